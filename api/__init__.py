@@ -1,0 +1,1 @@
+"""Draft chest X-ray reports and show the facts behind each sentence."""

@@ -1,0 +1,5 @@
+"""The bundled model."""
+
+from pathlib import Path
+
+BUNDLED = Path(__file__).parent / "openi"

@@ -1,0 +1,1 @@
+"""Report text as facts: schema, lexicon, sections, annotator and audit."""

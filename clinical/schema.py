@@ -1,0 +1,64 @@
+"""The clinical schema: five entity categories, four relations, and the pairs that each relation may join."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Category(StrEnum):
+    ANATOMY = "anatomy"
+    FINDING = "finding"
+    LOCATION = "location"
+    MODIFIER = "modifier"
+    STATUS = "status"
+
+
+class Relation(StrEnum):
+    STATUS = "STATUS"
+    LOCATED_AT = "LOCATED_AT"
+    MODIFY = "MODIFY"
+    SUGGESTIVE_OF = "SUGGESTIVE_OF"
+
+
+class Status(StrEnum):
+    """A finding is present, uncertain or absent. Anatomy can be normal."""
+
+    PRESENT = "present"
+    UNCERTAIN = "uncertain"
+    ABSENT = "absent"
+    NORMAL = "normal"
+
+
+POSITIVE = frozenset({Status.PRESENT, Status.UNCERTAIN})
+
+ALLOWED_PAIRS: dict[Relation, frozenset[tuple[Category, Category]]] = {
+    Relation.STATUS: frozenset({(Category.FINDING, Category.STATUS), (Category.ANATOMY, Category.STATUS)}),
+    Relation.LOCATED_AT: frozenset({(Category.FINDING, Category.ANATOMY), (Category.FINDING, Category.LOCATION)}),
+    Relation.MODIFY: frozenset({(Category.MODIFIER, Category.FINDING)}),
+    Relation.SUGGESTIVE_OF: frozenset({(Category.FINDING, Category.FINDING)}),
+}
+
+
+class Triple(NamedTuple):
+    """One fact, such as `("pleural effusion", LOCATED_AT, "left")` or `("small", MODIFY, "pleural effusion")`."""
+
+    head: str
+    relation: Relation
+    tail: str
+
+    @property
+    def subject(self) -> str:
+        """The finding or anatomy that the fact is about."""
+        return self.tail if self.relation == Relation.MODIFY else self.head
+
+    @property
+    def attribute(self) -> str:
+        """What the fact says of its subject."""
+        return self.head if self.relation == Relation.MODIFY else self.tail
+
+    @classmethod
+    def about(cls, subject: str, relation: Relation, attribute: str) -> "Triple":
+        """Build a triple from its subject, whichever way the relation points."""
+        return cls(attribute, relation, subject) if relation == Relation.MODIFY else cls(subject, relation, attribute)
+
+    def as_list(self) -> list[str]:
+        return [str(part) for part in self]

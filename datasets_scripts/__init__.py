@@ -1,0 +1,1 @@
+"""Open-i, MIMIC-CXR and tables, each read into one `datasets` schema."""

@@ -1,0 +1,1 @@
+"""Files and arrays to displayed radiographs."""

@@ -1,0 +1,1 @@
+"""Gradio apps. Keep this file free of imports: Gradio imports any module named `spaces`."""
