@@ -1,0 +1,69 @@
+"""Clinical scores, from 0 to 1: precision, recall and F1 of labels and of triples."""
+
+from collections.abc import Collection, Iterable, Sequence
+from functools import partial
+
+import numpy as np
+
+from cxr_report.clinical.labels import EIGHT_FINDINGS
+from cxr_report.clinical.schema import Triple
+from cxr_report.evaluation.intervals import Floats, Statistic, defined_mean, ratio
+
+MEASURES = ("precision", "recall", "f1")
+
+
+class LabelCounts:
+    """For each study and label, whether it was rightly stated, stated, and really there."""
+
+    def __init__(
+        self, predicted: Sequence[Collection[str]], reference: Sequence[Collection[str]], labels: Iterable[str]
+    ) -> None:
+        self.labels = tuple(labels)
+        self.stated, self.real = (
+            np.array([[label in study for label in self.labels] for study in studies], dtype=bool).reshape(
+                len(studies), len(self.labels)
+            )
+            for studies in (predicted, reference)
+        )
+        self._counts = np.stack([self.stated & self.real, self.stated, self.real], axis=-1)
+
+    def micro(self, measure: str) -> Statistic:
+        """Over all labels' counts together."""
+        return Statistic.of_totals(self._counts.sum(axis=1), partial(_score, measure=measure))
+
+    def macro(self, measure: str) -> Statistic:
+        """The mean over labels. One that is neither stated nor real in any study has no score and is left out."""
+        return Statistic.of_totals(self._counts, lambda totals: defined_mean(_score(totals, measure)))
+
+    def of_label(self, label: str, measure: str) -> Statistic:
+        return Statistic.of_totals(self._counts[:, self.labels.index(label)], partial(_score, measure=measure))
+
+
+def finding_f1(
+    predicted: Sequence[Collection[str]], reference: Sequence[Collection[str]], labels: Iterable[str] = EIGHT_FINDINGS
+) -> float:
+    """The mean F1 over `labels`, from each study's set of positive labels. 0 where no study has any."""
+    return float(np.nan_to_num(LabelCounts(predicted, reference, labels).macro("f1").value))
+
+
+def triple_f1(predicted: Sequence[Iterable[Triple]], reference: Sequence[Iterable[Triple]]) -> float:
+    """The F1 of exactly matching triples, counted over all studies together. 0 where no study has any."""
+    return float(np.nan_to_num(triple_statistic(predicted, reference).value))
+
+
+def triple_statistic(
+    predicted: Sequence[Iterable[Sequence[str]]], reference: Sequence[Iterable[Sequence[str]]], measure: str = "f1"
+) -> Statistic:
+    """Triples may be `Triple`s or a draft's lists."""
+    counts = []
+    for ours, theirs in zip(predicted, reference, strict=True):
+        stated, real = set(map(tuple, ours)), set(map(tuple, theirs))
+        counts.append((len(stated & real), len(stated), len(real)))
+    return Statistic.of_totals(np.reshape(counts, (-1, 3)), partial(_score, measure=measure))
+
+
+def _score(totals: Floats, measure: str) -> Floats:
+    """Never stating what is there scores a precision of 0, so that silence cannot raise a macro average."""
+    right, stated, real = np.moveaxis(totals, -1, 0)
+    denominator = {"precision": stated, "recall": real, "f1": (stated + real) / 2}[measure]
+    return ratio(right, np.where(denominator > 0, denominator, stated + real))
