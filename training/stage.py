@@ -1,0 +1,52 @@
+"""What a stage of a recipe is given. Each module of `training/stages/` has a `StageSettings` and a `run`."""
+
+import copy
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from accelerate import Accelerator
+from transformers import PreTrainedModel, ProcessorMixin
+
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.training.loop import Progress, fit, make_accelerator
+from cxr_report.training.task import Optimisation, Task
+
+
+@dataclass(frozen=True)
+class Context:
+    """The data and the output folder of one run. The test split is not here, so no stage can learn from it.
+
+    Attributes:
+        start_from: A suite whose parts are fine-tuned in place of new ones.
+    """
+
+    train: Sequence[Study]
+    validation: Sequence[Study]
+    output: Path
+    seed: int = 0
+    half_precision_weights: bool = True
+    start_from: Path | None = None
+    accelerator: Accelerator = field(default_factory=make_accelerator)
+
+    @property
+    def work(self) -> Path:
+        """Caches and the state for resuming."""
+        return self.output / "work"
+
+    def fit(self, name: str, task: Task, settings: Optimisation) -> Progress:
+        state_file = self.work / f"{name}.state"
+        return fit(task, settings, name=name, seed=self.seed, state_file=state_file, accelerator=self.accelerator)
+
+    def save(self, part: str, model: PreTrainedModel, processor: ProcessorMixin | None = None) -> None:
+        """Write a finished model to its subfolder of the suite."""
+        if self.accelerator.is_main_process:
+            stored = copy.deepcopy(model).half() if self.half_precision_weights else model
+            stored.save_pretrained(self.output / part)
+            # Half precision is for storage. `from_pretrained` computes in the type that the configuration names.
+            model.config.dtype = model.dtype
+            model.config.architectures = stored.config.architectures
+            model.config.save_pretrained(self.output / part)
+            if processor is not None:
+                processor.save_pretrained(self.output / part)
+        self.accelerator.wait_for_everyone()

@@ -1,0 +1,68 @@
+"""What the training loop needs to know about a model and its data."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import Any, Generic, Literal, TypeVar
+
+from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+from torch import Tensor, nn
+
+Example = TypeVar("Example")
+
+
+class Settings(BaseModel):
+    """A section of a recipe. A misspelt key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, protected_namespaces=())
+
+
+class Optimisation(Settings):
+    """How `fit` trains. The optimiser is AdamW, which is Adam while `weight_decay` is 0."""
+
+    epochs: PositiveInt = 10
+    batch_size: PositiveInt = 32
+    gradient_accumulation: PositiveInt = 1
+    learning_rate: PositiveFloat = 1e-3
+    learning_rates: dict[str, PositiveFloat] = {}
+    """Other rates for the parameters whose names contain a key, such as `backbone`."""
+    weight_decay: float = 0.0
+    schedule: Literal["constant", "one_cycle", "step"] = "one_cycle"
+    warmup_share: float = 0.1
+    decay_every: PositiveInt = 3
+    decay_factor: float = 0.8
+    max_gradient_norm: float | None = None
+    validate_every: PositiveInt = 1
+    patience: PositiveInt | None = None
+    """Stop after this many validations with no better score."""
+    loader_workers: int = 0
+
+
+class Task(ABC, Generic[Example]):
+    """One model with its examples. Only the parameters that require gradients are trained."""
+
+    model: nn.Module
+    validation: Sequence[Example]
+
+    @abstractmethod
+    def examples(self, epoch: int, random: Random) -> Sequence[Example]:
+        """This epoch's training examples, in any order, and about as many every epoch."""
+
+    @abstractmethod
+    def collate(self, examples: Sequence[Example], epoch: int, random: Random) -> Mapping[str, Tensor]:
+        """An augmented batch, such that `model(**batch).loss` is the loss."""
+
+    @abstractmethod
+    def predict(self, examples: Sequence[Example]) -> Sequence[Any]:
+        """One picklable prediction for each of a batch of validation examples, made on the model's device."""
+
+    @abstractmethod
+    def score(self, predictions: Sequence[Any]) -> dict[str, float]:
+        """Figures for the predictions of all of `validation`. The one named `score` chooses the checkpoint."""
+
+    def length(self, example: Example) -> int:
+        """Examples of like length share a batch, which saves padding."""
+        return 0
+
+    def train_mode(self) -> None:
+        self.model.train()
