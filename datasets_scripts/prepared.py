@@ -1,0 +1,129 @@
+"""Prepared data: one Parquet file a split and a manifest, in a folder."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from functools import cached_property
+from pathlib import Path
+from typing import Any, overload
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from pydantic import BaseModel, ValidationError
+
+from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.datasets_scripts.study import Study
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+SPLITS = ("train", "validation", "test")
+
+_TEXTS = pa.list_(pa.string())
+SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "patient_id": pa.string(),
+        "images": _TEXTS,
+        "views": _TEXTS,
+        "indication": pa.string(),
+        "findings": pa.string(),
+        "impression": pa.string(),
+        "triples": pa.list_(_TEXTS),
+        "codes": _TEXTS,
+        "coded_triples": pa.list_(_TEXTS),
+        "columns": pa.list_(pa.struct({"name": pa.string(), "value": pa.string()})),
+    }
+)
+
+
+class Manifest(BaseModel):
+    """What a prepared folder holds. It has no report text, id or path.
+
+    Attributes:
+        studies: The number of studies in each split.
+        left_out: The number of studies left out, by reason.
+        incomplete: The number of studies kept although they lack something, by what they lack.
+    """
+
+    format_version: int = FORMAT_VERSION
+    source: str = ""
+    split_by: str = ""
+    annotator: str = ""
+    studies: dict[str, int] = {}
+    left_out: dict[str, int] = {}
+    incomplete: dict[str, int] = {}
+
+
+def to_row(study: Study) -> dict[str, Any]:
+    """A study as a row of `SCHEMA`."""
+    return asdict(study) | {"columns": [{"name": name, "value": value} for name, value in study.columns.items()]}
+
+
+def _triples(rows: list[list[str]]) -> tuple[Triple, ...]:
+    return tuple(Triple(head, Relation(relation), tail) for head, relation, tail in rows)
+
+
+class PreparedSplit(Sequence[Study]):
+    """A split's studies. The file is read on first use and stays in Arrow's compact form."""
+
+    def __init__(self, path: Path, length: int) -> None:
+        self._path = path
+        self._length = length
+
+    @cached_property
+    def _table(self) -> pa.Table:
+        try:
+            with pq.ParquetFile(self._path) as file:
+                return file.read(use_threads=False)
+        except (OSError, pa.ArrowInvalid) as error:
+            raise InputError(f"{self._path} is missing or damaged. Prepare the data again.") from error
+
+    def _study(self, row: dict[str, Any]) -> Study:
+        rebuilt = {
+            # Images unpacked from an archive are stored relative to the folder, so that it can be moved.
+            "images": tuple(str(self._path.parent / image) for image in row["images"]),
+            "views": tuple(row["views"]),
+            "triples": _triples(row["triples"]),
+            "codes": tuple(row["codes"]),
+            "coded_triples": None if row["coded_triples"] is None else _triples(row["coded_triples"]),
+            "columns": {column["name"]: column["value"] for column in row["columns"]},
+        }
+        return Study(**row | rebuilt)
+
+    def __len__(self) -> int:
+        return self._length
+
+    def __iter__(self) -> Iterator[Study]:
+        for batch in self._table.to_batches(max_chunksize=512):
+            yield from map(self._study, batch.to_pylist())
+
+    @overload
+    def __getitem__(self, index: int) -> Study: ...
+
+    @overload
+    def __getitem__(self, index: slice) -> list[Study]: ...
+
+    def __getitem__(self, index: int | slice) -> Study | list[Study]:
+        positions = range(self._length)
+        if isinstance(index, slice):
+            return [self[position] for position in positions[index]]
+        return self._study(self._table.slice(positions[index], 1).to_pylist()[0])
+
+
+def read_manifest(folder: str | Path) -> Manifest:
+    try:
+        manifest = Manifest.model_validate_json((Path(folder) / MANIFEST).read_bytes())
+    except (OSError, ValidationError) as error:
+        raise InputError(f"{folder} is not prepared data: make it with `cxr-report prepare`.") from error
+    stated = manifest.format_version if "format_version" in manifest.model_fields_set else None
+    check_format_version(stated, FORMAT_VERSION, f"The prepared data in {folder}")
+    return manifest
+
+
+def load_prepared(folder: str | Path) -> dict[str, Sequence[Study]]:
+    """Open what `cxr-report prepare` wrote, as "train", "validation" and "test". A split with no studies is empty."""
+    counts = read_manifest(folder).studies
+    return {
+        split: PreparedSplit(Path(folder).resolve() / f"{split}.parquet", counts[split]) if counts.get(split) else ()
+        for split in SPLITS
+    }
