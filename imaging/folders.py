@@ -1,0 +1,91 @@
+"""A folder of DICOM files, grouped by study from the headers alone."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.imaging.dicom import holds_no_image, is_dicom, read_header
+from cxr_report.imaging.files import DAMAGED, check_file, film_name, reading
+
+_DICOM_SUFFIXES = (".dcm", ".dicom")
+
+
+@dataclass
+class DicomStudy:
+    """The images of one study, or one file that could not be put in a study.
+
+    Attributes:
+        id: The study UID. A file without one gets its name and a digest of its place, which is the same on every run.
+        error: Why the study cannot be drafted, naming the file. Empty where the headers are sound.
+    """
+
+    id: str
+    study_uid: str = ""
+    accession_number: str = ""
+    paths: list[Path] = field(default_factory=list)
+    error: str = ""
+
+
+def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
+    """Yield the studies at any depth under `folder`, in a fixed order.
+
+    Files that are not DICOM, and DICOM objects that are not images, are skipped. Unreadable ones come with an `error`.
+    """
+    root = Path(folder)
+    if not root.is_dir():
+        raise InputError(f"{film_name(root)}: no such folder.")
+    studies: dict[str, DicomStudy] = {}
+    patients: dict[str, str] = {}
+    for path in _files(root, set()):
+        digest = hashlib.sha256(os.fsencode(path.relative_to(root))).hexdigest()[:8]
+        own_id = f"{film_name(path)}-{digest}"
+        try:
+            with reading(film_name(path)):
+                tags = _study_tags(path)
+        except InputError as error:
+            studies[own_id] = DicomStudy(own_id, paths=[path], error=str(error))
+            continue
+        if tags is None:
+            continue
+        study_uid, accession_number, patient = tags
+        study = studies.setdefault(study_uid or own_id, DicomStudy(study_uid or own_id, study_uid))
+        study.paths.append(path)
+        study.accession_number = study.accession_number or accession_number
+        if patient and patients.setdefault(study.id, patient) != patient:
+            study.error = f"{film_name(path)}: it shares its study UID with a file of another patient."
+    yield from studies.values()
+
+
+def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Follow links once each. A folder that cannot be listed is yielded itself, so that it is reported."""
+    seen.add(folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith("._"):  # macOS's companion files
+            continue
+        if not path.is_dir() or not os.access(path, os.R_OK | os.X_OK):
+            yield path
+        elif path.resolve() not in seen:
+            yield from _files(path, seen)
+
+
+def _study_tags(path: Path) -> tuple[str, str, str] | None:
+    """Study UID, accession number and patient ID, or None for a file to skip."""
+    if path.is_dir():
+        raise InputError("no permission to read the folder")
+    if not (path.is_file() and is_dicom(path)):
+        if path.suffix.lower() not in _DICOM_SUFFIXES:
+            return None
+        check_file(path)
+        raise InputError(f"not a DICOM file, or {DAMAGED}")
+    header = read_header(path)
+    if holds_no_image(header):
+        return None
+    study_uid, accession_number, patient = (
+        str(header.get(tag) or "").strip() for tag in ("StudyInstanceUID", "AccessionNumber", "PatientID")
+    )
+    if "Rows" not in header:
+        raise InputError(DAMAGED)
+    return study_uid, accession_number, patient

@@ -1,0 +1,15 @@
+# DICOM tag values that rule out a chest radiograph. Any other value, or none, leaves the question to the pixels.
+
+# Modality (0008,0060)
+modalities: [BDUS, BI, BMD, CT, DMS, ECG, ES, GM, IO, IVOCT, IVUS, MG, MR, NM, OCT, OP, OPT, PT, PX, RF, RTDOSE,
+  RTIMAGE, SEG, SM, TG, US, XA, XC]
+
+# Words of Body Part Examined (0018,0015)
+body_parts: [ABD, ABDOMEN, ABDOMENPELVIS, ACJOINT, ANKLE, ARM, BLADDER, BRAIN, BREAST, CALCANEUS, CALF, CLAVICLE,
+  COCCYX, COLON, CSPINE, CTSPINE, ELBOW, EXTREMITY, FACE, FEMUR, FIBULA, FINGER, FOOT, FOREARM, HAND, HEAD, HEADNECK,
+  HIP, HUMERUS, JAW, KIDNEY, KNEE, KUB, LEG, LSPINE, LSSPINE, MANDIBLE, MAXILLA, NECK, NOSE, ORBIT, PATELLA, PELVIS,
+  RADIUS, SACRUM, SCAPULA, SHOULDER, SIJOINT, SINUS, SKULL, SPINE, SSPINE, THIGH, THUMB, TIBIA, TLSPINE, TMJ, TOE,
+  TSPINE, ULNA, WRIST, ZYGOMA]
+
+# A body part that also has one of these words, such as "CHEST ABDOMEN", is not ruled out.
+chest_words: [CHEST, THORAX, LUNG]
