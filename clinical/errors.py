@@ -12,3 +12,9 @@ def check_format_version(found: object, supported: int, what: str) -> None:
             f"{what} has format version {found!r}, and this release reads version {supported}. "
             "If a newer release wrote it, upgrade cxr-report."
         )
+
+
+def describe(error: Exception) -> str:
+    """The cause of a refusal, or of a failure to read or write a file, on one line."""
+    about_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
+    return " ".join((about_file or str(error)).split())
