@@ -1,0 +1,84 @@
+"""Splits a whole report into its indication, comparison, findings and impression."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import pairwise
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.headings import SIGNATURE, Heading, find_headings
+from cxr_report.clinical.limits import check_text
+
+SECTIONS = ("indication", "comparison", "findings", "impression")
+_PREAMBLE, _COMBINED = "preamble", "combined"
+
+_MARKDOWN = re.compile(r"^ ?(?:[-=_*~]{3,} ?$|#+ |> )| #+$|\*+|(?<!\w)__(?=[^\W_])|(?<=[^\s_])__(?!\w)|\ufeff", re.M)
+_BULLET = re.compile(r"^ ?[*+•] ", re.M)
+_SUB_HEADING = re.compile(r"\n(?=[A-Z][\w /&,-]{1,40}:)")
+_CAPITAL_HEADING = re.compile(r"\n(?=[A-Z][A-Z /&-]{3,40}:)")
+_SENTENCE_END = re.compile(r"(?<=[a-z\d]{2}\.) |\n")
+# A line end that closes a statement, before a blank line, a list item or a sub-heading, and is not a hard wrap.
+_UNSTOPPED = re.compile(r"(?<=[\w)%])(?=\n(?:\n+(?=[A-Z])|\n*(?:- |\d\d?[.)] [A-Z]|[A-Z][\w /&,-]{1,40}:)))")
+
+
+def split_sections(report: str) -> dict[str, str]:
+    """The four sections of a report, each on one line, and "" where it has none.
+
+    Sub-headings stay in their section, a section that occurs twice is joined, and signatures are left out.
+
+        >>> split_sections("Findings\\nThe lungs\\nare clear.\\n\\nCONCLUSION: Normal.")["findings"]
+        'The lungs are clear.'
+
+    Raises:
+        InputError: Nothing tells the findings from the impression.
+    """
+    found = _read(report)
+    if found[_COMBINED]:
+        raise InputError(
+            "The report has findings and impression under one heading. Put them under FINDINGS: and IMPRESSION:."
+        )
+    if not any(found[section] for section in SECTIONS):
+        raise InputError("The report has no text under a section heading. Add headings: FINDINGS: and IMPRESSION:.")
+    return {section: found[section] for section in SECTIONS}
+
+
+def reported_text(report: str) -> str:
+    """What a report says of this study: not its history, where "pneumonia" is a question and no finding.
+
+    Text with no findings or impression heading is returned whole.
+    """
+    found = _read(report)
+    if not (found["findings"] or found[_COMBINED] or found["impression"]):
+        return report
+    parts = (found["findings"] or found[_COMBINED] or found[_PREAMBLE], found["impression"])
+    return "\n\n".join(filter(None, parts))
+
+
+def _read(report: str) -> defaultdict[str, str]:
+    check_text(report, "The report")
+    text = "\n".join(" ".join(line.split()) for line in report.splitlines())
+    text = "\n".join(line.strip() for line in _MARKDOWN.sub("", _BULLET.sub("- ", text)).split("\n"))
+    found: defaultdict[str, str] = defaultdict(str)
+    for section, body in _bodies(text):
+        found[section] = " ".join([*found[section].split(), *_UNSTOPPED.sub(".", body.strip()).split()])
+    return found
+
+
+def _bodies(text: str) -> Iterator[tuple[str, str]]:
+    """Each stretch of text with the section that it belongs to."""
+    headings = [Heading(_PREAMBLE, 0, 0), *find_headings(text), Heading(SIGNATURE, len(text), len(text))]
+    findings = None  # The text of the findings, for as long as they may go on.
+    for heading, following in pairwise(headings):
+        section, body = heading.section, text[heading.end : following.start].strip()
+        if section == "findings":
+            findings = body
+        elif section in ("impression", SIGNATURE):
+            findings = None
+        elif findings is not None:
+            # A note of technique or comparison among the findings must not swallow the rest of them.
+            body, *rest = (_SUB_HEADING if findings else _SENTENCE_END).split(body, maxsplit=1)
+            findings += "".join(rest)
+            yield "findings", "".join(rest)
+        elif section in ("indication", "comparison"):
+            body = _CAPITAL_HEADING.split(body, maxsplit=1)[0]
+        yield section, body
