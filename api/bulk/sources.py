@@ -1,0 +1,59 @@
+"""Where a run's studies come from: a table, or a folder of DICOM files."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import BadStudy, scan_studies
+
+
+@dataclass(frozen=True)
+class Source:
+    """Studies that can be read more than once, in the same order.
+
+    Attributes:
+        carried: The only columns of a study that reach its output row. Others may name the patient.
+    """
+
+    path: Path
+    read: Callable[[], Iterable[Study | BadStudy]]
+    carried: tuple[str, ...] = ()
+
+    @cached_property
+    def census(self) -> tuple[int, str]:
+        """How many studies there are, and a digest that tells them from any others."""
+        count, digest = 0, hashlib.sha256()
+        for study in self.read():
+            count += 1
+            # The message of a bad study spells the path as the user typed it, which may differ next time.
+            digest.update(ascii(study.id if isinstance(study, BadStudy) else study).encode())
+        return count, digest.hexdigest()
+
+
+def table_source(path: Path, needs: Sequence[str], *, need_sections: bool = True) -> Source:
+    """The studies of a table, read as `scan_studies` does."""
+    return Source(path, lambda: scan_studies(path, needs=needs, need_sections=need_sections))
+
+
+def folder_source(folder: Path) -> Source:
+    """The DICOM files under a folder, grouped by study. Each row carries the study UID and accession number."""
+    from cxr_report.imaging.folders import dicom_studies
+
+    studies: list[Study | BadStudy] = []
+    for found in dicom_studies(folder.absolute()):
+        columns = {"study_uid": found.study_uid, "accession_number": found.accession_number}
+        images = tuple(map(str, found.paths))
+        study = Study(found.id, images=images, views=("",) * len(images), columns=columns)
+        studies.append(BadStudy(found.id, found.error, columns) if found.error else study)
+    if not studies:
+        raise InputError("The folder holds no DICOM images. For PNG, JPEG or TIFF files, list them in a table.")
+    return Source(folder, lambda: studies, carried=("study_uid", "accession_number"))
+
+
+def image_source(path: Path) -> Source:
+    """Studies to draft, from a folder of DICOM files or a table with an `image` column."""
+    return folder_source(path) if path.is_dir() else table_source(path, ["image"], need_sections=False)

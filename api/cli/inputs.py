@@ -1,0 +1,73 @@
+"""The arguments that commands share: one report from a file or standard input, or many studies with `--table`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cxr_report.bulk.runner import Tally
+from cxr_report.cli.output import print_message
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.limits import MAX_TEXT_CHARS, check_text
+
+_MANY = "Many studies"
+
+ReportFile = Annotated[
+    Path | None,
+    typer.Argument(metavar="[REPORT]", help="A text file with one report. Without it, standard input is read."),
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Table = Annotated[
+    Path | None,
+    typer.Option("--table", help="Studies in CSV, TSV, JSON Lines, Parquet or xlsx.", rich_help_panel=_MANY),
+]
+Output = Annotated[
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        help="A .jsonl, .csv, .tsv, .xlsx or .parquet file. The same command resumes a killed run. "
+        "Without it, JSON Lines go to standard output.",
+        rich_help_panel=_MANY,
+    ),
+]
+Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.", rich_help_panel=_MANY)]
+BatchSize = Annotated[int, typer.Option("--batch-size", min=1, help="Studies at a time.", rich_help_panel=_MANY)]
+
+
+def read_report(report: Path | None, table: Path | None, output: Path | None) -> str | None:
+    """The text of the one report that the user gave, or None where they gave a table."""
+    if table is not None:
+        if report is not None:
+            raise InputError("Pass a report or --table, not both.")
+        return None
+    if output is not None:
+        raise InputError("--output goes with --table. For one report, redirect standard output.")
+    piped = report is None or str(report) == "-"
+    if report is None and sys.stdin.isatty():
+        raise InputError("Pass a report file or --table, or pipe a report to standard input.")
+    if report is not None and report.suffix.lower() in (".csv", ".tsv", ".jsonl", ".parquet", ".xlsx"):
+        raise InputError(f"{report} is a table. Pass it with --table.")
+    name = "Standard input" if piped else str(report)
+    most = 4 * MAX_TEXT_CHARS  # UTF-8 takes up to four bytes a character.
+    with typer.open_file("-" if piped else str(report), "rb") as file:
+        data = file.read(most + 1)
+    if len(data) > most:
+        raise InputError(f"{name} is longer than the limit of {MAX_TEXT_CHARS:,} characters.")
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{name} is not UTF-8 text. Save the report as plain text in UTF-8.") from None
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
+    check_text(text, name)
+    return text
+
+
+def finish(tally: Tally, output: Path | None) -> None:
+    """Say how a run over many studies went, and exit with 1 if any failed."""
+    if tally.failed:
+        raise InputError(f"{tally.failed} of {tally.studies} studies failed. Each has its cause under `error`.")
+    if tally.studies and output:
+        print_message(f"Wrote {tally.studies} {'study' if tally.studies == 1 else 'studies'} to {output}.")
