@@ -1,0 +1,96 @@
+"""Report text to triples and labels."""
+
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cxr_report.clinical.facts import reconcile
+from cxr_report.clinical.labels import labels_from
+from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.lexicon_file import Cue
+from cxr_report.clinical.limits import check_text
+from cxr_report.clinical.mentions import Mention, find_mentions
+from cxr_report.clinical.schema import Category, Status, Triple
+from cxr_report.clinical.terms import Term, TermFinder, sentence_spans
+
+_STATUS_CUES = {
+    Cue.NORMAL: Status.NORMAL,
+    Cue.NEGATION: Status.ABSENT,
+    Cue.ABSENCE: Status.ABSENT,
+    Cue.DOUBT: Status.UNCERTAIN,
+    Cue.HEDGE: Status.UNCERTAIN,
+    Cue.SUGGESTION: Status.UNCERTAIN,
+    Cue.VERSUS: Status.UNCERTAIN,
+}
+
+
+class Entity(NamedTuple):
+    """A stretch of the text and the concept that it names. The parts of a compound share one stretch."""
+
+    start: int
+    end: int
+    name: str
+    category: Category
+
+
+class Sentence(NamedTuple):
+    text: str
+    start: int
+    end: int
+    triples: tuple[Triple, ...]
+    mentions: tuple[Mention, ...]
+
+
+@dataclass(frozen=True)
+class Annotation:
+    """What a report states. Its triples are those of its sentences, without repeats or contradictions."""
+
+    triples: tuple[Triple, ...]
+    labels: dict[str, Status]
+    sentences: tuple[Sentence, ...]
+    entities: tuple[Entity, ...]
+
+
+class Annotator:
+    """Reads reports with one lexicon. Build it once for many reports."""
+
+    def __init__(self, lexicon: Lexicon | None = None) -> None:
+        self.lexicon = lexicon or default_lexicon()
+        self.find_terms = TermFinder(self.lexicon)
+
+    def __call__(self, text: str) -> Annotation:
+        check_text(text, "the report")
+        sentences, entities, stated = [], [], []
+        for start, end in sentence_spans(text):
+            terms = self.find_terms(text, start, end)
+            mentions = find_mentions(terms, self.lexicon)
+            triples = [triple for mention in mentions for triple in mention.triples()]
+            sentences.append(Sentence(text[start:end], start, end, reconcile(triples, self.lexicon), tuple(mentions)))
+            stated += triples
+            if mentions:
+                entities += [entity for term in terms for entity in self._entities(term)]
+        merged = reconcile(stated, self.lexicon)
+        return Annotation(merged, labels_from(merged, self.lexicon), tuple(sentences), tuple(entities))
+
+    def _entities(self, term: Term) -> list[Entity]:
+        names = term.findings + term.anatomy + term.locations + term.modifiers
+        if term.cues and not names:
+            names = tuple(status.value for cue, status in _STATUS_CUES.items() if cue in term.cues)[:1]
+        return [
+            Entity(term.start, term.end, name, category) for name in names if (category := self.lexicon.category(name))
+        ]
+
+
+@cache
+def default_annotator() -> Annotator:
+    return Annotator()
+
+
+def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
+    """Read a report's triples and labels, with the bundled lexicon or a lexicon file of your own.
+
+    >>> annotate("Small left pleural effusion. No pneumothorax.").labels["pneumothorax"].value
+    'absent'
+    """
+    return (default_annotator() if lexicon is None else Annotator(Lexicon(lexicon)))(text)

@@ -1,0 +1,59 @@
+"""Labels: the coarse summary of a report's triples that classifiers and metrics use."""
+
+from collections.abc import Iterable, Mapping
+
+from cxr_report.clinical.facts import statuses, strongest
+from cxr_report.clinical.lexicon import NO_FINDING, Lexicon, default_lexicon
+from cxr_report.clinical.schema import POSITIVE, Status, Triple
+
+CHEXPERT_LABELS = (
+    "atelectasis",
+    "cardiomegaly",
+    "consolidation",
+    "edema",
+    "enlarged cardiomediastinum",
+    "fracture",
+    "lung lesion",
+    "lung opacity",
+    NO_FINDING,
+    "pleural effusion",
+    "pleural other",
+    "pneumonia",
+    "pneumothorax",
+    "support devices",
+)
+EIGHT_FINDINGS = (
+    "cardiomegaly",
+    "pleural effusion",
+    "atelectasis",
+    "lung opacity",
+    "edema",
+    "support devices",
+    "low lung volumes",
+    "hyperinflation",
+)
+
+
+def labels_from(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> dict[str, Status]:
+    """Give each label that the triples mention the strongest status among its findings."""
+    lexicon = lexicon or default_lexicon()
+    stated = statuses(triples)
+    labels: dict[str, Status] = {}
+    for name, status in stated.items():
+        if name in lexicon.anatomy:
+            findings, status = lexicon.anatomy[name].denies, Status.ABSENT
+        else:
+            findings = (name,)
+        for finding in findings:
+            for label in lexicon.labels_of(finding):
+                labels[label] = strongest(status, labels.get(label, status))
+    reassures = not POSITIVE.issuperset(stated.values())
+    if reassures and not any(labels.get(label) in POSITIVE for label in lexicon.file.pathologies):
+        labels[NO_FINDING] = Status.PRESENT
+    return labels
+
+
+def positive_labels(labels: Mapping[str, Status]) -> set[str]:
+    """The labels that are stated or suspected. Consolidation also counts as lung opacity."""
+    positive = {label for label, status in labels.items() if status in POSITIVE}
+    return positive | {"lung opacity"} if "consolidation" in positive else positive

@@ -1,0 +1,539 @@
+# The annotator's medical knowledge. Model-written; docs/annotator.md describes every field.
+#
+# Phrases ignore letter case and hyphens, and the last word may be plural. The longest phrase wins.
+#   lung|pulmonary nodule      either word
+#   (pleural) effusion         an optional word
+format_version: 1
+
+spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemopneumothorax: hemopneumothorax,
+  haemodialysis: hemodialysis, oesophageal: esophageal, tumour: tumor, osseus: osseous, visualised: visualized,
+  demineralisation: demineralization, favoured: favored, favour: favor, calibre: caliber, tunnelled: tunneled}
+plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
+  hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses}
+
+# "No finding" is present when the text says something normal or negative and none of these labels is positive.
+pathologies: [atelectasis, cardiomegaly, consolidation, edema, enlarged cardiomediastinum, fracture, lung lesion,
+  lung opacity, pleural effusion, pleural other, pneumonia, pneumothorax, low lung volumes, hyperinflation]
+
+findings:
+  # Lungs
+  lung opacity:
+    labels: [lung opacity]
+    say: an opacity
+    synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
+      air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out]
+    supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
+      aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings]
+    rules_out: [consolidation]
+    not_at: &outside [limb, joint, abdomen, head, neck]
+  consolidation:
+    labels: [consolidation]
+    acute: true
+    synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram]
+    supports: [pneumonia, atelectasis, aspiration, lung opacity]
+  pneumonia:
+    labels: [pneumonia]
+    acute: true
+    synonyms: [bronchopneumonia, pneumonitis, infection, infectious|infective (process|etiology|change), pneumonic, pna]
+    supports: [lung opacity, consolidation]
+    not_at: *outside
+  aspiration: {acute: true}
+  atelectasis:
+    labels: [atelectasis]
+    synonyms: [atelectases, atelectatic (change), collapse, collapsed]
+    supports: [lung opacity, volume loss]
+    not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
+  volume loss: {synonyms: [loss of (lung) volume], supports: [atelectasis, scarring]}
+  edema:
+    labels: [edema]
+    acute: true
+    say: pulmonary edema
+    synonyms: [pulmonary edema, fluid|volume overload, kerley (b) line]
+    supports: [heart failure, vascular congestion, lung opacity]
+    not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
+  vascular congestion:
+    labels: [edema]
+    acute: true
+    say: pulmonary vascular congestion
+    synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, cephalization, vascular redistribution,
+      (pulmonary) venous hypertension, upper lobe (blood|venous) diversion]
+    supports: [edema, heart failure]
+  vascular prominence: {say: pulmonary vascular prominence, supports: [vascular congestion, edema, pulmonary hypertension]}
+  heart failure: {acute: true, located: false, synonyms: [(congestive) heart|cardiac failure, congestive failure, chf, ccf],
+    supports: [edema]}
+  lung lesion:
+    labels: [lung lesion]
+    say: a lung lesion
+    synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary]
+    supports: [malignancy, nodule, mass, tuberculosis]
+    rules_out: [nodule, mass]
+  nodule:
+    labels: [lung lesion]
+    say: a nodule
+    synonyms: [nodular density, nodularity]
+    supports: [granuloma, granulomatous disease, malignancy, lung lesion]
+    not_at: *not_lung
+  mass:
+    labels: [lung lesion]
+    say: a mass
+    synonyms: [mass lesion, tumor]
+    supports: [malignancy, lung lesion]
+    not_at: *not_lung
+  malignancy: {synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]}
+  density: {say: a density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring, pneumonia,
+    lung opacity, hiatal hernia, mass]}
+  granuloma: {labels: [granuloma], say: a granuloma, synonyms: [granulomata], supports: [granulomatous disease, nodule]}
+  granulomatous disease:
+    labels: [granuloma]
+    synonyms: [granulomatous (infection|process|change|sequela|sequelae), histoplasmosis]
+  tuberculosis: {synonyms: [tb, tuberculous (disease|infection|process)]}
+  sarcoidosis: {synonyms: [sarcoid]}
+  scarring: {labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
+  fibrosis: {labels: [scarring], synonyms: [fibrotic (change), honeycombing], supports: [scarring, interstitial lung disease]}
+  interstitial markings:
+    labels: [interstitial markings]
+    say: increased interstitial markings
+    synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation]
+    supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia]
+  interstitial lung disease: {labels: [interstitial markings], synonyms: [interstitial disease, ild], supports: [fibrosis]}
+  bronchovascular crowding: {synonyms: [(vascular) crowding, crowded], supports: [low lung volumes, atelectasis]}
+  bronchiectasis: {synonyms: [bronchiectatic (change)]}
+  bronchial wall thickening: {synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]}
+  low lung volumes:
+    labels: [low lung volumes]
+    located: false
+    synonyms: [low volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated, hypoventilatory, hypoexpanded,
+      hypoaerated, underinflated, underinflation, under inflated|expanded, underexpanded, poorly inflated|expanded,
+      poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
+    supports: [atelectasis, bronchovascular crowding]
+  hyperinflation:
+    labels: [hyperinflation]
+    located: false
+    synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
+      overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated]
+    supports: [emphysema, copd]
+  emphysema:
+    labels: [hyperinflation]
+    synonyms: [emphysematous (change|disease)]
+    supports: [copd, hyperinflation]
+    not_at: [soft tissue, neck]
+  copd:
+    labels: [hyperinflation]
+    located: false
+    say: COPD
+    synonyms: [(chronic) obstructive (pulmonary|lung|airway|airways) disease]
+    supports: [emphysema, hyperinflation]
+  bulla: {say: a bulla, synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
+  hyperlucency: {synonyms: [hyperlucent], supports: [emphysema, copd]}
+
+  # Pleura and diaphragm
+  pleural effusion:
+    labels: [pleural effusion]
+    acute: true
+    say: a pleural effusion
+    synonyms: [effusion, pleural fluid (collection), hydrothorax, hemothorax, empyema,
+      fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
+    supports: [heart failure, costophrenic blunting]
+    not_at: [limb, joint, shoulder, head]
+  pneumothorax: {labels: [pneumothorax], acute: true, say: a pneumothorax, synonyms: [ptx, pleural air (collection)]}
+  pleural other: {labels: [pleural other], say: pleural disease, synonyms: [pleural disease, fibrothorax]}
+  pleural thickening:
+    labels: [pleural other]
+    synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening]
+    supports: [scarring, pleural other]
+  costophrenic blunting:
+    labels: [costophrenic blunting]
+    implied: [costophrenic angle]
+    supports: [pleural effusion, pleural thickening, scarring]
+  elevated hemidiaphragm:
+    labels: [elevated hemidiaphragm]
+    say: hemidiaphragm elevation
+    implied: [diaphragm]
+    supports: [eventration, volume loss, atelectasis]
+  eventration: {say: diaphragmatic eventration, implied: [diaphragm], supports: [elevated hemidiaphragm]}
+  flattened diaphragm: {say: flattening of the diaphragm, implied: [diaphragm], supports: [hyperinflation, emphysema, copd]}
+
+  # Heart, mediastinum and vessels
+  cardiomegaly:
+    labels: [cardiomegaly]
+    located: false
+    supports: [heart failure, pericardial effusion, enlarged cardiomediastinum]
+  enlarged cardiomediastinum:
+    labels: [enlarged cardiomediastinum]
+    located: false
+    say: mediastinal widening
+    supports: [lymphadenopathy, aortic aneurysm, mass]
+  pericardial effusion: {located: false, say: a pericardial effusion, synonyms: [pericardial fluid]}
+  tortuous aorta:
+    labels: [tortuous aorta]
+    located: false
+    say: aortic tortuosity
+    supports: [aortic ectasia, aortic calcification]
+  aortic ectasia: {located: false, supports: [aortic aneurysm, tortuous aorta]}
+  aortic aneurysm: {located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
+  aortic calcification:
+    labels: [aortic calcification]
+    located: false
+    synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma]
+  enlarged pulmonary artery: {say: pulmonary artery enlargement, supports: [pulmonary hypertension]}
+  pulmonary hypertension: {located: false, synonyms: [pulmonary artery|arterial hypertension]}
+  hilar enlargement: {implied: [hilum], supports: [lymphadenopathy, pulmonary hypertension, mass]}
+  lymphadenopathy: {synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
+  calcified lymph node: {say: a calcified lymph node, supports: [granulomatous disease, granuloma]}
+  calcification: {supports: [granuloma, granulomatous disease]}
+  hiatal hernia: {labels: [hiatal hernia], located: false, say: a hiatal hernia, synonyms: [hiatus|paraesophageal hernia]}
+  mediastinal shift: {acute: true, synonyms: [shift of the mediastinum]}
+  tracheal deviation: {implied: [trachea]}
+  pneumomediastinum: {acute: true, located: false, synonyms: [mediastinal emphysema|air|gas]}
+  pneumoperitoneum:
+    acute: true
+    located: false
+    synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas, intraperitoneal|subdiaphragmatic (free) air|gas]
+  subcutaneous emphysema:
+    acute: true
+    implied: [soft tissue]
+    synonyms: [subcutaneous air|gas, surgical emphysema, soft tissue emphysema|gas|air, chest wall emphysema]
+
+  # Bones
+  fracture: {labels: [fracture], acute: true, say: a fracture, synonyms: [fractured, fx],
+    supports: [vertebral deformity, rib deformity]}
+  vertebral deformity:
+    labels: [vertebral deformity]
+    say: a vertebral compression deformity
+    synonyms: [(vertebral) compression|wedge deformity, wedge compression (deformity), wedging, wedge xxxx deformity,
+      (vertebral) (body) height loss, loss of (vertebral) (body) height, vertebral collapse]
+    implied: [spine]
+    supports: [fracture]
+  rib deformity: {say: a rib deformity, implied: [rib], supports: [fracture]}
+  degenerative changes:
+    labels: [degenerative changes]
+    synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
+      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd]
+  scoliosis:
+    labels: [scoliosis]
+    implied: [spine]
+    synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
+  kyphosis: {implied: [spine], synonyms: [kyphotic]}
+  osteopenia: {located: false, synonyms: [osteopenic, osteoporosis, osteoporotic, demineralization, demineralized]}
+  bone lesion: {say: a bone lesion, synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion], supports: [malignancy]}
+  pectus deformity: {located: false, say: a pectus deformity, synonyms: [pectus (excavatum|carinatum) (deformity)]}
+
+  # Devices and surgery
+  support devices:
+    labels: [support devices]
+    say: a support device
+    synonyms: [support|medical|implanted device, support apparatus|line|tube|equipment, lines and|or tubes,
+      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, shunt, balloon pump]
+    rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
+  catheter:
+    labels: [support devices]
+    say: a catheter
+    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line, cvc,
+      port, port a cath, portacath, mediport, swan ganz (catheter), hickman (line)]
+  pacemaker:
+    labels: [support devices]
+    say: a pacemaker
+    synonyms: [pacer, pacing device|lead|wire|system, defibrillator, icd, aicd, ppm, (pulse) generator, cardiac device]
+  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal, intubated]}
+  tracheostomy tube: {labels: [support devices], say: a tracheostomy tube, synonyms: [tracheostomy]}
+  enteric tube:
+    labels: [support devices]
+    say: an enteric tube
+    synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube, ngt]
+  chest tube:
+    labels: [support devices]
+    say: a chest tube
+    synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
+  prosthetic valve:
+    labels: [surgical changes]
+    located: false
+    say: a prosthetic valve
+    synonyms: [prosthetic|artificial|mechanical (aortic|mitral|heart|cardiac) valve,
+      (aortic|mitral|heart|cardiac) valve replacement|prosthesis]
+  stent: {say: a stent, synonyms: [stent graft]}
+  surgical changes:
+    labels: [surgical changes]
+    say: postsurgical changes
+    synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery, lobectomy,
+      pneumonectomy, thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty]
+  sternotomy:
+    labels: [surgical changes]
+    located: false
+    say: sternotomy changes
+    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture, cabg, (coronary) (artery) bypass (graft|grafting|surgery)]
+    supports: [surgical changes]
+  surgical clips: {labels: [surgical changes], synonyms: [(surgical) clip, staple, suture (material|line)],
+    supports: [surgical changes]}
+  foreign body: {say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
+
+  acute abnormality:
+    only_denied: true
+    located: false
+    say: acute cardiopulmonary abnormality
+    synonyms: [abnormality, acute|active|significant (xxxx) disease|process|finding|pathology|change|injury,
+      acute|active (pulmonary|lung|cardiac|chest|thoracic|radiographic) disease|process|finding|pathology,
+      acute|active (xxxx) cardiopulmonary|intrathoracic (xxxx), cardiopulmonary|intrathoracic disease|process|finding|pathology,
+      cardio pulmonary disease|process|finding, pulmonary or pleural disease]
+    denial_clears: [bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
+    rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum]
+
+# `at` words a finding's place. Anatomy without it is too general to be one: effusions are always in the pleura.
+anatomy:
+  chest:
+    normal: The chest is normal.
+    synonyms: [exam, examination, chest radiograph|film, chest x ray]
+    rules_out: [cardiomegaly, enlarged cardiomediastinum, lung opacity, consolidation, pneumonia, atelectasis, edema,
+      vascular congestion, nodule, mass, lung lesion, pleural effusion, pneumothorax, fracture, hyperinflation,
+      emphysema, copd, heart failure]
+  heart:
+    normal: The heart is normal in size.
+    synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial]
+    rules_out: [cardiomegaly]
+    denies: [cardiomegaly]
+  mediastinum:
+    normal: The mediastinal contours are normal.
+    at: in the mediastinum
+    synonyms: [mediastinal (contour|silhouette)]
+    rules_out: [enlarged cardiomediastinum, mediastinal shift, pneumomediastinum]
+    denies: [enlarged cardiomediastinum]
+  lung:
+    normal: The lungs are clear.
+    synonyms: [lung field|parenchyma, pulmonary parenchyma]
+    rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, mass, lung lesion]
+  lung volumes:
+    normal: Lung volumes are normal.
+    synonyms: [(lung|pulmonary) volume, inflation, expansion]
+    rules_out: [low lung volumes, hyperinflation]
+  pleura:
+    normal: The pleural spaces are clear.
+    synonyms: [pleural (space|surface), pleurae]
+    rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other]
+  pulmonary vasculature:
+    normal: The pulmonary vasculature is normal.
+    synonyms: [(pulmonary|lung) vasculature|vascularity|vascular, pulmonary vessel, (pulmonary) vascular marking|pattern]
+    rules_out: [edema, vascular congestion, vascular prominence]
+  pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial], rules_out: [enlarged pulmonary artery]}
+  interstitium: {normal: The interstitium is normal., synonyms: [(lung|pulmonary|bronchovascular) marking],
+    rules_out: [interstitial markings, interstitial lung disease]}
+  aorta:
+    normal: The aorta is normal.
+    at: in the aorta
+    synonyms: [(thoracic) aorta, aortic (arch|knob|knuckle|contour)]
+    rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification]
+  hilum:
+    normal: The hilar contours are normal.
+    at: at the hilum
+    both: at both hila
+    synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar]
+    rules_out: [hilar enlargement]
+  lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal], rules_out: [lymphadenopathy]}
+  trachea: {normal: The trachea is midline., synonyms: [tracheal], rules_out: [tracheal deviation]}
+  diaphragm:
+    normal: The diaphragm is normal.
+    at: at the diaphragm
+    synonyms: [hemidiaphragm, diaphragmatic, hemidiaphragmatic]
+    rules_out: [elevated hemidiaphragm, flattened diaphragm, eventration]
+  costophrenic angle:
+    normal: The costophrenic angles are sharp.
+    at: at the costophrenic angle
+    both: at both costophrenic angles
+    synonyms: [costophrenic (sulcus|recess), cp angle, sulcus]
+    rules_out: [costophrenic blunting]
+  upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
+  middle lobe: {normal: The middle lobe is clear., at: in the middle lobe}
+  lower lobe: {normal: The lower lobes are clear., at: in the lower lobe, both: in both lower lobes}
+  lingula: {normal: The lingula is clear., at: in the lingula, synonyms: [lingular]}
+  bones:
+    normal: The osseous structures are intact.
+    synonyms: [bone, bony|osseous|skeletal (structure|thorax), skeleton, musculoskeletal]
+    rules_out: [fracture, bone lesion]
+  rib: {normal: The ribs are intact., at: of the ribs}
+  clavicle: {normal: The clavicles are intact., at: of the clavicle, both: of both clavicles, synonyms: [clavicular]}
+  sternum: {normal: The sternum is intact., at: of the sternum, synonyms: [sternal]}
+  spine: {normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body), thoracolumbar (spine)],
+    rules_out: [scoliosis, kyphosis, vertebral deformity]}
+  thoracic spine: {normal: The thoracic spine is normal., at: in the thoracic spine,
+    synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body]}
+  lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral)]}
+  shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
+    synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
+  soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous, chest wall]}
+  breast: {normal: The breasts are unremarkable., at: in the breast, both: in both breasts}
+  axilla: {normal: The axillae are unremarkable., at: in the axilla, both: in both axillae, synonyms: [axillary, axillae]}
+  neck: {normal: The neck is unremarkable., at: in the neck, synonyms: [cervical (spine), thyroid, laryngeal]}
+  abdomen: {normal: The upper abdomen is unremarkable., at: in the abdomen,
+    synonyms: [abdominal, upper quadrant, liver, hepatic, renal, kidney, adrenal, splenic, pancreatic, bowel, pelvic, pelvis]}
+  head: {normal: The head is unremarkable., synonyms: [brain, cerebral, intracranial, vasogenic, mastoid, mastoid air cell]}
+  joint: {normal: The joints are unremarkable., synonyms: [suprapatellar, articular]}
+  limb: {normal: The limbs are unremarkable., synonyms: [extremity, knee, ankle, elbow, wrist, hip, leg, foot, marrow]}
+
+locations:
+  left: {synonyms: [left sided, lt]}
+  right: {synonyms: [right sided, rt]}
+  bilateral: {synonyms: [bilaterally, both, left|right greater|worse|more|larger than (the) left|right, either side]}
+  base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar, lower lung|zone (zone|field)]}
+  apex: {at: at the apex, both: at both apices, synonyms: [lung apex, apical]}
+  upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field)]}
+  mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung, midzone]}
+  retrocardiac: {at: in the retrocardiac region, synonyms: [behind the heart]}
+  paratracheal: {at: in the paratracheal region}
+
+# In the order in which they stand before a finding.
+modifiers:
+  multiple: [numerous, several, innumerable, multilevel]
+  scattered: []
+  borderline: []
+  minimal: [minimally, trace, tiny]
+  mild: [mildly, slight, slightly, minor]
+  moderate: [moderately]
+  severe: [severely, marked, markedly, advanced, extensive, massive, massively]
+  small: []
+  large: []
+  diffuse: [diffusely, widespread]
+  multifocal: []
+  focal: []
+  chronic: [chronically]
+  old: [healed, remote, healing]
+  displaced: []
+  nondisplaced: [non displaced, undisplaced]
+  patchy: []
+  streaky: [linear, bandlike, band like, platelike, plate like, discoid, strandy, curvilinear]
+  subsegmental: []
+  nodular: []
+  interstitial: [reticular, reticulonodular]
+  calcified: [calcific]
+  loculated: []
+  tension: []
+
+# A denial says "no large effusion" but not "no small effusion", so these end its reach over a list.
+affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy, streaky]
+
+# Phrases that name several concepts at once.
+compounds:
+  bibasilar|bibasal: [bilateral, base]
+  (lung) bases: [bilateral, base]
+  biapical: [bilateral, apex]
+  (lung) apices: [bilateral, apex]
+  bihilar: [bilateral, hilum]
+  rul: [right, upper lobe]
+  rml: [right, middle lobe]
+  rll: [right, lower lobe]
+  lul: [left, upper lobe]
+  lll: [left, lower lobe]
+  upper and|or middle lobe: [upper lobe, middle lobe]
+  upper and|or lower lobe: [upper lobe, lower lobe]
+  middle and|or lower lobe: [middle lobe, lower lobe]
+  mid and|or|to lower lung|zone: [mid zone, base]
+  cardiomediastinal|cardiomediastinum (silhouette|contour): [heart, mediastinum]
+  cardio mediastinal (silhouette|contour): [heart, mediastinum]
+  hydropneumothorax|hemopneumothorax: [pleural effusion, pneumothorax]
+  pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
+  pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
+  kyphoscoliosis: [kyphosis, scoliosis]
+  acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
+  pleural parenchymal scarring: [scarring]
+
+# Words that name a finding together with anatomy, in either order: "heart is enlarged", "enlarged heart".
+descriptors:
+  enlargement:
+    synonyms: [enlarged, enlargement, large, big, increased in size, increase in size]
+    of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
+      pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
+      pulmonary vasculature: vascular prominence}
+  prominence:
+    synonyms: [prominent, prominence, fullness]
+    of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
+      pulmonary artery: enlarged pulmonary artery, pulmonary vasculature: vascular prominence,
+      interstitium: interstitial markings}
+  increase:
+    synonyms: [increased, high, coarse, coarsened]
+    of: {heart: cardiomegaly, lung volumes: hyperinflation, pulmonary vasculature: vascular prominence,
+      interstitium: interstitial markings}
+  borderline size: {synonyms: [borderline], of: {heart: cardiomegaly}, modifier: borderline}
+  widening: {synonyms: [widened, widening, wide], of: {mediastinum: enlarged cardiomediastinum}}
+  reduction: {synonyms: [low, decreased, diminished, reduced, small, lower], of: {lung volumes: low lung volumes}}
+  engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
+  tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta}, alone: tortuous aorta}
+  dilatation:
+    synonyms: [ectatic, ectasia, dilated, dilation, dilatation]
+    of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery, heart: cardiomegaly}
+  calcified: {synonyms: [calcified, calcific], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
+  calcification:
+    synonyms: [calcification]
+    of: {aorta: aortic calcification, lymph node: calcified lymph node}
+    alone: calcification
+  elevation: {synonyms: [elevated, elevation, raised], of: {diaphragm: elevated hemidiaphragm}}
+  flattening: {synonyms: [flattened, flattening, flat], of: {diaphragm: flattened diaphragm}}
+  blunting: {synonyms: [blunted, blunting], of: {costophrenic angle: costophrenic blunting}, alone: costophrenic blunting}
+  thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
+  fluid: {synonyms: [fluid], of: {pleura: pleural effusion}}
+  deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation, mediastinum: mediastinal shift}}
+  curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
+  deformity:
+    synonyms: [deformity, compression]
+    of: {spine: vertebral deformity, thoracic spine: vertebral deformity, lumbar spine: vertebral deformity, rib: rib deformity}
+
+cues:
+  # Denies what follows.
+  negation: ["no", not, without, neither, negative for, free of|from, clear of, absence|lack of, nothing, never, non,
+    rather than, instead of, w/o, nil, no longer, resolution|removal|clearing|clearance of, isn't, aren't]
+  # Denies what follows it directly, or else what came before.
+  absence: [absent, none, resolved, cleared, removed, removal, gone, disappeared, excluded, ruled out, discontinued,
+    taken out, negative, unlikely, resolution,
+    not (currently|definitely|clearly|convincingly|well|again|now) seen|identified|present|visualized|visible|evident,
+    not (currently|definitely|clearly|convincingly) appreciated|demonstrated|detected|noted|apparent|observed|found|suspected,
+    no longer (clearly) seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted,
+    no longer in place|situ, cannot be seen|identified]
+  # Casts doubt on what follows.
+  doubt: [may, might, could, maybe, perhaps, question (of), query, possibility|suggestion of, suspect, rule out, r/o,
+    concern|suspicion for|of, (clinically) correlate (clinically) for, differential, equivocal for, presumed, presumably, if any]
+  # Casts doubt on what follows it directly, or else on what came before.
+  hedge: ["?", possible, possibly, probable, probably, likely, suspected, questionable, questioned, equivocal, favored,
+    suggested, considered, consideration, a possibility, less likely,
+    may|might|could (also) be present, cannot (be) (entirely|completely|definitely|totally|fully|confidently) excluded|exclude,
+    can|could not (be) (entirely|completely|definitely|totally|fully|confidently) excluded|exclude,
+    not (be|been) (entirely|completely|definitely|totally|fully) excluded|exclude, can't (be) excluded|exclude,
+    cannot|not|can't (be|been) (entirely|completely) ruled|rule out, difficult|hard|impossible|unable to exclude,
+    difficult|hard|impossible|unable to rule out]
+  # Introduces a conclusion that is uncertain.
+  suggestion: [suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor, favoring,
+    raise|raises|raising (the) concern|possibility|question|suspicion]
+  # Introduces a conclusion that is as certain as the words around it.
+  conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,
+    indicating, indicative of, due|secondary|related|attributable to]
+  # Findings that are asked about, remembered or planned for, and not observed.
+  hypothetical: [history|hx of, h/o, "history|indication|reason|question :", evaluate|evaluation|assess|assessment|screening for,
+    evaluate|assess|look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if, should there be,
+    to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for, sensitive|insensitive|sensitivity for,
+    follow up (to|for|until), followup]
+  # The finding is still there, however it has changed.
+  persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
+    improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing, resolving,
+    "no|without (significant|substantial|appreciable|interval|relevant) (interval) change|increase|decrease|improvement|worsening|progression",
+    not (significantly|substantially|appreciably) changed|increased|decreased|improved|worsened,
+    partially|partly|nearly|almost|largely|mostly|incompletely|not (yet) (completely|entirely|fully) resolved|cleared,
+    partial|near|incomplete (complete|total) (interval) resolution|clearing (of), almost|nearly complete resolution (of),
+    "no (interval) resolution (of)", not (yet) been removed, in place|situ]
+  normal: [normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits, within (the) limits of normal,
+    negative]
+  # Ends the reach of every cue.
+  stop: [";", but, however, although, though, yet, whereas, while, except (for), apart|aside from, other than, besides,
+    otherwise, despite, after, following, status post, s/p, given, because, in the setting|context|presence of, placement|insertion of,
+    there, which, causing, resulting in]
+  # Opens a remark whose sides and places are not the finding's own.
+  aside: [tip, terminate, terminating, ending, ends, compared, relative to, than, since]
+  with: [with]
+  comma: [","]
+  colon: [":"]
+  and: [and, "&", /, as well as, plus]
+  or: [or, nor, and/or]
+  versus: [versus, vs]
+  verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
+  preposition: [in, at, within, of, "on", over, overlying, overlie, involving, along, near, throughout, projecting, from, to]
+  article: [a, an, the]
+
+# Phrases that only look like a concept or a cue.
+ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not (obviously) calcified,
+  right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
+  small airway|airways, high density, normal variant, side port, cardiac|heart border|apex, soft tissue density,
+  normally|well inflated|expanded|aerated]

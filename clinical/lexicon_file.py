@@ -1,0 +1,156 @@
+"""The format of a lexicon file, and its validation."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from pathlib import Path
+from typing import Self
+
+import yaml
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+
+from cxr_report.clinical.errors import InputError, check_format_version
+
+FORMAT_VERSION = 1
+
+
+class Cue(StrEnum):
+    """The roles that a phrase can play in a sentence. The bundled lexicon explains each."""
+
+    NEGATION = "negation"
+    ABSENCE = "absence"
+    DOUBT = "doubt"
+    HEDGE = "hedge"
+    SUGGESTION = "suggestion"
+    CONCLUSION = "conclusion"
+    HYPOTHETICAL = "hypothetical"
+    PERSISTENCE = "persistence"
+    NORMAL = "normal"
+    STOP = "stop"
+    ASIDE = "aside"
+    WITH = "with"
+    COMMA = "comma"
+    COLON = "colon"
+    AND = "and"
+    OR = "or"
+    VERSUS = "versus"
+    VERB = "verb"
+    PREPOSITION = "preposition"
+    ARTICLE = "article"
+
+
+class Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    synonyms: tuple[str, ...] = ()
+
+
+class Finding(Entry):
+    labels: tuple[str, ...] = ()
+    acute: bool = False
+    located: bool = True
+    only_denied: bool = False
+    say: str = ""
+    supports: tuple[str, ...] = ()
+    rules_out: tuple[str, ...] = ()
+    implied: tuple[str, ...] = ()
+    not_at: tuple[str, ...] = ()
+    denial_clears: tuple[str, ...] = ()
+
+
+class Place(Entry):
+    at: str = ""
+    both: str = ""
+
+
+class Anatomy(Place):
+    normal: str = ""
+    rules_out: tuple[str, ...] = ()
+    denies: tuple[str, ...] = ()
+
+
+class Descriptor(Entry):
+    of: dict[str, str]
+    alone: str = ""
+    modifier: str = ""
+
+
+class LexiconFile(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    format_version: int
+    findings: dict[str, Finding]
+    anatomy: dict[str, Anatomy] = {}
+    locations: dict[str, Place] = {}
+    modifiers: dict[str, tuple[str, ...]] = {}
+    affirming_modifiers: tuple[str, ...] = ()
+    compounds: dict[str, tuple[str, ...]] = {}
+    descriptors: dict[str, Descriptor] = {}
+    cues: dict[Cue, tuple[str, ...]]
+    ignored: tuple[str, ...] = ()
+    pathologies: tuple[str, ...] = ()
+    spellings: dict[str, str] = {}
+    plurals: dict[str, str] = {}
+
+    @model_validator(mode="after")
+    def _check_names(self) -> Self:
+        names = [*self.findings, *self.anatomy, *self.locations, *self.modifiers]
+        for name in names:
+            if names.count(name) > 1:
+                raise ValueError(f"{name!r} is defined in two sections")
+        sections = {"findings": self.findings, "anatomy": self.anatomy, "modifiers": self.modifiers, "concepts": names}
+        for where, used, section in self._references():
+            for name in used:
+                if name not in sections[section]:
+                    raise ValueError(f"{where} names {name!r}, which is not among the {section}")
+        return self
+
+    def _references(self) -> Iterator[tuple[str, Iterable[str], str]]:
+        """Each place that names other entries, the names, and the section that must define them."""
+        yield "pathologies", self.pathologies, "findings"
+        yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
+        for name, finding in self.findings.items():
+            yield f"findings > {name}", finding.labels + finding.supports + finding.rules_out, "findings"
+            yield f"findings > {name}", finding.implied + finding.not_at + finding.denial_clears, "anatomy"
+        for name, anatomy in self.anatomy.items():
+            yield f"anatomy > {name}", anatomy.rules_out + anatomy.denies, "findings"
+        for name, descriptor in self.descriptors.items():
+            yield f"descriptors > {name}", descriptor.of, "anatomy"
+            yield f"descriptors > {name}", filter(None, [*descriptor.of.values(), descriptor.alone]), "findings"
+            yield f"descriptors > {name}", filter(None, [descriptor.modifier]), "modifiers"
+        for phrase, parts in self.compounds.items():
+            yield f"compounds > {phrase}", parts, "concepts"
+
+
+class _Loader(yaml.BaseLoader):
+    """Reads every scalar as text, so that the cue `no` is not False, and refuses a key that would replace another."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:
+        seen = set()
+        for key, _ in node.value:
+            if str(key.value) in seen:
+                raise yaml.MarkedYAMLError(problem=f"{key.value!r} is defined twice", problem_mark=key.start_mark)
+            seen.add(str(key.value))
+        # An entry with nothing after its colon has only its name.
+        mapping = super().construct_mapping(node, deep)
+        return {key: {} if value == "" else value for key, value in mapping.items()}
+
+
+def read_lexicon_file(path: Path) -> LexiconFile:
+    try:
+        content = yaml.load(path.read_bytes(), _Loader)
+    except OSError as error:
+        raise InputError(f"Cannot read the lexicon {path}: {error.strerror}.") from error
+    except yaml.YAMLError as error:
+        raise InputError(f"The lexicon {path} is not valid YAML: {' '.join(str(error).split())}") from error
+    if not isinstance(content, dict):
+        raise InputError(f"The lexicon {path} has no sections. Start from a copy of the bundled lexicon.yaml.")
+    version = str(content.get("format_version"))
+    check_format_version(int(version) if version.isdecimal() else version, FORMAT_VERSION, f"The lexicon {path}")
+    try:
+        return LexiconFile.model_validate(content)
+    except ValidationError as error:
+        first = error.errors()[0]
+        cause = ": ".join(
+            filter(None, [" > ".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")])
+        )
+        raise InputError(f"The lexicon {path} is invalid: {cause}.") from error
