@@ -1,5 +1,6 @@
 """Prepared data: one Parquet file a split and a manifest, in a folder."""
 
+import json
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -8,7 +9,7 @@ from typing import Any, overload
 
 import pyarrow as pa
 import pyarrow.parquet as pq
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.schema import Relation, Triple
@@ -46,12 +47,12 @@ class Manifest(BaseModel):
     """
 
     format_version: int = FORMAT_VERSION
-    source: str = ""
-    split_by: str = ""
-    annotator: str = ""
-    studies: dict[str, int] = {}
-    left_out: dict[str, int] = {}
-    incomplete: dict[str, int] = {}
+    source: str
+    split_by: str
+    annotator: str
+    studies: dict[str, int]
+    left_out: dict[str, int]
+    incomplete: dict[str, int]
 
 
 def to_row(study: Study) -> dict[str, Any]:
@@ -112,12 +113,12 @@ class PreparedSplit(Sequence[Study]):
 
 def read_manifest(folder: str | Path) -> Manifest:
     try:
-        manifest = Manifest.model_validate_json((Path(folder) / MANIFEST).read_bytes())
-    except (OSError, ValidationError) as error:
+        stored = json.loads((Path(folder) / MANIFEST).read_bytes())
+        version = stored["format_version"]
+    except (OSError, ValueError, KeyError, TypeError) as error:
         raise InputError(f"{folder} is not prepared data: make it with `cxr-report prepare`.") from error
-    stated = manifest.format_version if "format_version" in manifest.model_fields_set else None
-    check_format_version(stated, FORMAT_VERSION, f"The prepared data in {folder}")
-    return manifest
+    check_format_version(version, FORMAT_VERSION, f"The prepared data in {folder}")
+    return Manifest.model_validate(stored)
 
 
 def load_prepared(folder: str | Path) -> dict[str, Sequence[Study]]:

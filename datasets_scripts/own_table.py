@@ -1,0 +1,39 @@
+"""A user's own table of studies."""
+
+from collections.abc import Iterator
+from operator import attrgetter
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.source import Source
+from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, patient_of, split_named
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import read_studies
+
+
+class OwnTable(Source):
+    """Any table that `read_studies` reads.
+
+    A `split` column is honoured. A study with none follows its patient's other studies, or else a hash of the patient.
+    """
+
+    name = "table"
+
+    def __init__(self, path: Path) -> None:
+        self._studies = sorted(read_studies(path), key=attrgetter("id"))
+        self._stated: dict[str, str] = {}
+        for study in self._studies:
+            if name := study.columns.get("split", "").strip():
+                split = split_named(name, f"{path}: study {study.id}")
+                if self._stated.setdefault(patient_of(study), split) != split:
+                    raise InputError(
+                        f"{path} puts study {study.id} in {split} and another study of the same patient in "
+                        f"{self._stated[patient_of(study)]}. Keep each patient in one split, or remove the column."
+                    )
+        super().__init__(path, "the split column" if self._stated else BY_HASH)
+
+    def studies(self, split: str) -> Iterator[Study]:
+        for study in self._studies:
+            patient = patient_of(study)
+            if (self._stated.get(patient) or hashed_split(patient)) == split:
+                yield study

@@ -1,0 +1,93 @@
+"""Which split a study belongs to, and how to recognise a study that a model has trained on."""
+
+import hashlib
+import json
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.prepared import SPLITS
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import read_rows
+
+BY_HASH = "a hash of the patient"
+SPELLINGS = {
+    **dict.fromkeys(("train", "training"), "train"),
+    **dict.fromkeys(("validation", "validate", "valid", "val", "dev"), "validation"),
+    **dict.fromkeys(("test", "testing"), "test"),
+}
+
+
+def _digest(*parts: object) -> bytes:
+    return hashlib.blake2b(json.dumps(parts).encode(), digest_size=8).digest()
+
+
+def patient_of(study: Study) -> str:
+    """A study that names no patient counts as a patient of its own."""
+    return study.patient_id or study.id
+
+
+def hashed_split(patient: str, validation: float = 0.1, test: float = 0.1, seed: int = 0) -> str:
+    """A patient's split. It depends on no other patient, so adding studies moves nobody."""
+    position = int.from_bytes(_digest(seed, patient)) / 2**64
+    return "test" if position < test else "validation" if position < test + validation else "train"
+
+
+def split_by_patient(
+    studies: Iterable[Study], validation: float = 0.1, test: float = 0.1, seed: int = 0
+) -> dict[str, list[Study]]:
+    """Share studies out by `hashed_split`. The shares are approximate, so a small table may leave a split empty."""
+    splits: dict[str, list[Study]] = {split: [] for split in SPLITS}
+    for study in studies:
+        splits[hashed_split(patient_of(study), validation, test, seed)].append(study)
+    return splits
+
+
+def study_fingerprint(study: Study) -> str:
+    """A one-way hash of a study's ids and words, the same however the text is spaced, cased or punctuated.
+
+    Neither part would do alone: many tables have an id "1", and many studies share one normal text.
+    """
+    sections = (study.indication, study.findings, study.impression)
+    return _digest(study.id, patient_of(study), *(re.findall(r"\w+", text.casefold()) for text in sections)).hex()
+
+
+def split_named(name: str, where: object) -> str:
+    """Our name for a split as a file spells it."""
+    try:
+        return SPELLINGS[name.strip().casefold()]
+    except KeyError:
+        raise InputError(f"{where} has a split that is not train, validation or test.") from None
+
+
+def read_split_file(path: Path) -> dict[str, str]:
+    """Each study's split, from a table of `study_id` and `split` or from R2Gen's annotation.json."""
+    splits: dict[str, str] = {}
+    for study_id, name in _r2gen_entries(path) if path.suffix.lower() == ".json" else _table_entries(path):
+        split = split_named(name, f"{path}: study {study_id}")
+        if splits.setdefault(study_id, split) != split:
+            raise InputError(f"{path} puts study {study_id} in two splits.")
+    return splits
+
+
+def _table_entries(path: Path) -> Iterable[tuple[str, str]]:
+    for row in read_rows(path):
+        study_id = row.get("study_id") or row.get("id")
+        if not study_id or "split" not in row:
+            raise InputError(f"{path} needs `study_id` and `split` in every row.")
+        yield study_id, row["split"]
+
+
+def _r2gen_entries(path: Path) -> list[tuple[str, str]]:
+    """MIMIC-CXR's entries have a `study_id`. Open-i's have only an `id` such as CXR2384_IM-0942."""
+    try:
+        return [
+            (str(entry.get("study_id") or entry["id"].partition("_")[0]), name)
+            for name, entries in json.loads(path.read_bytes()).items()
+            for entry in entries
+        ]
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from error
+    except (ValueError, KeyError, AttributeError, TypeError) as error:
+        raise InputError(f"{path} is not R2Gen's annotation.json, which lists train, val and test.") from error
