@@ -1,0 +1,49 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from cxr_report.cli.main import app
+from cxr_report.evaluation.reader_study import Errors, Vote
+from cxr_report.evaluation.reader_study_store import ReaderStudy
+
+
+def review(*arguments):
+    return CliRunner().invoke(app, ["review", "study.db", "--summary", *arguments])
+
+
+@pytest.fixture(autouse=True)
+def tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for name in ("real", "base", "ours"):
+        (tmp_path / f"{name}.csv").write_text(f"id,findings,impression\n007,Findings of {name}.,Normal.\n")
+
+
+def answer_all(path, answers):
+    study = ReaderStudy(path)
+    for reader in ("ann", "bo"):
+        for pair in study.design.pairs(reader):
+            study.save(reader, pair, answers[pair.system])
+
+
+def test_a_study_is_started_resumed_and_summarised(tmp_path):
+    started = review("--references", "real.csv", "--predictions", "base.csv", "--predictions", "ours.csv")
+    assert started.stdout == "No answers yet.\n"
+    answer_all(tmp_path / "study.db", {"base": Errors(counts={"omission": 4}), "ours": Errors(counts={"omission": 3})})
+    printed = review().stdout
+    assert all(part in printed for part in ("ann: 2 of 2 pairs", "-25%", "Gwet's AC1: 1.00"))
+    answer = {"counts": {"omission": 4}, "critical": {}}
+    first = json.loads(review("--json").stdout)["answers"][0]
+    assert first == {"reader": "ann", "study_id": "007", "system": "base", "answer": answer}
+
+
+def test_votes_are_summarised(tmp_path):
+    review("--references", "real.csv", "--predictions", "ours.csv", "--protocol", "preference")
+    answer_all(tmp_path / "study.db", {"ours": Vote.EQUAL})
+    assert "100%" in review().stdout
+
+
+def test_half_the_inputs_are_refused():
+    result = review("--references", "real.csv")
+    assert result.exit_code == 1
+    assert "both --references and --predictions" in result.stderr
