@@ -7,6 +7,8 @@ import typer
 from typer.core import TyperGroup
 
 from cxr_report.cli.output import print_error
+from cxr_report.cli.prepare import prepare
+from cxr_report.cli.review import review
 from cxr_report.clinical.errors import InputError
 
 
@@ -43,6 +45,8 @@ def program(
 
 
 # The commands, in the order that help lists them.
+app.command()(prepare)
+app.command()(review)
 
 
 def main() -> None:
