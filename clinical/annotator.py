@@ -62,8 +62,8 @@ class Annotator:
     def __call__(self, text: str) -> Annotation:
         check_text(text, "the report")
         sentences, entities, stated = [], [], []
-        for start, end in sentence_spans(text):
-            terms = self.find_terms(text, start, end)
+        spans = list(sentence_spans(text))
+        for (start, end), terms in zip(spans, self.find_terms(text, spans), strict=True):
             mentions = find_mentions(terms, self.lexicon)
             triples = [triple for mention in mentions for triple in mention.triples()]
             sentences.append(Sentence(text[start:end], start, end, reconcile(triples, self.lexicon), tuple(mentions)))

@@ -152,6 +152,8 @@ def plain_sentence(subject: str, triples: Iterable[Triple], lexicon: Lexicon | N
 
     modifiers = _attributes(triples, subject, Relation.MODIFY)
     adjectives = [modifier for modifier in lexicon.modifiers if modifier in modifiers]
+    degrees = [adjective for adjective in adjectives if adjective in lexicon.file.degrees]
+    adjectives = [f"{word} to" if word in degrees[:-1] else word for word in adjectives]
     places = merge_sides(_attributes(triples, subject, Relation.LOCATED_AT))
     side = next((place for place in places if place in SIDES), None)
     sites = [(place, lexicon.places[place]) for place in places if place != side]

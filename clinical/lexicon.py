@@ -14,7 +14,7 @@ from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Relation, Status
 
 BUNDLED_LEXICON = Path(__file__).with_name("lexicon.yaml")
 NO_FINDING = "no finding"
-TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&]")
+TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•]")
 
 Phrase = tuple[str, ...]
 
@@ -100,7 +100,9 @@ class Lexicon:
         return head != tail
 
     def words(self, text: str) -> Phrase:
-        return tuple(self.file.spellings.get(word, word) for word in TOKEN.findall(text.lower()))
+        """The words of a phrase as the matcher sees them."""
+        words = TOKEN.findall(text.lower())
+        return tuple(self.file.spellings.get(word, word) for word in words if word not in self.file.fillers)
 
     def plural(self, word: str) -> str:
         if word in self.file.plurals:

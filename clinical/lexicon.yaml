@@ -55,11 +55,11 @@ findings:
     labels: [edema]
     acute: true
     say: pulmonary vascular congestion
-    synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, cephalization, vascular redistribution,
+    synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, congestive change, cephalization, vascular redistribution,
       (pulmonary) venous hypertension, upper lobe (blood|venous) diversion]
     supports: [edema, heart failure]
   vascular prominence: {say: pulmonary vascular prominence, supports: [vascular congestion, edema, pulmonary hypertension]}
-  heart failure: {acute: true, located: false, synonyms: [(congestive) heart|cardiac failure, congestive failure, chf, ccf],
+  heart failure: {acute: true, located: false, synonyms: [(congestive) (heart|cardiac) failure, chf, ccf],
     supports: [edema]}
   lung lesion:
     labels: [lung lesion]
@@ -102,7 +102,7 @@ findings:
   low lung volumes:
     labels: [low lung volumes]
     located: false
-    synonyms: [low volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated, hypoventilatory, hypoexpanded,
+    synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated, hypoventilatory, hypoexpanded,
       hypoaerated, underinflated, underinflation, under inflated|expanded, underexpanded, poorly inflated|expanded,
       poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
     supports: [atelectasis, bronchovascular crowding]
@@ -134,7 +134,7 @@ findings:
     synonyms: [effusion, pleural fluid (collection), hydrothorax, hemothorax, empyema,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
     supports: [heart failure, costophrenic blunting]
-    not_at: [limb, joint, shoulder, head]
+    not_at: [limb, joint, shoulder, head, pericardium]
   pneumothorax: {labels: [pneumothorax], acute: true, say: a pneumothorax, synonyms: [ptx, pleural air (collection)]}
   pleural other: {labels: [pleural other], say: pleural disease, synonyms: [pleural disease, fibrothorax]}
   pleural thickening:
@@ -208,7 +208,7 @@ findings:
   degenerative changes:
     labels: [degenerative changes]
     synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
-      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd]
+      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish]
   scoliosis:
     labels: [scoliosis]
     implied: [spine]
@@ -222,19 +222,19 @@ findings:
   support devices:
     labels: [support devices]
     say: a support device
-    synonyms: [support|medical|implanted device, support apparatus|line|tube|equipment, lines and|or tubes,
+    synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or tubes,
       tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, shunt, balloon pump]
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line, cvc,
-      port, port a cath, portacath, mediport, swan ganz (catheter), hickman (line)]
+      port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
     labels: [support devices]
     say: a pacemaker
     synonyms: [pacer, pacing device|lead|wire|system, defibrillator, icd, aicd, ppm, (pulse) generator, cardiac device]
-  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal, intubated]}
+  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal, intubated, extubated, extubation]}
   tracheostomy tube: {labels: [support devices], say: a tracheostomy tube, synonyms: [tracheostomy]}
   enteric tube:
     labels: [support devices]
@@ -245,10 +245,10 @@ findings:
     say: a chest tube
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
   prosthetic valve:
-    labels: [surgical changes]
+    labels: [support devices, surgical changes]
     located: false
     say: a prosthetic valve
-    synonyms: [prosthetic|artificial|mechanical (aortic|mitral|heart|cardiac) valve,
+    synonyms: [prosthetic|artificial|mechanical (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve,
       (aortic|mitral|heart|cardiac) valve replacement|prosthesis]
   stent: {say: a stent, synonyms: [stent graft]}
   surgical changes:
@@ -260,7 +260,10 @@ findings:
     labels: [surgical changes]
     located: false
     say: sternotomy changes
-    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture, cabg, (coronary) (artery) bypass (graft|grafting|surgery)]
+    synonyms: [(midline|median) sternotomy (change|wire|suture), (sternal|sternotomy) wire fracture,
+      fractured (upper|lower|superior|inferior|top|first|second) (median) (sternal|sternotomy) wire,
+      fracture of (the|a) (upper|lower|superior|inferior|top|first|second) (sternal|sternotomy) wire,
+      sternal wire|suture, cabg, (coronary) (artery) bypass (graft|grafting|surgery)]
     supports: [surgical changes]
   surgical clips: {labels: [surgical changes], synonyms: [(surgical) clip, staple, suture (material|line)],
     supports: [surgical changes]}
@@ -270,11 +273,12 @@ findings:
     only_denied: true
     located: false
     say: acute cardiopulmonary abnormality
-    synonyms: [abnormality, acute|active|significant (xxxx) disease|process|finding|pathology|change|injury,
+    synonyms: [abnormality, acute|active (xxxx) disease|process|finding|pathology|change|injury,
       acute|active (pulmonary|lung|cardiac|chest|thoracic|radiographic) disease|process|finding|pathology,
-      acute|active (xxxx) cardiopulmonary|intrathoracic (xxxx), cardiopulmonary|intrathoracic disease|process|finding|pathology,
+      acute|active (xxxx) cardiopulmonary|intrathoracic (abnormality|disease|process|finding|pathology),
+      cardiopulmonary|intrathoracic disease|process|finding|pathology,
       cardio pulmonary disease|process|finding, pulmonary or pleural disease]
-    denial_clears: [bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
+    denial_clears: [lung, bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
     rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum]
 
 # `at` words a finding's place. Anatomy without it is too general to be one: effusions are always in the pleura.
@@ -299,7 +303,8 @@ anatomy:
   lung:
     normal: The lungs are clear.
     synonyms: [lung field|parenchyma, pulmonary parenchyma]
-    rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, mass, lung lesion]
+    rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
+      fibrosis, interstitial lung disease]
   lung volumes:
     normal: Lung volumes are normal.
     synonyms: [(lung|pulmonary) volume, inflation, expansion]
@@ -326,6 +331,8 @@ anatomy:
     both: at both hila
     synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar]
     rules_out: [hilar enlargement]
+  pericardium: {normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
+  vena cava: {normal: The superior vena cava is normal., synonyms: [svc, cavoatrial, caval]}
   lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal], rules_out: [lymphadenopathy]}
   trachea: {normal: The trachea is midline., synonyms: [tracheal], rules_out: [tracheal deviation]}
   diaphragm:
@@ -347,14 +354,15 @@ anatomy:
     normal: The osseous structures are intact.
     synonyms: [bone, bony|osseous|skeletal (structure|thorax), skeleton, musculoskeletal]
     rules_out: [fracture, bone lesion]
-  rib: {normal: The ribs are intact., at: of the ribs}
+  rib: {normal: The ribs are intact., at: of the ribs, rules_out: [rib deformity]}
   clavicle: {normal: The clavicles are intact., at: of the clavicle, both: of both clavicles, synonyms: [clavicular]}
   sternum: {normal: The sternum is intact., at: of the sternum, synonyms: [sternal]}
   spine: {normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body), thoracolumbar (spine)],
     rules_out: [scoliosis, kyphosis, vertebral deformity]}
   thoracic spine: {normal: The thoracic spine is normal., at: in the thoracic spine,
-    synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body]}
-  lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral)]}
+    synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body,
+      t 1|2|3|4|5|6|7|8|9|10|11|12]}
+  lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral), l 1|2|3|4|5]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
     synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
   soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous, chest wall]}
@@ -370,7 +378,7 @@ anatomy:
 locations:
   left: {synonyms: [left sided, lt]}
   right: {synonyms: [right sided, rt]}
-  bilateral: {synonyms: [bilaterally, both, left|right greater|worse|more|larger than (the) left|right, either side]}
+  bilateral: {synonyms: [bilaterally, both, left|right (greater|worse|larger) than (the) left|right, either side]}
   base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar, lower lung|zone (zone|field)]}
   apex: {at: at the apex, both: at both apices, synonyms: [lung apex, apical]}
   upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field)]}
@@ -385,10 +393,10 @@ modifiers:
   borderline: []
   minimal: [minimally, trace, tiny]
   mild: [mildly, slight, slightly, minor]
-  moderate: [moderately]
-  severe: [severely, marked, markedly, advanced, extensive, massive, massively]
   small: []
+  moderate: [moderately]
   large: []
+  severe: [severely, marked, markedly, advanced, extensive, massive, massively]
   diffuse: [diffusely, widespread]
   multifocal: []
   focal: []
@@ -404,6 +412,9 @@ modifiers:
   calcified: [calcific]
   loculated: []
   tension: []
+
+# Two of these make a range: "small to moderate".
+degrees: [borderline, minimal, mild, small, moderate, large, severe]
 
 # A denial says "no large effusion" but not "no small effusion", so these end its reach over a list.
 affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy, streaky]
@@ -431,12 +442,13 @@ compounds:
   pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
+  low|small volume pneumothorax: [small, pneumothorax]
   pleural parenchymal scarring: [scarring]
 
 # Words that name a finding together with anatomy, in either order: "heart is enlarged", "enlarged heart".
 descriptors:
   enlargement:
-    synonyms: [enlarged, enlargement, large, big, increased in size, increase in size]
+    synonyms: [enlarged, enlargement, large, big, increased in size, increase in size, above (the) (upper) limit|limits of normal]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -446,16 +458,19 @@ descriptors:
       pulmonary artery: enlarged pulmonary artery, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}
   increase:
-    synonyms: [increased, high, coarse, coarsened]
+    synonyms: [increased, increase, high, coarse, coarsened]
     of: {heart: cardiomegaly, lung volumes: hyperinflation, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}
-  borderline size: {synonyms: [borderline], of: {heart: cardiomegaly}, modifier: borderline}
+  borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
+    of: {heart: cardiomegaly}, modifier: borderline}
   widening: {synonyms: [widened, widening, wide], of: {mediastinum: enlarged cardiomediastinum}}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
   tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta}, alone: tortuous aorta}
+  ectasia: {synonyms: [ectatic, ectasia], of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery},
+    alone: aortic ectasia}
   dilatation:
-    synonyms: [ectatic, ectasia, dilated, dilation, dilatation]
+    synonyms: [dilated, dilation, dilatation]
     of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery, heart: cardiomegaly}
   calcified: {synonyms: [calcified, calcific], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
   calcification:
@@ -466,6 +481,11 @@ descriptors:
   flattening: {synonyms: [flattened, flattening, flat], of: {diaphragm: flattened diaphragm}}
   blunting: {synonyms: [blunted, blunting], of: {costophrenic angle: costophrenic blunting}, alone: costophrenic blunting}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
+  catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
+  lesion:
+    synonyms: [lesion]
+    of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
+      lingula: lung lesion, bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
   fluid: {synonyms: [fluid], of: {pleura: pleural effusion}}
   deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation, mediastinum: mediastinal shift}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
@@ -475,26 +495,27 @@ descriptors:
 
 cues:
   # Denies what follows.
-  negation: ["no", not, without, neither, negative for, free of|from, clear of, absence|lack of, nothing, never, non,
-    rather than, instead of, w/o, nil, no longer, resolution|removal|clearing|clearance of, isn't, aren't]
+  negation: [no, not, without, with no, neither, negative for, free of|from, clear of, absence|lack of, nothing, never,
+    rather than, instead of, w/o, nil, no longer, resolution|removal|clearing|clearance of, isn't, aren't, don't, doesn't,
+    cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
-  absence: [absent, none, resolved, cleared, removed, removal, gone, disappeared, excluded, ruled out, discontinued,
-    taken out, negative, unlikely, resolution,
-    not (currently|definitely|clearly|convincingly|well|again|now) seen|identified|present|visualized|visible|evident,
-    not (currently|definitely|clearly|convincingly) appreciated|demonstrated|detected|noted|apparent|observed|found|suspected,
-    no longer (clearly) seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted,
-    no longer in place|situ, cannot be seen|identified]
+  absence: [absent, none, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared, excluded, ruled out, discontinued,
+    taken|pulled out, withdrawn, pulled, negative, unlikely, resolution,
+    not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
+    not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found|suspected|redemonstrated,
+    no longer seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted|shown|detected,
+    no longer in place|situ, within normal limits, within (the) limits of normal]
   # Casts doubt on what follows.
-  doubt: [may, might, could, maybe, perhaps, question (of), query, possibility|suggestion of, suspect, rule out, r/o,
-    concern|suspicion for|of, (clinically) correlate (clinically) for, differential, equivocal for, presumed, presumably, if any]
+  doubt: [may, might, could, maybe, perhaps, possibly, probably, question (of), query, possibility|suggestion of, suspect,
+    consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for, differential (diagnosis|consideration),
+    equivocal for, presumed, presumably, presumptive, potentially]
   # Casts doubt on what follows it directly, or else on what came before.
-  hedge: ["?", possible, possibly, probable, probably, likely, suspected, questionable, questioned, equivocal, favored,
-    suggested, considered, consideration, a possibility, less likely,
-    may|might|could (also) be present, cannot (be) (entirely|completely|definitely|totally|fully|confidently) excluded|exclude,
-    can|could not (be) (entirely|completely|definitely|totally|fully|confidently) excluded|exclude,
-    not (be|been) (entirely|completely|definitely|totally|fully) excluded|exclude, can't (be) excluded|exclude,
-    cannot|not|can't (be|been) (entirely|completely) ruled|rule out, difficult|hard|impossible|unable to exclude,
-    difficult|hard|impossible|unable to rule out]
+  hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
+    considered, consideration, a possibility|concern, in the differential, if any, doubtful, indeterminate for,
+    may|might|could|possibly|probably (have) present|exist|coexist|developed,
+    may not seen|visible|demonstrated|apparent|evident,
+    cannot|not|can't|isn't excluded|exclude, cannot|not|can't|isn't ruled|rule out,
+    difficult|hard|impossible|unable to exclude, difficult|hard|impossible|unable to rule out]
   # Introduces a conclusion that is uncertain.
   suggestion: [suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor, favoring,
     raise|raises|raising (the) concern|possibility|question|suspicion]
@@ -503,37 +524,48 @@ cues:
     indicating, indicative of, due|secondary|related|attributable to]
   # Findings that are asked about, remembered or planned for, and not observed.
   hypothetical: [history|hx of, h/o, "history|indication|reason|question :", evaluate|evaluation|assess|assessment|screening for,
-    evaluate|assess|look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if, should there be,
-    to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for, sensitive|insensitive|sensitivity for,
-    follow up (to|for|until), followup]
+    look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if (there), should there,
+    to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for,
+    sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until]
   # The finding is still there, however it has changed.
   persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
     improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing, resolving,
-    "no|without (significant|substantial|appreciable|interval|relevant) (interval) change|increase|decrease|improvement|worsening|progression",
-    not (significantly|substantially|appreciably) changed|increased|decreased|improved|worsened,
-    partially|partly|nearly|almost|largely|mostly|incompletely|not (yet) (completely|entirely|fully) resolved|cleared,
-    partial|near|incomplete (complete|total) (interval) resolution|clearing (of), almost|nearly complete resolution (of),
-    "no (interval) resolution (of)", not (yet) been removed, in place|situ]
-  normal: [normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits, within (the) limits of normal,
-    negative]
+    partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared,
+    partial|near|incomplete|almost|nearly resolution|clearing (of), not removed, in place|situ,
+    withdrawn|pulled back|by|to|into|slightly|approximately, withdrawn|pulled 1|2|3|4|5]
+  # Looks like a denial, but says that what follows is still there.
+  no_change: [(with) no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
+    without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
+    not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
+  normal: [normal, low normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
+    within (the) limits of normal, negative, nonenlarged, non enlarged]
   # Ends the reach of every cue.
-  stop: [";", but, however, although, though, yet, whereas, while, except (for), apart|aside from, other than, besides,
-    otherwise, despite, after, following, status post, s/p, given, because, in the setting|context|presence of, placement|insertion of,
-    there, which, causing, resulting in]
-  # Opens a remark whose sides and places are not the finding's own.
-  aside: [tip, terminate, terminating, ending, ends, compared, relative to, than, since]
+  stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for), apart|aside from, other than, besides,
+    otherwise, despite, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
+    placement|insertion of, there, which, causing, resulting in, leaving]
+  # Opens a remark about a part of a device, whose place is not the device's own.
+  aside: [tip, terminate, terminating, ending, ends, side port|hole]
   with: [with]
   comma: [","]
+  break: ["•"]
   colon: [":"]
   and: [and, "&", /, as well as, plus]
   or: [or, nor, and/or]
   versus: [versus, vs]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
-  preposition: [in, at, within, of, "on", over, overlying, overlie, involving, along, near, throughout, projecting, from, to]
+  preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from, to]
   article: [a, an, the]
 
+# Words that are skipped, so that "has not yet been completely excluded" reads as "not excluded".
+fillers: [be, been, yet, also, now, further, significant, substantial, appreciable, interval, definite, relevant, complete,
+  total, quite, very, more, most]
+
 # Phrases that only look like a concept or a cue.
-ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not (obviously) calcified,
+ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not calcified,
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
-  small airway|airways, high density, normal variant, side port, cardiac|heart border|apex, soft tissue density,
-  normally|well inflated|expanded|aerated]
+  small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
+  normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right, than (on) (the) left|right,
+  excluded from, that|think|believe there, monitoring|external device, "? yes", not well evaluated|assessed|characterized,
+  respiratory|renal|hardware failure, not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
+  not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
+  not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in (the) prior|previous|earlier|lateral]

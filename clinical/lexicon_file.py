@@ -26,9 +26,11 @@ class Cue(StrEnum):
     PERSISTENCE = "persistence"
     NORMAL = "normal"
     STOP = "stop"
+    NO_CHANGE = "no_change"
     ASIDE = "aside"
     WITH = "with"
     COMMA = "comma"
+    BREAK = "break"
     COLON = "colon"
     AND = "and"
     OR = "or"
@@ -83,11 +85,13 @@ class LexiconFile(BaseModel):
     locations: dict[str, Place] = {}
     modifiers: dict[str, tuple[str, ...]] = {}
     affirming_modifiers: tuple[str, ...] = ()
+    degrees: tuple[str, ...] = ()
     compounds: dict[str, tuple[str, ...]] = {}
     descriptors: dict[str, Descriptor] = {}
     cues: dict[Cue, tuple[str, ...]]
     ignored: tuple[str, ...] = ()
     pathologies: tuple[str, ...] = ()
+    fillers: frozenset[str] = frozenset()
     spellings: dict[str, str] = {}
     plurals: dict[str, str] = {}
 
@@ -107,6 +111,7 @@ class LexiconFile(BaseModel):
     def _references(self) -> Iterator[tuple[str, Iterable[str], str]]:
         """Each place that names other entries, the names, and the section that must define them."""
         yield "pathologies", self.pathologies, "findings"
+        yield "degrees", self.degrees, "modifiers"
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
         for name, finding in self.findings.items():
             yield f"findings > {name}", finding.labels + finding.supports + finding.rules_out, "findings"

@@ -6,9 +6,10 @@ from dataclasses import dataclass, field
 from cxr_report.clinical.lexicon_file import Cue
 from cxr_report.clinical.terms import Term
 
-LIST_LINKS = frozenset({Cue.COMMA, Cue.AND, Cue.OR, Cue.VERSUS})
+LIST_LINKS = frozenset({Cue.COMMA, Cue.BREAK, Cue.AND, Cue.OR, Cue.VERSUS})
 INFERENCES = frozenset({Cue.SUGGESTION, Cue.CONCLUSION})
-_LINKS = LIST_LINKS | INFERENCES | {Cue.STOP, Cue.WITH, Cue.ASIDE}
+_LINKS = LIST_LINKS | INFERENCES | {Cue.STOP, Cue.NO_CHANGE, Cue.WITH, Cue.ASIDE}
+_NOUN_PHRASE_CUES = frozenset({Cue.ARTICLE, Cue.PREPOSITION, Cue.COLON})
 
 
 @dataclass(slots=True)
@@ -24,22 +25,44 @@ class Segment:
     def continues_list(self) -> bool:
         return bool(self.links) and self.links <= LIST_LINKS
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it names no finding and makes no statement, as an item in a list of anatomy."""
+        return not self.findings and self.cues <= _NOUN_PHRASE_CUES
+
     def has(self, *cues: Cue) -> bool:
         return not self.cues.isdisjoint(cues)
 
+    def follows(self, *links: Cue) -> bool:
+        return not self.links.isdisjoint(links)
+
 
 def split_segments(terms: Sequence[Term]) -> list[Segment]:
-    segments = [Segment(frozenset())]
+    segments = [last := Segment(frozenset())]
     for term in terms:
-        last = segments[-1]
         if links := term.cues & _LINKS:
             if last.terms or not term.touches:
-                segments.append(Segment(links))
+                segments.append(last := Segment(links))
             else:
                 last.links |= links
-            continue
+            if not term.descriptors:
+                continue
         last.terms.append(term)
         last.cues |= term.cues
         if term.findings:
             last.findings.append(term)
     return segments
+
+
+def coordinated(segments: Sequence[Segment], index: int, terms: list[Term]) -> list[Term]:
+    """Extend a segment's terms back over the list that they end: "heart, hila and mediastinum are normal"."""
+    while index and segments[index].continues_list and segments[index - 1].is_bare:
+        index -= 1
+        # "Opacity in the lower lobe and lingula, heart normal" has closed one list before the comma.
+        closed = (
+            segments[index].follows(Cue.AND) and segments[index + 1].follows(Cue.COMMA) and segments[index - 1].findings
+        )
+        if closed or any(term.descriptors for term in segments[index].terms):
+            break
+        terms = segments[index].terms + terms
+    return terms

@@ -1,7 +1,7 @@
 """Text to sentences, and sentences to the lexicon's phrases, with spaCy's matcher."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import spacy
@@ -11,26 +11,29 @@ from spacy.tokens import Doc
 from cxr_report.clinical.lexicon import TOKEN, Lexicon
 from cxr_report.clinical.lexicon_file import Cue
 
+Span = tuple[int, int]
+
 _SENTENCE_END = re.compile(
-    r"""
-      (?<!\bvs)(?<!\bdr)(?<!\bst)(?<!\be\.g)(?<!\bi\.e)(?<!\bapprox)(?<!\b[eiap](?=\.[gem]\.))
-      (?: \.(?!\d) | (?<![\d\s])\. | ! | (?<=\w)\?(?!\S) ) [.)"']*          # not in "vs." or "1.5"
-    | \n (?= [^\S\n]* (?: \n | [-*•–]\s? | \d{1,2}[.)]\s | [a-z][a-z /&]{0,30}: ) )  # a gap, list item or heading
-    """,  # noqa: RUF001
-    re.IGNORECASE | re.VERBOSE,
+    r"""(?=[.!?\n\ ])(?:
+      \. (?i: (?<!\bvs\.)(?<!\bdr\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bapprox\.)(?!(?<=\b[eiap]\.)[gem]\.) )
+         (?! (?<=[\d\s]\.)\d ) [.)"']*                          # a full stop, but not in "vs." or "1.5"
+    | !+
+    | (?<=\w) \? (?!\S) (?! \s*(?i:no|none|yes)\s*(?:\.|$|\n) )    # a question, unless its answer follows
+    | \n (?= [^\S\n]* (?: \n | [-*•] | \d\d?[.)]\s | [A-Za-z][A-Za-z /&]{0,30}: ) )    # a gap, list item or heading
+    | \  (?= \d\d?\)\ [A-Z] )
+    )""",
+    re.VERBOSE,
 )
-# Without a full stop, a capitalised line starts a sentence unless the line before it is plainly unfinished.
-_NEW_LINE = re.compile(
-    r"(?<![,:\s])(?<!\b(?:or|of|no|No|in))(?<!\b(?:and|the|nor|for))[^\S\n]*\n(?=[^\S\n]*[A-Z][a-z])"
-)
-_MARKER = re.compile(r"^(?:\d{1,2}\)|[-*•]|\s)+")
+_LIST_MARKER = re.compile(r"(?:\d\d?\)|[-*•]|\s)*")
 _LETTER = re.compile(r"[^\W\d_]")
+_CAPITALISED = re.compile(r"\s+[A-Z][a-z]")
+_FINAL_CUES = (Cue.NORMAL, Cue.ABSENCE, Cue.PERSISTENCE, Cue.NO_CHANGE)
 _UNKNOWN = "_"
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Term:
-    """A phrase of the lexicon where it stands in a text. `touches` is true if no other word precedes it."""
+    """A phrase of the lexicon where it stands in a text. It `touches` the term before it if no word lies between."""
 
     start: int
     end: int
@@ -46,15 +49,28 @@ class Term:
         return not self.cues.isdisjoint(cues)
 
 
-def sentence_spans(text: str) -> Iterator[tuple[int, int]]:
+def sentence_spans(text: str) -> Iterator[Span]:
     """The start and end of each sentence, without list markers or surrounding space."""
-    ends = {match.end() for pattern in (_SENTENCE_END, _NEW_LINE) for match in pattern.finditer(text)}
     start = 0
-    for end in sorted(ends | {len(text)}):
-        piece = text[start:end].rstrip()
-        if _LETTER.search(piece):
-            yield start + len(piece) - len(_MARKER.sub("", piece)), start + len(piece)
+    for end in [*(match.end() for match in _SENTENCE_END.finditer(text)), len(text)]:
+        if _LETTER.search(text, start, end) and (marker := _LIST_MARKER.match(text, start, end)):
+            yield marker.end(), start + len(text[start:end].rstrip())
         start = end
+
+
+def _lost_punctuation(text: str, previous: Term, term: Term) -> Cue | None:
+    """The link that a new line, a capital or an article stands for: "No effusion Emphysema"."""
+    line = text.find("\n", previous.end, term.start)
+    if line >= 0 and _CAPITALISED.match(text, line):
+        unfinished = not text[previous.end : line].strip() and previous.cues and not previous.is_any(*_FINAL_CUES)
+        return None if unfinished else Cue.STOP
+    if not previous.findings:
+        return None
+    if text[previous.start].islower() and _CAPITALISED.match(text, previous.end):
+        return Cue.STOP
+    if term.cues:
+        return Cue.BREAK if term.touches and Cue.ARTICLE in term.cues else None
+    return Cue.BREAK if line >= 0 else None
 
 
 class TermFinder:
@@ -64,25 +80,40 @@ class TermFinder:
         self._matcher = PhraseMatcher(self._vocab)
         self._matcher.add("term", [Doc(self._vocab, words=list(phrase)) for phrase in lexicon.phrases])
         # spaCy keeps every word that it sees. Showing it only the lexicon's keeps memory flat and names out of it.
-        self._known = {word: word for phrase in lexicon.phrases for word in phrase} | lexicon.file.spellings
+        self._known = {word: word for phrase in lexicon.phrases for word in phrase}
+        self._known |= lexicon.file.spellings | dict.fromkeys(lexicon.file.fillers, "")
 
-    def __call__(self, text: str, start: int, end: int) -> list[Term]:
-        """The phrases in a stretch of text. Of two that overlap, the earlier and then the longer wins."""
-        tokens = list(TOKEN.finditer(text, start, end))
-        words = [self._known.get(token[0].lower(), _UNKNOWN) for token in tokens]
+    def __call__(self, text: str, spans: Sequence[Span]) -> list[list[Term]]:
+        """The phrases in each stretch of a text. Of two that overlap, the earlier and then the longer wins."""
+        words, offsets, limits = [], [], []
+        for start, end in spans:
+            for token in TOKEN.finditer(text, start, end):
+                lower = token[0].lower()
+                # An adverb that the lexicon lacks is a filler: "not convincingly seen" is "not seen".
+                if word := self._known.get(lower, "" if lower.endswith("ly") else _UNKNOWN):
+                    words.append(word)
+                    offsets.append(token.span())
+            words.append(_UNKNOWN)  # No phrase runs on into the next stretch.
+            offsets.append((end, end))
+            limits.append(len(words))
         longest: dict[int, int] = {}
         for _, first, stop in self._matcher(Doc(self._vocab, words=words)):
             longest[first] = max(stop, longest.get(first, 0))
-        terms: list[Term] = []
+
+        found = []
         position = 0
-        for first, stop in sorted(longest.items()):
-            if first < position:
-                continue
-            meaning = self._phrases[tuple(words[first:stop])]
-            term = Term(tokens[first].start(), tokens[stop - 1].end(), first == position, *meaning)
-            # A line that ends on a finding may be an item of an unpunctuated list.
-            if terms and terms[-1].findings and not term.cues and "\n" in text[terms[-1].end : term.start]:
-                terms.append(Term(term.start, term.start, True, cues=frozenset({Cue.COMMA})))
-            terms.append(term)
-            position = stop
-        return terms
+        for limit in limits:
+            terms: list[Term] = []
+            touches = True
+            while position < limit:
+                if (stop := longest.get(position)) is None:
+                    position, touches = position + 1, False
+                    continue
+                meaning = self._phrases[tuple(words[position:stop])]
+                term = Term(offsets[position][0], offsets[stop - 1][1], touches, *meaning)
+                if terms and (link := _lost_punctuation(text, terms[-1], term)):
+                    terms.append(Term(term.start, term.start, True, cues=frozenset({link})))
+                terms.append(term)
+                position, touches = stop, True
+            found.append(terms)
+        return found
