@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from functools import partial
+from itertools import compress
 
 import numpy as np
 
@@ -27,13 +28,24 @@ class LabelCounts:
         )
         self._counts = np.stack([self.stated & self.real, self.stated, self.real], axis=-1)
 
+    @property
+    def seen(self) -> list[str]:
+        """The labels that are stated or real in any study. The others have no score."""
+        return list(compress(self.labels, (self.stated | self.real).any(axis=0)))
+
     def micro(self, measure: str) -> Statistic:
         """Over all labels' counts together."""
         return Statistic.of_totals(self._counts.sum(axis=1), partial(_score, measure=measure))
 
-    def macro(self, measure: str) -> Statistic:
-        """The mean over labels. One that is neither stated nor real in any study has no score and is left out."""
-        return Statistic.of_totals(self._counts, lambda totals: defined_mean(_score(totals, measure)))
+    def macro(self, measure: str, labels: Iterable[str] | None = None) -> Statistic:
+        """The mean over the labels that have a score."""
+        chosen = [self.labels.index(label) for label in labels or self.labels]
+        return Statistic.of_totals(self._counts[:, chosen], lambda totals: defined_mean(_score(totals, measure)))
+
+    def errors(self, study: int) -> tuple[list[str], list[str]]:
+        """The labels that one study's report missed, and those that it invented."""
+        stated, real = self.stated[study], self.real[study]
+        return list(compress(self.labels, real & ~stated)), list(compress(self.labels, stated & ~real))
 
     def of_label(self, label: str, measure: str) -> Statistic:
         return Statistic.of_totals(self._counts[:, self.labels.index(label)], partial(_score, measure=measure))

@@ -12,6 +12,7 @@ counts, so a thousand resamples cost one matrix product and no text is read twic
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -57,16 +58,19 @@ class Statistic:
     @property
     def value(self) -> float:
         """The score on the studies as they are. NaN where it is undefined."""
-        return float(self.weighted(np.ones((1, self.size)))[0])
+        return float(self.weighted(np.ones((1, self.size)))[0]) if self.size else np.nan
 
     def on(self, chosen: ArrayLike) -> "Statistic":
         """The same score over the studies where `chosen` is true."""
         positions = np.flatnonzero(chosen)
 
+        def spread(weights: Floats) -> Floats:
+            full = np.zeros((len(weights), self.size))
+            full[:, positions] = weights
+            return full
+
         def weighted(weights: Floats) -> Floats:
-            spread = np.zeros((len(weights), self.size))
-            spread[:, positions] = weights
-            return self.weighted(spread)
+            return np.concatenate([self.weighted(spread(weights[rows])) for rows in _chunks(len(weights), self.size)])
 
         return Statistic(len(positions), weighted)
 
@@ -121,14 +125,14 @@ class Bootstrap:
         scores = np.concatenate([statistic.weighted(weights) for weights in self._weights(statistic.size)])
         return scores[np.isfinite(scores)]
 
+    @cached_property
+    def _patient_numbers(self) -> NDArray[np.intp]:
+        return np.unique(self.patients or [], return_inverse=True)[1]
+
     def _weights(self, size: int) -> Iterator[Floats]:
-        names, unit_of = np.unique(range(size) if self.patients is None else self.patients, return_inverse=True)
-        units, generator = len(names), np.random.default_rng(self.seed)
-        step = max(1, _WEIGHTS_AT_ONCE // size)
-        for start in range(0, self.resamples, step):
-            rows = min(step, self.resamples - start)
-            drawn = generator.integers(units, size=(rows, units)) + units * np.arange(rows)[:, None]
-            yield np.bincount(drawn.ravel(), minlength=rows * units).reshape(rows, units)[:, unit_of].astype(float)
+        unit_of = np.arange(size) if self.patients is None else self._patient_numbers
+        for rows in _chunks(self.resamples, size):
+            yield _draw(int(unit_of.max()) + 1, rows.start, rows.stop, self.seed).take(unit_of, axis=1)
 
 
 def interval(statistic: Statistic, bootstrap: Bootstrap | None = None) -> Estimate:
@@ -149,3 +153,15 @@ def _bounds(scores: Floats) -> tuple[float, float]:
         return np.nan, np.nan
     low, high = np.quantile(scores, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     return float(low), float(high)
+
+
+def _chunks(resamples: int, size: int) -> Iterator[slice]:
+    step = max(1, _WEIGHTS_AT_ONCE // size)
+    return (slice(start, min(start + step, resamples)) for start in range(0, resamples, step))
+
+
+@lru_cache(maxsize=4)  # A report asks for hundreds of intervals over the same studies.
+def _draw(units: int, start: int, stop: int, seed: int) -> Floats:
+    """How often each of `units` is drawn in the resamples from `start` to `stop`."""
+    drawn = np.random.default_rng([seed, start]).integers(units, size=(stop - start, units))
+    return np.array([np.bincount(row, minlength=units) for row in drawn], dtype=float)

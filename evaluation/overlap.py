@@ -66,6 +66,11 @@ def impression_rouge_l(prediction: str, reference: str) -> float:
     return rouge_l(word_tokens(prediction), word_tokens(reference))
 
 
+def count_distinct(texts: Iterable[str]) -> int:
+    """How many different texts there are, whatever their case, spacing and punctuation. Empty ones do not count."""
+    return len({tuple(word_tokens(text)) for text in texts} - {()})
+
+
 def f_measure(shared: int, predicted: int, expected: int, beta: float = 1.0) -> float:
     """The harmonic mean of precision and recall, with recall counting `beta` times as much."""
     return (1 + beta**2) * shared / (beta**2 * expected + predicted) if shared else 0.0

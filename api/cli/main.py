@@ -6,6 +6,9 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from cxr_report.cli.annotate import annotate
+from cxr_report.cli.audit import audit
+from cxr_report.cli.evaluate import evaluate
 from cxr_report.cli.output import print_error
 from cxr_report.cli.prepare import prepare
 from cxr_report.cli.review import review
@@ -45,7 +48,10 @@ def program(
 
 
 # The commands, in the order that help lists them.
+app.command()(annotate)
+app.command()(audit)
 app.command()(prepare)
+app.command()(evaluate)
 app.command()(review)
 
 

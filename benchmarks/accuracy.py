@@ -1,0 +1,55 @@
+"""Score a suite on a prepared collection, with 95% bootstrap intervals and beside the baselines.
+
+python benchmarks/accuracy.py --data prepared --model checkpoints/openi --split validation --output results.json
+"""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from cxr_report.checkpoints import BUNDLED
+from cxr_report.cli.evaluate import check_new_file
+from cxr_report.cli.output import print_error, stdout
+from cxr_report.cli.score_tables import print_grids
+from cxr_report.clinical.errors import InputError
+from cxr_report.evaluation.accuracy import measure_accuracy
+from cxr_report.evaluation.choices import Split
+from cxr_report.evaluation.display import benchmark_grids
+from cxr_report.evaluation.drafting import IMPRESSION_TASK, REPORT_TASK, load_pipeline
+from cxr_report.evaluation.provenance import check_unseen
+from cxr_report.evaluation.systems import read_references, read_training_studies
+
+FORMAT_VERSION = 1
+
+
+def main(
+    data: Annotated[Path, typer.Option(exists=True, file_okay=False, help="What `cxr-report prepare` wrote.")],
+    split: Annotated[Split, typer.Option(help="Compare attempts on validation. Score test for a finished model.")],
+    model: Annotated[Path, typer.Option(exists=True, file_okay=False, help="A suite's folder.")] = BUNDLED,
+    output: Annotated[Path | None, typer.Option(dir_okay=False, help="A JSON file for the results.")] = None,
+    frontal_only: Annotated[
+        bool, typer.Option("--frontal-only", help="Also draft from the frontal film alone, with no indication.")
+    ] = False,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.")] = False,
+) -> None:
+    """Measure a suite's clinical accuracy and faithfulness."""
+    check_new_file(output, overwrite)
+    studies = read_references(data, split)
+    provenance = check_unseen(model, studies, allow_validation=split == Split.VALIDATION)
+    report, impression = (load_pipeline(task, str(model)) for task in (REPORT_TASK, IMPRESSION_TASK))
+    results: dict[str, object] = {"format_version": FORMAT_VERSION, "split": split.value, "provenance": provenance}
+    results |= measure_accuracy(report, impression, studies, read_training_studies(data), frontal_only)
+    if output:
+        output.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")
+    stdout.print(f"The {split} split. The model: {provenance}", end="\n\n")
+    print_grids(benchmark_grids(results))
+
+
+if __name__ == "__main__":
+    try:
+        typer.run(main)
+    except InputError as error:
+        print_error(error)
+        raise SystemExit(1) from None

@@ -1,0 +1,30 @@
+"""The choices that change a score. They import nothing heavy, so that the command line can list them."""
+
+from enum import StrEnum
+
+
+class Uncertain(StrEnum):
+    """How a suspected finding counts. `IGNORE` leaves a label out for each study where the reference is unsure."""
+
+    POSITIVE = "positive"
+    NEGATIVE = "negative"
+    IGNORE = "ignore"
+
+
+class Tokenisation(StrEnum):
+    """How findings are split into tokens: by R2Gen's protocol, or into runs of letters and digits."""
+
+    R2GEN = "r2gen"
+    WORDS = "words"
+
+
+class LabelSource(StrEnum):
+    """Who labels the references: our annotator, or the data set's own codes."""
+
+    ANNOTATOR = "annotator"
+    DATASET = "dataset"
+
+
+class Split(StrEnum):
+    TEST = "test"
+    VALIDATION = "validation"

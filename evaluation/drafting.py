@@ -1,0 +1,102 @@
+"""Runs a model over studies. A study that it refuses counts as an empty draft, so that refusing is never a gain."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
+
+from tqdm import tqdm
+
+from cxr_report.clinical.errors import InputError, describe
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.provenance import check_unseen
+from cxr_report.evaluation.systems import System
+
+Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
+Pipeline = Callable[..., Any]
+
+REPORT_TASK, IMPRESSION_TASK = "cxr-report", "radiology-impression"
+BATCH_SIZE = 16
+
+
+def report_request(study: Study) -> dict[str, Any]:
+    return {"images": list(study.images), "indication": study.indication}
+
+
+def impression_request(study: Study) -> dict[str, Any]:
+    return {"findings": study.findings, "background": study.indication}
+
+
+def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: str, **options: Any) -> list[Draft]:
+    """One draft for each request, with progress on standard error."""
+    drafts: list[Draft] = []
+    with tqdm(desc=title, total=len(requests), unit=" studies", disable=None) as progress:
+        for start in range(0, len(requests), BATCH_SIZE):
+            drafts += _draft_batch(pipeline, list(requests[start : start + BATCH_SIZE]), options)
+            progress.update(len(drafts) - start)
+    if drafts and all("error" in draft for draft in drafts):
+        raise InputError(f"The model refused every study. The first: {drafts[0]['error']}")
+    return drafts
+
+
+def load_pipeline(task: str, model: str, adapter: str | None = None) -> Pipeline:
+    from transformers import pipeline
+
+    return pipeline(task, model=model, **({"adapter": adapter} if adapter else {}))
+
+
+def task_of(model: str) -> str:
+    """The pipeline that a folder or Hub repository is for."""
+    from transformers import PreTrainedConfig
+
+    from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
+
+    if not Path(model).exists() and model.count("/") != 1:
+        raise InputError(f"{model}: no such model folder.")
+    config, _ = PreTrainedConfig.get_config_dict(model)
+    return IMPRESSION_TASK if config.get("model_type") == ImpressionGeneratorConfig.model_type else REPORT_TASK
+
+
+def run_model(
+    model: str, studies: Sequence[Study], *, adapter: str | None = None, allow_validation: bool = False, **options: Any
+) -> tuple[System, list[Study]]:
+    """Draft the studies that have the model's input and a report to compare with, and return those studies too."""
+    task = task_of(model)
+    if task == REPORT_TASK:
+        needs, request = "an image and a report", report_request
+        usable = [study for study in studies if study.images and (study.findings or study.impression)]
+    else:
+        needs, request = "findings and an impression", impression_request
+        usable = [study for study in studies if study.findings and study.impression]
+    if not usable:
+        raise InputError(f"No study has {needs}, which this model needs to be scored.")
+    notes = [
+        f"{role}: {check_unseen(folder, usable, allow_validation=allow_validation)}"
+        for role, folder in (("The model", model), ("The adapter", adapter))
+        if folder
+    ]
+    if len(usable) < len(studies):
+        notes.append(f"{len(studies) - len(usable)} studies are left out: they do not have both {needs}.")
+
+    drafts = run_pipeline(load_pipeline(task, model, adapter), list(map(request, usable)), "Drafting", **options)
+    reports = {
+        study.id: Study(
+            study.id,
+            findings=draft.get("findings", "") if task == REPORT_TASK else "",
+            impression=draft.get("impression", ""),
+            columns={"error": draft["error"]} if "error" in draft else {},
+        )
+        for study, draft in zip(usable, drafts, strict=True)
+    }
+    name = " + ".join(Path(folder).resolve().name for folder in (model, adapter) if folder)
+    return System(name, reports, notes=notes), usable
+
+
+def _draft_batch(pipeline: Pipeline, requests: list[dict[str, Any]], options: dict[str, Any]) -> list[Draft]:
+    """One refusal fails a whole batch, so halve it until the refused study stands alone."""
+    try:
+        return list(pipeline(requests, batch_size=len(requests), **options))
+    except InputError as error:
+        if len(requests) == 1:
+            return [{"error": describe(error)}]
+    half = len(requests) // 2
+    return _draft_batch(pipeline, requests[:half], options) + _draft_batch(pipeline, requests[half:], options)

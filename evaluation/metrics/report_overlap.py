@@ -1,0 +1,19 @@
+import evaluate
+
+from cxr_report.evaluation.choices import Tokenisation
+from cxr_report.evaluation.metric_base import text_metric_info
+from cxr_report.evaluation.scores import overlap_scores
+
+
+class ReportOverlap(evaluate.Metric):
+    """BLEU-1 to 4, ROUGE-1, 2 and L, and METEOR with exact and stem matches only, each from 0 to 1."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        return text_metric_info(self)
+
+    def _compute(
+        self, predictions: list[str], references: list[str], section: str = "findings", tokens: str = "r2gen"
+    ) -> dict[str, float]:
+        """`section` is "findings", scored as pycocoevalcap does, or "impression", scored as rouge-score does."""
+        scores = overlap_scores(predictions, references, section, Tokenisation(tokens))
+        return {name: statistic.value for name, statistic in scores.items()}

@@ -1,0 +1,15 @@
+import evaluate
+
+from cxr_report.evaluation.metric_base import text_metric_info
+from cxr_report.evaluation.scores import triple_scores
+
+
+class TripleF1(evaluate.Metric):
+    """Precision, recall and F1 of the triples that cxr-report's annotator reads in reports, each from 0 to 1."""
+
+    def _info(self) -> evaluate.MetricInfo:
+        return text_metric_info(self)
+
+    def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
+        """Triples must match exactly, and are counted over all reports together."""
+        return {name: statistic.value for name, statistic in triple_scores(predictions, references).items()}

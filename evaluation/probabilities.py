@@ -1,0 +1,56 @@
+"""Scores of probabilities: how well they rank studies, and how well they are calibrated.
+
+`probabilities` and `truth` are `(studies,)` for one label, or `(studies, labels)`.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from cxr_report.evaluation.intervals import Floats, Statistic, defined_mean, ratio
+
+CALIBRATION_BINS = 10
+
+
+def auroc_statistic(probabilities: ArrayLike, truth: ArrayLike) -> Statistic:
+    """The mean AUROC over the labels that have both a positive and a negative study."""
+    scores, positive = _as_columns(probabilities, truth)
+
+    def weighted(weights: Floats) -> Floats:
+        areas = [_weighted_auroc(weights, *label) for label in zip(scores.T, positive.T, strict=True)]
+        return defined_mean(np.stack(areas, axis=-1))
+
+    return Statistic(len(scores), weighted)
+
+
+def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike, bins: int = CALIBRATION_BINS) -> Statistic:
+    """The mean over labels of the expected calibration error, in bins of equal width.
+
+    Each label is binned alone: pooled, one label's excess would cancel another's shortfall.
+    """
+    scores, positive = _as_columns(probabilities, truth)
+    in_bin = np.minimum(scores * bins, bins - 1).astype(int)[..., None] == np.arange(bins)
+    total_gap = Statistic.of_totals(
+        in_bin * (scores - positive)[..., None], lambda gaps: np.abs(gaps).sum(axis=-1).mean(axis=-1)
+    )
+    return Statistic(len(scores), lambda weights: ratio(total_gap.weighted(weights), weights.sum(axis=1)))
+
+
+def expected_calibration_error(probabilities: ArrayLike, truth: ArrayLike, bins: int = CALIBRATION_BINS) -> float:
+    """The average distance between a probability and how often the finding is there at that probability."""
+    return calibration_statistic(probabilities, truth, bins).value
+
+
+def _as_columns(probabilities: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:
+    scores, positive = (np.asarray(array, dtype=float) for array in (probabilities, truth))
+    return (scores[:, None], positive[:, None]) if scores.ndim == 1 else (scores, positive)
+
+
+def _weighted_auroc(weights: Floats, scores: Floats, positive: Floats) -> Floats:
+    """The share of (positive, negative) pairs ranked rightly, a tie counting half. One sort serves every resample."""
+    order = np.argsort(scores)
+    ties_start = np.unique(scores[order], return_index=True)[1]
+    positives, negatives = (
+        np.add.reduceat((weights * chosen)[:, order], ties_start, axis=1) for chosen in (positive, 1 - positive)
+    )
+    outranked = negatives.cumsum(axis=1) - negatives / 2
+    return ratio((positives * outranked).sum(axis=1), positives.sum(axis=1) * negatives.sum(axis=1))

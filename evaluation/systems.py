@@ -1,0 +1,86 @@
+"""The reports to score and their references, read from tables or prepared data and joined by id."""
+
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.prepared import load_prepared
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import BadStudy, read_studies, scan_studies
+from cxr_report.evaluation.labelling import Labeller
+
+_IDS_SHOWN = 5
+
+
+@dataclass(frozen=True)
+class System:
+    """What one model wrote.
+
+    Attributes:
+        reports: By id. One that the model refused has no text, and an `error` among its columns.
+        labeller: Labels that came with the reports. Without it, our annotator reads them.
+    """
+
+    name: str
+    reports: Mapping[str, Study]
+    labeller: Labeller | None = None
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def refused(self) -> int:
+        return sum(bool(report.columns.get("error")) for report in self.reports.values())
+
+    def texts(self, section: str, studies: Iterable[Study]) -> list[str]:
+        return [getattr(self.reports[study.id], section) for study in studies]
+
+    def only(self, studies: Iterable[Study]) -> "System":
+        return replace(self, reports={study.id: self.reports[study.id] for study in studies})
+
+    def check_ids(self, references: Sequence[Study]) -> None:
+        """Scoring only the studies that both sides have would reward leaving out the hard ones."""
+        expected = {study.id for study in references}
+        if len(expected) != len(references):
+            raise InputError("Two reference studies have the same id.")
+        missing, extra = expected - self.reports.keys(), self.reports.keys() - expected
+        problems = [
+            f"{_some(ids)} {problem}"
+            for ids, problem in ((missing, f"missing from {self.name}"), (extra, "missing from the references"))
+            if ids
+        ]
+        if problems:
+            raise InputError(f"Predictions and references are joined by id: {'; '.join(problems)}.")
+
+
+def read_system(path: Path, labeller: Labeller | None = None) -> System:
+    """A table of `id` and `findings`, `impression` or `report`, such as `cxr-report draft --table` writes."""
+    return System(path.name, {study.id: study for study in _identified_studies(path)}, labeller)
+
+
+def read_references(path: Path, split: str) -> list[Study]:
+    """One split of a prepared folder, or all of a table."""
+    if not path.is_dir():
+        return _identified_studies(path)
+    if studies := list(load_prepared(path)[split]):
+        return studies
+    raise InputError(f"{path} has no {split} studies.")
+
+
+def read_training_studies(path: Path) -> list[Study]:
+    """The train split of a prepared folder, or all of a table."""
+    return list(load_prepared(path)["train"] if path.is_dir() else read_studies(path))
+
+
+def _identified_studies(path: Path) -> list[Study]:
+    """A table with no ids would be joined by the order of its rows, which nothing guarantees."""
+    studies = []
+    for study in scan_studies(path, needs=["id"]):
+        if isinstance(study, BadStudy):
+            raise InputError(study.error)
+        studies.append(study)
+    return studies
+
+
+def _some(ids: Collection[str]) -> str:
+    shown = ", ".join(sorted(ids)[:_IDS_SHOWN]) + (", ..." if len(ids) > _IDS_SHOWN else "")
+    return f"{len(ids)} {'id' if len(ids) == 1 else 'ids'} ({shown})"

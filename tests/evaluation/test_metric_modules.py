@@ -1,0 +1,33 @@
+import evaluate
+import pytest
+
+from cxr_report.evaluation.metrics import METRICS, load_metric
+
+TEXTS = {
+    "predictions": ["The heart is enlarged.", "Possible pneumonia."],
+    "references": ["The heart is enlarged.", "No pneumonia."],
+}
+
+
+@pytest.fixture(autouse=True)
+def private_cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(evaluate.config, "HF_METRICS_CACHE", tmp_path)
+
+
+def test_the_modules_load_and_combine():
+    scores = evaluate.combine([load_metric(name) for name in METRICS]).compute(**TEXTS)
+    assert scores["bleu_1"] == pytest.approx(7 / 8)
+    assert scores["triple_f1"] == 0.5
+    assert scores["micro_f1"] == pytest.approx(2 / 3)
+    assert scores["per_label"]["pneumonia"]["precision"] == 0
+    assert scores["labels"] == "cxr-report's annotator"
+
+
+def test_options_reach_the_modules():
+    assert load_metric("clinical_f1").compute(**TEXTS, uncertain="negative")["micro_f1"] == 1
+    assert load_metric("report_overlap").compute(**TEXTS, section="impression")["rouge_l"] == 0.75
+
+
+def test_an_unknown_name_is_not_looked_up_on_the_hub():
+    with pytest.raises(ValueError, match="report_overlap"):
+        load_metric("bleu")
