@@ -52,7 +52,7 @@ def cell_text(value: object) -> str:
         return value.date().isoformat()
     if isinstance(value, list | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
-    return str(value).replace("\r\n", "\n").strip()
+    return str(value).replace("\r\n", "\n").replace("\xa0", " ").replace("\0", "").strip()
 
 
 def read_delimited(path: Path) -> Iterator[Row]:

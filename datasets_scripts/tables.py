@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby
 from pathlib import Path
+from unicodedata import normalize
 from zipfile import BadZipFile
 
 from cxr_report.clinical.errors import InputError
@@ -184,7 +185,7 @@ def _study(rows: list[Row], folder: Path, need_sections: bool) -> Study:
         images = _image_paths(row.cells.get("image", ""), folder)
         views |= dict.fromkeys(images, view if len(images) == 1 else "")
         for name, cell in row.cells.items():
-            if cell and merged.get(name) and cell != merged[name] and name in COLUMNS and name != "image":
+            if name in COLUMNS and name != "image" and _differ(cell, merged.get(name, "")):
                 raise InputError(f"row {row.number} has the same id but a different {name}.")
             merged[name] = merged.get(name) or cell
     texts = {name: merged.pop(name, "") for name in _TEXTS}
@@ -206,6 +207,12 @@ def _study(rows: list[Row], folder: Path, need_sections: bool) -> Study:
         impression=texts["impression"],
         columns={name: cell for name, cell in merged.items() if name not in dropped},
     )
+
+
+def _differ(one: str, other: str) -> bool:
+    """Whether two cells say different things, letter case, spacing and a final full stop aside."""
+    first, second = (normalize("NFKC", cell).casefold().rstrip(".").split() for cell in (one, other))
+    return bool(first and second) and first != second
 
 
 def _image_paths(cell: str, folder: Path) -> list[str]:

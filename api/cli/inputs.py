@@ -1,6 +1,7 @@
 """The arguments that commands share: one report from a file or standard input, or many studies with `--table`."""
 
 import sys
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Annotated
 
@@ -51,7 +52,7 @@ def read_report(report: Path | None, table: Path | None, output: Path | None) ->
         raise InputError(f"{report} is a table. Pass it with --table.")
     name = "Standard input" if piped else str(report)
     most = 4 * MAX_TEXT_CHARS  # UTF-8 takes up to four bytes a character.
-    with typer.open_file("-" if piped else str(report), "rb") as file:
+    with nullcontext(sys.stdin.buffer) if piped else Path(name).open("rb") as file:
         data = file.read(most + 1)
     if len(data) > most:
         raise InputError(f"{name} is longer than the limit of {MAX_TEXT_CHARS:,} characters.")

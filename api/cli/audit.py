@@ -1,0 +1,72 @@
+"""`cxr-report audit`: where impressions disagree with their findings."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import rich.table
+import typer
+
+from cxr_report.bulk.runner import Job, Process, run_bulk
+from cxr_report.bulk.sources import table_source
+from cxr_report.cli.annotate import LexiconFile, load_annotator
+from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, read_report
+from cxr_report.cli.output import print_json, print_message, stdout
+from cxr_report.clinical.audit_page import AuditPage
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.sections import split_sections
+
+if TYPE_CHECKING:
+    from cxr_report.clinical.annotator import Annotator
+
+
+def audit(
+    report: ReportFile = None,
+    as_json: AsJson = False,
+    html: Annotated[Path | None, typer.Option("--html", help="Also write the flags as a self-contained page.")] = None,
+    lexicon: LexiconFile = None,
+    table: Table = None,
+    output: Output = None,
+    overwrite: Overwrite = False,
+) -> None:
+    """Flag a chest report whose impression omits, adds to, contradicts or changes the side of its findings."""
+
+    def load() -> Process:
+        annotator = load_annotator(lexicon)
+        return lambda studies: [_result(study.findings, study.impression, annotator) for study in studies]
+
+    text = read_report(report, table, output)
+    if html is not None and html.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{html}: the page's name must end in .html.")
+    if html is not None and html.exists() and not overwrite:
+        raise InputError(f"{html} exists. Choose another --html, or pass --overwrite.")
+    with AuditPage(html) as page:
+        if table is None:
+            sections = split_sections(text or "")
+            result = _result(sections["findings"], sections["impression"], load_annotator(lexicon))
+            page.add({"id": "Report", **result})
+            (print_json if as_json else _show)(result)
+            return
+        job = Job("audit", load, columns=["flags", "discrepancies"], options={"lexicon": lexicon}, watch=page.add)
+        tally = run_bulk(table_source(table, ["findings", "report"]), job, output, overwrite=overwrite)
+    if tally.studies:
+        print_message(f"Flagged {page.flagged} of {tally.studies - tally.failed} reports.")
+    finish(tally, output)
+
+
+def _result(findings: str, impression: str, annotator: "Annotator") -> dict[str, Any]:
+    from cxr_report.clinical.audit import audit
+
+    if not (findings and impression):
+        raise InputError(f"The report has no {'impression' if findings else 'findings'}, and an audit needs both.")
+    discrepancies = audit(findings, impression, annotator)
+    # Text that the annotator cannot read must not pass for a report in order.
+    if not discrepancies and not annotator(findings).triples:
+        raise InputError("The findings name nothing that the lexicon knows. The audit reads chest reports in English.")
+    return {"flags": len(discrepancies), "discrepancies": [discrepancy.as_dict() for discrepancy in discrepancies]}
+
+
+def _show(result: dict[str, Any]) -> None:
+    table = rich.table.Table("Flag", "Findings", "Impression", show_lines=True)
+    for flag in result["discrepancies"]:
+        table.add_row(flag["message"], "\n".join(flag["findings_sentences"]), "\n".join(flag["impression_sentences"]))
+    stdout.print(table if result["flags"] else "No discrepancy found.")

@@ -1,0 +1,67 @@
+import json
+
+import pytest
+
+from cxr_report.clinical.audit import audit
+
+NORMAL = "No acute cardiopulmonary abnormality."
+
+
+# Model-written cases.
+@pytest.mark.parametrize(
+    ("findings", "impression"),
+    [
+        ("The lungs are clear. No effusion or pneumothorax.", NORMAL),
+        ("Right lower lobe opacity. No pleural effusion.", "Right lower lobe pneumonia."),
+        ("Left base opacity. The lungs are otherwise clear.", "Possible pneumonia."),
+        ("Left upper lobe consolidation.", "Left upper lobe pneumonia."),
+        ("Healed left rib fractures. Calcified granuloma. Mild cardiomegaly.", NORMAL),
+        ("Old left rib fracture.", "No acute fracture."),
+        ("Left base opacity, likely scarring.", NORMAL),
+        ("Opacity at the left base may be atelectasis or pneumonia.", "Left basilar atelectasis."),
+        ("Small left effusion. No right effusion.", "Left effusion."),
+        ("Left effusion. Right effusion.", "Bilateral effusions."),
+        ("Small left effusion.", "Left effusion. No right effusion."),
+        ("The lungs are hyperexpanded.", "COPD."),
+        ("Blunting of the left costophrenic angle.", "Small left effusion."),
+    ],
+)
+def test_a_sound_report_has_no_flag(findings, impression):
+    assert audit(findings, impression) == []
+
+
+@pytest.mark.parametrize(
+    ("findings", "impression", "kind", "finding"),
+    [
+        ("Small right pneumothorax.", NORMAL, "missing", "pneumothorax"),
+        ("Cardiomegaly. Left effusion.", "Cardiomegaly.", "missing", "pleural effusion"),
+        ("Right lower lobe infiltrate.", NORMAL, "missing", "lung opacity"),
+        ("Normal heart size.", "Right pneumothorax.", "unsupported", "pneumothorax"),
+        ("Left base opacity.", "Left base opacity. Large left effusion.", "unsupported", "pleural effusion"),
+        ("No pleural effusion.", "Small effusion.", "contradiction", "pleural effusion"),
+        ("The heart is normal in size.", "Cardiomegaly.", "contradiction", "cardiomegaly"),
+        ("The lungs are clear.", "Pneumonia.", "contradiction", "pneumonia"),
+        ("No focal consolidation.", "Pneumonia.", "contradiction", "pneumonia"),
+        ("Large pneumothorax.", "No pneumothorax.", "contradiction", "pneumothorax"),
+        ("The heart is enlarged.", "Normal heart size.", "contradiction", "cardiomegaly"),
+        ("Left effusion.", "Right effusion.", "side", "pleural effusion"),
+        ("Left effusion.", "Bilateral effusions.", "side", "pleural effusion"),
+        ("Bilateral effusions.", "Left effusion.", "side", "pleural effusion"),
+        ("Left lower lobe opacity.", "Right lower lobe pneumonia.", "side", "pneumonia"),
+        ("Left nodule. Right effusion.", "Right nodule. Right effusion.", "side", "nodule"),
+        ("Lobulated right paratracheal stripe.", "Lobulated left paratracheal stripe.", "side", ""),
+    ],
+)
+def test_one_error_gives_one_flag(findings, impression, kind, finding):
+    assert [(flag.kind, flag.finding) for flag in audit(findings, impression)] == [(kind, finding)]
+
+
+def test_a_flag_quotes_the_sentences_concerned():
+    (flag,) = audit("Normal heart size. Small left effusion.", "No pneumothorax. Right effusion.")
+    assert json.loads(json.dumps(flag.as_dict())) == {
+        "kind": "side",
+        "finding": "pleural effusion",
+        "message": "Pleural effusion is right in the impression, but left in the findings.",
+        "findings_sentences": ["Small left effusion."],
+        "impression_sentences": ["Right effusion."],
+    }
