@@ -1,0 +1,70 @@
+"""Image backbones: any `transformers` vision model, and timm's ResNet-18 and ResNet-34 weights."""
+
+import copy
+import math
+import re
+from itertools import pairwise
+
+import torch
+from huggingface_hub import hf_hub_download
+from safetensors.torch import load_file
+from torch import Tensor, nn
+from torch.nn.utils.fusion import fuse_conv_bn_eval
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel, ResNetConfig, ResNetModel
+
+_TIMM_DEPTHS = {"timm/resnet18": [2, 2, 2, 2], "timm/resnet34": [3, 4, 6, 3]}
+_TIMM_NAMES = [
+    (r"^conv1", "embedder.embedder.convolution"),
+    (r"^bn1", "embedder.embedder.normalization"),
+    (r"^layer(\d)", lambda match: f"encoder.stages.{int(match[1]) - 1}.layers"),
+    (r"\.conv(\d)", lambda match: f".layer.{int(match[1]) - 1}.convolution"),
+    (r"\.bn(\d)", lambda match: f".layer.{int(match[1]) - 1}.normalization"),
+    (r"downsample\.0", "shortcut.convolution"),
+    (r"downsample\.1", "shortcut.normalization"),
+]
+
+
+def load_backbone(name: str) -> PreTrainedModel:
+    """A pretrained backbone from a Hub id or a folder."""
+    depths = _TIMM_DEPTHS.get(name.partition(".")[0])
+    if depths is None:
+        return AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=True)
+    weights = {}
+    for key, value in load_file(hf_hub_download(name, "model.safetensors")).items():
+        for pattern, replacement in _TIMM_NAMES:
+            key = re.sub(pattern, replacement, key)  # type: ignore[call-overload]
+        if not key.startswith("fc."):
+            weights[key] = value
+    # A grey film would be three equal channels, so one channel with the summed filters computes the same.
+    stem = "embedder.embedder.convolution.weight"
+    weights[stem] = weights[stem].sum(dim=1, keepdim=True)
+    model = ResNetModel(
+        ResNetConfig(num_channels=1, layer_type="basic", depths=depths, hidden_sizes=[64, 128, 256, 512])
+    )
+    model.load_state_dict(weights)
+    return model
+
+
+def feature_width(config: PreTrainedConfig) -> int:
+    return config.hidden_sizes[-1] if hasattr(config, "hidden_sizes") else config.hidden_size
+
+
+def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
+    """(batch, 1, height, width) films to (batch, channels, rows, columns) features."""
+    pixels = pixel_values.to(backbone.dtype).expand(-1, backbone.config.num_channels, -1, -1)
+    features = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last)).last_hidden_state
+    if features.ndim == 4:
+        return features
+    side = math.isqrt(features.shape[1])  # A vision Transformer puts its class tokens before the patches.
+    return features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+
+
+def folded(backbone: PreTrainedModel) -> PreTrainedModel:
+    """A faster copy for inference, with each BatchNorm folded into the convolution before it."""
+    backbone = copy.deepcopy(backbone).eval()
+    for module in list(backbone.modules()):
+        for (first, convolution), (second, norm) in pairwise(list(module.named_children())):
+            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                setattr(module, first, fuse_conv_bn_eval(convolution, norm))
+                setattr(module, second, nn.Identity())
+    return backbone.to(memory_format=torch.channels_last)

@@ -1,0 +1,25 @@
+"""Configuration of the finding classifier."""
+
+from typing import Any, ClassVar
+
+from transformers import AutoConfig, PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+from cxr_report.modeling.base import VersionedConfig
+
+
+class FindingClassifierConfig(VersionedConfig):
+    """Attributes:
+    labels: What the head scores.
+    indication_size: The number of indication words that the head knows.
+    calibration: What held-out studies showed of each label, as `Calibration.to_dict` writes it.
+    """
+
+    model_type = "cxr-finding-classifier"
+    sub_configs_defaults: ClassVar = {"backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="resnet")}
+
+    backbone_config: dict | PreTrainedConfig | None = None
+    labels: list[str] | tuple[str, ...] = ()
+    indication_size: int = 0
+    dropout: float = 0.2
+    calibration: dict[str, Any] | None = None

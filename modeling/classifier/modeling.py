@@ -1,0 +1,127 @@
+"""A backbone whose feature map is scored, cell by cell, for each finding."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from transformers import AutoModel, PreTrainedModel
+from transformers import initialization as init
+from transformers.utils import ModelOutput
+
+from cxr_report.modeling.backbone import feature_map, feature_width
+from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
+
+SIDES = ("left", "right", "bilateral")
+SIZES = ("mild", "moderate", "severe")
+UNKNOWN = -100
+ATTRIBUTE_LOSS_WEIGHT = 0.5
+
+
+@dataclass
+class FindingClassifierOutput(ModelOutput):
+    """Attributes:
+    logits: (batch, labels), before calibration.
+    side_logits: (batch, labels, 3), over `SIDES`, given that the finding is there.
+    size_logits: (batch, labels, 3), over `SIZES`, likewise.
+    maps: (batch, labels, rows, columns), the evidence in each cell of the frontal film.
+    image_features: (batch, channels, rows, columns), the frontal film's feature map.
+    """
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    side_logits: Tensor | None = None
+    size_logits: Tensor | None = None
+    maps: Tensor | None = None
+    image_features: Tensor | None = None
+
+
+def pool(maps: Tensor) -> Tensor:
+    """Log of the mean odds over the cells, so that one strong cell counts. (..., rows, columns) to (...)."""
+    return maps.logsumexp(dim=(-2, -1)) - math.log(maps.shape[-2] * maps.shape[-1])
+
+
+class FindingClassifier(PreTrainedModel):
+    """The frontal film, the lateral film and the indication each add to a finding's log-odds.
+
+    Either of the last two may be missing, and then adds nothing.
+    """
+
+    config_class = FindingClassifierConfig
+    main_input_name = "pixel_values"
+    _supports_sdpa = True
+
+    def __init__(self, config: FindingClassifierConfig) -> None:
+        super().__init__(config)
+        width, labels = feature_width(config.backbone_config), len(config.labels)
+        self.backbone = AutoModel.from_config(config.backbone_config)
+        self.dropout = nn.Dropout2d(config.dropout)
+        self.frontal_head = nn.Conv2d(width, labels, kernel_size=1)
+        self.lateral_head = nn.Conv2d(width, labels, kernel_size=1)
+        self.indication_head = nn.Linear(config.indication_size + 1, labels, bias=False)
+        self.attribute_head = nn.Linear(width, labels * (len(SIDES) + len(SIZES)))
+        self.post_init()
+
+    def _init_weights(self, module: nn.Module) -> None:
+        super()._init_weights(module)
+        if module in (self.lateral_head, self.indication_head, self.attribute_head):
+            init.zeros_(module.weight)
+
+    def forward(
+        self,
+        pixel_values: Tensor,
+        lateral_values: Tensor | None = None,
+        has_lateral: Tensor | None = None,
+        indication_words: Tensor | None = None,
+        labels: Tensor | None = None,
+        sides: Tensor | None = None,
+        sizes: Tensor | None = None,
+    ) -> FindingClassifierOutput:
+        """Args:
+        pixel_values: (batch, 1, height, width).
+        lateral_values: (laterals, 1, height, width), for the studies where `has_lateral` (batch,) is true.
+        indication_words: (batch, indication_size + 1), 1 for each word that the indication has.
+        labels: (batch, labels), 0 or 1.
+        sides, sizes: (batch, labels), indices into `SIDES` and `SIZES`, or `UNKNOWN`.
+        """
+        features = feature_map(self.backbone, pixel_values)
+        kept = self.dropout(features)
+        maps = self.frontal_head(kept).float()
+        logits = pool(maps)
+        if lateral_values is not None and has_lateral is not None:
+            logits = logits.index_add(0, has_lateral.nonzero()[:, 0], self.lateral_evidence(lateral_values))
+        if indication_words is not None:
+            logits = logits + self.indication_head(indication_words.to(self.dtype))
+        attributes = self.attribute_head(kept.mean(dim=(2, 3))).float().unflatten(1, (len(self.config.labels), -1))
+        side_logits = attributes[..., : len(SIDES)] + self.side_evidence(maps)
+        size_logits = attributes[..., len(SIDES) :]
+
+        loss = None
+        if labels is not None:
+            loss = functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
+            for scores, targets in ((side_logits, sides), (size_logits, sizes)):
+                if targets is not None:
+                    errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
+                    loss = loss + ATTRIBUTE_LOSS_WEIGHT * errors
+            loss = loss / len(labels)
+        return FindingClassifierOutput(loss, logits, side_logits, size_logits, maps, features)
+
+    def lateral_evidence(self, lateral_values: Tensor) -> Tensor:
+        """(laterals, labels). BatchNorm keeps the frontal films' statistics, which are those that it is saved with."""
+        learning = [
+            module for module in self.backbone.modules() if isinstance(module, nn.BatchNorm2d) and module.training
+        ]
+        for norm in learning:
+            norm.eval()
+        features = feature_map(self.backbone, lateral_values)
+        for norm in learning:
+            norm.train()
+        return pool(self.lateral_head(self.dropout(features)).float())
+
+    @staticmethod
+    def side_evidence(maps: Tensor) -> Tensor:
+        """(batch, labels, 3): which half of the map holds the finding. The patient's left is the picture's right."""
+        half = math.ceil(maps.shape[-1] / 2)
+        leftness = pool(maps[..., -half:]) - pool(maps[..., :half])
+        return torch.stack([leftness, -leftness, torch.zeros_like(leftness)], dim=-1)

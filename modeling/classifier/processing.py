@@ -1,0 +1,46 @@
+"""Films and an indication to the finding classifier's inputs."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from PIL import Image
+from transformers import BatchFeature
+
+from cxr_report.modeling.base import JsonProcessor
+from cxr_report.modeling.films import film_tensor
+
+
+def indication_words(indication: str) -> list[str]:
+    """Lower-case words, without the marks that de-identification leaves."""
+    return [word for word in re.findall(r"[a-z]{2,}", indication.lower()) if set(word) != {"x"}]
+
+
+class FindingClassifierProcessor(JsonProcessor):
+    def __init__(self, image_size: int = 224, lateral_size: int = 128, words: Sequence[str] = ()) -> None:
+        super().__init__()
+        self.image_size = image_size
+        self.lateral_size = lateral_size
+        self.words = list(words)
+        self._word_ids = {word: index for index, word in enumerate(words)}
+
+    def arguments(self) -> dict[str, Any]:
+        return {"image_size": self.image_size, "lateral_size": self.lateral_size, "words": self.words}
+
+    def __call__(
+        self,
+        frontals: Sequence[Image.Image],
+        laterals: Sequence[Image.Image | None] = (),
+        indications: Sequence[str] = (),
+        scale: float = 1.0,
+    ) -> BatchFeature:
+        """`scale` shrinks the films, for cheap early epochs."""
+        bags = torch.zeros(len(frontals), len(self.words) + 1)
+        for bag, indication in zip(bags, indications, strict=False):
+            bag[[self._word_ids[word] for word in indication_words(indication) if word in self._word_ids]] = 1
+        inputs = {"pixel_values": film_tensor(frontals, round(self.image_size * scale)), "indication_words": bags}
+        if present := [film for film in laterals if film is not None]:
+            inputs["lateral_values"] = film_tensor(present, round(self.lateral_size * scale))
+            inputs["has_lateral"] = torch.tensor([film is not None for film in laterals])
+        return BatchFeature(inputs)

@@ -1,0 +1,1 @@
+"""The composite: all the models, saved and loaded as one repository."""

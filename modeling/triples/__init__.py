@@ -1,0 +1,1 @@
+"""Step 1 of the first paper: a radiograph and its indication to triples."""

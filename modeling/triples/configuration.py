@@ -1,0 +1,22 @@
+"""Configuration of the triple extractor."""
+
+from typing import ClassVar
+
+from transformers import PreTrainedConfig
+from transformers.configuration_utils import SubConfigSpec
+
+from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
+from cxr_report.modeling.fusion import FusionConfig
+
+
+class TripleExtractorConfig(FusionConfig):
+    """Give `classifier_config` for an extractor steered by a finding classifier, whose backbone it shares,
+    or `backbone_config` for the paper's plain one."""
+
+    model_type = "cxr-triple-extractor"
+    sub_configs_defaults: ClassVar = {
+        **FusionConfig.sub_configs_defaults,
+        "classifier_config": SubConfigSpec(config_class=FindingClassifierConfig, optional=True),
+    }
+
+    classifier_config: dict | PreTrainedConfig | None = None

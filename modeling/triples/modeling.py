@@ -1,0 +1,37 @@
+"""The triple extractor."""
+
+from torch import Tensor
+from transformers import PreTrainedModel
+
+from cxr_report.modeling.backbone import feature_map
+from cxr_report.modeling.classifier.modeling import FindingClassifier
+from cxr_report.modeling.fusion import FusionModel
+from cxr_report.modeling.triples.configuration import TripleExtractorConfig
+
+
+class TripleExtractor(FusionModel):
+    """Image features + [SEP] + indication, decoded to a sequence of triples.
+
+    On little data the decoder alone collapses to the commonest report. So the findings of `classifier`, where there
+    is one, follow the indication in the input and steer it.
+
+    Example:
+        >>> model = TripleExtractor.from_pretrained(BUNDLED, subfolder="triples")
+        >>> processor = TripleExtractorProcessor.from_pretrained(BUNDLED, subfolder="triples")
+        >>> inputs = processor(["Cough"], films=[read_film(sample_path())], steering=[["lung opacity"]])
+        >>> processor.batch_decode(model.generate(**inputs))
+    """
+
+    config_class = TripleExtractorConfig
+
+    def __init__(self, config: TripleExtractorConfig) -> None:
+        super().__init__(config)
+        self.classifier = config.classifier_config and FindingClassifier(config.classifier_config)
+        self.post_init()
+
+    @property
+    def image_backbone(self) -> PreTrainedModel:
+        return self.backbone if self.classifier is None else self.classifier.backbone
+
+    def image_features(self, pixel_values: Tensor) -> Tensor:
+        return feature_map(self.image_backbone, pixel_values)
