@@ -8,9 +8,13 @@ from pathlib import Path
 from accelerate import Accelerator
 from transformers import PreTrainedModel, ProcessorMixin
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.training.loop import Progress, fit, make_accelerator
 from cxr_report.training.task import Optimisation, Task
+
+CLASSIFIER_FOLDER = "work/classifier"
+"""The classifier waits here until the triple extractor takes it in."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,14 @@ class Context:
     def work(self) -> Path:
         """Caches and the state for resuming."""
         return self.output / "work"
+
+    def trained(self, part: str) -> Path:
+        """The folder of a model that an earlier stage made."""
+        if not (self.output / part).is_dir():
+            raise InputError(
+                f"This stage builds on the {Path(part).name} stage: add that to the recipe, or name a backbone."
+            )
+        return self.output / part
 
     def fit(self, name: str, task: Task, settings: Optimisation) -> Progress:
         state_file = self.work / f"{name}.state"

@@ -1,0 +1,27 @@
+# The bundled model.
+seed: 0
+stages:
+  classifier:
+    backbone: timm/resnet18.a1_in1k
+    frozen: [embedder, encoder.stages.0]
+    small_epochs: 5
+    coded_only: true
+    normal_share: 0.6
+    augmentation: {rotation: 7, zoom: [0.92, 1.15], shift: 0.05, gamma: 1.5}
+    optimisation:
+      epochs: 9
+      batch_size: 32
+      learning_rate: 1.5e-3
+      learning_rates: {indication_head: 3.0e-3}
+      weight_decay: 0.05
+      warmup_share: 0.15
+      validate_every: 3
+  triples:
+    indication_dropout: 0.3
+    model: {image_grid: 3, hidden_size: 96, layers: 2, heads: 4, feed_forward_size: 256, max_input_tokens: 128, max_output_tokens: 48}
+    optimisation: {epochs: 10, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 2}
+  report:
+    masking: 0.4
+    recombined: 1.5
+    model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, max_input_tokens: 256, max_output_tokens: 120}
+    optimisation: {epochs: 16, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}

@@ -1,0 +1,138 @@
+"""Train the report generator."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+from typing import NamedTuple
+
+from accelerate.utils import send_to_device
+from torch import Tensor
+from transformers import PreTrainedModel
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.labels import labels_from, positive_labels
+from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.overlap import bleu
+from cxr_report.modeling.backbone import load_backbone
+from cxr_report.modeling.report.configuration import ReportGeneratorConfig
+from cxr_report.modeling.report.modeling import ReportGenerator
+from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
+from cxr_report.modeling.triples.modeling import TripleExtractor
+from cxr_report.modeling.vocabulary import common_tokens
+from cxr_report.training.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
+from cxr_report.training.recombine import Recombiner, plain_tokens
+from cxr_report.training.stage import Context
+from cxr_report.training.task import Task
+
+
+class StageSettings(FusionSettings):
+    use_image: bool = True
+    use_triples: bool = True
+    masking: float = 0.4
+    """The chance that each triple of a real report is withheld."""
+    recombined: float = 0.0
+    """Recombined pairs for each real report in an epoch. They teach the model to write strict drafts."""
+    min_output_tokens: int = 0
+
+
+class Pair(NamedTuple):
+    """`partial` marks a real report, which says more than its triples."""
+
+    study: Study
+    triples: tuple[Triple, ...]
+    words: list[str]
+    partial: bool
+
+
+class ReportTask(Task[Pair]):
+    def __init__(
+        self,
+        model: ReportGenerator,
+        processor: ReportGeneratorProcessor,
+        images: ImageInputs,
+        context: Context,
+        settings: StageSettings,
+    ) -> None:
+        self.model: ReportGenerator = model
+        self.processor, self.images, self.settings = processor, images, settings
+        self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
+        if settings.recombined:
+            self.recombiner = Recombiner(context.train, processor.vocabulary.ids)
+
+    def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
+        return [
+            Pair(study, study.triples if self.settings.use_triples else (), report_words(study.findings), partial=True)
+            for study in (with_frontal(studies) if self.model.config.image_width else studies)
+            if study.findings
+        ]
+
+    def examples(self, epoch: int, random: Random) -> list[Pair]:
+        pairs = [
+            pair._replace(triples=tuple(triple for triple in pair.triples if random.random() >= self.settings.masking))
+            for pair in self.train
+        ]
+        for study, *_ in random.choices(self.train, k=round(self.settings.recombined * len(self.train))):
+            triples, text = self.recombiner.pair(study, random)
+            pairs.append(Pair(study, triples, report_words(text), partial=False))
+        return pairs
+
+    def length(self, example: Pair) -> int:
+        return len(example.words)
+
+    def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> Mapping[str, Tensor]:
+        targets = [pair.words[: self.model.config.max_output_tokens] for pair in examples]
+        return {**self.inputs(examples, random), "labels": self.processor.vocabulary.labels(targets)}
+
+    def inputs(self, pairs: Sequence[Pair], random: Random | None = None) -> dict[str, Tensor]:
+        sources = [self.processor.source(pair.triples, pair.partial) for pair in pairs]
+        text = self.processor.batch((source[: self.model.config.max_input_tokens - 1] for source in sources), None)
+        return {**text, **self.images([pair.study for pair in pairs], random)}
+
+    def predict(self, examples: Sequence[Pair]) -> list[str]:
+        return self.processor.batch_decode(
+            self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
+        )
+
+    def score(self, predictions: Sequence[str]) -> dict[str, float]:
+        """How well the text states the real report's facts. BLEU is only shown."""
+        written = [annotate(text).triples for text in predictions]
+        real = [pair.study.triples for pair in self.validation]
+        facts = triple_f1([set(triples) for triples in written], [set(triples) for triples in real])
+        findings = finding_f1(
+            *([positive_labels(labels_from(triples)) for triples in side] for side in (written, real))
+        )
+        bleu_4 = bleu(predictions, [pair.study.findings for pair in self.validation])[3]
+        return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings, "BLEU-4": bleu_4}
+
+
+def choose_backbone(settings: StageSettings, context: Context) -> PreTrainedModel | None:
+    if not settings.use_image:
+        return None
+    if settings.backbone:
+        return load_backbone(settings.backbone)
+    return TripleExtractor.from_pretrained(context.trained("triples")).image_backbone.requires_grad_(False)
+
+
+def run(settings: StageSettings, context: Context) -> None:
+    backbone = choose_backbone(settings, context)
+    if context.start_from:
+        model = ReportGenerator.from_pretrained(context.start_from, subfolder="report")
+        processor = ReportGeneratorProcessor.from_pretrained(context.start_from, subfolder="report")
+    else:
+        processor = ReportGeneratorProcessor(**settings.processor_arguments(), marks_partial=settings.recombined > 0)
+        arguments = settings.config_arguments(processor, backbone)
+        model = ReportGenerator(ReportGeneratorConfig(**arguments, min_output_tokens=settings.min_output_tokens))
+        if backbone is not None and model.backbone is not None:
+            model.backbone.load_state_dict(backbone.state_dict())
+    if model.backbone is not None:
+        backbone = model.backbone.requires_grad_(not settings.freeze_backbone)
+
+    documents = ([*report_words(study.findings), *processor.source(study.triples, False)] for study in context.train)
+    processor.add_tokens(common_tokens(documents, settings.min_reports))
+    if settings.recombined:
+        processor.add_tokens(plain_tokens(processor))
+    model.grow_vocabulary(len(processor.tokens))
+    images = image_inputs(model, processor, backbone, settings.augmentation, context)
+    context.fit("report", ReportTask(model, processor, images, context, settings), settings.optimisation)
+    context.save("report", model, processor)

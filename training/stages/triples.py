@@ -1,0 +1,110 @@
+"""Train the triple extractor's Transformer."""
+
+from collections.abc import Mapping, Sequence
+from random import Random
+
+from accelerate.utils import send_to_device
+from torch import Tensor
+
+from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.clinical import triple_f1
+from cxr_report.modeling.backbone import load_backbone
+from cxr_report.modeling.classifier.modeling import FindingClassifier
+from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
+from cxr_report.modeling.triples.configuration import TripleExtractorConfig
+from cxr_report.modeling.triples.modeling import TripleExtractor
+from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+from cxr_report.modeling.vocabulary import common_tokens
+from cxr_report.training.finding_targets import described_labels
+from cxr_report.training.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
+from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
+from cxr_report.training.task import Task
+
+
+class StageSettings(FusionSettings):
+    use_indication: bool = True
+    indication_dropout: float = 0.0
+
+
+class TriplesTask(Task[Study]):
+    """The steering findings are the true ones here, so the decoder learns to follow the classifier's."""
+
+    def __init__(
+        self,
+        model: TripleExtractor,
+        processor: TripleExtractorProcessor,
+        images: ImageInputs,
+        context: Context,
+        indication_dropout: float = 0.0,
+    ) -> None:
+        self.model: TripleExtractor = model
+        self.processor, self.images, self.indication_dropout = processor, images, indication_dropout
+        self.train, self.validation = (
+            [study for study in with_frontal(studies) if study.triples]
+            for studies in (context.train, context.validation)
+        )
+
+    def examples(self, epoch: int, random: Random) -> Sequence[Study]:
+        return self.train
+
+    def length(self, example: Study) -> int:
+        return len(example.triples)
+
+    def collate(self, examples: Sequence[Study], epoch: int, random: Random) -> Mapping[str, Tensor]:
+        targets = [self.processor.target(study.triples)[: self.model.config.max_output_tokens] for study in examples]
+        return {**self.inputs(examples, random), "labels": self.processor.vocabulary.labels(targets)}
+
+    def inputs(self, studies: Sequence[Study], random: Random | None = None) -> dict[str, Tensor]:
+        indications = ["" if random and random.random() < self.indication_dropout else s.indication for s in studies]
+        steering = [true_steering(self.model.classifier, study) for study in studies]
+        return {**self.processor(indications, steering=steering), **self.images(studies, random)}
+
+    def predict(self, examples: Sequence[Study]) -> list[list[Triple]]:
+        return self.processor.batch_decode(
+            self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
+        )
+
+    def score(self, predictions: Sequence[list[Triple]]) -> dict[str, float]:
+        return {"score": triple_f1([set(found) for found in predictions], [set(s.triples) for s in self.validation])}
+
+
+def true_steering(classifier: FindingClassifier | None, study: Study) -> set[str]:
+    assessed = (classifier and classifier.config.calibration) or {}
+    return (described_labels(study.triples).keys() & assessed.keys()) - {NO_FINDING}
+
+
+def run(settings: StageSettings, context: Context) -> None:
+    classifier, classifier_inputs = None, None
+    if not settings.backbone:
+        folder = context.trained(CLASSIFIER_FOLDER)
+        classifier = FindingClassifier.from_pretrained(folder)
+        classifier_inputs = FindingClassifierProcessor.from_pretrained(folder).arguments()
+
+    if context.start_from:
+        model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples")
+        processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples")
+    else:
+        arguments = {"use_indication": settings.use_indication, "classifier_inputs": classifier_inputs}
+        processor = TripleExtractorProcessor(**settings.processor_arguments(), **arguments)
+        backbone = classifier.backbone if classifier else load_backbone(settings.backbone or "")
+        model = TripleExtractor(TripleExtractorConfig(**settings.config_arguments(processor, backbone)))
+        if not classifier:
+            model.backbone.load_state_dict(backbone.state_dict())
+    if classifier:
+        model.classifier, model.config.classifier_config = classifier.requires_grad_(False), classifier.config
+    elif settings.freeze_backbone:
+        model.backbone.requires_grad_(False)
+
+    documents = (
+        [*processor.source(study.indication, true_steering(classifier, study)), *processor.target(study.triples)]
+        for study in context.train
+    )
+    processor.add_tokens(common_tokens(documents, settings.min_reports))
+    model.grow_vocabulary(len(processor.tokens))
+    images = image_inputs(model, processor, model.image_backbone, settings.augmentation, context)
+    context.fit(
+        "triples", TriplesTask(model, processor, images, context, settings.indication_dropout), settings.optimisation
+    )
+    context.save("triples", model, processor)
