@@ -1,0 +1,30 @@
+# What a strict draft may say. Model-written.
+
+# Words that state no finding by themselves. Every other word of a draft must come from its triples.
+linking_words: >
+  a abnormal abnormalities abnormality aerated also an and appear appearance appearing appears appreciated are
+  area areas at be bilaterally both but caliber change changes clear compatible concerning configuration consistent
+  contour contours definite demonstrate demonstrated demonstrates disease evidence evident finding findings focal for
+  free from grossly has have identified in intact is limits likely made may negative no normal normally nor not note
+  noted of or otherwise over overall overlying place position possible possibly present probable probably
+  radiographic radiographically reflect region represent representing respect seen shape show shows sided
+  significant significantly silhouette silhouettes size sized specifically structures suggest suggesting suggestive
+  suspicious the there to typical unremarkable visible visualized well with within without
+
+# Findings whose synonyms say more than the finding does: a "support device" need not be a "stimulator".
+general_findings: [support devices, surgical changes, degenerative changes, vertebral deformity, pleural other, lung lesion]
+
+# To call anatomy normal, the checkpoint must assess every label that this rules out, or else the labels given here.
+normal_needs:
+  lung: [lung opacity, atelectasis, edema]
+
+# Every draft speaks of these labels, where they are assessed, with this triple when it has nothing else to say.
+always_addressed:
+  cardiomegaly: [heart, STATUS, normal]
+  lung opacity: [lung opacity, STATUS, absent]
+  pleural effusion: [pleural effusion, STATUS, absent]
+
+# The labels on which a study that scores as abnormal may still be reassured. Nothing may vouch for its lungs.
+negatives_when_abnormal: [cardiomegaly, enlarged cardiomediastinum, pleural effusion, pneumothorax, fracture]
+
+unexplained_impression: The radiograph scores as abnormal, and none of the assessed findings explains why. Review it closely.

@@ -1,0 +1,45 @@
+"""A draft as the pipeline returns it, and as a person reads it."""
+
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+
+NOTICE = "Drafted by a research model. Not for clinical use."
+
+
+def not_assessed_line(draft: Mapping[str, Any]) -> str:
+    """Every form that a person reads carries this, so that silence on a finding cannot pass for a negative."""
+    return ", ".join(draft["not_assessed"]) or "none"
+
+
+def draft_sections(draft: Mapping[str, Any]) -> dict[str, str]:
+    return {"Findings": draft["findings"], "Impression": draft["impression"], "Not assessed": not_assessed_line(draft)}
+
+
+def draft_text(draft: Mapping[str, Any]) -> str:
+    """The draft to print, copy or download."""
+    return "\n\n".join([*(f"{title}: {text}" for title, text in draft_sections(draft).items()), NOTICE])
+
+
+class Draft(dict[str, Any]):
+    """A plain, JSON-serialisable dict that a notebook shows as a report."""
+
+    def _repr_html_(self) -> str:
+        sections = "".join(f"<p><b>{title}:</b> {escape(text)}</p>" for title, text in draft_sections(self).items())
+        sentences = "".join(
+            _row(sentence["text"], "; ".join(" ".join(triple) for triple in sentence["triples"]))
+            for sentence in self["sentences"]
+        )
+        observations = "".join(
+            _row(label, f"{probability:.0%}", f"stated from {self['thresholds'][label]:.0%}")
+            for label, probability in sorted(self["observations"].items(), key=lambda item: -item[1])
+        )
+        return (
+            f"{sections}<details open><summary>Facts</summary><table>{sentences}</table></details>"
+            f"<details><summary>Observations</summary><table>{observations}</table></details>"
+            f"<p><small>{NOTICE}</small></p>"
+        )
+
+
+def _row(*cells: str) -> str:
+    return "<tr>" + "".join(f'<td style="text-align: left">{escape(cell)}</td>' for cell in cells) + "</tr>"

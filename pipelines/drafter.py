@@ -1,0 +1,138 @@
+"""The three steps in turn: films to triples, triples to findings, findings to an impression."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from torch import Tensor
+
+from cxr_report.clinical.annotator import Sentence
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.facts import statuses
+from cxr_report.clinical.labels import labels_from, significant_labels
+from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
+from cxr_report.clinical.schema import POSITIVE, Triple
+from cxr_report.modeling.films import film_tensor
+from cxr_report.pipelines.backing import UNEXPLAINED_IMPRESSION, backed_triples, needs_more_than_one_film, speaks_of
+from cxr_report.pipelines.draft import Draft
+from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.pipelines.impression_writer import ImpressionWriter
+from cxr_report.pipelines.observer import Observed, Observer
+from cxr_report.pipelines.request import Request
+
+
+@dataclass(frozen=True)
+class Case:
+    """What a study's impression must respect.
+
+    Attributes:
+        key_findings: The findings that it must state.
+        abnormal: Whether the film scores as abnormal, which it can with no finding over its threshold.
+    """
+
+    findings: str
+    indication: str
+    key_findings: set[str]
+    abnormal: bool
+    not_assessed: list[str]
+
+    def allows(self, sentence: Sentence) -> bool:
+        reassures = POSITIVE.isdisjoint(statuses(sentence.triples).values()) or any(
+            default_lexicon().findings[name].only_denied
+            for name in statuses(sentence.triples)
+            if name in default_lexicon().findings
+        )
+        return not (
+            needs_more_than_one_film(sentence.text)
+            or not sentence.triples
+            or speaks_of(sentence.triples, self.not_assessed)
+            or (reassures and (self.abnormal or bool(self.key_findings)))
+        )
+
+
+@dataclass(frozen=True)
+class Drafter:
+    observer: Observer
+    findings_writer: FindingsWriter
+    impression_writer: ImpressionWriter
+
+    def draft(self, requests: Sequence[Request], *, strict: bool = True, heat_maps: bool = False) -> list[Draft]:
+        assessed = self.observer.calibration.assessed
+        if strict and not assessed:
+            raise InputError(
+                "This checkpoint was not shown to detect any finding, so it can back no draft. "
+                "Pass strict=False (--no-strict) for its plain decoding."
+            )
+        observed = self.observer.observe(requests)
+        triples = self._triples(requests, observed, strict)
+        write = self.findings_writer.write_strict if strict else self.findings_writer.write_plain
+        sentences = write(triples, self._report_features(requests, observed))
+
+        cases = []
+        for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True):
+            # The caller answers for their own triples, whatever the checkpoint can see.
+            covered = {*assessed, *labels_from(request.triples or ()), NO_FINDING}
+            cases.append(
+                Case(
+                    findings=" ".join(sentence.text for sentence in written),
+                    indication=request.indication,
+                    key_findings=_key_findings(facts),
+                    abnormal=reading.abnormal and request.triples is None,
+                    not_assessed=sorted(set(default_lexicon().labels) - covered),
+                )
+            )
+        impressions = self._impressions(cases, strict)
+
+        drafts = [
+            Draft(
+                findings=case.findings,
+                impression=impressions[row],
+                triples=[triple.as_list() for triple in triples[row]],
+                observations=observed.readings[row].observations,
+                thresholds={label: shown.threshold for label, shown in assessed.items()},
+                not_assessed=case.not_assessed,
+                sentences=[sentence.to_dict() for sentence in sentences[row]],
+            )
+            for row, case in enumerate(cases)
+        ]
+        if heat_maps:
+            for row, draft in enumerate(drafts):
+                draft["heat_maps"] = self.observer.heat_maps(observed, row)
+        return drafts
+
+    def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
+        decoded = self.observer.decode(requests, observed)
+        if strict:
+            decoded = list(map(backed_triples, observed.readings, decoded))
+        return [request.triples or found for request, found in zip(requests, decoded, strict=True)]
+
+    def _report_features(self, requests: Sequence[Request], observed: Observed) -> Tensor:
+        model, processor = self.findings_writer.model, self.findings_writer.processor
+        if model.backbone is None:
+            return observed.features
+        pixels = film_tensor([request.frontal for request in requests], processor.image_size, processor.framing)
+        return model.image_features(pixels.to(model.device))
+
+    def _impressions(self, cases: Sequence[Case], strict: bool) -> list[str]:
+        impressions = self.impression_writer.write(
+            [case.findings for case in cases],
+            [case.indication for case in cases],
+            strict=strict,
+            check_domain=False,
+            numbered=not strict,
+            allowed=lambda row, sentence: cases[row].allows(sentence),
+            required=[case.key_findings for case in cases],
+        )
+        return [
+            UNEXPLAINED_IMPRESSION if strict and case.abnormal and not case.key_findings else impression.text
+            for case, impression in zip(cases, impressions, strict=True)
+        ]
+
+
+def _key_findings(triples: Sequence[Triple]) -> set[str]:
+    lexicon = default_lexicon()
+    positive = (name for name, status in statuses(triples).items() if status in POSITIVE)
+    return {
+        name
+        for name in positive
+        if lexicon.is_acute(name) or significant_labels().intersection(lexicon.labels_of(name))
+    }

@@ -1,0 +1,66 @@
+"""`pipeline("cxr-report")`."""
+
+from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import torch
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.suite.configuration import PARTS
+from cxr_report.modeling.suite.processing import CxrReportProcessor
+from cxr_report.pipelines.batched import BatchedPipeline
+from cxr_report.pipelines.draft import Draft
+from cxr_report.pipelines.drafter import Drafter
+from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.pipelines.impression_writer import ImpressionWriter
+from cxr_report.pipelines.observer import Observer
+from cxr_report.pipelines.request import IMAGE_TYPES, Request, read_request
+
+READING_THREADS = 2
+
+
+class CxrReportPipeline(BatchedPipeline):
+    """Drafts a report from a study's radiographs and indication.
+
+    Example:
+        >>> draft = pipeline("cxr-report")
+        >>> draft({"images": ["pa.dcm", "lateral.dcm"], "indication": "Cough and fever"})["findings"]
+
+    A study is an image (a path, PIL image or array), or a dict with `images` and perhaps `indication` and `triples`.
+    One study gives one draft, a list gives a list, and any other iterable gives an iterator.
+
+    Options, to `pipeline` or to a call:
+        strict: False gives the papers' plain decoding, which may say what the checkpoint cannot back.
+        heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation.
+        batch_size: Studies at a time. It does not change the text.
+    """
+
+    option_names = frozenset({"strict", "heat_maps"})
+    single_types = (*IMAGE_TYPES, Mapping, bytes)
+
+    def __init__(self, model: Any, processor: CxrReportProcessor | None = None, **options: Any) -> None:
+        if missing := [part for part in PARTS if getattr(model, part, None) is None]:
+            raise InputError(
+                f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
+            )
+        processor = processor or CxrReportProcessor.from_pretrained(model.name_or_path, **model.hub_options)
+        super().__init__(model, processor=processor, **options)
+        if self.device.type == "cuda":
+            self.model.half()
+        self.drafter = Drafter(
+            Observer(model.triples, processor.triples),
+            FindingsWriter(model.report, processor.report),
+            ImpressionWriter(model.impression, processor.impression),
+        )
+
+    def preprocess(self, studies: Sequence[Any]) -> list[Request]:
+        with ThreadPoolExecutor(READING_THREADS) as threads:
+            return list(threads.map(lambda study: read_request(study, self.model.film_check), studies))
+
+    @torch.inference_mode()
+    def _forward(self, requests: Sequence[Request], **options: Any) -> list[Draft]:
+        return self.drafter.draft(requests, **options)
+
+    def postprocess(self, drafts: list[Draft]) -> list[Draft]:
+        return drafts
