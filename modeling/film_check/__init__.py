@@ -1,0 +1,1 @@
+"""Tells a frontal chest radiograph, a lateral one and anything else apart."""

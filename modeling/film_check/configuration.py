@@ -1,0 +1,21 @@
+"""Configuration of the film check."""
+
+from cxr_report.modeling.base import VersionedConfig
+
+
+class FilmCheckConfig(VersionedConfig):
+    """Attributes:
+    image_size: The side of the thumbnail. The default gives 7 x 7 patches of 33 pixels, 8 apart.
+    channels, kernels, strides: One entry for each convolution.
+    tolerance: How far a patch may be from the place that it claims, where a film runs from -1 to 1.
+    thresholds: The least agreement of a frontal and of a lateral film. Training sets them.
+    """
+
+    model_type = "cxr-film-check"
+
+    image_size: int = 81
+    channels: list[int] | tuple[int, ...] = (16, 32, 64, 128, 128)
+    kernels: list[int] | tuple[int, ...] = (5, 3, 3, 3, 1)
+    strides: list[int] | tuple[int, ...] = (2, 2, 2, 1, 1)
+    tolerance: float = 0.12
+    thresholds: list[float] | tuple[float, ...] = (0.5, 0.5)
