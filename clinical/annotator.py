@@ -1,5 +1,6 @@
 """Report text to triples and labels."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -52,6 +53,21 @@ class Annotation:
     entities: tuple[Entity, ...]
 
 
+def _entities(terms: Sequence[Term]) -> Iterator[Entity]:
+    for term in terms:
+        for name in term.findings:
+            yield Entity(term.start, term.end, name, Category.FINDING)
+        for name in term.anatomy:
+            yield Entity(term.start, term.end, name, Category.ANATOMY)
+        for name in term.locations:
+            yield Entity(term.start, term.end, name, Category.LOCATION)
+        for name in term.modifiers:
+            yield Entity(term.start, term.end, name, Category.MODIFIER)
+        if not (term.findings or term.cues.isdisjoint(_STATUS_CUES)):
+            status = next(status for cue, status in _STATUS_CUES.items() if cue in term.cues)
+            yield Entity(term.start, term.end, status.value, Category.STATUS)
+
+
 class Annotator:
     """Reads reports with one lexicon. Build it once for many reports."""
 
@@ -68,18 +84,9 @@ class Annotator:
             triples = [triple for mention in mentions for triple in mention.triples()]
             sentences.append(Sentence(text[start:end], start, end, reconcile(triples, self.lexicon), tuple(mentions)))
             stated += triples
-            if mentions:
-                entities += [entity for term in terms for entity in self._entities(term)]
+            entities += _entities(terms) if mentions else ()
         merged = reconcile(stated, self.lexicon)
         return Annotation(merged, labels_from(merged, self.lexicon), tuple(sentences), tuple(entities))
-
-    def _entities(self, term: Term) -> list[Entity]:
-        names = term.findings + term.anatomy + term.locations + term.modifiers
-        if term.cues and not names:
-            names = tuple(status.value for cue, status in _STATUS_CUES.items() if cue in term.cues)[:1]
-        return [
-            Entity(term.start, term.end, name, category) for name in names if (category := self.lexicon.category(name))
-        ]
 
 
 @cache

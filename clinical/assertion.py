@@ -18,7 +18,7 @@ _STATING = (Cue.VERB, Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
 
 def _list_opener(segments: Sequence[Segment], index: int) -> Segment:
     """The segment that begins the list that this one is in."""
-    while index and segments[index].continues_list and not segments[index].has(Cue.VERB):
+    while index and segments[index].continues_list and not segments[index].has(Cue.VERB, *_ASSERTING):
         index -= 1
     return segments[index]
 
@@ -35,10 +35,17 @@ def _closed_by_or(segments: Sequence[Segment], index: int) -> bool:
     return False
 
 
-def _stands_alone(segment: Segment, lexicon: Lexicon) -> bool:
-    """Whether an item after a comma or "and" is a new statement, as in "no pneumothorax, small left effusion"."""
-    if Cue.BREAK in segment.links or segment.has(Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING):
-        return True
+def _is_complete(segment: Segment) -> bool:
+    """Whether a segment is a whole clause, which no list continues: "no effusion is seen", "heart not enlarged"."""
+    if not segment.findings:
+        return False
+    position = segment.terms.index(finding := segment.findings[-1])
+    is_predicate = position > 1 and bool(finding.descriptors) and segment.terms[position - 1].is_any(Cue.NEGATION)
+    return is_predicate or any(term.is_any(Cue.VERB) for term in segment.terms[position:])
+
+
+def _is_specific(segment: Segment, lexicon: Lexicon) -> bool:
+    """Whether an item is worded as a denial would not be, as in "no pneumothorax, small left effusion"."""
     lead = list(takewhile(lambda term: not term.findings, segment.terms))
     if any(term.is_any(Cue.VERB) for term in lead) or (lead and lead[0].is_any(Cue.ARTICLE)):
         return True
@@ -48,6 +55,25 @@ def _stands_alone(segment: Segment, lexicon: Lexicon) -> bool:
     )
 
 
+def _starts_afresh(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> bool:
+    """Whether the words after a comma or "and" are a new statement, and not the next item of a list."""
+    segment = segments[index]
+    if _closed_by_or(segments, index) or Cue.OR in segment.links:
+        return False
+    if (
+        Cue.BREAK in segment.links
+        or segment.has(Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
+        or _is_complete(segments[index - 1])
+    ):
+        return True
+    if Cue.COMMA not in segment.links and not segment.has(Cue.VERB):
+        # Requests, conclusions and removals do list specific things: "removal of the PICC and the left drain".
+        opener = _list_opener(segments, index)
+        if status is None or opener.has(Cue.ABSENCE) or (status == Status.UNCERTAIN and opener.follows(*INFERENCES)):
+            return False
+    return _is_specific(segment, lexicon)
+
+
 def _opening_status(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> Status | None:
     """What is left of the previous segment's status after the link between them."""
     segment = segments[index]
@@ -55,13 +81,21 @@ def _opening_status(segments: Sequence[Segment], index: int, status: Status | No
         status = Status.PRESENT
     elif Cue.WITH in segment.links:
         status = status and Status.PRESENT
-    elif status != Status.PRESENT and segment.continues_list and _stands_alone(segment, lexicon):
-        requested = status is None and not segment.has(*_STATING) and Cue.COMMA not in segment.links
-        inferred = status == Status.UNCERTAIN and Cue.COMMA not in segment.links
-        inferred = inferred and _list_opener(segments, index).follows(*INFERENCES)
-        if not (requested or inferred or Cue.OR in segment.links or _closed_by_or(segments, index)):
-            status = Status.PRESENT
+    elif status != Status.PRESENT and segment.continues_list and _starts_afresh(segments, index, status, lexicon):
+        status = Status.PRESENT
     return Status.UNCERTAIN if status == Status.PRESENT and segment.follows(Cue.SUGGESTION, Cue.VERSUS) else status
+
+
+def _is_taken_for_granted(segments: Sequence[Segment], index: int, position: int) -> bool:
+    """Whether "the" marks a finding that a denial only refers to: "no kinking of the catheter"."""
+    terms = segments[index].terms
+    noun_phrase = takewhile(lambda term: term.touches and not term.cues, terms[position + 1 :])
+    return (
+        position > 0
+        and terms[position - 1].is_any(Cue.PREPOSITION)
+        and any(term.findings and not term.descriptors for term in noun_phrase)
+        and not _list_opener(segments, index).has(Cue.ABSENCE)
+    )
 
 
 def _offers_alternative(segments: Sequence[Segment], index: int) -> bool:
@@ -88,13 +122,13 @@ def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator
         has_own_subject = any(term.anatomy for term in before) and not segments[index - 1].has(Cue.PREPOSITION)
         if has_own_subject or not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE)):
             return
-    conjoined = False
+    conjoined = any(term.is_any(Cue.COLON) for term in before)
     for at in range(index, 0, -1):
         segment, previous = segments[at], segments[at - 1]
         if found:
             conjoined = conjoined or segment.follows(Cue.AND, Cue.OR, Cue.VERSUS)
             joins_clauses = at == index == 1 and segment.links >= {Cue.COMMA, Cue.AND}
-            if not (segment.continues_list and conjoined) or joins_clauses or previous.has(*_STATING):
+            if not (segment.continues_list and conjoined) or joins_clauses or previous.has(Cue.COLON, *_STATING):
                 return
         yield from previous.findings
         found = found or previous.findings
@@ -148,8 +182,12 @@ def assert_findings(segments: Sequence[Segment], lexicon: Lexicon) -> Asserted:
             if term.findings:
                 # "Extubated" is a finding and its own denial.
                 asserted[term] = status and (Status.ABSENT if term.is_any(Cue.ABSENCE) else status)
-            elif term.is_any(Cue.HYPOTHETICAL):
+            elif Cue.HYPOTHETICAL in term.cues:
                 status = None
+            elif Cue.DISCLAIMER in term.cues:
+                asserted.update(dict.fromkeys(_subject(segments, index, position)))
+            elif Cue.DEFINITE in term.cues and status == Status.ABSENT:
+                status = Status.PRESENT if _is_taken_for_granted(segments, index, position) else status
             elif status and term.is_any(*_ASSERTING):
                 cued = Status.ABSENT if term.is_any(Cue.NEGATION, Cue.ABSENCE) else Status.UNCERTAIN
                 if not _points_ahead(segments, index, position):

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon_file import Cue
-from cxr_report.clinical.segments import Segment, coordinated, split_segments
+from cxr_report.clinical.segments import INFERENCES, Segment, coordinated, split_segments
 from cxr_report.clinical.terms import Term
 
 
@@ -39,7 +39,8 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     for following in takewhile(lambda later: later.continues_list, segments[index + 1 : index + 3]):
         if not segment.has(Cue.VERB) and any(later.descriptors or later.findings for later in following.terms[:2]):
             yield _anatomy(following.terms)  # "Ectatic and tortuous aorta"
-    if is_noun or (not (ambiguous and Cue.COMMA in segment.links) and Cue.WITH not in segment.links):
+    reaches_back = is_noun or not (segment.follows(Cue.WITH) or (ambiguous and segment.follows(Cue.COMMA)))
+    if reaches_back and not segment.follows(*INFERENCES):
         subjects = (earlier.terms for earlier in reversed(segments[:index]) if _anatomy(earlier.terms))
         yield _anatomy(_nearest(next(subjects, [])))  # "The aorta is tortuous and ectatic"
 
@@ -48,6 +49,8 @@ def resolve_descriptors(terms: Sequence[Term], lexicon: Lexicon) -> None:
     """Turn each descriptor that has its anatomy into the finding that they name."""
     if not any(term.descriptors for term in terms):
         return
+    for term in terms:  # In "calcified and tortuous aorta", the second finding holds the anatomy of the first.
+        term.anatomy += tuple(place for name in term.findings for place in lexicon.findings[name].implied)
     segments = split_segments(terms)
     resolved = []
     for index, segment in enumerate(segments):

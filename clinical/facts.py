@@ -10,7 +10,7 @@ from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
 LEFT, RIGHT, BILATERAL = "left", "right", "bilateral"
 SIDES = {LEFT: frozenset({LEFT}), RIGHT: frozenset({RIGHT}), BILATERAL: frozenset({LEFT, RIGHT})}
 _SIDE_NAMES = {covered: name for name, covered in SIDES.items()}
-_STRENGTH = {Status.NORMAL: 0, Status.ABSENT: 1, Status.UNCERTAIN: 2, Status.PRESENT: 3}
+_STRENGTH: dict[str, int] = {Status.NORMAL: 0, Status.ABSENT: 1, Status.UNCERTAIN: 2, Status.PRESENT: 3}
 
 
 def strongest(*candidates: Status) -> Status:
@@ -50,7 +50,9 @@ def contradictions(triples: Iterable[Triple], lexicon: Lexicon | None = None) ->
     """The pairs of triples that cannot both hold. The first of each pair is the one that gives way."""
     lexicon = lexicon or default_lexicon()
     triples = list(dict.fromkeys(triples))
-    stated = {name: Triple(name, Relation.STATUS, status.value) for name, status in statuses(triples).items()}
+    # Of a subject's statuses, the strongest comes last and stays.
+    ranked = sorted((t for t in triples if t.relation == Relation.STATUS), key=lambda t: _STRENGTH[t.tail])
+    stated = {triple.head: triple for triple in ranked}
     pairs = []
     for triple in triples:
         if triple.relation != Relation.STATUS:
@@ -67,6 +69,8 @@ def contradictions(triples: Iterable[Triple], lexicon: Lexicon | None = None) ->
 def reconcile(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> tuple[Triple, ...]:
     """Make one consistent set, grouped by subject: no repeats, no contradictions and one side for each finding."""
     triples = list(dict.fromkeys(triples))
+    if len(triples) < 2:
+        return tuple(triples)
     overruled = {weaker for weaker, _ in contradictions(triples, lexicon)}
     by_subject: dict[str, list[Triple]] = {}
     for triple in triples:

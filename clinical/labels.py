@@ -57,3 +57,8 @@ def positive_labels(labels: Mapping[str, Status]) -> set[str]:
     """The labels that are stated or suspected. Consolidation also counts as lung opacity."""
     positive = {label for label, status in labels.items() if status in POSITIVE}
     return positive | {"lung opacity"} if "consolidation" in positive else positive
+
+
+def significant_labels() -> frozenset[str]:
+    """The labels that are not incidental: a draft suspects them early, and its impression states them."""
+    return frozenset({*EIGHT_FINDINGS, *default_lexicon().file.pathologies})

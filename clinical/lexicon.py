@@ -38,6 +38,7 @@ class Lexicon:
     """A validated lexicon file. Raises `InputError`, naming the entry, if the file is faulty."""
 
     def __init__(self, path: str | Path = BUNDLED_LEXICON) -> None:
+        self.path = path
         self.file = file = read_lexicon_file(Path(path))
         self.findings, self.anatomy, self.locations = file.findings, file.anatomy, file.locations
         self.modifiers = tuple(file.modifiers)
@@ -50,7 +51,7 @@ class Lexicon:
             **dict.fromkeys(file.locations, Category.LOCATION),
             **dict.fromkeys(file.modifiers, Category.MODIFIER),
         }
-        self.phrases = self._index_phrases(path)
+        self.phrases = self._index_phrases()
 
     def category(self, name: str) -> Category | None:
         return self._categories.get(name)
@@ -114,19 +115,26 @@ class Lexicon:
     def _expand(self, *patterns: str) -> Iterator[Phrase]:
         """Spell out `a|b` as either word and `(a)` as an optional word."""
         for pattern in patterns:
+            if any(word.startswith("(") != word.endswith(")") for word in pattern.split()):
+                raise InputError(
+                    f"The lexicon {self.path} cannot use {pattern!r}. Brackets hold one word: (thin) (walled)."
+                )
             slots = [word.strip("()").split("|") + [""] * word.startswith("(") for word in pattern.split()]
             yield from filter(None, (self.words(" ".join(choice)) for choice in product(*slots)))
 
-    def _index_phrases(self, path: str | Path) -> dict[Phrase, Meaning]:
+    def _index_phrases(self) -> dict[Phrase, Meaning]:
         file = self.file
         synonyms = {name: entry.synonyms for name, entry in {**self.findings, **self.places}.items()} | file.modifiers
         named = [((name, *patterns), (name,)) for name, patterns in synonyms.items()]
+        named += [((re.sub("^an? ", "", entry.say),), (name,)) for name, entry in self.findings.items()]
         concepts: dict[Phrase, tuple[str, ...]] = dict.fromkeys(self._expand(*file.ignored), ())
         for patterns, names in named + [((pattern,), names) for pattern, names in file.compounds.items()]:
             for phrase in self._expand(*patterns):
                 if concepts.setdefault(phrase, names) != names:
                     first, second = (" + ".join(both) or "ignored" for both in (concepts[phrase], names))
-                    raise InputError(f"The lexicon {path} gives {' '.join(phrase)!r} two meanings: {first}; {second}.")
+                    raise InputError(
+                        f"The lexicon {self.path} gives {' '.join(phrase)!r} two meanings: {first}; {second}."
+                    )
         descriptors, cues = defaultdict(list), defaultdict(set)
         for name, descriptor in file.descriptors.items():
             for phrase in self._expand(*descriptor.synonyms):

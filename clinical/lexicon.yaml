@@ -23,14 +23,15 @@ findings:
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
       air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
-      aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings]
+      aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
+      bronchiectasis, bronchovascular crowding, density]
     rules_out: [consolidation]
     not_at: &outside [limb, joint, abdomen, head, neck]
   consolidation:
     labels: [consolidation]
     acute: true
     synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram]
-    supports: [pneumonia, atelectasis, aspiration, lung opacity]
+    supports: [pneumonia, atelectasis, aspiration, lung opacity, edema]
   pneumonia:
     labels: [pneumonia]
     acute: true
@@ -48,7 +49,7 @@ findings:
     labels: [edema]
     acute: true
     say: pulmonary edema
-    synonyms: [pulmonary edema, fluid|volume overload, kerley (b) line]
+    synonyms: [fluid|volume overload, kerley (b) line]
     supports: [heart failure, vascular congestion, lung opacity]
     not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
   vascular congestion:
@@ -71,7 +72,7 @@ findings:
     labels: [lung lesion]
     say: a nodule
     synonyms: [nodular density, nodularity]
-    supports: [granuloma, granulomatous disease, malignancy, lung lesion]
+    supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
   mass:
     labels: [lung lesion]
@@ -80,13 +81,13 @@ findings:
     supports: [malignancy, lung lesion]
     not_at: *not_lung
   malignancy: {synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]}
-  density: {say: a density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring, pneumonia,
+  density: {say: increased density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring, pneumonia,
     lung opacity, hiatal hernia, mass]}
   granuloma: {labels: [granuloma], say: a granuloma, synonyms: [granulomata], supports: [granulomatous disease, nodule]}
   granulomatous disease:
     labels: [granuloma]
-    synonyms: [granulomatous (infection|process|change|sequela|sequelae), histoplasmosis]
-  tuberculosis: {synonyms: [tb, tuberculous (disease|infection|process)]}
+    synonyms: [granulomatous (infection|process|change|sequela|sequelae), histoplasmosis (infection)]
+  tuberculosis: {synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]}
   sarcoidosis: {synonyms: [sarcoid]}
   scarring: {labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
   fibrosis: {labels: [scarring], synonyms: [fibrotic (change), honeycombing], supports: [scarring, interstitial lung disease]}
@@ -94,7 +95,8 @@ findings:
     labels: [interstitial markings]
     say: increased interstitial markings
     synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation]
-    supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia]
+    supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
+      heart failure]
   interstitial lung disease: {labels: [interstitial markings], synonyms: [interstitial disease, ild], supports: [fibrosis]}
   bronchovascular crowding: {synonyms: [(vascular) crowding, crowded], supports: [low lung volumes, atelectasis]}
   bronchiectasis: {synonyms: [bronchiectatic (change)]}
@@ -131,7 +133,7 @@ findings:
     labels: [pleural effusion]
     acute: true
     say: a pleural effusion
-    synonyms: [effusion, pleural fluid (collection), hydrothorax, hemothorax, empyema,
+    synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax, hemothorax, empyema,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
     supports: [heart failure, costophrenic blunting]
     not_at: [limb, joint, shoulder, head, pericardium]
@@ -162,25 +164,29 @@ findings:
     labels: [enlarged cardiomediastinum]
     located: false
     say: mediastinal widening
-    supports: [lymphadenopathy, aortic aneurysm, mass]
+    supports: [lymphadenopathy, aortic aneurysm, aortic ectasia, tortuous aorta, mass]
   pericardial effusion: {located: false, say: a pericardial effusion, synonyms: [pericardial fluid]}
   tortuous aorta:
     labels: [tortuous aorta]
     located: false
+    implied: [aorta]
     say: aortic tortuosity
     supports: [aortic ectasia, aortic calcification]
-  aortic ectasia: {located: false, supports: [aortic aneurysm, tortuous aorta]}
+  aortic ectasia: {located: false, implied: [aorta], supports: [aortic aneurysm, tortuous aorta]}
   aortic aneurysm: {located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
   aortic calcification:
     labels: [aortic calcification]
+    implied: [aorta]
     located: false
     synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma]
+    supports: [calcification]
   enlarged pulmonary artery: {say: pulmonary artery enlargement, supports: [pulmonary hypertension]}
   pulmonary hypertension: {located: false, synonyms: [pulmonary artery|arterial hypertension]}
-  hilar enlargement: {implied: [hilum], supports: [lymphadenopathy, pulmonary hypertension, mass]}
+  hilar enlargement: {implied: [hilum], supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis,
+    enlarged pulmonary artery]}
   lymphadenopathy: {synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
   calcified lymph node: {say: a calcified lymph node, supports: [granulomatous disease, granuloma]}
-  calcification: {supports: [granuloma, granulomatous disease]}
+  calcification: {not_at: [aorta], supports: [granuloma, granulomatous disease, aortic calcification]}
   hiatal hernia: {labels: [hiatal hernia], located: false, say: a hiatal hernia, synonyms: [hiatus|paraesophageal hernia]}
   mediastinal shift: {acute: true, synonyms: [shift of the mediastinum]}
   tracheal deviation: {implied: [trachea]}
@@ -277,7 +283,8 @@ findings:
       acute|active (pulmonary|lung|cardiac|chest|thoracic|radiographic) disease|process|finding|pathology,
       acute|active (xxxx) cardiopulmonary|intrathoracic (abnormality|disease|process|finding|pathology),
       cardiopulmonary|intrathoracic disease|process|finding|pathology,
-      cardio pulmonary disease|process|finding, pulmonary or pleural disease]
+      cardio pulmonary disease|process|finding, pulmonary or pleural disease,
+      cardiac or pulmonary disease|process|finding]
     denial_clears: [lung, bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
     rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum]
 
@@ -440,6 +447,7 @@ compounds:
   hydropneumothorax|hemopneumothorax: [pleural effusion, pneumothorax]
   pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
   pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
+  calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -496,11 +504,11 @@ descriptors:
 cues:
   # Denies what follows.
   negation: [no, not, without, with no, neither, negative for, free of|from, clear of, absence|lack of, nothing, never,
-    rather than, instead of, w/o, nil, no longer, resolution|removal|clearing|clearance of, isn't, aren't, don't, doesn't,
+    rather than, instead of, w/o, nil, no longer, no evidence|sign|signs of, isn't, aren't, don't, doesn't,
     cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
   absence: [absent, none, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared, excluded, ruled out, discontinued,
-    taken|pulled out, withdrawn, pulled, negative, unlikely, resolution,
+    taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
     not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found|suspected|redemonstrated,
     no longer seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted|shown|detected,
@@ -508,12 +516,11 @@ cues:
   # Casts doubt on what follows.
   doubt: [may, might, could, maybe, perhaps, possibly, probably, question (of), query, possibility|suggestion of, suspect,
     consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for, differential (diagnosis|consideration),
-    equivocal for, presumed, presumably, presumptive, potentially]
+    equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
   # Casts doubt on what follows it directly, or else on what came before.
   hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
     considered, consideration, a possibility|concern, in the differential, if any, doubtful, indeterminate for,
     may|might|could|possibly|probably (have) present|exist|coexist|developed,
-    may not seen|visible|demonstrated|apparent|evident,
     cannot|not|can't|isn't excluded|exclude, cannot|not|can't|isn't ruled|rule out,
     difficult|hard|impossible|unable to exclude, difficult|hard|impossible|unable to rule out]
   # Introduces a conclusion that is uncertain.
@@ -524,9 +531,11 @@ cues:
     indicating, indicative of, due|secondary|related|attributable to]
   # Findings that are asked about, remembered or planned for, and not observed.
   hypothetical: [history|hx of, h/o, "history|indication|reason|question :", evaluate|evaluation|assess|assessment|screening for,
-    look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if (there), should there,
+    may|might|could|can obscure|mask|hide, for evaluation|assessment of, look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if (there), should there,
     to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for,
     sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until]
+  # The same, said afterwards: "fractures may not be visible".
+  disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked]
   # The finding is still there, however it has changed.
   persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
     improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing, resolving,
@@ -542,7 +551,7 @@ cues:
   # Ends the reach of every cue.
   stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for), apart|aside from, other than, besides,
     otherwise, despite, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
-    placement|insertion of, there, which, causing, resulting in, leaving]
+    placement|insertion of, background of, there, which, causing, resulting in, leaving]
   # Opens a remark about a part of a device, whose place is not the device's own.
   aside: [tip, terminate, terminating, ending, ends, side port|hole]
   with: [with]
@@ -551,10 +560,12 @@ cues:
   colon: [":"]
   and: [and, "&", /, as well as, plus]
   or: [or, nor, and/or]
-  versus: [versus, vs]
+  versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
   preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from, to]
-  article: [a, an, the]
+  article: [a, an, the, new]
+  # Takes its finding for granted: "no kinking of the catheter" does not deny the catheter.
+  definite: [the]
 
 # Words that are skipped, so that "has not yet been completely excluded" reads as "not excluded".
 fillers: [be, been, yet, also, now, further, significant, substantial, appreciable, interval, definite, relevant, complete,
@@ -566,6 +577,7 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
   normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right, than (on) (the) left|right,
   excluded from, that|think|believe there, monitoring|external device, "? yes", not well evaluated|assessed|characterized,
+  sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
   respiratory|renal|hardware failure, not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
   not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
-  not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in (the) prior|previous|earlier|lateral]
+  not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in (the) prior|previous|earlier|lateral]

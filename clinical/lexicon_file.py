@@ -23,6 +23,7 @@ class Cue(StrEnum):
     SUGGESTION = "suggestion"
     CONCLUSION = "conclusion"
     HYPOTHETICAL = "hypothetical"
+    DISCLAIMER = "disclaimer"
     PERSISTENCE = "persistence"
     NORMAL = "normal"
     STOP = "stop"
@@ -38,6 +39,7 @@ class Cue(StrEnum):
     VERB = "verb"
     PREPOSITION = "preposition"
     ARTICLE = "article"
+    DEFINITE = "definite"
 
 
 class Entry(BaseModel):
@@ -140,6 +142,13 @@ class _Loader(yaml.BaseLoader):
         return {key: {} if value == "" else value for key, value in mapping.items()}
 
 
+def first_fault(error: ValidationError) -> str:
+    """Where a file first breaks its format, and how, without quoting its content."""
+    fault = error.errors()[0]
+    where = " > ".join(map(str, fault["loc"]))
+    return f"{where}{': ' if where else ''}{fault['msg'].removeprefix('Value error, ')}"
+
+
 def read_lexicon_file(path: Path) -> LexiconFile:
     try:
         content = yaml.load(path.read_bytes(), _Loader)
@@ -154,8 +163,4 @@ def read_lexicon_file(path: Path) -> LexiconFile:
     try:
         return LexiconFile.model_validate(content)
     except ValidationError as error:
-        first = error.errors()[0]
-        cause = ": ".join(
-            filter(None, [" > ".join(map(str, first["loc"])), first["msg"].removeprefix("Value error, ")])
-        )
-        raise InputError(f"The lexicon {path} is invalid: {cause}.") from error
+        raise InputError(f"The lexicon {path} is invalid: {first_fault(error)}.") from error

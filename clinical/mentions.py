@@ -31,7 +31,7 @@ class Mention(NamedTuple):
     suggests: tuple[str, ...] = ()
 
     def triples(self) -> Iterator[Triple]:
-        yield Triple(self.name, Relation.STATUS, self.status.value)
+        yield Triple(self.name, Relation.STATUS, str(self.status))
         if self.status in POSITIVE:
             yield from (Triple(self.name, Relation.LOCATED_AT, place) for place in self.locations)
             yield from (Triple(modifier, Relation.MODIFY, self.name) for modifier in self.modifiers)

@@ -9,7 +9,7 @@ from cxr_report.clinical.terms import Term
 LIST_LINKS = frozenset({Cue.COMMA, Cue.BREAK, Cue.AND, Cue.OR, Cue.VERSUS})
 INFERENCES = frozenset({Cue.SUGGESTION, Cue.CONCLUSION})
 _LINKS = LIST_LINKS | INFERENCES | {Cue.STOP, Cue.NO_CHANGE, Cue.WITH, Cue.ASIDE}
-_NOUN_PHRASE_CUES = frozenset({Cue.ARTICLE, Cue.PREPOSITION, Cue.COLON})
+_NOUN_PHRASE_CUES = frozenset({Cue.ARTICLE, Cue.DEFINITE, Cue.PREPOSITION, Cue.COLON})
 
 
 @dataclass(slots=True)

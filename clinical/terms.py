@@ -76,9 +76,9 @@ def _lost_punctuation(text: str, previous: Term, term: Term) -> Cue | None:
 class TermFinder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases = lexicon.phrases
-        self._vocab = spacy.blank("en").vocab
-        self._matcher = PhraseMatcher(self._vocab)
-        self._matcher.add("term", [Doc(self._vocab, words=list(phrase)) for phrase in lexicon.phrases])
+        self.vocab = spacy.blank("en").vocab
+        self._matcher = PhraseMatcher(self.vocab)
+        self._matcher.add("term", [Doc(self.vocab, words=list(phrase)) for phrase in lexicon.phrases])
         # spaCy keeps every word that it sees. Showing it only the lexicon's keeps memory flat and names out of it.
         self._known = {word: word for phrase in lexicon.phrases for word in phrase}
         self._known |= lexicon.file.spellings | dict.fromkeys(lexicon.file.fillers, "")
@@ -96,9 +96,7 @@ class TermFinder:
             words.append(_UNKNOWN)  # No phrase runs on into the next stretch.
             offsets.append((end, end))
             limits.append(len(words))
-        longest: dict[int, int] = {}
-        for _, first, stop in self._matcher(Doc(self._vocab, words=words)):
-            longest[first] = max(stop, longest.get(first, 0))
+        longest = {first: stop for _, first, stop in sorted(self._matcher(Doc(self.vocab, words=words)))}
 
         found = []
         position = 0

@@ -1,0 +1,149 @@
+import json
+import re
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cxr_report.clinical.annotator import annotate, default_annotator
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.facts import contradictions
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.limits import MAX_TEXT_CHARS
+
+SIGNS = {"+": "present", "?": "uncertain", "-": "absent", "0": None}
+CASES = Path(__file__).with_name("assertions.txt").read_text(encoding="utf-8").splitlines()[1:]
+
+
+def facts(text):
+    """The triples in short form: each subject's status, places, modifiers and conclusions."""
+    found = {}
+    for triple in annotate(text).triples:
+        found.setdefault(triple.subject, set()).add(triple.attribute)
+    return found
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_labels(case):
+    text, signs = case.replace("\\n", "\n").replace("\\r", "\r").split(" | ")
+    expected = {label.strip(): SIGNS[sign] for sign, label in re.findall(r"([-+?0])([a-z ]+)", signs)}
+    for variant in (text, text.upper()):
+        labels = annotate(variant).labels
+        assert {label: labels.get(label) for label in expected} == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Small left pleural effusion.", {"pleural effusion": "present, small, left"}),
+        ("Bibasilar atelectasis.", {"atelectasis": "present, bilateral, base"}),
+        ("RLL infiltrate.", {"lung opacity": "present, right, lower lobe"}),
+        (
+            "Cardiomegaly and left and right effusions.",
+            {"cardiomegaly": "present", "pleural effusion": "present, bilateral"},
+        ),
+        ("Effusions, right greater than left.", {"pleural effusion": "present, bilateral"}),
+        ("Small left and moderate right effusions.", {"pleural effusion": "present, bilateral, small, moderate"}),
+        (
+            "Large right pneumothorax and a small effusion on the left.",
+            {"pneumothorax": "present, large, right", "pleural effusion": "present, small, left"},
+        ),
+        (
+            "Opacities in the right middle lobe and lingula, and mild cardiomegaly.",
+            {"lung opacity": "present, right, middle lobe, lingula", "cardiomegaly": "present, mild"},
+        ),
+        (
+            "Opacity in the lower lobe and lingula, heart normal.",
+            {"lung opacity": "present, lower lobe, lingula", "heart": "normal"},
+        ),
+        ("In the right lung, there is a nodule.", {"nodule": "present, right"}),
+        ("Left PICC with its tip in the right brachiocephalic vein.", {"catheter": "present, left"}),
+        ("Left pacemaker with a lead in the right ventricle.", {"pacemaker": "present, left"}),
+        (
+            "Left basal opacity may represent pneumonia.",
+            {"lung opacity": "present, left, base, pneumonia", "pneumonia": "uncertain"},
+        ),
+        (
+            "Atelectasis or scarring at the left base.",
+            {"atelectasis": "uncertain, left, base", "scarring": "uncertain, left, base"},
+        ),
+        ("The heart is mildly enlarged.", {"cardiomegaly": "present, mild"}),
+        ("The heart is borderline in size.", {"cardiomegaly": "present, borderline"}),
+        ("Dilated and tortuous aorta.", {"aortic ectasia": "present", "tortuous aorta": "present"}),
+        ("The aorta is tortuous and calcified.", {"tortuous aorta": "present", "aortic calcification": "present"}),
+        ("Elevation of the right hemidiaphragm.", {"elevated hemidiaphragm": "present, right"}),
+        ("Calcified left hilar lymph nodes.", {"calcified lymph node": "present, left, hilum"}),
+        ("Healed left rib fractures.", {"fracture": "present, old, left, rib"}),
+        ("Left hydropneumothorax.", {"pleural effusion": "present, left", "pneumothorax": "present, left"}),
+        ("Unchanged effusion in the pleural space.", {"pleural effusion": "present"}),
+        ("No large right effusion.", {"pleural effusion": "absent"}),
+        (
+            "Heart size, hila and mediastinum are normal.",
+            {"heart": "normal", "hilum": "normal", "mediastinum": "normal"},
+        ),
+        ("Normal heart size and mediastinal contours.", {"heart": "normal", "mediastinum": "normal"}),
+        ("Normal and stable cardiomediastinal contours.", {"heart": "normal", "mediastinum": "normal"}),
+        ("Heart enlarged, lungs clear.", {"cardiomegaly": "present", "lung": "normal"}),
+        ("The lungs are hyperinflated but clear.", {"hyperinflation": "present", "lung": "normal"}),
+        ("The lungs are not clear.", {}),
+        ("No acute cardiopulmonary disease.", {"acute abnormality": "absent"}),
+        ("No acute bony abnormality.", {"bones": "normal"}),
+        ("The osseous structures are without acute abnormality.", {"bones": "normal"}),
+        ("The right lung is clear. Left opacity.", {"lung opacity": "present, left"}),
+        ("Possible edema. Edema. No edema.", {"edema": "present"}),
+        ("No bony destruction\nCardiomegaly", {"cardiomegaly": "present"}),
+        ("", {}),
+    ],
+)
+def test_triples(text, expected):
+    assert facts(text) == {subject: set(attributes.split(", ")) for subject, attributes in expected.items()}
+
+
+def test_a_denied_mention_keeps_its_side():
+    text = "1. No right effusion.\n2. Small left effusion, 1.5 cm deep"
+    denied, stated = annotate(text).sentences
+    assert (denied.text, stated.text) == ("No right effusion.", "Small left effusion, 1.5 cm deep")
+    assert denied.triples == (("pleural effusion", "STATUS", "absent"),)
+    assert denied.mentions[0][:4] == ("pleural effusion", "absent", ("right",), ())
+    assert text[slice(*stated.mentions[0].span)] == "effusion"
+
+
+def test_entities_mark_the_text():
+    text = "Possible mild bibasal\noedema"
+    assert [(text[start:end], name, category) for start, end, name, category in annotate(text).entities] == [
+        ("Possible", "uncertain", "status"),
+        ("mild", "mild", "modifier"),
+        ("bibasal", "bilateral", "location"),
+        ("bibasal", "base", "location"),
+        ("oedema", "edema", "finding"),
+    ]
+
+
+def test_a_patients_words_are_not_kept():
+    annotate("Mrs Zyxwell has an effusion.")
+    assert "zyxwell" not in default_annotator().find_terms.vocab.strings
+
+
+@pytest.mark.parametrize("text", [None, b"effusion", "x" * (MAX_TEXT_CHARS + 1)], ids=["none", "bytes", "too long"])
+def test_refuses_what_is_not_a_report(text):
+    with pytest.raises(InputError, match="the report"):
+        annotate(text)
+
+
+def test_an_endless_sentence_is_read_to_its_end():
+    assert annotate("left, normal, " * 300 + "but there is a pneumothorax").labels["pneumothorax"] == "present"
+
+
+PIECES = sorted({word for case in CASES for word in case.split(" | ")[0].split()} | set("\n.,:;?()-İ"))
+
+
+@settings(derandomize=True, deadline=None, max_examples=100)
+@given(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join) | st.text())
+def test_any_text_gives_consistent_triples_in_the_schema(text):
+    annotation = annotate(text)
+    assert all(map(default_lexicon().fits, annotation.triples))
+    assert not contradictions(annotation.triples)
+    assert len(set(annotation.triples)) == len(annotation.triples)
+    assert all(text[sentence.start : sentence.end] == sentence.text for sentence in annotation.sentences)
+    json.dumps([annotation.triples, annotation.labels, annotation.sentences, annotation.entities])
