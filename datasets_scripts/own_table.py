@@ -1,6 +1,6 @@
 """A user's own table of studies."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from operator import attrgetter
 from pathlib import Path
 
@@ -21,15 +21,7 @@ class OwnTable(Source):
 
     def __init__(self, path: Path) -> None:
         self._studies = sorted(read_studies(path), key=attrgetter("id"))
-        self._stated: dict[str, str] = {}
-        for study in self._studies:
-            if name := study.columns.get("split", "").strip():
-                split = split_named(name, f"{path}: study {study.id}")
-                if self._stated.setdefault(patient_of(study), split) != split:
-                    raise InputError(
-                        f"{path} puts study {study.id} in {split} and another study of the same patient in "
-                        f"{self._stated[patient_of(study)]}. Keep each patient in one split, or remove the column."
-                    )
+        self._stated = stated_splits(self._studies, path)
         super().__init__(path, "the split column" if self._stated else BY_HASH)
 
     def studies(self, split: str) -> Iterator[Study]:
@@ -37,3 +29,17 @@ class OwnTable(Source):
             patient = patient_of(study)
             if (self._stated.get(patient) or hashed_split(patient)) == split:
                 yield study
+
+
+def stated_splits(studies: Iterable[Study], table: object) -> dict[str, str]:
+    """Each patient's split, where a `split` column gives it."""
+    stated: dict[str, str] = {}
+    for study in studies:
+        if name := study.columns.get("split", "").strip():
+            split = split_named(name, f"{table}: study {study.id}")
+            if stated.setdefault(patient_of(study), split) != split:
+                raise InputError(
+                    f"{table} puts study {study.id} in {split} and another study of the same patient in "
+                    f"{stated[patient_of(study)]}. Keep each patient in one split, or remove the column."
+                )
+    return stated

@@ -10,6 +10,7 @@ from cxr_report.clinical.errors import InputError, describe
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import System
+from cxr_report.pipelines.adapters import adapter_folder
 
 Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
 Pipeline = Callable[..., Any]
@@ -19,11 +20,12 @@ BATCH_SIZE = 16
 
 
 def report_request(study: Study) -> dict[str, Any]:
-    return {"images": list(study.images), "indication": study.indication}
+    return {"images": list(study.images), "indication": study.indication, "columns": study.columns}
 
 
 def impression_request(study: Study) -> dict[str, Any]:
-    return {"findings": study.findings, "background": study.indication}
+    background = study.indication or study.columns.get("background")
+    return {"findings": study.findings, "background": background, "columns": study.columns}
 
 
 def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: str, **options: Any) -> list[Draft]:
@@ -38,10 +40,10 @@ def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: 
     return drafts
 
 
-def load_pipeline(task: str, model: str, adapter: str | None = None) -> Pipeline:
+def load_pipeline(task: str, model: str, adapters: Sequence[str] = ()) -> Pipeline:
     from transformers import pipeline
 
-    return pipeline(task, model=model, **({"adapter": adapter} if adapter else {}))
+    return pipeline(task, model=model, adapter=adapters)
 
 
 def task_of(model: str) -> str:
@@ -57,7 +59,12 @@ def task_of(model: str) -> str:
 
 
 def run_model(
-    model: str, studies: Sequence[Study], *, adapter: str | None = None, allow_validation: bool = False, **options: Any
+    model: str,
+    studies: Sequence[Study],
+    *,
+    adapters: Sequence[str] = (),
+    allow_validation: bool = False,
+    **options: Any,
 ) -> tuple[System, list[Study]]:
     """Draft the studies that have the model's input and a report to compare with, and return those studies too."""
     task = task_of(model)
@@ -71,13 +78,12 @@ def run_model(
         raise InputError(f"No study has {needs}, which this model needs to be scored.")
     notes = [
         f"{role}: {check_unseen(folder, usable, allow_validation=allow_validation)}"
-        for role, folder in (("The model", model), ("The adapter", adapter))
-        if folder
+        for role, folder in (("The model", model), *(("The adapter", adapter_folder(name)) for name in adapters))
     ]
     if len(usable) < len(studies):
         notes.append(f"{len(studies) - len(usable)} studies are left out: they do not have both {needs}.")
 
-    drafts = run_pipeline(load_pipeline(task, model, adapter), list(map(request, usable)), "Drafting", **options)
+    drafts = run_pipeline(load_pipeline(task, model, adapters), list(map(request, usable)), "Drafting", **options)
     reports = {
         study.id: Study(
             study.id,
@@ -87,7 +93,7 @@ def run_model(
         )
         for study, draft in zip(usable, drafts, strict=True)
     }
-    name = " + ".join(Path(folder).resolve().name for folder in (model, adapter) if folder)
+    name = " + ".join(Path(folder).resolve().name for folder in (model, *adapters))
     return System(name, reports, notes=notes), usable
 
 

@@ -45,7 +45,9 @@ class Observer:
         output = classifier(**inputs.to(self.model.device))
         scores = (part.cpu().numpy() for part in (output.logits, output.side_logits, output.size_logits))
         readings = [self.calibration.read(classifier.config.labels, *study) for study in zip(*scores, strict=True)]
-        return Observed(readings, output.image_features, output.maps)
+        shared = self.model.backbone is None  # An adapted classifier's features are not those that the decoders know.
+        features = output.image_features if shared else self.model.image_features(inputs["pixel_values"])
+        return Observed(readings, features, output.maps)
 
     def features(self, requests: Sequence[Request]) -> Tensor:
         pixels = film_tensor(

@@ -9,7 +9,9 @@ import torch
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.processing import CxrReportProcessor
-from cxr_report.pipelines.batched import BatchedPipeline
+from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
+from cxr_report.pipelines.adapters import Part
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.findings_writer import FindingsWriter
@@ -20,7 +22,7 @@ from cxr_report.pipelines.request import IMAGE_TYPES, Request, read_request
 READING_THREADS = 2
 
 
-class CxrReportPipeline(BatchedPipeline):
+class CxrReportPipeline(AdaptablePipeline):
     """Drafts a report from a study's radiographs and indication.
 
     Example:
@@ -33,13 +35,16 @@ class CxrReportPipeline(BatchedPipeline):
     Options, to `pipeline` or to a call:
         strict: False gives the papers' plain decoding, which may say what the checkpoint cannot back.
         heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation.
+        adapter: See `AdaptablePipeline`.
         batch_size: Studies at a time. It does not change the text.
     """
 
-    option_names = frozenset({"strict", "heat_maps"})
+    option_names = frozenset({"strict", "heat_maps", "adapter"})
     single_types = (*IMAGE_TYPES, Mapping, bytes)
 
-    def __init__(self, model: Any, processor: CxrReportProcessor | None = None, **options: Any) -> None:
+    def __init__(
+        self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any
+    ) -> None:
         if missing := [part for part in PARTS if getattr(model, part, None) is None]:
             raise InputError(
                 f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
@@ -48,10 +53,15 @@ class CxrReportPipeline(BatchedPipeline):
         super().__init__(model, processor=processor, **options)
         if self.device.type == "cuda":
             self.model.half()
-        self.drafter = Drafter(
-            Observer(model.triples, processor.triples),
-            FindingsWriter(model.report, processor.report),
-            ImpressionWriter(model.impression, processor.impression),
+        parts = {stage: Part(getattr(model, stage), getattr(processor, stage)) for stage in Stage}
+        self.drafter = self.make_worker(parts)
+        self.use_parts(parts, adapter)
+
+    def make_worker(self, parts: Mapping[Stage, Part]) -> Drafter:
+        return Drafter(
+            Observer(*parts[Stage.TRIPLES]),
+            FindingsWriter(*parts[Stage.REPORT]),
+            ImpressionWriter(*parts[Stage.IMPRESSION]),
         )
 
     def preprocess(self, studies: Sequence[Any]) -> list[Request]:
@@ -59,8 +69,8 @@ class CxrReportPipeline(BatchedPipeline):
             return list(threads.map(lambda study: read_request(study, self.model.film_check), studies))
 
     @torch.inference_mode()
-    def _forward(self, requests: Sequence[Request], **options: Any) -> list[Draft]:
-        return self.drafter.draft(requests, **options)
+    def _forward(self, requests: Sequence[Request], worker: Drafter | None = None, **options: Any) -> list[Draft]:
+        return (worker or self.drafter).draft(requests, **options)
 
     def postprocess(self, drafts: list[Draft]) -> list[Draft]:
         return drafts

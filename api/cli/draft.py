@@ -13,10 +13,11 @@ from rich.text import Text
 from cxr_report.bulk.runner import Job, Process, run_bulk
 from cxr_report.bulk.sources import image_source
 from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, finish
-from cxr_report.cli.models import Model, Strict, load_pipeline
+from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.drafting import report_request
 from cxr_report.imaging.overlay import heat_map_overlay
 from cxr_report.imaging.sample import sample_path
 from cxr_report.pipelines.draft import NOTICE, draft_sections
@@ -36,6 +37,7 @@ def draft(
     ] = None,
     heat_maps: Annotated[Path | None, typer.Option(help="A new folder for a PNG of each observation.")] = None,
     model: Model = None,
+    adapters: Adapters = None,
     strict: Strict = True,
     as_json: AsJson = False,
     table: Table = None,
@@ -50,7 +52,9 @@ def draft(
     if many:
         if indication or triples or heat_maps:
             raise InputError("--indication, --triples and --heat-maps go with one study.")
-        job = Job("draft", lambda: _drafting(model, strict), COLUMNS, {"model": model, "strict": strict}, batch_size)
+        options = {"model": model, "adapters": adapters, "strict": strict}
+        columns = (*COLUMNS, "adapters") if adapters else COLUMNS
+        job = Job("draft", lambda: _drafting(model, adapters, strict), columns, options, batch_size)
         return finish(run_bulk(image_source(many), job, output, overwrite=overwrite), output)
     if output:
         raise InputError("--output goes with --table or a folder. For one study, redirect standard output.")
@@ -62,7 +66,7 @@ def draft(
         "indication": indication,
         "triples": triples and _read_triples(triples),
     }
-    pipeline = load_pipeline("cxr-report", model)
+    pipeline = load_pipeline("cxr-report", model, adapters)
     result = pipeline(study, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
         film = read_request(study, pipeline.model.film_check).frontal
@@ -73,11 +77,11 @@ def draft(
     return print_json(result) if as_json else _show(result)
 
 
-def _drafting(model: str | None, strict: bool) -> Process:
-    pipeline = load_pipeline("cxr-report", model)
+def _drafting(model: str | None, adapters: list[str] | None, strict: bool) -> Process:
+    pipeline = load_pipeline("cxr-report", model, adapters)
 
     def process(studies: Sequence[Study]) -> list[Mapping[str, Any]]:
-        batch = [{"images": study.images, "indication": study.indication} for study in studies]
+        batch = list(map(report_request, studies))
         return pipeline(batch, batch_size=len(batch), strict=strict)
 
     return process

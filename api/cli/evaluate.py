@@ -24,7 +24,7 @@ def evaluate(
     references: Annotated[Path | None, _option(_REPORTS, "Such a table, or a prepared folder.")] = None,
     model: Annotated[str | None, _option(_MODEL, "A folder or Hub id. Without it, the bundled model.")] = None,
     data: Annotated[Path | None, _option(_MODEL, "A prepared folder or a table of studies to draft.")] = None,
-    adapter: Annotated[str | None, _option(_MODEL, "An adapter to load on the model.")] = None,
+    adapter: Annotated[list[str] | None, _option(_MODEL, "An adapter to load on the model. Repeatable.")] = None,
     strict: Annotated[bool, _option(_MODEL, "--no-strict scores the plain decoders.")] = True,
     split: Annotated[Split, typer.Option(help="Which split of a prepared folder to score.")] = Split.TEST,
     labels: Annotated[
@@ -86,7 +86,7 @@ def evaluate(
             other.check_ids(studies)
         validation = split == Split.VALIDATION
         system, studies = run_model(
-            model or str(BUNDLED), studies, adapter=adapter, allow_validation=validation, strict=strict
+            model or str(BUNDLED), studies, adapters=adapter or (), allow_validation=validation, strict=strict
         )
         other = other and other.only(studies)
     if source.is_dir():

@@ -31,7 +31,8 @@ class TripleExtractor(FusionModel):
 
     @property
     def image_backbone(self) -> PreTrainedModel:
-        return self.backbone if self.classifier is None else self.classifier.backbone
+        """The one that the decoders see. Once an adapter has changed the classifier's, the original stays here."""
+        return self.classifier.backbone if self.backbone is None else self.backbone
 
     def image_features(self, pixel_values: Tensor) -> Tensor:
         return feature_map(self.image_backbone, pixel_values)

@@ -1,0 +1,108 @@
+"""What an adapter's folder says of it, beside PEFT's own files. It holds no report text and no local path."""
+
+import json
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+
+from cxr_report.clinical.errors import InputError, check_format_version
+
+FORMAT_VERSION = 1
+INFO_FILE = "adapter_info.json"
+
+
+class Stage(StrEnum):
+    IMPRESSION = "impression"
+    REPORT = "report"
+    TRIPLES = "triples"
+
+
+class Interval(BaseModel):
+    """A figure from 0 to 1 with its 95% bootstrap interval."""
+
+    value: float
+    low: float
+    high: float
+
+
+class Score(BaseModel):
+    """One measure of the base and of the adapter, on the same held-out patients."""
+
+    name: str
+    before: Interval
+    after: Interval
+    change: Interval
+    higher_is_better: bool = True
+
+    @property
+    def improved(self) -> bool:
+        return self.change.low > 0 if self.higher_is_better else self.change.high < 0
+
+    @property
+    def worsened(self) -> bool:
+        return self.change.high < 0 if self.higher_is_better else self.change.low > 0
+
+
+class AdapterInfo(BaseModel):
+    """Attributes:
+    base: The `fingerprint` of the stage's weights, and `base_name` the name of their folder or repository.
+    rank: LoRA's. 0 for a recalibration, which has no weights.
+    where: The values that each column of its rows was limited to.
+    studies: How many went to `train`, `validation` and `test`.
+    words: What it adds to the base's vocabulary.
+    domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
+    calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
+    ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
+    scores: On the test patients. The first decides whether it `helped`.
+    """
+
+    format_version: int = FORMAT_VERSION
+    stage: Stage
+    base: str
+    base_name: str = ""
+    rank: int = 0
+    where: dict[str, list[str]] = {}
+    studies: dict[str, int] = {}
+    words: list[str] = []
+    domain: dict[str, Any] | None = None
+    calibration: dict[str, Any] | None = None
+    ignores_image: bool = False
+    scores: list[Score] = []
+    notes: list[str] = []
+
+    @property
+    def helped(self) -> bool:
+        return bool(self.scores) and self.scores[0].improved and not any(score.worsened for score in self.scores)
+
+    @property
+    def verdict(self) -> str:
+        """The scores in plain words."""
+        improved = " and ".join(score.name for score in self.scores if score.improved)
+        worsened = " and ".join(score.name for score in self.scores if score.worsened)
+        on = f"on {self.studies.get('test', 0)} held-out studies"
+        if not self.scores:
+            return f"The adapter is not shown to be better than the base: nothing could be scored {on}."
+        if self.helped:
+            return f"The adapter is better than the base {on}: {improved} improved beyond chance."
+        cause = f"{worsened} got worse" if worsened else f"the change in {self.scores[0].name} could be chance"
+        despite = f", though {improved} improved" if improved else ""
+        return f"The adapter is no better than the base {on}: {cause}{despite}."
+
+    @classmethod
+    def read(cls, folder: str | Path) -> "AdapterInfo":
+        path = Path(folder, INFO_FILE)
+        if not path.is_file():
+            raise InputError(f"{folder} is not an adapter that `cxr-report adapt` made: it has no {INFO_FILE}.")
+        try:
+            stored = dict(json.loads(path.read_bytes()))
+            check_format_version(stored.get("format_version"), FORMAT_VERSION, f"The adapter {folder}")
+            return cls.model_validate(stored)
+        except InputError:
+            raise
+        except (ValueError, TypeError):
+            raise InputError(f"{path} is damaged.") from None
+
+    def write(self, folder: Path) -> None:
+        (folder / INFO_FILE).write_text(self.model_dump_json(indent=2) + "\n", encoding="utf-8")
