@@ -20,7 +20,7 @@ from cxr_report.imaging.read import read_film
 
 Item = TypeVar("Item")
 
-CONSTANT_CANDIDATES = 20
+CONSTANT_CANDIDATES = 60
 CONSTANT_SAMPLE = 300
 MAX_NEIGHBOUR_FILMS = 5000
 THUMBNAIL = (32, 32)

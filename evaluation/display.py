@@ -5,8 +5,16 @@ from typing import NamedTuple
 from cxr_report.evaluation.meteor import METEOR_VARIANT
 from cxr_report.evaluation.section import Json, Settings
 
-_NAMES = {"bleu": "BLEU-", "rouge": "ROUGE-", "meteor": "METEOR", "f1": "F1", "auroc": "AUROC", "l": "L"}
-_HEADLINES = ("finding_f1", "micro_f1", "macro_f1", "triple_f1", "bleu_4", "rouge_l")
+_NAMES = {
+    "bleu": "BLEU-",
+    "rouge": "ROUGE-",
+    "meteor": "METEOR",
+    "f1": "F1",
+    "auroc": "AUROC",
+    "l": "L",
+    "lexrank": "LexRank",
+}
+_HEADLINES = ("finding_f1", "micro_f1", "bleu_4", "rouge_l")
 
 
 class Grid(NamedTuple):
@@ -25,7 +33,7 @@ def title_of(key: str) -> str:
 def with_interval(value: float | None, low: float | None, high: float | None, sign: str = "") -> str:
     if value is None:
         return "n/a"
-    return f"{value:{sign}.3f}" + ("" if low is None else f" [{low:{sign}.3f}, {high:{sign}.3f}]")
+    return f"{value:{sign}.3f}" + ("" if low is None else f" [{low:{sign}.3f},{high:{sign}.3f}]")
 
 
 def settings_line(settings: Settings) -> str:
@@ -40,15 +48,13 @@ def section_grids(section: str, result: Json) -> dict[str, Grid]:
     name, labels = section.capitalize(), result["labels"]
     grids = {
         "scores": Grid(
-            name,
+            f"{name}, all scores",
             ["", "All studies", "Abnormal studies"],
             [[title_of(key), _cell(result, key), _cell(result["abnormal"], key)] for key in _keys(result)],
             f"Labels of the predictions: {labels['predictions']}. Labels of the references: {labels['references']}. "
             f"Averages are over {len(labels['scored'])} labels.",
         ),
-        "labels": _listing(
-            f"{name}, by label", result["per_label"], ["positives", "stated", "precision", "recall", "f1"]
-        ),
+        "labels": _listing(f"{name}, by label", result["per_label"], ["positives", "precision", "recall", "f1"]),
     }
     headlines = [key for key in _HEADLINES if key in result]
     if baselines := result.get("baselines"):
@@ -57,7 +63,7 @@ def section_grids(section: str, result: Json) -> dict[str, Grid]:
         caption = " ".join([*methods, "Our annotator labels the baselines."])
         grids["baselines"] = _listing(f"{name}, beside the baselines", systems, ["distinct", *headlines], caption)
     for column, groups in result.get("by", {}).items():
-        grids[f"by {column}"] = _listing(f"{name}, by {column}", groups, ["studies", "distinct", *headlines])
+        grids[f"by {column}"] = _listing(f"{name}, by {column}", groups, ["studies", *headlines])
     if other := result.get("comparison"):
         rows = [
             [

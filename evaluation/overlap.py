@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -88,8 +88,13 @@ def _ngram_count(tokens: Tokens, n: int) -> int:
 
 
 def _shared_ngrams(first: Tokens, second: Tokens, n: int) -> int:
-    ours, theirs = (Counter(zip(*(tokens[i:] for i in range(n)), strict=False)) for tokens in (first, second))
-    return (ours & theirs).total()
+    ours, theirs = _ngrams(tuple(first), n), _ngrams(tuple(second), n)
+    return sum(min(ours[ngram], theirs[ngram]) for ngram in ours.keys() & theirs.keys())
+
+
+@lru_cache(maxsize=2048)  # Choosing a constant report compares the same few texts many times.
+def _ngrams(tokens: tuple[str, ...], n: int) -> Counter[tuple[str, ...]]:
+    return Counter(tokens[start : start + n] for start in range(_ngram_count(tokens, n)))
 
 
 def _common_subsequence_length(first: Tokens, second: Tokens) -> int:

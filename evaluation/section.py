@@ -7,8 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS
-from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.clinical.labels import significant_labels
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.choices import Tokenisation, Uncertain
@@ -20,8 +19,6 @@ from cxr_report.evaluation.scores import clinical_scores, count_labels, overlap_
 
 Json = dict[str, Any]
 
-# Incidental labels, such as a granuloma or a degenerate spine, do not make a study abnormal.
-ABNORMAL = frozenset({*CHEXPERT_LABELS, *EIGHT_FINDINGS} - {NO_FINDING})
 WORST_CASES = 15
 
 
@@ -60,7 +57,8 @@ class Section:
         self.studies = [study for study in references if getattr(study, name)]
         self.texts = [getattr(study, name) for study in self.studies]
         self.labels = self._read(labeller, self.texts)
-        self.abnormal = [bool(ABNORMAL & labeller.positives(said or {}, settings.uncertain)) for said in self.labels]
+        positives = (labeller.positives(said or {}, settings.uncertain) for said in self.labels)
+        self.abnormal = [bool(significant_labels() & labels) for labels in positives]
         self.bootstrap = Bootstrap(settings.resamples, settings.seed, [patient_of(study) for study in self.studies])
 
     def score(self, texts: Sequence[str], labeller: Labeller) -> Scored:

@@ -1,23 +1,29 @@
 """Evaluation results as tables in the terminal."""
 
+import re
 from collections.abc import Iterable
 
-from rich import box
 from rich.table import Column, Table
 
 from cxr_report.cli.output import stdout
 from cxr_report.evaluation.display import Grid
 
+_GAP = 2
+
 
 def print_grids(grids: Iterable[Grid]) -> None:
-    """Cells fold rather than being cut, so a narrow terminal loses no digit."""
+    """Where a table is too wide, each interval goes under its score. Nothing is ever cut."""
     for grid in grids:
         if not grid.rows:
             continue
-        table = Table(*(Column(name, overflow="fold") for name in grid.header), box=box.SIMPLE_HEAD, pad_edge=False)
-        for row in grid.rows:
-            table.add_row(*row)
-        stdout.print(grid.title, style="bold", end="")
+        width = sum(max(map(len, column)) + _GAP for column in zip(grid.header, *grid.rows, strict=True))
+        table = Table(*(Column(name, overflow="fold") for name in grid.header), box=None, pad_edge=False)
+        for name, *cells in grid.rows:
+            table.add_row(name, *(cells if width <= stdout.width else map(_stacked, cells)))
+        stdout.print(grid.title, style="bold underline")
         stdout.print(table)
-        if grid.caption:
-            stdout.print(grid.caption, style="dim", end="\n\n")
+        stdout.print(f"{grid.caption}\n" if grid.caption else "", style="dim")
+
+
+def _stacked(cell: str) -> str:
+    return re.sub(r" \[(.+),(.+)\]", "\n\\1\N{EN DASH}\\2", cell)

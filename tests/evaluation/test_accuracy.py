@@ -49,7 +49,7 @@ def run(tmp_path_factory):
         text = text if strict else NORMAL
         return {
             "findings": text,
-            "impression": "Normal chest." if probability < 1 else "Cardiomegaly.",
+            "impression": "No acute disease." if probability < 1 else "Cardiomegaly.",
             "triples": [triple.as_list() for triple in annotate(text).triples],
             "observations": dict.fromkeys(EIGHT_FINDINGS, 0.0) | {"cardiomegaly": probability},
             "not_assessed": ["pneumothorax"],
