@@ -157,18 +157,21 @@ class _Comparison:
         """Does the impression deny something that the findings affirm, or leave out something acute?"""
         name = seen.name
         same = [concluded for concluded in self.impression.affirmed if self._same(name, concluded.name)]
-        denials = [denial for denial in self.impression.denied if self._denies(denial, seen)]
+        reassurances = [denial for denial in self.impression.denied if denial.name in _RULES["reassurances"]]
+        denials = [each for each in self.impression.denied if self._denies(each, seen) and each not in reassurances]
         acute = self._is_acute(seen)
         if same:
-            if acute and all(concluded.sides for concluded in same) and not seen.sides <= _sides(same):
+            akin = [concluded for concluded in self.impression.affirmed if self._akin(name, concluded.name)]
+            if acute and all(concluded.sides for concluded in akin) and not seen.sides <= _sides(akin):
                 yield _side_flag(name, [each for each in self.findings.affirmed if each.name == name], same)
             return
-        direct = [denial for denial in denials if self._same(denial.name, name)]
+        # "No infiltrate" does not take back an opacity that turned out to be a scar.
+        vague = name in _RULES["acute_unless_explained"]
+        direct = [denial for denial in denials if self._is_direct(denial.name, name) and not vague]
         if (direct and seen.status == Status.PRESENT) or (denials and acute and not self._is_answered(seen)):
             message = "is in the findings, but the impression rules it out"
             yield _flag(Kind.CONTRADICTION, name, message, [seen], direct or denials)
         elif acute and not self._is_answered(seen):
-            reassurances = [each for each in self.impression.denied if each.name in _RULES["reassurances"]]
             yield _flag(Kind.MISSING, name, "is in the findings, but not in the impression", [seen], reassurances)
 
     def _is_acute(self, seen: _Statement) -> bool:
@@ -182,11 +185,12 @@ class _Comparison:
 
     def _is_answered(self, seen: _Statement) -> bool:
         """Whether the impression draws a conclusion from a finding, or chooses another reading of a doubtful one."""
-        readings = [seen]
-        if seen.status == Status.UNCERTAIN:
-            beside = self.findings.beside(seen)
-            readings += [other for other in beside if other.status == seen.status or seen.name in other.suggests]
-        return any(self._leads_to(one.name, other.name) for one in readings for other in self.impression.affirmed)
+        beside = self.findings.beside(seen) if seen.status == Status.UNCERTAIN else []
+        readings = [other.name for other in beside if other.status == seen.status or seen.name in other.suggests]
+        return any(
+            self._leads_to(seen.name, concluded.name) or any(self._akin(name, concluded.name) for name in readings)
+            for concluded in self.impression.affirmed
+        )
 
     def _same(self, one: str, other: str) -> bool:
         """Whether two findings are one, or one is a kind of the other, as a nodule is of lung lesion."""
@@ -202,13 +206,18 @@ class _Comparison:
         """Whether radiologists write either for the other, as with consolidation and pneumonia."""
         return self._leads_to(one, other) and self._leads_to(other, one)
 
+    def _is_direct(self, denied: str, finding: str) -> bool:
+        """A "normal heart" denies cardiomegaly outright, while a "normal chest" is said over minor findings."""
+        anatomy = self.lexicon.anatomy.get(denied)
+        return finding in anatomy.denies if anatomy else self._same(denied, finding)
+
     def _denies(self, denial: _Statement, affirmed: _Statement) -> bool:
         """A denial reaches only its own side and kind: "no acute fracture" leaves room for a healed one."""
         if denial.name != affirmed.name and affirmed.name not in self.lexicon.rules_out(denial.name):
             return False
         elsewhere = denial.sides and denial.sides.isdisjoint(affirmed.sides)
-        other_kind = denial.modifiers and affirmed.modifiers and denial.modifiers.isdisjoint(affirmed.modifiers)
-        return not (elsewhere or (other_kind and not affirmed.modifiers.isdisjoint(_RULES["settled"])))
+        narrower = denial.modifiers - affirmed.modifiers or set(denial.sentence.lower().split()) & set(_RULES["recent"])
+        return not (elsewhere or (narrower and not affirmed.modifiers.isdisjoint(_RULES["settled"])))
 
 
 def _sides(statements: Iterable[_Statement]) -> frozenset[str]:

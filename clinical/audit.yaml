@@ -2,6 +2,8 @@
 
 # An acute finding with one of these modifiers need not be in the impression.
 settled: [chronic, old, calcified]
+# Nor does a denial with one of these words contradict it: "no acute fracture".
+recent: [acute, active, new]
 
 # These are not always acute, but belong in the impression unless their sentence explains them ("opacity, likely
 # scarring"), when the explanation counts instead, or gives them one of the `slight` modifiers.

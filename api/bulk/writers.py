@@ -52,12 +52,14 @@ def json_lines(rows: Iterable[Row], _columns: Sequence[str] = ()) -> Iterator[st
 
 
 def readable(value: object, depth: int = 0) -> str:
-    """A value for a person: one item of a list to a line or between semicolons, and the parts of a triple spaced."""
+    """A value for a person: items between semicolons, the parts of a triple spaced, and records as paragraphs."""
     if isinstance(value, dict):
-        pairs = (f"{key}: {text}" for key, part in value.items() if (text := readable(part, depth + 1)))
-        return (", " if depth else "; ").join(pairs)
+        pairs = (
+            f"{key.replace('_', ' ')}: {text}" for key, part in value.items() if (text := readable(part, depth + 1))
+        )
+        return ("\n" if depth else "; ").join(pairs)
     if isinstance(value, list | tuple):
-        separator = "\n" if any(isinstance(item, dict) for item in value) else " " if depth else "; "
+        separator = "\n\n" if any(isinstance(item, dict) for item in value) else " " if depth else "; "
         return separator.join(readable(item, depth + 1) for item in value)
     if isinstance(value, float):
         return f"{value:.3f}"

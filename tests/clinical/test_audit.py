@@ -19,6 +19,8 @@ NORMAL = "No acute cardiopulmonary abnormality."
         ("Old left rib fracture.", "No acute fracture."),
         ("Left base opacity, likely scarring.", NORMAL),
         ("Opacity at the left base may be atelectasis or pneumonia.", "Left basilar atelectasis."),
+        ("Left base opacity, likely atelectasis.", "Left base atelectasis. No infiltrate."),
+        ("Bibasilar opacities.", "Left base consolidation and right base opacity."),
         ("Small left effusion. No right effusion.", "Left effusion."),
         ("Left effusion. Right effusion.", "Bilateral effusions."),
         ("Small left effusion.", "Left effusion. No right effusion."),
