@@ -11,9 +11,8 @@ from cxr_report.datasets_scripts.archives import archive_files
 from cxr_report.datasets_scripts.mesh import coded_triples
 from cxr_report.datasets_scripts.prepared import MANIFEST
 from cxr_report.datasets_scripts.source import NO_REPORT, NOT_IN_SPLIT_FILE, UNREADABLE, Source
-from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, read_split_file
+from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, read_pairs, read_split_file
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables import read_rows
 
 REPORTS_ARCHIVE = "NLMCXR_reports.tgz"
 IMAGES_ARCHIVE = "NLMCXR_png.tgz"
@@ -135,10 +134,7 @@ def _parse_report(document: bytes) -> Study | None:
 
 
 def _read_views(path: Path) -> dict[str, str]:
-    views = {}
-    for row in read_rows(path):
-        view = row.get("view", "").strip().casefold()
-        if not {"image_id", "view"} <= row.keys() or view not in {"frontal", "lateral", ""}:
-            raise InputError(f"{path} needs the columns `image_id` and `view`, which is frontal or lateral.")
-        views[row["image_id"]] = view
+    views = {image: view.casefold() for image, view in read_pairs(path, "image_id", "view")}
+    if not set(views.values()) <= {"frontal", "lateral", ""}:
+        raise InputError(f"{path} has a view that is neither frontal nor lateral.")
     return views

@@ -2,7 +2,7 @@
 
 import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Protocol
@@ -29,19 +29,11 @@ class BuiltInAnnotator:
         return annotate(text).triples
 
 
-def prepare(
-    source: Source,
-    output: Path,
-    *,
-    annotator: Annotator | None = None,
-    find_view: Callable[[str], str] | None = None,
-    overwrite: bool = False,
-) -> Manifest:
+def prepare(source: Source, output: Path, *, annotator: Annotator | None = None, overwrite: bool = False) -> Manifest:
     """Write `source` to the folder `output`, which appears whole or not at all.
 
     Args:
         annotator: What reads triples from the reports. The built-in annotator by default.
-        find_view: Gives "frontal", "lateral" or "" for an image whose view the source does not state.
         overwrite: Replace prepared data at `output`. A folder of anything else is never replaced.
     """
     output = output.resolve()
@@ -51,7 +43,7 @@ def prepare(
         # Beside the output, so that the last step is a rename and the reports reach no other disk.
         with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as temporary:
             scratch = Path(temporary)
-            job = _Preparation(source, annotator or BuiltInAnnotator(), find_view, scratch / "new", output)
+            job = _Preparation(source, annotator or BuiltInAnnotator(), scratch / "new", output)
             manifest = job.write(cache=scratch / "cache")
             _check_output(output, overwrite)
             if output.exists():
@@ -82,7 +74,6 @@ class _Preparation:
 
     source: Source
     annotator: Annotator
-    find_view: Callable[[str], str] | None
     folder: Path
     output: Path
     kept: Counter[str] = field(default_factory=Counter)
@@ -144,5 +135,5 @@ class _Preparation:
             if path.is_relative_to(self.output):
                 raise InputError(f"Replacing {self.output} would delete images that are in use. Choose a new folder.")
             images.append(str(path.relative_to(self.folder)) if path.is_relative_to(self.folder) else image)
-            views.append(view or (self.find_view(image) if self.find_view else ""))
+            views.append(view)
         return replace(study, images=tuple(images), views=tuple(views))

@@ -80,7 +80,7 @@ class PreparedSplit(Sequence[Study]):
             raise InputError(f"{self._path} is missing or damaged. Prepare the data again.") from error
 
     def _study(self, row: dict[str, Any]) -> Study:
-        rebuilt = {
+        rebuilt: dict[str, Any] = {
             # Images unpacked from an archive are stored relative to the folder, so that it can be moved.
             "images": tuple(str(self._path.parent / image) for image in row["images"]),
             "views": tuple(row["views"]),

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
@@ -64,19 +64,21 @@ def split_named(name: str, where: object) -> str:
 def read_split_file(path: Path) -> dict[str, str]:
     """Each study's split, from a table of `study_id` and `split` or from R2Gen's annotation.json."""
     splits: dict[str, str] = {}
-    for study_id, name in _r2gen_entries(path) if path.suffix.lower() == ".json" else _table_entries(path):
+    entries = _r2gen_entries(path) if path.suffix.lower() == ".json" else read_pairs(path, "study_id", "split")
+    for study_id, name in entries:
         split = split_named(name, f"{path}: study {study_id}")
         if splits.setdefault(study_id, split) != split:
             raise InputError(f"{path} puts study {study_id} in two splits.")
     return splits
 
 
-def _table_entries(path: Path) -> Iterable[tuple[str, str]]:
+def read_pairs(path: Path, key: str, value: str) -> Iterator[tuple[str, str]]:
+    """Two columns of a table. A `key` of "study_id" may also be headed "Study ID" or "id"."""
     for row in read_rows(path):
-        study_id = row.get("study_id") or row.get("id")
-        if not study_id or "split" not in row:
-            raise InputError(f"{path} needs `study_id` and `split` in every row.")
-        yield study_id, row["split"]
+        found = row.get(key) or row.get(key.replace("_", " ")) or row.get("id")
+        if not found or value not in row:
+            raise InputError(f"{path} needs `{key}` and `{value}` in every row.")
+        yield found, row[value]
 
 
 def _r2gen_entries(path: Path) -> list[tuple[str, str]]:

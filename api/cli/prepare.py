@@ -49,9 +49,9 @@ def prepare(
 
     annotator = None
     if radgraph:
-        from cxr_report.clinical.radgraph import RadGraphAnnotator
+        from cxr_report.clinical.radgraph import DEFAULT_SCISPACY_MODEL, RadGraphAnnotator
 
-        annotator = RadGraphAnnotator(radgraph, **({"scispacy_model": scispacy_model} if scispacy_model else {}))
+        annotator = RadGraphAnnotator(radgraph, scispacy_model=scispacy_model or DEFAULT_SCISPACY_MODEL)
     studies = _open(kind, source, splits, views, reports)
     manifest = prepare_source(studies, output, annotator=annotator, overwrite=overwrite)
     if as_json:

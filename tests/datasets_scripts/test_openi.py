@@ -88,7 +88,7 @@ def test_each_form_of_the_download_gives_the_same_studies(form, download, unpack
 
 def test_split_and_view_files_are_picked_up(unpacked, tmp_path):
     (unpacked / "splits.csv").write_text("study_id,split\nCXR3,train\nCXR1,train\nCXR2,Val\nCXR9,test\n")
-    (unpacked / "views.csv").write_text("image_id,view\nCXR1_IM-1-1001,lateral\nCXR1_IM-1-2001,Frontal\n")
+    (unpacked / "views.csv").write_text("Image ID,View\nCXR1_IM-1-1001,lateral\nCXR1_IM-1-2001,Frontal\n")
     manifest = prepare(OpenI(unpacked), tmp_path / "data")
     data = load_prepared(tmp_path / "data")
     assert [[study.id for study in split] for split in data.values()] == [["CXR1", "CXR3"], ["CXR2"], []]

@@ -44,13 +44,13 @@ def run(table, output, annotator=None, **options):
 
 
 def test_a_table_round_trips_and_a_patient_stays_in_one_split(table, tmp_path):
-    run(table, tmp_path / "data", find_view=lambda image: "frontal")
+    run(table, tmp_path / "data")
     train, validation, test = load_prepared(tmp_path / "data").values()
     assert test[0] == Study(
         id="007",
         patient_id="ann",
         images=(str(tmp_path / "a.png"),),
-        views=("frontal",),
+        views=("",),
         findings="Small effusion.",
         triples=(Triple("Small", Relation.MODIFY, "007"),),
         columns={"split": "TEST", "modality": "CR"},
