@@ -77,7 +77,8 @@ class Annotator:
 
     def __call__(self, text: str) -> Annotation:
         check_text(text, "the report")
-        sentences, entities, stated = [], [], []
+        sentences, stated = [], []
+        entities: list[Entity] = []
         spans = list(sentence_spans(text))
         for (start, end), terms in zip(spans, self.find_terms(text, spans), strict=True):
             mentions = find_mentions(terms, self.lexicon)

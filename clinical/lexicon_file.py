@@ -1,6 +1,6 @@
 """The format of a lexicon file, and its validation."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
 from typing import Self
@@ -103,7 +103,12 @@ class LexiconFile(BaseModel):
         for name in names:
             if names.count(name) > 1:
                 raise ValueError(f"{name!r} is defined in two sections")
-        sections = {"findings": self.findings, "anatomy": self.anatomy, "modifiers": self.modifiers, "concepts": names}
+        sections: dict[str, Container[str]] = {
+            "findings": self.findings,
+            "anatomy": self.anatomy,
+            "modifiers": self.modifiers,
+            "concepts": names,
+        }
         for where, used, section in self._references():
             for name in used:
                 if name not in sections[section]:

@@ -56,7 +56,7 @@ def mentions_of(
 
 def _conclusions(segments: Sequence[Segment], asserted: Asserted, lexicon: Lexicon) -> dict[Term, list[str]]:
     """What each finding is said to suggest."""
-    suggested = defaultdict(list)
+    suggested: dict[Term, list[str]] = defaultdict(list)
     source: Term | None = None
     linked = False
     for segment in segments:

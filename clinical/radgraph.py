@@ -53,7 +53,7 @@ def load_scispacy(model: str | Path | Language) -> Language:
 
 
 def merge_entities(graph: Graph, wider: Sequence[Span] = ()) -> list[Node]:
-    """The paper's rule: a scispaCy entity replaces the RadGraph entities inside it, and takes their outside relations."""
+    """The paper's rule: a scispaCy entity replaces the RadGraph entities inside it, and takes their relations."""
     words = [match.span() for match in re.finditer(r"\S+", graph.text)]
     nodes: dict[Span, Node] = {}
     node_of: dict[str, Node] = {}
