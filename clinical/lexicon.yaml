@@ -56,11 +56,15 @@ findings:
     labels: [edema]
     acute: true
     say: pulmonary vascular congestion
-    synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, congestive change, cephalization, vascular redistribution,
+    synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, congestive change, cephalization,
+      vascular redistribution,
       (pulmonary) venous hypertension, upper lobe (blood|venous) diversion]
     supports: [edema, heart failure]
-  vascular prominence: {say: pulmonary vascular prominence, supports: [vascular congestion, edema, pulmonary hypertension]}
-  heart failure: {acute: true, located: false, synonyms: [(congestive) (heart|cardiac) failure, chf, ccf],
+  vascular prominence: {labels: [edema],
+    say: pulmonary vascular prominence, supports: [vascular congestion, edema,
+    pulmonary hypertension]}
+  heart failure: {labels: [edema], acute: true, located: false,
+    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf],
     supports: [edema]}
   lung lesion:
     labels: [lung lesion]
@@ -81,7 +85,8 @@ findings:
     supports: [malignancy, lung lesion]
     not_at: *not_lung
   malignancy: {synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]}
-  density: {say: increased density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring, pneumonia,
+  density: {say: increased density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring,
+    pneumonia,
     lung opacity, hiatal hernia, mass]}
   granuloma: {labels: [granuloma], say: a granuloma, synonyms: [granulomata], supports: [granulomatous disease, nodule]}
   granulomatous disease:
@@ -90,21 +95,24 @@ findings:
   tuberculosis: {synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]}
   sarcoidosis: {synonyms: [sarcoid]}
   scarring: {labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
-  fibrosis: {labels: [scarring], synonyms: [fibrotic (change), honeycombing], supports: [scarring, interstitial lung disease]}
+  fibrosis: {labels: [scarring], synonyms: [fibrotic (change), honeycombing], supports: [scarring,
+    interstitial lung disease]}
   interstitial markings:
     labels: [interstitial markings]
     say: increased interstitial markings
     synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation]
     supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
       heart failure]
-  interstitial lung disease: {labels: [interstitial markings], synonyms: [interstitial disease, ild], supports: [fibrosis]}
+  interstitial lung disease: {labels: [interstitial markings], synonyms: [interstitial disease, ild],
+    supports: [fibrosis]}
   bronchovascular crowding: {synonyms: [(vascular) crowding, crowded], supports: [low lung volumes, atelectasis]}
   bronchiectasis: {synonyms: [bronchiectatic (change)]}
   bronchial wall thickening: {synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]}
   low lung volumes:
     labels: [low lung volumes]
     located: false
-    synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated, hypoventilatory, hypoexpanded,
+    synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated,
+      hypoventilatory, hypoexpanded,
       hypoaerated, underinflated, underinflation, under inflated|expanded, underexpanded, poorly inflated|expanded,
       poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
     supports: [atelectasis, bronchovascular crowding]
@@ -153,7 +161,8 @@ findings:
     implied: [diaphragm]
     supports: [eventration, volume loss, atelectasis]
   eventration: {say: diaphragmatic eventration, implied: [diaphragm], supports: [elevated hemidiaphragm]}
-  flattened diaphragm: {say: flattening of the diaphragm, implied: [diaphragm], supports: [hyperinflation, emphysema, copd]}
+  flattened diaphragm: {say: flattening of the diaphragm, implied: [diaphragm], supports: [hyperinflation, emphysema,
+    copd]}
 
   # Heart, mediastinum and vessels
   cardiomegaly:
@@ -187,14 +196,16 @@ findings:
   lymphadenopathy: {synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
   calcified lymph node: {say: a calcified lymph node, supports: [granulomatous disease, granuloma]}
   calcification: {not_at: [aorta], supports: [granuloma, granulomatous disease, aortic calcification]}
-  hiatal hernia: {labels: [hiatal hernia], located: false, say: a hiatal hernia, synonyms: [hiatus|paraesophageal hernia]}
+  hiatal hernia: {labels: [hiatal hernia], located: false, say: a hiatal hernia,
+    synonyms: [hiatus|paraesophageal hernia]}
   mediastinal shift: {acute: true, synonyms: [shift of the mediastinum]}
   tracheal deviation: {implied: [trachea]}
   pneumomediastinum: {acute: true, located: false, synonyms: [mediastinal emphysema|air|gas]}
   pneumoperitoneum:
     acute: true
     located: false
-    synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas, intraperitoneal|subdiaphragmatic (free) air|gas]
+    synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
+      intraperitoneal|subdiaphragmatic (free) air|gas]
   subcutaneous emphysema:
     acute: true
     implied: [soft tissue]
@@ -221,7 +232,8 @@ findings:
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
   kyphosis: {implied: [spine], synonyms: [kyphotic]}
   osteopenia: {located: false, synonyms: [osteopenic, osteoporosis, osteoporotic, demineralization, demineralized]}
-  bone lesion: {say: a bone lesion, synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion], supports: [malignancy]}
+  bone lesion: {say: a bone lesion, synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion],
+    supports: [malignancy]}
   pectus deformity: {located: false, say: a pectus deformity, synonyms: [pectus (excavatum|carinatum) (deformity)]}
 
   # Devices and surgery
@@ -229,23 +241,28 @@ findings:
     labels: [support devices]
     say: a support device
     synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or tubes,
-      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, shunt, balloon pump]
+      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, shunt, balloon pump,
+      prosthesis, prosthetic, implant, implantable]
+    not_at: [breast]
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     labels: [support devices]
     say: a catheter
-    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line, cvc,
+    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
+      cvc,
       port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
     labels: [support devices]
     say: a pacemaker
     synonyms: [pacer, pacing device|lead|wire|system, defibrillator, icd, aicd, ppm, (pulse) generator, cardiac device]
-  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal, intubated, extubated, extubation]}
+  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal,
+    intubated, extubated, extubation]}
   tracheostomy tube: {labels: [support devices], say: a tracheostomy tube, synonyms: [tracheostomy]}
   enteric tube:
     labels: [support devices]
     say: an enteric tube
-    synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube, ngt]
+    synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube,
+      ngt]
   chest tube:
     labels: [support devices]
     say: a chest tube
@@ -322,9 +339,11 @@ anatomy:
     rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other]
   pulmonary vasculature:
     normal: The pulmonary vasculature is normal.
-    synonyms: [(pulmonary|lung) vasculature|vascularity|vascular, pulmonary vessel, (pulmonary) vascular marking|pattern]
+    synonyms: [(pulmonary|lung) vasculature|vascularity|vascular, pulmonary vessel,
+      (pulmonary) vascular marking|pattern]
     rules_out: [edema, vascular congestion, vascular prominence]
-  pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial], rules_out: [enlarged pulmonary artery]}
+  pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial],
+    rules_out: [enlarged pulmonary artery]}
   interstitium: {normal: The interstitium is normal., synonyms: [(lung|pulmonary|bronchovascular) marking],
     rules_out: [interstitial markings, interstitial lung disease]}
   aorta:
@@ -364,21 +383,27 @@ anatomy:
   rib: {normal: The ribs are intact., at: of the ribs, rules_out: [rib deformity]}
   clavicle: {normal: The clavicles are intact., at: of the clavicle, both: of both clavicles, synonyms: [clavicular]}
   sternum: {normal: The sternum is intact., at: of the sternum, synonyms: [sternal]}
-  spine: {normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body), thoracolumbar (spine)],
+  spine: {normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body),
+    thoracolumbar (spine)],
     rules_out: [scoliosis, kyphosis, vertebral deformity]}
   thoracic spine: {normal: The thoracic spine is normal., at: in the thoracic spine,
     synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body,
       t 1|2|3|4|5|6|7|8|9|10|11|12]}
-  lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral), l 1|2|3|4|5]}
+  lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral),
+    l 1|2|3|4|5]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
     synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
-  soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous, chest wall]}
+  soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous,
+    chest wall]}
   breast: {normal: The breasts are unremarkable., at: in the breast, both: in both breasts}
-  axilla: {normal: The axillae are unremarkable., at: in the axilla, both: in both axillae, synonyms: [axillary, axillae]}
+  axilla: {normal: The axillae are unremarkable., at: in the axilla, both: in both axillae, synonyms: [axillary,
+    axillae]}
   neck: {normal: The neck is unremarkable., at: in the neck, synonyms: [cervical (spine), thyroid, laryngeal]}
   abdomen: {normal: The upper abdomen is unremarkable., at: in the abdomen,
-    synonyms: [abdominal, upper quadrant, liver, hepatic, renal, kidney, adrenal, splenic, pancreatic, bowel, pelvic, pelvis]}
-  head: {normal: The head is unremarkable., synonyms: [brain, cerebral, intracranial, vasogenic, mastoid, mastoid air cell]}
+    synonyms: [abdominal, upper quadrant, liver, hepatic, renal, kidney, adrenal, splenic, pancreatic, bowel, pelvic,
+      pelvis]}
+  head: {normal: The head is unremarkable., synonyms: [brain, cerebral, intracranial, vasogenic, mastoid,
+    mastoid air cell]}
   joint: {normal: The joints are unremarkable., synonyms: [suprapatellar, articular]}
   limb: {normal: The limbs are unremarkable., synonyms: [extremity, knee, ankle, elbow, wrist, hip, leg, foot, marrow]}
 
@@ -386,10 +411,12 @@ locations:
   left: {synonyms: [left sided, lt]}
   right: {synonyms: [right sided, rt]}
   bilateral: {synonyms: [bilaterally, both, left|right (greater|worse|larger) than (the) left|right, either side]}
-  base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar, lower lung|zone (zone|field)]}
+  base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar,
+    lower lung|zone (zone|field)]}
   apex: {at: at the apex, both: at both apices, synonyms: [lung apex, apical]}
   upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field)]}
-  mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung, midzone]}
+  mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung,
+    midzone]}
   retrocardiac: {at: in the retrocardiac region, synonyms: [behind the heart]}
   paratracheal: {at: in the paratracheal region}
 
@@ -424,7 +451,8 @@ modifiers:
 degrees: [borderline, minimal, mild, small, moderate, large, severe]
 
 # A denial says "no large effusion" but not "no small effusion", so these end its reach over a list.
-affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy, streaky]
+affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy,
+  streaky]
 
 # Phrases that name several concepts at once.
 compounds:
@@ -456,7 +484,8 @@ compounds:
 # Words that name a finding together with anatomy, in either order: "heart is enlarged", "enlarged heart".
 descriptors:
   enlargement:
-    synonyms: [enlarged, enlargement, large, big, increased in size, increase in size, above (the) (upper) limit|limits of normal]
+    synonyms: [enlarged, enlargement, large, big, increased in size, increase in size,
+      above (the) (upper) limit|limits of normal]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -474,7 +503,8 @@ descriptors:
   widening: {synonyms: [widened, widening, wide], of: {mediastinum: enlarged cardiomediastinum}}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
-  tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta}, alone: tortuous aorta}
+  tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta},
+    alone: tortuous aorta}
   ectasia: {synonyms: [ectatic, ectasia], of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery},
     alone: aortic ectasia}
   dilatation:
@@ -487,7 +517,8 @@ descriptors:
     alone: calcification
   elevation: {synonyms: [elevated, elevation, raised], of: {diaphragm: elevated hemidiaphragm}}
   flattening: {synonyms: [flattened, flattening, flat], of: {diaphragm: flattened diaphragm}}
-  blunting: {synonyms: [blunted, blunting], of: {costophrenic angle: costophrenic blunting}, alone: costophrenic blunting}
+  blunting: {synonyms: [blunted, blunting], of: {costophrenic angle: costophrenic blunting},
+    alone: costophrenic blunting}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
@@ -495,27 +526,34 @@ descriptors:
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
       lingula: lung lesion, bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
   fluid: {synonyms: [fluid], of: {pleura: pleural effusion}}
-  deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation, mediastinum: mediastinal shift}}
+  deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation,
+    mediastinum: mediastinal shift}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
   deformity:
     synonyms: [deformity, compression]
-    of: {spine: vertebral deformity, thoracic spine: vertebral deformity, lumbar spine: vertebral deformity, rib: rib deformity}
+    of: {spine: vertebral deformity, thoracic spine: vertebral deformity, lumbar spine: vertebral deformity,
+      rib: rib deformity}
 
 cues:
   # Denies what follows.
   negation: [no, not, without, with no, neither, negative for, free of|from, clear of, absence|lack of, nothing, never,
-    rather than, instead of, w/o, nil, no longer, no evidence|sign|signs of, isn't, aren't, don't, doesn't,
+    rather than, instead of, w/o, nil, no longer,
+    no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
     cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
-  absence: [absent, none, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared, excluded, ruled out, discontinued,
+  absence: [absent, none, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
+    excluded, ruled out, discontinued,
     taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
-    not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found|suspected|redemonstrated,
+    not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found,
+    not|cannot|isn't|aren't suspected|redemonstrated,
     no longer seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted|shown|detected,
     no longer in place|situ, within normal limits, within (the) limits of normal]
   # Casts doubt on what follows.
-  doubt: [may, might, could, maybe, perhaps, possibly, probably, question (of), query, possibility|suggestion of, suspect,
-    consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for, differential (diagnosis|consideration),
+  doubt: [may, might, could, maybe, perhaps, possibly, probably, question (of), query, possibility|suggestion of,
+    suspect,
+    consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for,
+    differential (diagnosis|consideration),
     equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
   # Casts doubt on what follows it directly, or else on what came before.
   hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
@@ -530,15 +568,18 @@ cues:
   conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,
     indicating, indicative of, due|secondary|related|attributable to]
   # Findings that are asked about, remembered or planned for, and not observed.
-  hypothetical: [history|hx of, h/o, "history|indication|reason|question :", evaluate|evaluation|assess|assessment|screening for,
-    may|might|could|can obscure|mask|hide, for evaluation|assessment of, look|looking|monitor for, recommend, recommendation, recommended|advised for|to, if (there), should there,
+  hypothetical: [history|hx of, h/o, "history|indication|reason|question :",
+    evaluate|evaluation|assess|assessment|screening for,
+    may|might|could|can obscure|mask|hide, for evaluation|assessment of, look|looking|monitor for, recommend,
+    recommendation, recommended|advised for|to, if (there), should there,
     to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for,
     sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until]
   # The same, said afterwards: "fractures may not be visible".
   disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked]
   # The finding is still there, however it has changed.
   persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
-    improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing, resolving,
+    improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing,
+    resolving,
     partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared,
     partial|near|incomplete|almost|nearly resolution|clearing (of), not removed, in place|situ,
     withdrawn|pulled back|by|to|into|slightly|approximately, withdrawn|pulled 1|2|3|4|5]
@@ -549,7 +590,8 @@ cues:
   normal: [normal, low normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal, negative, nonenlarged, non enlarged]
   # Ends the reach of every cue.
-  stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for), apart|aside from, other than, besides,
+  stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),
+    apart|aside from, other than, besides,
     otherwise, despite, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
     placement|insertion of, background of, there, which, causing, resulting in, leaving]
   # Opens a remark about a part of a device, whose place is not the device's own.
@@ -562,13 +604,15 @@ cues:
   or: [or, nor, and/or]
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
-  preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from, to]
+  preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from,
+    to]
   article: [a, an, the, new]
   # Takes its finding for granted: "no kinking of the catheter" does not deny the catheter.
   definite: [the]
 
 # Words that are skipped, so that "has not yet been completely excluded" reads as "not excluded".
-fillers: [be, been, yet, also, now, further, significant, substantial, appreciable, interval, definite, relevant, complete,
+fillers: [be, been, yet, also, now, further, significant, substantial, appreciable, interval, definite, relevant,
+  complete,
   total, quite, very, more, most]
 
 # Phrases that only look like a concept or a cue.
@@ -576,8 +620,11 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
   normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right, than (on) (the) left|right,
-  excluded from, that|think|believe there, monitoring|external device, "? yes", not well evaluated|assessed|characterized,
+  excluded from, that|think|believe there, monitoring|external device, "? yes",
+  not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
-  respiratory|renal|hardware failure, not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
+  respiratory|renal|hardware failure,
+  not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
   not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
-  not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in (the) prior|previous|earlier|lateral]
+  not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in
+    (the) prior|previous|earlier|lateral]
