@@ -68,7 +68,7 @@ def find_headings(text: str) -> list[Heading]:
         line = before.rpartition("\n")[2]
         section = section_named(words)
         if match["colon"] and _QUALIFIER.fullmatch(line) and not _follows_prose(line, words):
-            if section in _FALLBACKS:
+            if section and section in _FALLBACKS:
                 reserves.append(Heading(section, match.start() - len(line), match.end()))
         elif _stands_as_heading(match, before, all_lower):
             start = match.start() - (len(line) if _LIST_MARK.fullmatch(line) else 0)

@@ -16,6 +16,7 @@ _MARKDOWN = re.compile(r"^ ?(?:[-=_*~]{3,} ?$|#+ |> )| #+$|\*+|(?<!\w)__(?=[^\W_
 _BULLET = re.compile(r"^ ?[*+•] ", re.M)
 _SUB_HEADING = re.compile(r"\n(?=[A-Z][\w /&,-]{1,40}:)")
 _CAPITAL_HEADING = re.compile(r"\n(?=[A-Z][A-Z /&-]{3,40}:)")
+_ITEM = re.compile(r"(?<!\S)(\d\d?)[.)] ")
 _SENTENCE_END = re.compile(r"(?<=[a-z\d]{2}\.) |\n")
 # A line end that closes a statement, before a blank line, a list item or a sub-heading, and is not a hard wrap.
 _UNSTOPPED = re.compile(r"(?<=[\w)%])(?=\n(?:\n+(?=[A-Z])|\n*(?:- |\d\d?[.)] [A-Z]|[A-Z][\w /&,-]{1,40}:)))")
@@ -58,27 +59,36 @@ def _read(report: str) -> defaultdict[str, str]:
     check_text(report, "The report")
     text = "\n".join(" ".join(line.split()) for line in report.splitlines())
     text = "\n".join(line.strip() for line in _MARKDOWN.sub("", _BULLET.sub("- ", text)).split("\n"))
-    found: defaultdict[str, str] = defaultdict(str)
+    words = defaultdict(list)
     for section, body in _bodies(text):
-        found[section] = " ".join([*found[section].split(), *_UNSTOPPED.sub(".", body.strip()).split()])
-    return found
+        words[section] += _UNSTOPPED.sub(".", body.strip()).split()
+    return defaultdict(str, {section: " ".join(found) for section, found in words.items()})
 
 
 def _bodies(text: str) -> Iterator[tuple[str, str]]:
     """Each stretch of text with the section that it belongs to."""
     headings = [Heading(_PREAMBLE, 0, 0), *find_headings(text), Heading(SIGNATURE, len(text), len(text))]
-    findings = None  # The text of the findings, for as long as they may go on.
+    last_impression = max((heading.start for heading in headings if heading.section == "impression"), default=0)
+    main, so_far = "", ""  # The findings or impression that a note may have interrupted, and its latest text.
     for heading, following in pairwise(headings):
         section, body = heading.section, text[heading.end : following.start].strip()
-        if section == "findings":
-            findings = body
-        elif section in ("impression", SIGNATURE):
-            findings = None
-        elif findings is not None:
-            # A note of technique or comparison among the findings must not swallow the rest of them.
-            body, *rest = (_SUB_HEADING if findings else _SENTENCE_END).split(body, maxsplit=1)
-            findings += "".join(rest)
-            yield "findings", "".join(rest)
-        elif section in ("indication", "comparison"):
+        if section in ("findings", "impression"):
+            main, so_far = section, body
+        elif section == SIGNATURE and (main != "findings" or heading.start > last_impression):
+            main = ""
+        elif resumed := _resumption(main, so_far, section, body):
+            body, so_far = body[: resumed.start()], body[resumed.end() :]
+            yield main, so_far
+        if section in ("indication", "comparison"):
             body = _CAPITAL_HEADING.split(body, maxsplit=1)[0]
         yield section, body
+
+
+def _resumption(main: str, so_far: str, note: str, body: str) -> re.Match[str] | None:
+    """Where findings or an impression go on after a note of technique, say, which must not swallow the rest."""
+    if main == "findings":
+        return (_SUB_HEADING if so_far and note != SIGNATURE else _SENTENCE_END).search(body)
+    numbers = _ITEM.findall(so_far)
+    if main == "impression" and numbers and not _ITEM.match(body):
+        return re.search(rf"\s(?={int(numbers[-1]) + 1}[.)] )", body)
+    return None

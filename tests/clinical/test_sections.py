@@ -56,6 +56,7 @@ def test_layouts(layout):
         ("FINDINGS: NO ACUTE\nFINDINGS.", "NO ACUTE FINDINGS."),
         ("FINDINGS: Discussed with\nDr. Roe\nat noon.", "Discussed with Dr. Roe at noon."),
         ("FINDINGS: Clear.\nTechnique: Rotated.\nHeart: Large.", "Clear. Heart: Large."),
+        ("FINDINGS: Clear. Reviewed by Dr. Roe. Large heart.\nIMPRESSION: A.", "Clear. Large heart."),
         ("FINDINGS: One.\nIMPRESSION: A.\nFINDINGS: Two.", "One. Two."),
     ],
 )
@@ -67,6 +68,11 @@ def test_findings_are_kept_whole(text, findings):
 def test_ambiguous_text_is_refused(text, cause):
     with pytest.raises(InputError, match=cause):
         split_sections(text)
+
+
+def test_a_numbered_impression_goes_on_after_a_recommendation():
+    report = "IMPRESSION:\n1. Nodule.\nRecommendation: CT.\n2. Pneumothorax.\nPLAN:\n1. Drain.\n3. Repeat."
+    assert split_sections(report)["impression"] == "1. Nodule. 2. Pneumothorax."
 
 
 def test_reported_text_leaves_out_the_history():
