@@ -6,9 +6,11 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from cxr_report.cli.adapt import adapt, merge
 from cxr_report.cli.annotate import annotate
 from cxr_report.cli.audit import audit
 from cxr_report.cli.evaluate import evaluate
+from cxr_report.cli.impression import impression
 from cxr_report.cli.output import print_error
 from cxr_report.cli.prepare import prepare
 from cxr_report.cli.review import review
@@ -48,9 +50,12 @@ def program(
 
 
 # The commands, in the order that help lists them.
+app.command()(impression)
 app.command()(annotate)
 app.command()(audit)
 app.command()(prepare)
+app.command()(adapt)
+app.command()(merge)
 app.command()(evaluate)
 app.command()(review)
 

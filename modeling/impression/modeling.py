@@ -1,0 +1,256 @@
+"""The pointer-generator network. Equation numbers are those of Gundogdu et al., section II."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import torch
+from torch import Tensor, nn
+from transformers import GenerationMixin, PreTrainedModel
+from transformers.utils import ModelOutput
+
+from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
+from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs
+from cxr_report.modeling.impression.vocabulary import PAD, START, UNKNOWN
+
+LONGEST_RUN = 3
+LSTMState = tuple[Tensor, Tensor]
+
+
+@dataclass
+class EncodedReport(ModelOutput):
+    """What the decoder needs of one batch of reports.
+
+    Attributes:
+        last_hidden_state: The findings' word states h(f), [batch, words, hidden].
+        keys_for_attention: The same, projected for attention.
+        source_ids: The findings' ids, copy slots included, [batch, words].
+        final_state: The findings encoder's last state, [batch, hidden].
+        background: The background vector b, [batch, background hidden].
+    """
+
+    last_hidden_state: Tensor
+    keys_for_attention: Tensor = None  # type: ignore[assignment]
+    source_ids: Tensor = None  # type: ignore[assignment]
+    final_state: Tensor = None  # type: ignore[assignment]
+    background: Tensor = None  # type: ignore[assignment]
+
+
+@dataclass
+class ImpressionOutput(ModelOutput):
+    """`logits` are log-probabilities over the vocabulary and the copy slots, and `pointed` is the probability that
+    the pointer adds to each of them: both [batch, steps, vocabulary + slots]."""
+
+    loss: Tensor | None = None
+    logits: Tensor | None = None
+    pointed: Tensor | None = None
+    cache: LSTMState | None = None
+
+
+class ReportEncoder(nn.Module):
+    """Reads the findings and the background."""
+
+    main_input_name = "input_ids"
+
+    def __init__(self, config: ImpressionGeneratorConfig) -> None:
+        super().__init__()
+        narrowed = config.text_encoder_size and config.text_projection_size
+        width = config.glove_size + (narrowed or config.text_encoder_size)
+        self.projection = nn.Linear(config.text_encoder_size, narrowed) if narrowed else nn.Identity()
+        self.glove = nn.Embedding(config.word_count, config.glove_size)
+        self.dropout = SequenceDropout(config.dropout)
+        self.findings = BiLSTM(width, config.hidden_size, config.findings_layers, config.dropout)
+        self.background = BiLSTM(width, config.background_size, config.background_layers, config.dropout)
+        self.background_attention = AdditiveAttention(config.background_size, config.hidden_size, config.attention_size)
+        self.findings_attention = AdditiveAttention(config.hidden_size, config.hidden_size, config.attention_size)
+
+    def embed(self, ids: Tensor, features: Tensor | None = None) -> Tensor:
+        """Eq. 2: GloVe vectors, joined to the BERT vectors of eq. 5 where given. Copy slots read as unknown."""
+        vectors = self.glove(ids.masked_fill(ids >= self.glove.num_embeddings, UNKNOWN))
+        if features is not None:
+            vectors = torch.cat([vectors, self.projection(features.to(vectors.dtype))], -1)
+        return self.dropout(vectors)
+
+    def encode_findings(self, ids: Tensor, features: Tensor | None) -> tuple[Tensor, Tensor]:
+        """Eq. 6: h(f) [batch, words, hidden] and its last state [batch, hidden]."""
+        return self.findings(self.embed(ids, features), ids != PAD)
+
+    def encode_background(self, ids: Tensor, features: Tensor | None) -> Tensor:
+        """Eq. 6: h(b) [batch, words, background hidden]."""
+        return self.background(self.embed(ids, features), ids != PAD)[0]
+
+    def attend_background(self, states: Tensor, final_state: Tensor, mask: Tensor) -> Tensor:
+        """Eq. 7: the weights a' [batch, 1, words] that the findings' last state gives to the background."""
+        return self.background_attention(self.background_attention.key(states), final_state[:, None], mask)
+
+    @staticmethod
+    def background_vector(states: Tensor, weights: Tensor) -> Tensor:
+        """Eq. 8: b [batch, background hidden]."""
+        return (weights @ states)[:, 0]
+
+    def forward(
+        self,
+        input_ids: Tensor,
+        background_ids: Tensor,
+        findings_features: Tensor | None = None,
+        background_features: Tensor | None = None,
+        **_: Any,
+    ) -> EncodedReport:
+        states, final_state = self.encode_findings(input_ids, findings_features)
+        background = self.encode_background(background_ids, background_features)
+        weights = self.attend_background(background, final_state, background_ids != PAD)
+        return EncodedReport(
+            last_hidden_state=states,
+            keys_for_attention=self.findings_attention.key(states),
+            source_ids=input_ids,
+            final_state=final_state,
+            background=self.background_vector(background, weights),
+        )
+
+
+class ImpressionGenerator(PreTrainedModel, GenerationMixin):
+    """Writes an impression word by word, from its vocabulary or by pointing at a word of the findings.
+
+    Example:
+        >>> inputs = processor(["Small left pleural effusion."], ["Dyspnea"])
+        >>> processor.decode(model.generate(**inputs)[0], "Small left pleural effusion.")
+    """
+
+    config: ImpressionGeneratorConfig
+    config_class = ImpressionGeneratorConfig
+    base_model_prefix = "impression_generator"
+
+    def __init__(self, config: ImpressionGeneratorConfig) -> None:
+        super().__init__(config)
+        hidden = config.hidden_size
+        step_size = config.glove_size + config.background_size + (hidden if config.track_copying else 0)
+        self.encoder = ReportEncoder(config)
+        self.decoder = nn.LSTM(step_size, hidden, batch_first=True)
+        self.copy_cues = nn.Linear(hidden, LONGEST_RUN + 1) if config.track_copying else None
+        self.combine = nn.Linear(2 * hidden, hidden)
+        self.word_scores = nn.Linear(hidden, config.word_count)
+        self.gate = nn.Linear(2 * hidden + config.glove_size, 1)
+        self.dropout = SequenceDropout(config.dropout)
+        self.post_init()
+
+    def decode_state(self, inputs: Tensor, report: EncodedReport, state: LSTMState | None) -> tuple[Tensor, LSTMState]:
+        """Eq. 9: s_t [batch, steps, hidden], from the previous words' vectors and the background."""
+        if state is None:
+            state = (report.final_state[None].contiguous(), torch.zeros_like(report.final_state[None]))
+        background = report.background[:, None].expand(-1, inputs.shape[1], -1)
+        return self.decoder(torch.cat([inputs, background], -1), state)
+
+    def attend_findings(self, states: Tensor, report: EncodedReport, bias: Tensor | float) -> Tensor:
+        """Eq. 10: a [batch, steps, words]."""
+        return self.encoder.findings_attention(report.keys_for_attention, states, report.source_ids != PAD, bias)
+
+    @staticmethod
+    def attended_findings(attention: Tensor, report: EncodedReport) -> Tensor:
+        """Eq. 11: h*_t [batch, steps, hidden]."""
+        return attention @ report.last_hidden_state
+
+    def predict(
+        self, context: Tensor, states: Tensor, attention: Tensor, previous: Tensor, source_ids: Tensor
+    ) -> tuple[Tensor, Tensor]:
+        """Eq. 12: each word's probability, and the pointer's part of it, both [batch, steps, vocabulary + slots].
+
+        A word that the findings repeat gets the sum of its attention.
+        """
+        summary = self.dropout(torch.cat([context, states], -1))
+        gate = self.gate(torch.cat([summary, previous], -1)).float().sigmoid()
+        generated = gate * self.word_scores(torch.tanh(self.combine(summary))).float().softmax(-1)
+        pointed = generated.new_zeros(*states.shape[:2], self.config.vocab_size)
+        pointed = pointed.scatter_add(-1, source_ids[:, None].expand_as(attention), (1 - gate) * attention)
+        return nn.functional.pad(generated, (0, self.config.copy_slots)) + pointed, pointed
+
+    @staticmethod
+    def locate_copy(written: Tensor, report: EncodedReport, steps: int) -> tuple[Tensor, Tensor]:
+        """Where the text so far stands in the findings. Not in the paper: see `track_copying` in the config.
+
+        Returns:
+            The state of the findings at the word last written [batch, steps, hidden], and cues for each word of the
+            findings [batch, steps, words, 4]: it continues a run of 1, 2 or 3 written words, or was itself written.
+        """
+        runs = matching_runs(written, report.source_ids, LONGEST_RUN)
+        used = runs[..., :1].cumsum(1) > 0
+        runs, used = runs[:, -steps:], used[:, -steps:]
+        length = runs.sum(-1)
+        place = ((length > 0) & (length == length.amax(-1, keepdim=True))).to(report.last_hidden_state.dtype)
+        read = place / place.sum(-1, keepdim=True).clamp(min=1) @ report.last_hidden_state
+        return read, torch.cat([nn.functional.pad(runs, (0, 0, 1, -1)), used], -1).to(read.dtype)
+
+    def forward(
+        self,
+        input_ids: Tensor | None = None,
+        background_ids: Tensor | None = None,
+        findings_features: Tensor | None = None,
+        background_features: Tensor | None = None,
+        decoder_input_ids: Tensor | None = None,
+        encoder_outputs: EncodedReport | None = None,
+        labels: Tensor | None = None,
+        cache: LSTMState | None = None,
+        **_: Any,
+    ) -> ImpressionOutput:
+        """Score the next word after each of `decoder_input_ids`, or after the last one only when given a `cache`.
+
+        `labels` are padded with the padding id. A word that can be neither generated nor copied adds no loss.
+        """
+        report = encoder_outputs or self.encoder(input_ids, background_ids, findings_features, background_features)
+        if decoder_input_ids is None:
+            if labels is None:
+                raise ValueError("Pass `labels` or `decoder_input_ids`, or call `generate`.")
+            decoder_input_ids = nn.functional.pad(labels, (1, -1), value=START)
+        steps = decoder_input_ids.shape[1] if cache is None else 1
+        previous = self.encoder.embed(decoder_input_ids[:, -steps:])
+        bias: Tensor | float = 0.0
+        if self.copy_cues is None:
+            states, cache = self.decode_state(previous, report, cache)
+        else:
+            read, cues = self.locate_copy(decoder_input_ids, report, steps)
+            states, cache = self.decode_state(torch.cat([previous, self.dropout(read)], -1), report, cache)
+            bias = (cues * self.copy_cues(states)[:, :, None]).sum(-1)
+        attention = self.attend_findings(states, report, bias)
+        context = self.attended_findings(attention, report)
+        probabilities, pointed = self.predict(context, states, attention, previous, report.source_ids)
+        logits = (probabilities + torch.finfo(probabilities.dtype).tiny).log()
+        loss = None
+        if labels is not None:
+            targets = labels.masked_fill(labels == UNKNOWN, PAD)
+            loss = nn.functional.nll_loss(logits.flatten(0, 1), targets.flatten(), ignore_index=PAD)
+        return ImpressionOutput(loss=loss, logits=logits, pointed=pointed, cache=cache)
+
+    def copied(self, sequences: Tensor, report: EncodedReport) -> Tensor:
+        """Which generated words owe more to the pointer than to the vocabulary: booleans shaped as `sequences`."""
+        output = self(decoder_input_ids=sequences[:, :-1], encoder_outputs=report)
+        chosen = sequences[:, 1:, None]
+        share = output.pointed.gather(-1, chosen) / output.logits.gather(-1, chosen).exp()
+        return nn.functional.pad(share[..., 0] > 0.5, (1, 0))
+
+    def get_input_embeddings(self) -> nn.Embedding:
+        return self.encoder.glove
+
+    def prepare_inputs_for_generation(
+        self,
+        input_ids: Tensor,
+        encoder_outputs: EncodedReport,
+        cache: LSTMState | None = None,
+        use_cache: bool = True,
+        **_: Any,
+    ) -> dict[str, Any]:
+        """Eq. 13 is `generate`. The decoder gets all the words so far, since `locate_copy` looks back at them."""
+        return {
+            "decoder_input_ids": input_ids,
+            "encoder_outputs": encoder_outputs,
+            "cache": cache if use_cache else None,
+        }
+
+    def _reorder_cache(self, cache: LSTMState, beams: Tensor) -> LSTMState:
+        return cache[0][:, beams], cache[1][:, beams]
+
+    @classmethod
+    def _supports_default_dynamic_cache(cls) -> bool:
+        return False
+
+    def _init_weights(self, module: nn.Module) -> None:
+        """PyTorch's own initialisation: the small normal weights that suit Transformers stall an LSTM."""
+        if isinstance(module, nn.Linear | nn.LSTM | nn.Embedding):
+            module.reset_parameters()

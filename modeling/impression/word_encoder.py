@@ -1,0 +1,98 @@
+"""The frozen BERT that gives each word a vector in context: eq. 3 to 5 of the paper."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+from transformers import AutoModel, AutoTokenizer
+from transformers.utils import logging
+
+from cxr_report.clinical.errors import InputError
+
+WINDOWS_PER_PASS = 8
+
+
+class WordEncoder:
+    """Any BERT-like checkpoint, by Hub id or folder, optionally cut to its first `layers`."""
+
+    def __init__(self, source: str, layers: int | None = None, **location: Any) -> None:
+        depth = {"num_hidden_layers": layers} if layers else {}
+        # Leaving out layers or a language-model head is meant, so the loader's report of it is only noise.
+        verbosity = logging.get_verbosity()
+        logging.set_verbosity_error()
+        try:
+            self.model, loaded = AutoModel.from_pretrained(
+                source, dtype=torch.float32, output_loading_info=True, **depth, **location
+            )
+            self.tokenizer = AutoTokenizer.from_pretrained(source, **location)
+        except OSError as error:
+            raise InputError(
+                f"Could not load the text encoder {source}. Check the name, or download it once with a network."
+            ) from error
+        finally:
+            logging.set_verbosity(verbosity)
+        if any("pooler" not in key for key in loaded["missing_keys"]):
+            raise InputError(f"The text encoder {source} lacks weights. Does it have fewer layers than asked for?")
+        # BioBERT is cased but has no tokenizer settings, and the default would lower its input.
+        if getattr(self.tokenizer, "do_lower_case", False) and any(map(str.istitle, self.tokenizer.get_vocab())):
+            self.tokenizer = AutoTokenizer.from_pretrained(source, do_lower_case=False, **location)
+        self.model.requires_grad_(False).eval()
+
+    @property
+    def size(self) -> int:
+        return self.model.config.hidden_size
+
+    def word_pieces(self, texts: Sequence[Sequence[str]]) -> Any:
+        """Eq. 3. A text longer than the encoder reads is spread over several rows, never cut."""
+        return self.tokenizer(
+            [list(words) for words in texts],
+            is_split_into_words=True,
+            truncation=True,
+            max_length=min(self.tokenizer.model_max_length, self.model.config.max_position_embeddings),
+            return_overflowing_tokens=True,
+        )
+
+    def piece_vectors(self, rows: Sequence[list[int]]) -> list[Tensor]:
+        """Eq. 4: [pieces, size] for each row. Rows of like length share a pass."""
+        order = sorted(range(len(rows)), key=lambda row: len(rows[row]))
+        vectors = {}
+        for start in range(0, len(order), WINDOWS_PER_PASS):
+            group = order[start : start + WINDOWS_PER_PASS]
+            batch = self.tokenizer.pad({"input_ids": [rows[row] for row in group]}, return_tensors="pt")
+            states = self.model(**batch.to(self.model.device)).last_hidden_state
+            vectors.update({row: state[: len(rows[row])] for row, state in zip(group, states, strict=True)})
+        return [vectors[row] for row in range(len(rows))]
+
+    @staticmethod
+    def word_means(vectors: Tensor, owners: Sequence[int | None], word_count: int) -> Tensor:
+        """Eq. 5: the mean of each word's pieces, [words, size]. `owners` is None for [CLS] and [SEP]."""
+        index = torch.tensor([word_count if owner is None else owner for owner in owners], device=vectors.device)
+        sums = vectors.new_zeros(word_count + 1, vectors.shape[1]).index_add_(0, index, vectors)
+        return (sums / index.bincount(minlength=word_count + 1).clamp(min=1)[:, None])[:-1]
+
+    @torch.no_grad()
+    def __call__(self, texts: Sequence[Sequence[str]]) -> list[Tensor]:
+        """[words, size] for each text."""
+        pieces = self.word_pieces(texts)
+        vectors: list[list[Tensor]] = [[] for _ in texts]
+        owners: list[list[int | None]] = [[] for _ in texts]
+        for row, states in enumerate(self.piece_vectors(pieces["input_ids"])):
+            text = pieces["overflow_to_sample_mapping"][row]
+            vectors[text].append(states)
+            owners[text] += pieces.word_ids(row)
+        return [self.word_means(torch.cat(vectors[i]), owners[i], len(words)) for i, words in enumerate(texts)]
+
+    def save(self, folder: Path) -> None:
+        self.model.save_pretrained(folder)
+        self.tokenizer.save_pretrained(folder)
+
+
+@lru_cache(maxsize=4)
+def load_word_encoder(source: str, layers: int | None, device: str, **location: Any) -> WordEncoder:
+    """One copy for all the processors, such as those of several adapters, that name the same encoder."""
+    encoder = WordEncoder(source, layers, **location)
+    encoder.model.to(device)
+    return encoder

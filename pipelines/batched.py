@@ -1,0 +1,50 @@
+"""The calling convention that the pipelines share."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
+from typing import Any, ClassVar
+
+from transformers import Pipeline
+
+from cxr_report.clinical.errors import InputError
+
+
+class BatchedPipeline(Pipeline):
+    """One input gives one result, a list gives a list, and any other iterable gives an iterator.
+
+    The base class cannot pad these inputs into batches, so `preprocess`, `_forward` and `postprocess` each take a
+    whole batch. `_forward` gets the options.
+    """
+
+    option_names: ClassVar[frozenset[str]]
+    single_types: ClassVar[tuple[type, ...]] = (str, bytes, Mapping)
+    """Iterable types that are one input, not many."""
+
+    _load_processor = _load_image_processor = _load_feature_extractor = _load_tokenizer = False
+    _load_video_processor = False
+
+    def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
+        options = self._forward_params | self._sanitize_parameters(**options)[1]
+        size = (self._batch_size or 1) if batch_size is None else batch_size
+        if size < 1:
+            raise InputError("batch_size must be at least 1.")
+        if isinstance(inputs, self.single_types) or not isinstance(inputs, Iterable):
+            return next(self._results([inputs], 1, options))
+        results = self._results(inputs, size, options)
+        return list(results) if isinstance(inputs, list | tuple) else results
+
+    def _results(self, inputs: Iterable[Any], size: int, options: dict[str, Any]) -> Iterator[Any]:
+        remaining = iter(inputs)
+        while batch := list(islice(remaining, size)):
+            yield from self._run(batch, **options)
+
+    def _run(self, batch: Sequence[Any], **options: Any) -> list[Any]:
+        return self.postprocess(self._forward(self.preprocess(batch), **options))
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if unknown := options.keys() - self.option_names:
+            raise InputError(
+                f"Unknown option {min(unknown)!r}. The options are {', '.join(sorted(self.option_names))}, "
+                "and what belongs to one study goes in its dict."
+            )
+        return {}, options, {}

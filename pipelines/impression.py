@@ -1,0 +1,72 @@
+"""`pipeline("radiology-impression")`."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.impression.modeling import ImpressionGenerator
+from cxr_report.modeling.impression.processing import ImpressionProcessor
+from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
+from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.impression_writer import Impression, ImpressionWriter
+
+
+class Sections(NamedTuple):
+    findings: str
+    background: str
+
+
+class ImpressionPipeline(AdaptablePipeline):
+    """Writes the impression of a report's findings. The model is an impression model or a whole suite.
+
+    Example:
+        >>> write = pipeline("radiology-impression")
+        >>> write({"findings": "Small left pleural effusion. No pneumothorax.", "background": "Dyspnea"})
+
+    An input is the findings, or a dict with `findings` and perhaps `background` (or `indication`). A result has
+    `impression`, `copied` (the character spans of the words taken from the findings) and `repaired`.
+
+    Options, to `pipeline` or to a call:
+        strict: False gives the paper's plain decoder, which takes any findings and may misstate them.
+        adapter: See `AdaptablePipeline`.
+        batch_size: Reports at a time. It does not change the text.
+    """
+
+    option_names = frozenset({"strict", "adapter"})
+
+    def __init__(self, model: Any, processor: Any = None, adapter: Sources = None, **options: Any) -> None:
+        generator = getattr(model, "impression", model)
+        if not isinstance(generator, ImpressionGenerator):
+            raise InputError(f"{model.name_or_path} holds no impression model.")
+        if processor is None:
+            place = {} if generator is model else {"subfolder": "impression", **model.hub_options}
+            processor = ImpressionProcessor.from_pretrained(model.name_or_path, **place)
+        super().__init__(generator, processor=getattr(processor, "impression", processor), **options)
+        if self.device.type == "cuda":
+            self.model.half()
+        self.writer = ImpressionWriter(self.model, self.processor)
+        self.use_parts({Stage.IMPRESSION: Part(self.model, self.processor)}, adapter)
+
+    def make_worker(self, parts: Mapping[Stage, Part]) -> ImpressionWriter:
+        return ImpressionWriter(*parts[Stage.IMPRESSION])
+
+    def preprocess(self, inputs: Sequence[Any]) -> list[Sections]:
+        return list(map(_sections, inputs))
+
+    def _forward(
+        self, reports: Sequence[Sections], strict: bool = True, worker: ImpressionWriter | None = None
+    ) -> list[Impression]:
+        writer = worker or self.writer
+        return writer.write([r.findings for r in reports], [r.background for r in reports], strict=strict)
+
+    def postprocess(self, impressions: Sequence[Impression]) -> list[dict[str, Any]]:
+        return [impression.to_dict() for impression in impressions]
+
+
+def _sections(report: Any) -> Sections:
+    if not isinstance(report, Mapping):
+        return Sections(report, "")
+    if "findings" not in report:
+        raise InputError('Pass the findings as text, or as {"findings": ..., "background": ...}.')
+    return Sections(report["findings"], report.get("background") or report.get("indication") or "")

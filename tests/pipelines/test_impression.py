@@ -1,0 +1,50 @@
+import pytest
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.impression.modeling import ImpressionGenerator
+from cxr_report.pipelines.impression import ImpressionPipeline
+
+KNEE = "Tear of the medial meniscus. The cruciate ligaments are intact."
+
+
+@pytest.fixture(scope="module")
+def write(toy_impression_model):
+    return ImpressionPipeline(ImpressionGenerator.from_pretrained(toy_impression_model))
+
+
+def test_the_plain_decoder_writes_what_it_learnt(write, toy_reports):
+    studies = toy_reports[:11]
+    results = write([study.findings for study in studies], strict=False, batch_size=11)
+    assert [result["impression"] for result in results] == [study.impression for study in studies]
+
+
+def test_an_unknown_word_is_copied_in_its_own_case_and_marked(write):
+    result = write("The heart is normal. There is a small left Bochdalek effusion.", strict=False)
+    assert "Bochdalek" in [result["impression"][start:end] for start, end in result["copied"]]
+
+
+def test_batches_give_the_same_text_as_single_reports(write, toy_reports):
+    inputs = [{"findings": study.findings, "background": "Cough " * n} for n, study in enumerate(toy_reports[1:6])]
+    assert list(write(iter(inputs), batch_size=4)) == [write(one) for one in inputs]
+
+
+def test_the_end_of_long_findings_is_heard(write):
+    findings = "The heart is normal. " * 200 + "XXXX 2.5 cm right apical pneumothorax."
+    assert write(findings)["impression"].endswith("2.5 cm right apical pneumothorax.")
+
+
+def test_a_knee_is_refused_unless_decoding_is_plain(write):
+    with pytest.raises(InputError, match="adapter") as refusal:
+        write(KNEE)
+    assert "meniscus" not in str(refusal.value)
+    assert write(KNEE, strict=False)["impression"]
+
+
+@pytest.mark.parametrize(
+    ("bad", "message"),
+    [(" . XXXX", "empty"), ({"text": "Clear."}, "findings"), (None, "Expected text"), ("a " * 60_000, "limit")],
+    ids=["empty", "key", "type", "length"],
+)
+def test_bad_input_is_named(write, bad, message):
+    with pytest.raises(InputError, match=message):
+        write(bad)

@@ -1,0 +1,228 @@
+"""Train the impression generator, new or from a checkpoint."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from random import Random
+from statistics import fmean
+from typing import Any
+
+import torch
+from pydantic import Field, PositiveInt, field_validator
+from torch import Tensor
+from transformers import GenerationConfig
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.clinical import finding_f1
+from cxr_report.evaluation.overlap import impression_rouge_l
+from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
+from cxr_report.modeling.impression.domain import Domain, Report
+from cxr_report.modeling.impression.modeling import ImpressionGenerator
+from cxr_report.modeling.impression.processing import ImpressionProcessor
+from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
+from cxr_report.modeling.impression.words import split_impression, split_words
+from cxr_report.pipelines.impression_writer import ImpressionWriter
+from cxr_report.training.augment_reports import Augmentation, new_pairs
+from cxr_report.training.glove import read_glove, train_glove
+from cxr_report.training.stage import Context
+from cxr_report.training.task import Optimisation, Settings, Task
+
+MIN_PATIENTS = 5
+Words = tuple[str, ...]
+
+
+class StageSettings(Settings):
+    """Attributes:
+    model: Sizes, as `ImpressionGeneratorConfig` names them.
+    text_encoder: A Hub id or folder. None trains the variant without BERT.
+    cache_encoder: Keep its outputs in memory, which suits up to some 50,000 reports.
+    glove: A GloVe text file. With none, vectors are trained on the corpus.
+    min_patients: A word that fewer patients' reports share is saved nowhere.
+    """
+
+    model: dict[str, Any] = Field(default_factory=dict)
+    text_encoder: str | None = "sentence-transformers/all-MiniLM-L6-v2"
+    text_encoder_layers: PositiveInt | None = None
+    cache_encoder: bool = True
+    glove: Path | None = None
+    min_patients: PositiveInt = MIN_PATIENTS
+    max_words: PositiveInt | None = None
+    beams: PositiveInt = 1
+    max_impression_words: PositiveInt = 100
+    augmentation: Augmentation = Augmentation()
+    optimisation: Optimisation = Optimisation()
+
+    @field_validator("model")
+    @classmethod
+    def _known_sizes(cls, sizes: dict[str, Any]) -> dict[str, Any]:
+        if unknown := sizes.keys() - ImpressionGeneratorConfig.__annotations__.keys():
+            raise ValueError(f"unknown settings: {', '.join(sorted(unknown))}")
+        return sizes
+
+
+@dataclass(frozen=True)
+class Pair:
+    findings: Words
+    background: Words
+    impression: Words
+
+
+class ImpressionTask(Task[Any]):
+    """Trains any model and processor, new or not, on the studies that have both findings and an impression.
+
+    Args:
+        clinical_weight: The part of `score` that is finding F1, the rest being ROUGE-L. Use 0 outside the chest.
+    """
+
+    model: ImpressionGenerator
+
+    def __init__(
+        self,
+        model: ImpressionGenerator,
+        processor: ImpressionProcessor,
+        train: Sequence[Study],
+        validation: Sequence[Study],
+        augmentation: Augmentation = Augmentation(),  # noqa: B008
+        *,
+        cache_encoder: bool = True,
+        clinical_weight: float = 0.5,
+        seed: int = 0,
+    ) -> None:
+        self.model, self.processor, self.augmentation = model, processor, augmentation
+        self.cache_encoder, self.clinical_weight = cache_encoder, clinical_weight
+        self.validation = paired_reports(validation)
+        reports = paired_reports(train)
+        if augmentation.abnormal_repeats > 1:
+            reports += [r for r in reports if _eight_findings(r.impression)] * (augmentation.abnormal_repeats - 1)
+        self.real = [self._pair(report) for report in reports]
+        sources = [_report(study) for study in train if split_words(study.impression)]
+        summary_words = domain.summary_words if (domain := processor.load_domain()) else ()
+        self.pool = [self._pair(report) for report in new_pairs(sources, summary_words, augmentation, Random(seed))]
+        self._features: dict[Words, Tensor] = {}
+
+    def examples(self, epoch: int, random: Random) -> Sequence[Pair]:
+        return self.real + random.sample(self.pool, min(len(self.pool), self.augmentation.pairs_per_epoch))
+
+    def length(self, example: Pair) -> int:
+        return len(example.findings) + 2 * len(example.impression)
+
+    def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> dict[str, Tensor]:
+        findings = [pair.findings for pair in examples]
+        backgrounds = [() if random.random() < self.augmentation.no_background_rate else p.background for p in examples]
+        slots = [self.processor.slots(words, self._words_to_hide(words, random)) for words in findings]
+        features = self._encode([*findings, *backgrounds]) if self.processor.text_encoder else None
+        batch = self.processor.pad(findings, backgrounds, slots, features)
+        return {**batch, "labels": self.processor.ids([pair.impression for pair in examples], slots)}
+
+    def predict(self, examples: Sequence[Report]) -> list[str]:
+        findings, backgrounds = [r.findings for r in examples], [r.background for r in examples]
+        return [i.text for i in ImpressionWriter(self.model, self.processor).write(findings, backgrounds, strict=False)]
+
+    def score(self, predictions: Sequence[str]) -> dict[str, float]:
+        references = [report.impression for report in self.validation]
+        rouge = list(map(impression_rouge_l, predictions, references))
+        real = list(map(_eight_findings, references))
+        f1 = finding_f1(list(map(_eight_findings, predictions)), real)
+        return {
+            "rouge_l": fmean(rouge),
+            "rouge_l_abnormal": fmean([value for value, found in zip(rouge, real, strict=True) if found] or [0]),
+            "finding_f1": f1,
+            "score": self.clinical_weight * f1 + (1 - self.clinical_weight) * fmean(rouge),
+        }
+
+    def _pair(self, report: Report) -> Pair:
+        impression = split_impression(self.processor.tidy(report.impression))
+        read = self.processor.read
+        return Pair(tuple(read(report.findings)), tuple(read(report.background)), tuple(impression))
+
+    def _words_to_hide(self, findings: Words, random: Random) -> set[str]:
+        return {w.lower() for w in findings if w[0].isalnum() and random.random() < self.augmentation.hidden_word_rate}
+
+    def _encode(self, texts: Sequence[Words]) -> list[Tensor]:
+        if not self.cache_encoder:
+            self._features.clear()
+        if new := [words for words in dict.fromkeys(texts) if words not in self._features]:
+            vectors = self.processor.word_encoder(self.model.device)(new)
+            self._features.update({words: v.to("cpu", torch.half) for words, v in zip(new, vectors, strict=True)})
+        return [self._features[words] for words in texts]
+
+
+def paired_reports(studies: Sequence[Study]) -> list[Report]:
+    return [_report(study) for study in studies if split_words(study.findings) and split_words(study.impression)]
+
+
+def fit_domain(studies: Sequence[Study], min_patients: int = MIN_PATIENTS) -> dict[str, Any]:
+    """The value of `ImpressionProcessor.domain` for a model trained on these studies."""
+    if not (reports := paired_reports(studies)):
+        raise InputError("No training study has both findings and an impression.")
+    return Domain.fit(reports, min_patients).to_dict()
+
+
+def build(studies: Sequence[Study], settings: StageSettings) -> tuple[ImpressionGenerator, ImpressionProcessor]:
+    """An untrained model, with the vocabulary, domain and GloVe vectors of these studies."""
+    domain = fit_domain(studies, settings.min_patients)
+    texts = [
+        (report.patient, words)
+        for report in map(_report, studies)
+        for words in (split_words(report.findings), split_words(report.background), split_impression(report.impression))
+    ]
+    vocabulary = Vocabulary.fit(texts, settings.min_patients, settings.max_words)
+    config = ImpressionGeneratorConfig(**settings.model)
+    processor = ImpressionProcessor(
+        words=vocabulary.words,
+        word_pairs=sorted(vocabulary.pairs),
+        domain=domain,
+        text_encoder=settings.text_encoder,
+        text_encoder_layers=settings.text_encoder_layers,
+        copy_slots=config.copy_slots,
+    )
+    config.vocab_size = len(vocabulary.words) + config.copy_slots
+    config.text_encoder_size = processor.word_encoder().size if settings.text_encoder else 0
+    model = ImpressionGenerator(config)
+    model.generation_config = GenerationConfig(
+        max_new_tokens=settings.max_impression_words,
+        num_beams=settings.beams,
+        suppress_tokens=[PAD, UNKNOWN, START],
+        decoder_start_token_id=START,
+        eos_token_id=END,
+        pad_token_id=PAD,
+    )
+    if settings.glove:
+        vectors = read_glove(settings.glove, vocabulary.ids, config.glove_size)
+    else:
+        corpus = ([vocabulary.ids.get(word.lower(), UNKNOWN) for word in words] for _, words in texts)
+        vectors = train_glove(corpus, config.word_count, config.glove_size)
+    model.get_input_embeddings().weight.data.copy_(vectors)
+    return model, processor
+
+
+def run(settings: StageSettings, context: Context) -> None:
+    torch.manual_seed(context.seed)
+    if context.start_from:
+        model = ImpressionGenerator.from_pretrained(context.start_from / "impression")
+        processor = ImpressionProcessor.from_pretrained(context.start_from / "impression")
+        processor.domain = fit_domain(context.train, settings.min_patients)
+    else:
+        model, processor = build(context.train, settings)
+    task = ImpressionTask(
+        model,
+        processor,
+        context.train,
+        context.validation,
+        settings.augmentation,
+        cache_encoder=settings.cache_encoder,
+        seed=context.seed,
+    )
+    context.fit("impression", task, settings.optimisation)
+    context.save("impression", model, processor)
+
+
+def _report(study: Study) -> Report:
+    return Report(study.patient_id or study.id, study.findings, study.impression, study.indication)
+
+
+def _eight_findings(text: str) -> set[str]:
+    return positive_labels(annotate(text).labels) & set(EIGHT_FINDINGS)
