@@ -131,9 +131,8 @@ def _thumbnails(studies: Sequence[Study]) -> Floats:
     pixels = np.zeros((len(studies), np.prod(THUMBNAIL)))
     for row, study in zip(pixels, studies, strict=True):
         if study.images:
-            row[:] = np.ravel(
-                read_film(study.image("frontal") or study.images[0]).resize(THUMBNAIL, Image.Resampling.BOX)
-            )
+            film = read_film(study.image("frontal") or study.images[0])
+            row[:] = np.asarray(film.resize(THUMBNAIL, Image.Resampling.BOX)).ravel()
     return pixels - pixels.mean(axis=1, keepdims=True)
 
 

@@ -76,10 +76,8 @@ def run_model(
         usable = [study for study in studies if study.findings and study.impression]
     if not usable:
         raise InputError(f"No study has {needs}, which this model needs to be scored.")
-    notes = [
-        f"{role}: {check_unseen(folder, usable, allow_validation=allow_validation)}"
-        for role, folder in (("The model", model), *(("The adapter", adapter_folder(name)) for name in adapters))
-    ]
+    learners = [("The model", Path(model)), *(("The adapter", Path(adapter_folder(name))) for name in adapters)]
+    notes = [f"{role}: {check_unseen(folder, usable, allow_validation=allow_validation)}" for role, folder in learners]
     if len(usable) < len(studies):
         notes.append(f"{len(studies) - len(usable)} studies are left out: they do not have both {needs}.")
 

@@ -116,7 +116,7 @@ class Bootstrap:
         """The resampling that goes with `Statistic.on(chosen)`."""
         if self.patients is None:
             return self
-        return Bootstrap(self.resamples, self.seed, [self.patients[index] for index in np.flatnonzero(chosen)])
+        return Bootstrap(self.resamples, self.seed, [self.patients[index] for index in np.flatnonzero(chosen).tolist()])
 
     def scores(self, statistic: Statistic) -> Floats:
         """The statistic in each resample where it is defined."""

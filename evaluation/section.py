@@ -81,7 +81,7 @@ class Section:
 
     def result(self, scored: Scored, chosen: ArrayLike) -> Json:
         """The scores on the chosen studies."""
-        texts = [scored.texts[index] for index in np.flatnonzero(chosen)]
+        texts = [scored.texts[index] for index in np.flatnonzero(chosen).tolist()]
         subset = {name: statistic.on(chosen) for name, statistic in scored.statistics.items()}
         return {"studies": len(texts), "distinct": count_distinct(texts)} | _estimates(
             subset, self.bootstrap.on(chosen)

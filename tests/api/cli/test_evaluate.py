@@ -224,3 +224,11 @@ def test_a_model_is_not_scored_on_what_it_learned_from(model):
     assert "optimistic" in scores(*model, "--split", "validation")["about"]["notes"][0]
     record_studies("model", studies[1:], [])
     assert "trained on 2 of the 3" in refusal(*model)
+
+
+def test_a_trained_impression_model_is_scored_through_its_pipeline(toy_impression_model, toy_reports):
+    rows = [[study.id, study.indication, study.findings, study.impression] for study in toy_reports[:11]]
+    table = write("toy.csv", [["id", "indication", "findings", "impression"], *rows])
+    result = scores("--model", str(toy_impression_model), "--data", table)
+    assert (result["about"]["refused"], result["impression"]["studies"]) == (0, 11)
+    assert result["impression"]["rouge_l"] > 0.8
