@@ -1,6 +1,8 @@
 """How every app is built and served: on this machine only, with no request to any other."""
 
 import contextlib
+import os
+import signal
 import sys
 import time
 from pathlib import Path
@@ -10,9 +12,10 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.spaces.guard import MAX_UPLOAD_MB, Guard
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
-MAX_UPLOAD_MB = 100
+MAX_SESSIONS = 100
 UPLOAD_LIFETIME_SECONDS = 600
 NOTICE = "For research and teaching. Not a medical device, and not for the care of patients."
 
@@ -32,7 +35,7 @@ def theme() -> gr.Theme:
         primary_hue="sky",
         secondary_hue="sky",
         neutral_hue="slate",
-        font=[gr.themes.Font(name) for name in ("Segoe UI", "Helvetica Neue", "Roboto", "sans-serif")],
+        font=[gr.themes.Font(name) for name in ("Segoe UI", "Helvetica Neue", "Roboto", "Arial", "sans-serif")],
         font_mono=[gr.themes.Font(name) for name in ("Menlo", "Consolas", "monospace")],
     ).set(
         body_background_fill="*neutral_50",
@@ -71,8 +74,10 @@ def launch(app: gr.Blocks, host: str = "127.0.0.1", port: int | None = None, *, 
             mcp_server=False,
             enable_monitoring=False,
             run_history=False,
+            pwa=False,
+            state_session_capacity=MAX_SESSIONS,
             max_file_size=f"{MAX_UPLOAD_MB}mb",
-            app_kwargs={"middleware": host_check},
+            app_kwargs={"middleware": [*host_check, Middleware(Guard, blocks=app)]},
             theme=theme(),
             css_paths=Path(__file__).with_name("style.css"),
             footer_links=[],
@@ -84,8 +89,17 @@ def launch(app: gr.Blocks, host: str = "127.0.0.1", port: int | None = None, *, 
         raise InputError(f"Cannot listen on {host}, port {port or 'from 7860'}. Choose another with --port.") from error
     if block:
         print(f"Serving at {address} until Ctrl-C.", file=sys.stderr)
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # Closing is what deletes the remaining uploads.
         with contextlib.suppress(KeyboardInterrupt):
             while True:
                 time.sleep(1)
         app.close(verbose=False)
     return address
+
+
+def launch_space(app: gr.Blocks) -> None:
+    """Serve an app where Hugging Face says if this is a Space, and otherwise on this machine only."""
+    if "SPACE_ID" in os.environ:
+        launch(app, os.environ.get("GRADIO_SERVER_NAME", "0.0.0.0"), int(os.environ.get("GRADIO_SERVER_PORT", 7860)))
+    else:
+        launch(app)

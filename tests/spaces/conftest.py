@@ -29,7 +29,7 @@ def page(browser):
         outside.append(route.request.url)
         route.abort()
 
-    context = browser.new_context(viewport={"width": 1280, "height": 900})
+    context = browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
     context.set_default_timeout(60_000)
     context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), stop)
     yield context.new_page()
@@ -37,9 +37,9 @@ def page(browser):
     assert outside == []
 
 
-@pytest.fixture
+@pytest.fixture(scope="module")
 def serve():
-    """Call with an app to get its address. It is served until the test ends."""
+    """Call with an app to get its address. It is served until the module's tests end."""
     apps = []
 
     def serve(app):
