@@ -55,6 +55,19 @@ def reported_text(report: str) -> str:
     return "\n\n".join(filter(None, parts))
 
 
+def sections_or_findings(text: str) -> dict[str, str]:
+    """The sections of a report that has findings. Text with no section heading is the findings themselves."""
+    try:
+        sections = split_sections(text)
+    except InputError:
+        if reported_text(text) != text:
+            raise
+        return dict.fromkeys(SECTIONS, "") | {"findings": text}
+    if not sections["findings"]:
+        raise InputError("The report has no findings section. Put them under FINDINGS:, or pass them alone.")
+    return sections
+
+
 def _read(report: str) -> defaultdict[str, str]:
     check_text(report, "The report")
     text = "\n".join(" ".join(line.split()) for line in report.splitlines())

@@ -12,7 +12,7 @@ from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, ReportFi
 from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import reported_text, split_sections
+from cxr_report.clinical.sections import sections_or_findings
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.drafting import impression_request
 
@@ -34,7 +34,7 @@ def impression(
     """Write the impression of a report, of findings alone, or of each row of a table."""
     text = read_report(report, table, output)
     if text is not None:
-        sections = _sections(text)
+        sections = sections_or_findings(text)
         findings = {"findings": sections["findings"], "background": background or sections.get("indication")}
         result = load_pipeline(TASK, model, adapters)(findings, strict=strict)
         return print_json(result) if as_json else _show(result)
@@ -45,19 +45,6 @@ def impression(
     columns = ["impression", "adapters"] if adapters else ["impression"]
     job = Job("impression", lambda: _writing(model, adapters, strict), columns, options, batch_size)
     return finish(run_bulk(table_source(table, ["findings", "report"]), job, output, overwrite=overwrite), output)
-
-
-def _sections(text: str) -> Mapping[str, str]:
-    """Text with no section heading is the findings themselves."""
-    try:
-        sections = split_sections(text)
-    except InputError:
-        if reported_text(text) != text:
-            raise
-        return {"findings": text}
-    if not sections["findings"]:
-        raise InputError("The report has no findings section. Put them under FINDINGS:, or pass them alone.")
-    return sections
 
 
 def _writing(model: str | None, adapters: list[str] | None, strict: bool) -> Process:
