@@ -13,10 +13,10 @@ import torch
 from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import PreTrainedModel
 from transformers.utils import ModelOutput
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.base import PartModel
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.processing import trimmed
 from cxr_report.modeling.films import film_tensor
@@ -43,8 +43,9 @@ class FilmCheckOutput(ModelOutput):
     places: Tensor | None = None
 
 
-class FilmCheck(PreTrainedModel):
+class FilmCheck(PartModel):
     config_class = FilmCheckConfig
+    part = "film_check"
     main_input_name = "pixel_values"
 
     def __init__(self, config: FilmCheckConfig) -> None:

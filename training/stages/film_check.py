@@ -31,8 +31,10 @@ class StageSettings(Settings):
     """Films are kept in memory, at 50 kB each, so a larger split is sampled."""
     others_share: float = Field(0.5, gt=0, le=1)
     """The images that are no chest, for each film of a batch."""
-    refused_share: float = Field(0.01, ge=0, lt=1)
+    refused_share: float = Field(0.005, ge=0, lt=1)
     """Each view's threshold refuses this share of its validation films, varied as in training."""
+    min_threshold: float = Field(0.2, gt=0, lt=1)
+    """No threshold is lower, however poor the worst films: unrelated images come near this by chance."""
     optimisation: Optimisation = Optimisation()
 
 
@@ -110,5 +112,5 @@ def run(settings: StageSettings, context: Context) -> None:
     train, validation = (load_films(split, settings.max_films, random) for split in (context.train, context.validation))
     task = FilmCheckTask(model.to(memory_format=torch.channels_last), train, validation, settings)
     context.fit("film_check", task, settings.optimisation)
-    model.config.thresholds = [task.threshold(view) for view in range(len(View))]
+    model.config.thresholds = [max(task.threshold(view), settings.min_threshold) for view in range(len(View))]
     context.save("film_check", model.to(memory_format=torch.contiguous_format))
