@@ -12,6 +12,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import contradictions, parse_triples, reconcile
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Triple
+from cxr_report.imaging.files import film_name
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.modeling import FilmCheck
 
@@ -47,10 +48,7 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
     edited = None if "coded_triples" in fields else fields.get("triples")
     triples = None if edited is None else _edited_triples(edited)
 
-    names = [
-        str(image) if isinstance(image, str | os.PathLike) else f"Image {at}" for at, image in enumerate(images, 1)
-    ]
-    frontal, lateral = film_check.pick_views([read_film(image) for image in images], names)
+    frontal, lateral = film_check.pick_views([read_film(image) for image in images], list(map(film_name, images)))
     return Request(frontal, lateral, indication, triples)
 
 

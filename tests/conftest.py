@@ -1,6 +1,15 @@
 from pathlib import Path
 
+import numpy as np
 import pytest
+import torch
+from PIL import Image
+from transformers import ResNetConfig, ResNetModel, pipeline
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.training.stage import Context
+from cxr_report.training.stages import impression
 
 
 @pytest.fixture(scope="session")
@@ -14,10 +23,8 @@ def shared_data():
 @pytest.fixture(scope="session")
 def toy_reports():
     """Model-written studies, each of its own patient, in which the impression follows from the findings."""
-    from cxr_report.datasets_scripts.study import Study
-
     pairs = [("The lungs are clear. No pleural effusion.", "No acute cardiopulmonary abnormality.")] * 2
-    pairs += [("The heart is enlarged. No pneumothorax.", "Cardiomegaly.")]
+    pairs += [("The heart is enlarged. No pneumothorax.", "Cardiomegaly.")] * 2
     pairs += [
         (f"The heart is normal. There is a {size} {side} {finding}.", f"{size.title()} {side} {finding}.")
         for size in ("small", "large")
@@ -30,16 +37,56 @@ def toy_reports():
 @pytest.fixture(scope="session")
 def toy_impression_model(toy_reports, tmp_path_factory):
     """The folder of an impression model without BERT, trained on `toy_reports`."""
-    from cxr_report.training.stage import Context
-    from cxr_report.training.stages import impression
-
     settings = impression.StageSettings(
         text_encoder=None,
         model={"hidden_size": 32, "glove_size": 16, "background_size": 4, "copy_slots": 64, "dropout": 0.0},
         max_impression_words=20,
         augmentation={"hidden_word_rate": 0.15, "no_background_rate": 0.5},
-        optimisation={"epochs": 25, "batch_size": 14, "learning_rate": 0.02, "validate_every": 25},
+        optimisation={"epochs": 30, "batch_size": 12, "learning_rate": 0.015, "validate_every": 30},
     )
     output = tmp_path_factory.mktemp("toy")
-    impression.run(settings, Context(toy_reports, toy_reports[:11], output))
+    impression.run(settings, Context(toy_reports, toy_reports[:12], output))
     return output / "impression"
+
+
+@pytest.fixture(scope="session")
+def tiny_backbone(tmp_path_factory):
+    """The folder of a ResNet with 16 output channels."""
+    folder = tmp_path_factory.mktemp("backbone")
+    torch.manual_seed(0)
+    config = ResNetConfig(num_channels=1, embedding_size=8, hidden_sizes=[8, 16], depths=[1, 1], layer_type="basic")
+    ResNetModel(config).save_pretrained(folder)
+    return str(folder)
+
+
+@pytest.fixture(scope="session")
+def toy_studies(tmp_path_factory):
+    """48 studies. A bright block on a film's left or right is an effusion, and a third have none."""
+    folder, random, studies = tmp_path_factory.mktemp("films"), np.random.default_rng(0), []
+    for number in range(48):
+        side = (None, "left", "right")[number % 3]
+        pixels = random.integers(0, 90, (48, 48), dtype=np.uint8)
+        if side:
+            pixels[28:44, 28:44] = 255
+        Image.fromarray(pixels[:, ::-1] if side == "right" else pixels).save(path := folder / f"{number}.png")
+        effusion = f"There is a {side} pleural effusion." if side else "No pleural effusion."
+        findings = f"The heart is normal in size. {effusion}"
+        studies.append(
+            Study(
+                id=f"s{number}",
+                patient_id=f"p{number}",
+                images=(str(path),) * (1 + number % 2),
+                views=("frontal", "lateral")[: 1 + number % 2],
+                indication="Cough",
+                findings=findings,
+                impression=f"{side.title()} pleural effusion." if side else "No acute disease.",
+                triples=annotate(findings).triples,
+            )
+        )
+    return studies
+
+
+@pytest.fixture(scope="session")
+def drafting():
+    """`pipeline("cxr-report")` with the bundled model. Leave it as you found it."""
+    return pipeline("cxr-report", device="cpu")

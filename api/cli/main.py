@@ -9,11 +9,15 @@ from typer.core import TyperGroup
 from cxr_report.cli.adapt import adapt, merge
 from cxr_report.cli.annotate import annotate
 from cxr_report.cli.audit import audit
+from cxr_report.cli.demo import demo
+from cxr_report.cli.draft import draft
 from cxr_report.cli.evaluate import evaluate
 from cxr_report.cli.impression import impression
 from cxr_report.cli.output import print_error
 from cxr_report.cli.prepare import prepare
+from cxr_report.cli.publish import publish
 from cxr_report.cli.review import review
+from cxr_report.cli.train import train
 from cxr_report.clinical.errors import InputError
 
 
@@ -50,14 +54,18 @@ def program(
 
 
 # The commands, in the order that help lists them.
+app.command()(draft)
 app.command()(impression)
 app.command()(annotate)
 app.command()(audit)
 app.command()(prepare)
+app.command()(train)
 app.command()(adapt)
 app.command()(merge)
 app.command()(evaluate)
 app.command()(review)
+app.command()(publish)
+app.command()(demo)
 
 
 def main() -> None:

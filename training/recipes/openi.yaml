@@ -1,6 +1,10 @@
 # The bundled model.
 seed: 0
 stages:
+  film_check:
+    refused_share: 0.005
+    min_threshold: 0.2
+    optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}
   classifier:
     backbone: timm/resnet18.a1_in1k
     frozen: [embedder, encoder.stages.0]
@@ -23,5 +27,5 @@ stages:
   report:
     masking: 0.4
     recombined: 1.5
-    model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, max_input_tokens: 256, max_output_tokens: 120}
-    optimisation: {epochs: 16, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}
+    model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, dropout: 0.05, max_input_tokens: 256, max_output_tokens: 120}
+    optimisation: {epochs: 20, batch_size: 20, learning_rate: 1.5e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 5}
