@@ -79,8 +79,8 @@ class AdapterInfo(BaseModel):
     @property
     def verdict(self) -> str:
         """The scores in plain words."""
-        improved = " and ".join(score.name for score in self.scores if score.improved)
-        worsened = " and ".join(score.name for score in self.scores if score.worsened)
+        improved = ", ".join(score.name for score in self.scores if score.improved)
+        worsened = ", ".join(score.name for score in self.scores if score.worsened)
         on = f"on {self.studies.get('test', 0)} held-out studies"
         if not self.scores:
             return f"The adapter is not shown to be better than the base: nothing could be scored {on}."

@@ -1,0 +1,104 @@
+"""`cxr-report adapt` and `cxr-report merge`."""
+
+from collections import defaultdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+from rich.text import Text
+
+from cxr_report import adaptation
+from cxr_report.cli.inputs import AsJson
+from cxr_report.cli.models import Model
+from cxr_report.cli.output import print_json, print_message, stdout
+from cxr_report.clinical.errors import InputError
+from cxr_report.pipelines.adapter_info import Stage
+
+if TYPE_CHECKING:
+    from cxr_report.training.adapters.adapt import Adaptation
+
+NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new folder.")]
+
+
+def _rows(text: str, **settings: Any) -> Any:
+    return typer.Option(help=f"{text} Repeatable.", rich_help_panel="Choose rows", **settings)
+
+
+def _training(text: str) -> Any:
+    return typer.Option(help=text, rich_help_panel="Training")
+
+
+def adapt(
+    stage: Annotated[Stage, typer.Argument(help="The model to adapt.", case_sensitive=False)],
+    table: Annotated[Path, typer.Argument(help="Your studies in CSV, TSV, JSON Lines, Parquet or xlsx.")],
+    output: NewFolder,
+    model: Model = None,
+    calibrate_only: Annotated[
+        bool, typer.Option("--calibrate-only", help="For triples: refit the probabilities and thresholds alone.")
+    ] = False,
+    modality: Annotated[list[str] | None, _rows("Only rows of this modality.")] = None,
+    institution: Annotated[list[str] | None, _rows("Only rows of this institution.")] = None,
+    where: Annotated[list[str] | None, _rows("Only rows with this value.", metavar="COLUMN=VALUE")] = None,
+    rank: Annotated[int | None, _training("LoRA's rank.")] = None,
+    epochs: Annotated[int | None, _training("The most epochs. It stops once they no longer help.")] = None,
+    learning_rate: Annotated[float | None, _training("The peak learning rate.")] = None,
+    batch_size: Annotated[int | None, _training("Studies a step.")] = None,
+    seed: Annotated[int, _training("Chooses the held-out patients and the first weights.")] = 0,
+    as_json: AsJson = False,
+) -> None:
+    """Fit one model to your own reports with LoRA, and measure on held-out patients whether that helped."""
+    wanted = defaultdict(list, {k: list(v) for k, v in (("modality", modality), ("institution", institution)) if v})
+    for condition in where or ():
+        column, _, value = condition.partition("=")
+        if not (column.strip() and value.strip()):
+            raise InputError("--where must read COLUMN=VALUE, as in --where radiologist=R12.")
+        wanted[column].append(value)
+    training = {"rank": rank, "epochs": epochs, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
+    result = adaptation.adapt(
+        stage, table, output, model=model, where=wanted, calibrate_only=calibrate_only, **training
+    )
+    if as_json:
+        print_json(
+            result.info.model_dump(include={"stage", "studies", "scores", "notes"})
+            | {"helped": result.info.helped, "verdict": result.info.verdict}
+            | {"examples": [example._asdict() for example in result.examples]}
+        )
+    else:
+        show_adaptation(result)
+    print_message(f"Saved the adapter in {output}. Load it with --adapter.")
+
+
+def merge(
+    adapters: Annotated[list[str], typer.Argument(metavar="ADAPTER...", help="At most one for each model.")],
+    output: NewFolder,
+    model: Model = None,
+) -> None:
+    """Save a model with adapters merged in, to load with --model."""
+    adaptation.merge_adapters(adapters, output, model=model)
+    print_message(f"Saved the merged model in {output}.")
+
+
+def show_adaptation(result: "Adaptation") -> None:
+    from cxr_report.cli.score_tables import print_grids
+    from cxr_report.evaluation.display import Grid, with_interval
+
+    for example in result.examples:
+        stdout.print(f"Study {example.id}", style="bold")
+        for title, text in zip(("Radiologist", "Before", "After"), example[1:], strict=True):
+            stdout.print(Text.assemble((f"  {title}: ", "dim"), text))
+    stdout.print()
+    info = result.info
+    rows = [
+        [
+            score.name + ("" if score.higher_is_better else " (lower is better)"),
+            *(with_interval(**figure.model_dump()) for figure in (score.before, score.after)),
+            with_interval(**score.change.model_dump(), sign="+"),
+        ]
+        for score in info.scores
+    ]
+    counts = ", ".join(f"{count} {split}" for split, count in info.studies.items())
+    caption = f"Studies: {counts}. Brackets are 95% intervals over the test patients."
+    print_grids([Grid(f"The {info.stage} model", ["Score", "Before", "After", "Change"], rows, caption)])
+    for note in info.notes:
+        stdout.print(note)
+    stdout.print(info.verdict, style="bold green" if info.helped else "bold yellow", soft_wrap=True)

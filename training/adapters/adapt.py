@@ -1,0 +1,151 @@
+"""One adapter from a site's studies: hold out patients, train LoRA, save, and score what was saved."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from accelerate.utils import set_seed
+from peft import LoraConfig, PeftModel
+from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.splits import patient_of
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.intervals import Bootstrap, interval, paired_test
+from cxr_report.evaluation.provenance import check_unseen, record_studies
+from cxr_report.pipelines.adapter_info import AdapterInfo, Interval, Score, Stage
+from cxr_report.pipelines.adapters import Part, extended, fingerprint, load_adapter
+from cxr_report.training.adapters.base import Base
+from cxr_report.training.adapters.impression import ImpressionMethod
+from cxr_report.training.adapters.method import Method, Performance
+from cxr_report.training.adapters.report import ReportMethod
+from cxr_report.training.adapters.studies import MIN_PATIENTS, hold_out
+from cxr_report.training.adapters.triples import ClassifierMethod, DecoderMethod, Recalibration
+from cxr_report.training.loop import fit
+from cxr_report.training.stage import Context
+from cxr_report.training.task import Settings
+
+EXAMPLES_SHOWN = 3
+
+
+class AdaptSettings(Settings):
+    """None leaves a setting at the stage's default."""
+
+    calibrate_only: bool = False
+    rank: PositiveInt | None = None
+    epochs: PositiveInt | None = None
+    learning_rate: PositiveFloat | None = None
+    batch_size: PositiveInt | None = None
+    seed: NonNegativeInt = 0
+
+
+class Example(NamedTuple):
+    id: str
+    reference: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
+class Adaptation:
+    """`info` is what the adapter's folder keeps. The examples are report text, so it does not keep them."""
+
+    info: AdapterInfo
+    examples: list[Example]
+
+
+def choose_method(stage: Stage, base: Base, settings: AdaptSettings) -> Method:
+    if settings.calibrate_only:
+        if stage != Stage.TRIPLES:
+            raise InputError("Only the triples model has a calibration: use --calibrate-only with `adapt triples`.")
+        if settings.model_dump(exclude_none=True).keys() - {"calibrate_only", "seed"}:
+            raise InputError("--calibrate-only trains nothing, so it takes no training settings.")
+        return Recalibration(base)
+    if stage == Stage.TRIPLES:
+        return DecoderMethod(base) if base.part(stage).model.classifier is None else ClassifierMethod(base)
+    return ImpressionMethod(base) if stage == Stage.IMPRESSION else ReportMethod(base)
+
+
+def make_adapter(
+    method: Method, studies: Sequence[Study], folder: Path, settings: AdaptSettings, where: dict[str, list[str]]
+) -> Adaptation:
+    """Write an adapter into `folder`, with caches beside it."""
+    splits = _splits(method, studies, settings.seed)
+    context = Context(splits["train"], splits["validation"], folder.parent, settings.seed)
+    if context.accelerator.num_processes > 1:
+        raise InputError("Adapting runs in one process. Start it without torchrun or accelerate launch.")
+    set_seed(settings.seed)
+    method.part.model.to(context.accelerator.device)
+    info = AdapterInfo(
+        stage=method.stage,
+        base=fingerprint(method.part.model),
+        base_name=method.base.name,
+        rank=settings.rank or method.rank,
+        where=where,
+        studies={name: len(members) for name, members in splits.items()},
+        **method.before_training(context),
+    )
+    trained = extended(method.part, info)
+    if info.rank:
+        _train(method, trained, info.rank, settings, context, folder)
+    with torch.no_grad():
+        info = info.model_copy(update=method.after_training(trained, context))
+        info.write(folder)
+        test, saved = splits["test"], load_adapter(folder, method.base.parts).part
+        before, after = (method.perform(part, test, context) for part in (method.part, saved))
+    info.scores = _compare(before, after, Bootstrap(seed=settings.seed, patients=list(map(patient_of, test))))
+    info.notes = method.notes
+    info.write(folder)
+    record_studies(folder, context.train, context.validation)
+    examples = map(Example, (study.id for study in test), map(method.reference, test), before.texts, after.texts)
+    # The first that differ, not the best, so that they are a fair sample.
+    return Adaptation(info, sorted(examples, key=lambda example: example.before == example.after)[:EXAMPLES_SHOWN])
+
+
+def _splits(method: Method, studies: Sequence[Study], seed: int) -> dict[str, list[Study]]:
+    usable = method.usable(studies)
+    if (patients := len(set(map(patient_of, usable)))) < MIN_PATIENTS:
+        raise InputError(
+            f"Adapting the {method.stage} model takes studies of {MIN_PATIENTS} patients or more with {method.needs}. "
+            f"These rows have {patients}."
+        )
+    if len(usable) < len(studies):
+        method.notes.append(f"{len(studies) - len(usable)} studies were left out: each needs {method.needs}.")
+    if not any(study.patient_id for study in usable):
+        method.notes.append("There is no patient_id column, so each study counts as a patient of its own.")
+    splits = hold_out(usable, method.validation_share, method.test_share, seed)
+    try:
+        check_unseen(method.base.source, [*splits["validation"], *splits["test"]], allow_validation=True)
+    except InputError:
+        method.notes.append("The base trained on some of the held-out studies, so figures from them are optimistic.")
+    return splits
+
+
+def _train(method: Method, part: Part, rank: int, settings: AdaptSettings, context: Context, folder: Path) -> None:
+    part.model.name_or_path = part.model.config.name_or_path = ""  # PEFT would save the base's local path.
+    wrapped = PeftModel(part.model, LoraConfig(r=rank, lora_alpha=rank, **method.targets(part.model)))
+    part.model.get_input_embeddings().requires_grad_(method.trains_embeddings)
+    changes = settings.model_dump(include={"epochs", "learning_rate", "batch_size"}, exclude_none=True)
+    optimisation, task = method.optimisation.model_copy(update=changes), method.task(part, context)
+    fit(task, optimisation, name=method.stage, seed=settings.seed, accelerator=context.accelerator)
+    if not all(parameter.isfinite().all() for parameter in wrapped.parameters()):
+        raise InputError("Training diverged. Try a lower --learning-rate.")
+    wrapped.to(memory_format=torch.contiguous_format)
+    wrapped.save_pretrained(str(folder), save_embedding_layers=method.trains_embeddings)
+
+
+def _compare(before: Performance, after: Performance, bootstrap: Bootstrap) -> list[Score]:
+    """A score that these studies leave undefined, such as an AUROC with no positive case, is left out."""
+    scores = []
+    for name, first in before.scores.items():
+        second = after.scores[name]
+        estimates = interval(first, bootstrap), interval(second, bootstrap), paired_test(second, first, bootstrap)
+        if np.isfinite(estimates[2].low):
+            was, now, change = (Interval(**estimate.as_json()) for estimate in estimates)
+            scores.append(
+                Score(name=name, before=was, after=now, change=change, higher_is_better=name not in before.errors)
+            )
+    return scores

@@ -1,0 +1,80 @@
+"""Adapt the impression generator, LSTMs included."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from torch import nn
+
+from cxr_report.datasets_scripts.splits import patient_of
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.intervals import Statistic
+from cxr_report.evaluation.overlap import impression_rouge_l
+from cxr_report.modeling.impression.domain import Domain
+from cxr_report.modeling.impression.vocabulary import Vocabulary
+from cxr_report.modeling.impression.words import split_impression
+from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.impression_writer import ImpressionWriter
+from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
+from cxr_report.training.augment_reports import Augmentation
+from cxr_report.training.stage import Context
+from cxr_report.training.stages.impression import MIN_PATIENTS, ImpressionTask, paired_reports
+from cxr_report.training.task import Optimisation
+
+
+class ImpressionMethod(Method):
+    stage = Stage.IMPRESSION
+    needs = "findings and an impression"
+    optimisation = Optimisation(epochs=20, batch_size=8, learning_rate=3e-3, max_gradient_norm=2, patience=6)
+    augmentation = Augmentation(hidden_word_rate=0.05, no_background_rate=0.2)
+
+    def usable(self, studies: Sequence[Study]) -> list[Study]:
+        return [study for study in studies if paired_reports([study])]
+
+    def before_training(self, context: Context) -> dict[str, Any]:
+        """Only impressions add words, since a word of the findings can be copied."""
+        processor = self.part.processor
+        written = [(patient_of(study), split_impression(processor.tidy(study.impression))) for study in context.train]
+        shared = Vocabulary.fit(written, MIN_PATIENTS).words
+        domain = Domain.fit(paired_reports([*context.train, *context.validation]), MIN_PATIENTS)
+        if known := processor.load_domain():  # A small table shares few words, and the base's are familiar still.
+            domain = replace(
+                domain,
+                words=sorted({*domain.words, *known.words}),
+                summary_words=sorted({*domain.summary_words, *known.summary_words}),
+            )
+        words = [word for word in shared if word.lower() not in processor.vocabulary.ids]
+        return {"words": words, "domain": domain.to_dict()}
+
+    def targets(self, model: nn.Module) -> dict[str, list[str]]:
+        """PEFT has no LSTM layer, so the LSTMs' weight matrices are targeted as parameters."""
+        lstms = layers_under(model, "", kind=nn.LSTM)
+        return {
+            "target_modules": layers_under(model, ""),
+            "target_parameters": [f"{lstm}.weight_{source}_l0" for lstm in lstms for source in ("ih", "hh")],
+        }
+
+    def task(self, part: Part, context: Context) -> ImpressionTask:
+        return ImpressionTask(*part, context.train, context.validation, self.augmentation, clinical_weight=0)
+
+    def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
+        """The domain is not checked, or a base that refuses these findings would be beaten by any adapter."""
+        writer = ImpressionWriter(*part)
+
+        def write(strict: bool) -> list[str]:
+            def batch(some: Sequence[Study]) -> list[Any]:
+                findings, backgrounds = [s.findings for s in some], [s.indication for s in some]
+                return writer.write(findings, backgrounds, strict=strict, check_domain=False)
+
+            return [impression.text for impression in in_batches(batch, studies)]
+
+        written = {"ROUGE-L": write(strict=True), "ROUGE-L of plain decoding": write(strict=False)}
+        references = list(map(self.reference, studies))
+        scores = {
+            name: Statistic.mean(list(map(impression_rouge_l, texts, references))) for name, texts in written.items()
+        }
+        return Performance(scores, written["ROUGE-L"])
+
+    def reference(self, study: Study) -> str:
+        return study.impression

@@ -1,0 +1,92 @@
+"""What adapting needs to know about one model of the suite."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, TypeVar
+
+from torch import nn
+
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.intervals import Statistic
+from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapters import Part
+from cxr_report.training.adapters.base import Base
+from cxr_report.training.stage import Context
+from cxr_report.training.task import Optimisation, Task
+
+BATCH_SIZE = 16
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Performance:
+    """One model on the test studies.
+
+    Attributes:
+        scores: By name, the deciding one first.
+        texts: What it wrote of each study.
+        errors: The names of the scores where lower is better.
+    """
+
+    scores: dict[str, Statistic]
+    texts: list[str]
+    errors: frozenset[str] = field(default_factory=frozenset)
+
+
+class Method(ABC):
+    """Attributes:
+    needs: What a study must have, for messages.
+    validation_share, test_share: Of the patients.
+    """
+
+    stage: ClassVar[Stage]
+    needs: ClassVar[str]
+    rank: ClassVar[int] = 16
+    optimisation: Optimisation
+    validation_share: ClassVar[float] = 0.15
+    test_share: ClassVar[float] = 0.15
+    trains_embeddings = True
+
+    def __init__(self, base: Base) -> None:
+        self.base, self.part = base, base.part(self.stage)
+        self.notes: list[str] = []
+
+    @abstractmethod
+    def usable(self, studies: Sequence[Study]) -> list[Study]:
+        """The studies that have what it needs, made ready."""
+
+    def before_training(self, context: Context) -> dict[str, Any]:
+        """Fields of `AdapterInfo` that training depends on, such as its vocabulary."""
+        return {}
+
+    def after_training(self, part: Part, context: Context) -> dict[str, Any]:
+        """Fields of `AdapterInfo` that depend on training."""
+        return {}
+
+    @abstractmethod
+    def targets(self, model: nn.Module) -> dict[str, list[str]]:
+        """`LoraConfig`'s `target_modules` and `target_parameters`."""
+
+    @abstractmethod
+    def task(self, part: Part, context: Context) -> Task: ...
+
+    @abstractmethod
+    def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance: ...
+
+    @abstractmethod
+    def reference(self, study: Study) -> str:
+        """The radiologist's counterpart of `Performance.texts`."""
+
+
+def layers_under(model: nn.Module, *prefixes: str, kind: type[nn.Module] = nn.Linear) -> list[str]:
+    return [name for name, module in model.named_modules() if isinstance(module, kind) and name.startswith(prefixes)]
+
+
+def transformer_targets(model: nn.Module) -> dict[str, list[str]]:
+    """The output layer is left out: it is tied to the embeddings, which are trained whole."""
+    return {"target_modules": layers_under(model, "transformer.model.", "image_projection")}
+
+
+def in_batches(work: Callable[[Sequence[Study]], Sequence[Result]], studies: Sequence[Study]) -> list[Result]:
+    return [result for at in range(0, len(studies), BATCH_SIZE) for result in work(studies[at : at + BATCH_SIZE])]

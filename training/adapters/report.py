@@ -1,0 +1,118 @@
+"""Adapt the report generator to a site's way of writing findings, with films or without."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from random import Random
+from typing import Any
+
+import torch
+from accelerate.utils import send_to_device
+from torch import Tensor, nn
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.datasets_scripts.splits import patient_of
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.clinical import triple_statistic
+from cxr_report.evaluation.overlap import bleu_statistics, r2gen_tokens, token_pairs
+from cxr_report.modeling.impression.vocabulary import widely_shared
+from cxr_report.modeling.report.processing import report_words
+from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
+from cxr_report.training.adapters.studies import annotated
+from cxr_report.training.augment_films import FilmAugmentation
+from cxr_report.training.fusion import ImageInputs, image_inputs, with_frontal
+from cxr_report.training.run import with_views
+from cxr_report.training.stage import Context
+from cxr_report.training.stages.impression import MIN_PATIENTS
+from cxr_report.training.stages.report import Pair, ReportTask, StageSettings
+from cxr_report.training.task import Optimisation
+
+MIN_FILMED_SHARE = 0.8
+"""With films for fewer of the studies, all their text teaches more than those films would."""
+
+
+class StyleTask(ReportTask):
+    """Every study counts, with a film or without, and wording counts for as much as facts."""
+
+    def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
+        return [Pair(study, study.triples, report_words(study.findings), partial=True) for study in studies]
+
+    def score(self, predictions: Sequence[str]) -> dict[str, float]:
+        figures = super().score(predictions)
+        return figures | {"score": (figures["BLEU-4"] + figures["triple F1"]) / 2}
+
+
+class ReportMethod(Method):
+    stage = Stage.REPORT
+    needs = "findings that state a fact of the chest lexicon"
+    optimisation = Optimisation(
+        epochs=16, batch_size=16, learning_rate=2e-3, max_gradient_norm=1, validate_every=2, patience=3
+    )
+    ignores_image = False
+
+    def usable(self, studies: Sequence[Study]) -> list[Study]:
+        studies = [study for study in annotated(study for study in studies if study.findings) if study.triples]
+        if not self.part.model.config.image_width:
+            return list(studies)
+        filmed = with_frontal(with_views(studies))
+        self.ignores_image = len(filmed) < MIN_FILMED_SHARE * len(studies)
+        if not self.ignores_image:
+            return filmed
+        self.notes.append(
+            f"{len(filmed)} of {len(studies)} studies have a frontal film, so the adapter writes from the triples "
+            "alone, and the base was scored without films too."
+        )
+        return list(studies)
+
+    def before_training(self, context: Context) -> dict[str, Any]:
+        processor = self.part.processor
+        used = (
+            (patient_of(study), [*report_words(study.findings), *processor.source(study.triples, False)])
+            for study in context.train
+        )
+        words = [word for word in widely_shared(used, MIN_PATIENTS) if word not in processor.vocabulary.ids]
+        return {"words": words, "ignores_image": self.ignores_image}
+
+    def targets(self, model: nn.Module) -> dict[str, list[str]]:
+        return transformer_targets(model)
+
+    def task(self, part: Part, context: Context) -> StyleTask:
+        """A base that learnt strict writing from recombined pairs gets such pairs of the site's own sentences."""
+        settings = StageSettings(recombined=float(part.processor.marks_partial))
+        return StyleTask(*part, self._images(context), context, settings)
+
+    def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
+        """Written from the real reports' triples, so that the extractor's errors do not blur the comparison."""
+        writer, images = FindingsWriter(*part), self._images(replace(context, train=studies, validation=()))
+
+        def write(strict: bool) -> list[str]:
+            def batch(some: Sequence[Study]) -> list[Any]:
+                features = send_to_device(images(some, None), part.model.device).get("image_features")
+                return (writer.write_strict if strict else writer.write_plain)([s.triples for s in some], features)
+
+            return [" ".join(sentence.text for sentence in draft) for draft in in_batches(batch, studies)]
+
+        strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
+        scores = {
+            name: bleu_statistics(token_pairs(texts, references, r2gen_tokens))[3]
+            for name, texts in (("BLEU-4", strict), ("BLEU-4 of plain decoding", plain))
+        }
+        facts = triple_statistic([annotate(text).triples for text in plain], [study.triples for study in studies])
+        return Performance(scores | {"triple F1 of plain decoding": facts}, strict)
+
+    def reference(self, study: Study) -> str:
+        return study.findings
+
+    def _images(self, context: Context) -> ImageInputs:
+        model, processor = self.part
+        width, grid = model.config.image_width, model.config.image_grid
+
+        def blank(studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
+            return {"image_features": torch.zeros(len(studies), width, grid, grid)} if width else {}
+
+        if self.ignores_image or not width:
+            return blank
+        backbone = model.backbone or self.base.part(Stage.TRIPLES).model.image_backbone
+        return image_inputs(model, processor, backbone.requires_grad_(False), FilmAugmentation(), context)
