@@ -11,13 +11,12 @@ from transformers import (
     BartConfig,
     BartForConditionalGeneration,
     PreTrainedConfig,
-    PreTrainedModel,
 )
 from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from cxr_report.modeling.backbone import feature_map
-from cxr_report.modeling.base import VersionedConfig
+from cxr_report.modeling.base import PartModel, VersionedConfig
 from cxr_report.modeling.vocabulary import END_ID, MASK_ID, PAD_ID, START_ID
 
 IMAGE_SEGMENT, TEXT_SEGMENT = 0, 1
@@ -64,7 +63,7 @@ class FusionConfig(VersionedConfig):
         )
 
 
-class FusionModel(PreTrainedModel):
+class FusionModel(PartModel):
     """Image features, [SEP] and text in; a token sequence out."""
 
     config_class = FusionConfig

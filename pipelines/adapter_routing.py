@@ -58,9 +58,17 @@ class AdaptablePipeline(BatchedPipeline):
         return list(self._adapters)
 
     def save_pretrained(self, save_directory: Source, **options: Any) -> None:
+        self._whole_model().save_pretrained(save_directory, **options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """As the model's `push_to_hub`."""
+        return self._whole_model().push_to_hub(repo_id, **options)
+
+    def _whole_model(self) -> Any:
         if self._adapters:
             raise InputError("This would save the base without its adapters. Use `cxr_report.merge_adapters`.")
-        super().save_pretrained(save_directory, **options)
+        self.model.processor = self.processor
+        return self.model
 
     def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
         groups = defaultdict(list)

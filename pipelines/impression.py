@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
-from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.pipelines.adapter_info import Stage
 from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
 from cxr_report.pipelines.adapters import Part
@@ -39,9 +38,7 @@ class ImpressionPipeline(AdaptablePipeline):
         generator = getattr(model, "impression", model)
         if not isinstance(generator, ImpressionGenerator):
             raise InputError(f"{model.name_or_path} holds no impression model.")
-        if processor is None:
-            place = {} if generator is model else {"subfolder": "impression", **model.hub_options}
-            processor = ImpressionProcessor.from_pretrained(model.name_or_path, **place)
+        processor = processor or generator.own_processor()
         super().__init__(generator, processor=getattr(processor, "impression", processor), **options)
         if self.device.type == "cuda":
             self.model.half()

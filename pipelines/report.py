@@ -49,7 +49,7 @@ class CxrReportPipeline(AdaptablePipeline):
             raise InputError(
                 f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
             )
-        processor = processor or CxrReportProcessor.from_pretrained(model.name_or_path, **model.hub_options)
+        processor = processor or model.processor
         super().__init__(model, processor=processor, **options)
         if self.device.type == "cuda":
             self.model.half()

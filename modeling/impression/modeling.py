@@ -5,11 +5,13 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from transformers import GenerationMixin, PreTrainedModel
+from transformers import GenerationMixin
 from transformers.utils import ModelOutput
 
+from cxr_report.modeling.base import PartModel
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
 from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs
+from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.vocabulary import PAD, START, UNKNOWN
 
 LONGEST_RUN = 3
@@ -107,7 +109,7 @@ class ReportEncoder(nn.Module):
         )
 
 
-class ImpressionGenerator(PreTrainedModel, GenerationMixin):
+class ImpressionGenerator(PartModel, GenerationMixin):
     """Writes an impression word by word, from its vocabulary or by pointing at a word of the findings.
 
     Example:
@@ -117,6 +119,8 @@ class ImpressionGenerator(PreTrainedModel, GenerationMixin):
 
     config: ImpressionGeneratorConfig
     config_class = ImpressionGeneratorConfig
+    processor_class = ImpressionProcessor
+    part = processor_class.part
     base_model_prefix = "impression_generator"
 
     def __init__(self, config: ImpressionGeneratorConfig) -> None:

@@ -15,6 +15,7 @@ from transformers import BatchFeature
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import check_text
 from cxr_report.modeling.base import JsonProcessor
+from cxr_report.modeling.hub import hub_options, locate
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.word_encoder import WordEncoder, load_word_encoder
@@ -22,7 +23,6 @@ from cxr_report.modeling.impression.words import Word, sentence_spans, split_sen
 
 ENCODER_FOLDER = "text_encoder"
 LOCAL_ENCODER = "local"
-HUB_OPTIONS = ("revision", "token", "cache_dir", "local_files_only")
 _UNSTOPPED_LINE = re.compile(r"\b(\w+)(?=[ \r]*\n *[A-Z][a-z])")
 Words = Sequence[str]
 
@@ -38,6 +38,8 @@ class ImpressionProcessor(JsonProcessor):
         carries_encoder: The encoder's files are in the checkpoint's own folder. See `export`.
         repeat_window: How far back, in words, to look for repeats: the paper's T.
     """
+
+    part = "impression"
 
     def __init__(
         self,
@@ -133,13 +135,17 @@ class ImpressionProcessor(JsonProcessor):
         location = self._carried_at or {"source": self.text_encoder}
         return load_word_encoder(layers=self.text_encoder_layers, device=str(device), **location)
 
+    @property
+    def encoder_name(self) -> str | None:
+        """`text_encoder` as others may see it: never a local path."""
+        return LOCAL_ENCODER if self.text_encoder and Path(self.text_encoder).exists() else self.text_encoder
+
     def export(self, folder: str | PathLike) -> None:
         """Save with a copy of the text encoder, so that the folder loads offline and names no local path."""
         settings = {name: value for name, value in self.to_dict().items() if name != "processor_class"}
         if self.text_encoder:
             self.word_encoder().save(Path(folder, ENCODER_FOLDER))
-            name = LOCAL_ENCODER if Path(self.text_encoder).exists() else self.text_encoder
-            settings |= {"text_encoder": name, "carries_encoder": True}
+            settings |= {"text_encoder": self.encoder_name, "carries_encoder": True}
         JsonProcessor.save_pretrained(type(self)(**settings), folder)
 
     def save_pretrained(self, save_directory: str | PathLike, **options: Any) -> list[str]:
@@ -148,12 +154,13 @@ class ImpressionProcessor(JsonProcessor):
         return super().save_pretrained(save_directory, **options)
 
     @classmethod
-    def from_pretrained(cls, pretrained_model_name_or_path: str | PathLike, **options: Any) -> "ImpressionProcessor":
-        processor = super().from_pretrained(pretrained_model_name_or_path, **options)
+    def from_pretrained(cls, name: str | PathLike, **options: Any) -> "ImpressionProcessor":
+        options = locate(cls.part, name, options)
+        processor = super().from_pretrained(name, **options)
         if processor.carries_encoder:
-            local = Path(pretrained_model_name_or_path)
-            processor._carried_at = {
-                "source": str(local.resolve() if local.is_dir() else pretrained_model_name_or_path),
+            local = Path(name)
+            processor._carried_at = hub_options(options) | {
+                "source": str(local.resolve() if local.is_dir() else name),
                 "subfolder": str(PurePosixPath(options.get("subfolder") or "", ENCODER_FOLDER)),
-            } | {name: options[name] for name in HUB_OPTIONS if options.get(name)}
+            }
         return processor

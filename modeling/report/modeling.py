@@ -2,6 +2,7 @@
 
 from cxr_report.modeling.fusion import FusionModel
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
+from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 
 
 class ReportGenerator(FusionModel):
@@ -15,6 +16,8 @@ class ReportGenerator(FusionModel):
     """
 
     config_class = ReportGeneratorConfig
+    processor_class = ReportGeneratorProcessor
+    part = processor_class.part
 
     def __init__(self, config: ReportGeneratorConfig) -> None:
         super().__init__(config)

@@ -35,6 +35,8 @@ class ReportGeneratorProcessor(FusionProcessor):
     It then learns two things: to fill gaps from the image, as in the paper, and to say no more than complete triples do.
     """
 
+    part = "report"
+
     def __init__(
         self,
         tokens: Sequence[str] = (),

@@ -5,9 +5,10 @@ from pathlib import Path
 from typing import Any, Self
 
 from cxr_report.modeling.base import JsonProcessor
+from cxr_report.modeling.hub import hub_options
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-from cxr_report.modeling.suite.configuration import CxrReportConfig, hub_options
+from cxr_report.modeling.suite.configuration import CxrReportConfig
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 
 PART_PROCESSORS = {
@@ -33,9 +34,9 @@ class CxrReportProcessor(JsonProcessor):
     def from_pretrained(cls, name: str | PathLike[str], **options: Any) -> Self:
         hub = hub_options(options)
         saved = [part for part in CxrReportConfig.from_pretrained(name, **hub).parts if part in PART_PROCESSORS]
-        return cls(**{part: PART_PROCESSORS[part].from_pretrained(name, subfolder=part, **hub) for part in saved})
+        return cls(**{part: PART_PROCESSORS[part].from_pretrained(name, **hub) for part in saved})
 
     def save_pretrained(self, save_directory: str | PathLike[str], **options: Any) -> None:
         for part in PART_PROCESSORS:
             if processor := getattr(self, part):
-                processor.save_pretrained(Path(save_directory, part))
+                processor.save_pretrained(Path(save_directory, part), **options)

@@ -7,6 +7,7 @@ from cxr_report.modeling.backbone import feature_map
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.fusion import FusionModel
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
+from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 
 
 class TripleExtractor(FusionModel):
@@ -16,13 +17,15 @@ class TripleExtractor(FusionModel):
     is one, follow the indication in the input and steer it.
 
     Example:
-        >>> model = TripleExtractor.from_pretrained(BUNDLED, subfolder="triples")
-        >>> processor = TripleExtractorProcessor.from_pretrained(BUNDLED, subfolder="triples")
+        >>> model = TripleExtractor.from_pretrained(BUNDLED)
+        >>> processor = TripleExtractorProcessor.from_pretrained(BUNDLED)
         >>> inputs = processor(["Cough"], films=[read_film(sample_path())], steering=[["lung opacity"]])
         >>> processor.batch_decode(model.generate(**inputs))
     """
 
     config_class = TripleExtractorConfig
+    processor_class = TripleExtractorProcessor
+    part = processor_class.part
 
     def __init__(self, config: TripleExtractorConfig) -> None:
         super().__init__(config)

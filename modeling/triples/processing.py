@@ -20,6 +20,8 @@ MAX_INDICATION_WORDS = 64
 class TripleExtractorProcessor(FusionProcessor):
     """`classifier_inputs` holds the arguments of the classifier's processor, where the extractor has a classifier."""
 
+    part = "triples"
+
     def __init__(
         self,
         tokens: Sequence[str] = (),
