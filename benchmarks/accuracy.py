@@ -14,14 +14,14 @@ from cxr_report.cli.evaluate import check_new_file
 from cxr_report.cli.output import print_error, stdout
 from cxr_report.cli.score_tables import print_grids
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.accuracy import measure_accuracy
+from cxr_report.evaluation.accuracy import RESULTS_FORMAT, measure_accuracy
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import benchmark_grids
 from cxr_report.evaluation.drafting import IMPRESSION_TASK, REPORT_TASK, load_pipeline
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import read_references, read_training_studies
-
-FORMAT_VERSION = 1
+from cxr_report.model_cards.identity import identities
+from cxr_report.modeling.loading import load_model
 
 
 def main(
@@ -39,7 +39,8 @@ def main(
     studies = read_references(data, split)
     provenance = check_unseen(model, studies, allow_validation=split == Split.VALIDATION)
     report, impression = (load_pipeline(task, str(model)) for task in (REPORT_TASK, IMPRESSION_TASK))
-    results: dict[str, object] = {"format_version": FORMAT_VERSION, "split": split.value, "provenance": provenance}
+    results: dict[str, object] = {"format_version": RESULTS_FORMAT, "split": split.value, "provenance": provenance}
+    results["weights"] = identities(load_model(model).parts)  # A card shows the figures only for these weights.
     results |= measure_accuracy(report, impression, studies, read_training_studies(data), frontal_only)
     if output:
         output.write_text(json.dumps(results, indent=2) + "\n", encoding="utf-8")

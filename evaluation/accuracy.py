@@ -26,6 +26,7 @@ from cxr_report.evaluation.section import Json
 from cxr_report.pipelines.backing import labels_denied
 
 NORMAL_CODE = "normal"
+RESULTS_FORMAT = 1
 
 
 def measure_accuracy(

@@ -1,0 +1,99 @@
+"""Models and adapters to the files of a Hub repository.
+
+Models are saved afresh and adapters copied file by file, so whatever else lies in their folders stays behind.
+"""
+
+import copy
+import json
+import shutil
+from dataclasses import dataclass
+from pathlib import Path
+from typing import ClassVar
+
+import torch
+
+from cxr_report.checkpoints import BUNDLED
+from cxr_report.clinical.errors import InputError
+from cxr_report.evaluation.provenance import TRAINED_ON
+from cxr_report.model_cards.cards import adapter_card, model_card, render
+from cxr_report.model_cards.release import RESULTS_FILE, SUITE, Release
+from cxr_report.modeling.base import PartModel
+from cxr_report.modeling.impression.processing import ImpressionProcessor
+from cxr_report.modeling.suite.configuration import PARTS, CxrReportConfig
+from cxr_report.pipelines.adapter_info import INFO_FILE, AdapterInfo
+from cxr_report.pipelines.adapters import WEIGHTS_FILE, Source, adapter_folder
+
+ENTRY_MODULE = "cxr_report_entry"
+CARD = "README.md"
+
+
+@dataclass(frozen=True)
+class ModelRepository:
+    repo_type: ClassVar[str] = "model"
+    release: Release
+
+    def write(self, folder: Path, repo_id: str | None = None) -> None:
+        release = self.release
+        for name, model in release.parts.items():
+            _save_part(model, folder / name if release.kind == SUITE else folder)
+        if release.kind == SUITE:
+            CxrReportConfig(parts=list(release.parts), architectures=["CxrReportModel"]).save_pretrained(folder)
+            if release.results:
+                _write_json(release.results, folder / RESULTS_FILE)
+        # With the fingerprints, whoever holds a report can tell whether it was trained on. Open-i's are public.
+        if release.is_bundled:
+            shutil.copyfile(BUNDLED / TRAINED_ON, folder / TRAINED_ON)
+        self._add_remote_code(folder)
+        model_card(release, repo_id).save(folder / CARD)
+
+    def _add_remote_code(self, folder: Path) -> None:
+        """Lets `transformers` load the folder in a process that has not imported the package."""
+        parts = self.release.parts
+        tasks = {"cxr-report": "CxrReportPipeline"} if len(parts) == len(PARTS) else {}
+        tasks |= {"radiology-impression": "ImpressionPipeline"} if "impression" in parts else {}
+        config = json.loads((folder / "config.json").read_bytes())
+        config["auto_map"] = {"AutoConfig": f"{ENTRY_MODULE}.Config", "AutoModel": f"{ENTRY_MODULE}.Model"}
+        if tasks:
+            config["custom_pipelines"] = {
+                task: {"impl": f"{ENTRY_MODULE}.{name}", "pt": ["AutoModel"]} for task, name in tasks.items()
+            }
+        _write_json(config, folder / "config.json")
+        entry = render("entry.py", model=config["architectures"][0])
+        (folder / f"{ENTRY_MODULE}.py").write_text(entry, encoding="utf-8")
+
+
+class AdapterRepository:
+    repo_type = "model"
+
+    def __init__(self, source: Source) -> None:
+        self.source = adapter_folder(source)
+        lora = ["adapter_config.json", WEIGHTS_FILE] if AdapterInfo.read(self.source).rank else []
+        self.files = [INFO_FILE, *lora]
+        if missing := [name for name in self.files if not (self.source / name).is_file()]:
+            raise InputError(f"The adapter {source} is damaged: it has no {missing[0]}.")
+
+    def write(self, folder: Path, repo_id: str | None = None) -> None:
+        for name in self.files:
+            shutil.copyfile(self.source / name, folder / name)
+        adapter_card(folder, repo_id).save(folder / CARD)
+
+
+def _save_part(model: PartModel, folder: Path) -> None:
+    """In half precision where that loses nothing. It loads in single precision either way."""
+    stored = copy.deepcopy(model).to("cpu", torch.float32)
+    stored.processor = None
+    if all(
+        tensor.equal(tensor.half().float()) for tensor in stored.state_dict().values() if tensor.is_floating_point()
+    ):
+        stored.half()
+    stored.save_pretrained(folder)
+    stored.config.dtype = torch.float32
+    stored.config.save_pretrained(folder)
+    if isinstance(processor := model.own_processor(), ImpressionProcessor):
+        processor.export(folder)
+    elif processor is not None:
+        processor.save_pretrained(folder)
+
+
+def _write_json(content: object, file: Path) -> None:
+    file.write_text(json.dumps(content, indent=2) + "\n", encoding="utf-8")

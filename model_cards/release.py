@@ -1,0 +1,92 @@
+"""What is published: a suite or one of its models, with what is known of those very weights."""
+
+import copy
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+from cxr_report.checkpoints import BUNDLED
+from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.evaluation.accuracy import RESULTS_FORMAT
+from cxr_report.evaluation.section import Json
+from cxr_report.model_cards.identity import bundled_identity, identities, parts_of
+from cxr_report.modeling.base import PartModel, PublishableModel
+from cxr_report.modeling.report.modeling import ReportGenerator
+from cxr_report.modeling.suite.modeling import CxrReportModel
+from cxr_report.modeling.triples.modeling import TripleExtractor
+
+RESULTS_FILE = "results.json"
+SUITE = "suite"
+
+
+@dataclass(frozen=True)
+class Release:
+    """Attributes:
+    kind: `SUITE`, or the name of the one part.
+    bundled: The parts that are the bundled model's, unchanged.
+    results: The accuracy benchmark's figures, where it measured these weights.
+    bundled_results: They are the figures that come with the bundled model.
+    """
+
+    kind: str
+    parts: dict[str, PartModel]
+    bundled: frozenset[str]
+    results: Json | None
+    bundled_results: bool
+
+    @property
+    def is_bundled(self) -> bool:
+        return self.bundled >= self.parts.keys()
+
+    @classmethod
+    def of(cls, model: PublishableModel, part: str | None = None) -> Self:
+        parts = parts_of(model)
+        if part and part not in parts:
+            raise InputError(f"{model.name_or_path} has no {part} model. It has: {', '.join(parts)}.")
+        kind = part or (SUITE if isinstance(model, CxrReportModel) else model.part)
+        chosen = parts if kind == SUITE else {kind: parts[kind]}
+        own = identities(chosen)
+        if kind == "report" and chosen[kind].backbone is None and chosen[kind].config.image_width:
+            extractor = parts.get("triples") or _extractor_beside(chosen[kind])
+            chosen = {kind: _with_backbone(chosen[kind], extractor)}
+            own |= identities({"triples": extractor})
+        same = {name for name in own if own[name] == bundled_identity(name)}
+        # A report generator with another model's backbone is no longer the bundled one.
+        bundled = same if kind == SUITE or same == own.keys() else set()
+        folder = Path(model.name_or_path).resolve()
+        found = (_results_of(own, place / RESULTS_FILE) for place in (folder, folder.parent, BUNDLED))
+        results = next(filter(None, found), None)
+        is_theirs = results is not None and results == _results_of(own, BUNDLED / RESULTS_FILE)
+        return cls(kind, chosen, frozenset(bundled), results, is_theirs)
+
+
+def _results_of(weights: dict[str, str], file: Path) -> Json | None:
+    """The file's figures if the benchmark wrote it for these weights. Another tool's file may have the same name."""
+    try:
+        results = json.loads(file.read_bytes())
+        measured = weights.items() <= results["weights"].items()
+    except (OSError, ValueError, KeyError, TypeError, AttributeError):
+        return None
+    check_format_version(results.get("format_version"), RESULTS_FORMAT, str(file))
+    return results if measured else None
+
+
+def _extractor_beside(generator: ReportGenerator) -> TripleExtractor:
+    """From the suite that the generator was loaded out of, by the suite's name or by its own subfolder's."""
+    folder = Path(generator.name_or_path).resolve()
+    in_subfolder = folder.name == generator.part and (folder.parent / TripleExtractor.part).is_dir()
+    try:
+        return TripleExtractor.from_pretrained(folder.parent if in_subfolder else generator.name_or_path)
+    except (OSError, ValueError):
+        raise InputError(
+            "This report generator uses the backbone of its suite's triple extractor, which was not found. "
+            "Publish it with `cxr-report publish --model SUITE --part report`."
+        ) from None
+
+
+def _with_backbone(generator: ReportGenerator, extractor: TripleExtractor) -> ReportGenerator:
+    alone = copy.deepcopy(generator)
+    alone.backbone = extractor.image_backbone
+    alone.config.backbone_config = alone.backbone.config
+    return alone

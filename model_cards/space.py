@@ -1,0 +1,48 @@
+"""One of the Gradio apps as a Hugging Face Space."""
+
+import sys
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import ClassVar
+
+from huggingface_hub import SpaceCard, SpaceCardData
+from packaging.requirements import Requirement
+from packaging.version import Version
+
+from cxr_report.model_cards.cards import TAGS, render
+from cxr_report.model_cards.export import CARD
+from cxr_report.model_cards.wheel import build_wheel, installed
+
+
+@dataclass(frozen=True)
+class SpaceRepository:
+    """`app` names a module of `spaces/` that has a `main`."""
+
+    repo_type: ClassVar[str] = "space"
+    app: str
+
+    def write(self, folder: Path, repo_id: str | None = None) -> None:
+        values = {"app": self.app, "wheel": build_wheel(folder).name, "pins": _pinned_requirements()}
+        for name in ("app.py", "requirements.txt"):
+            (folder / name).write_text(render(name, **values), encoding="utf-8")
+        data = SpaceCardData(
+            title=f"cxr-report: {self.app}",
+            sdk="gradio",
+            sdk_version=version("gradio"),
+            python_version="{}.{}".format(*sys.version_info),
+            app_file="app.py",
+            license="other",
+            tags=TAGS,
+        )
+        SpaceCard(render("space.md", header=data.to_yaml(), **values)).save(folder / CARD)
+
+
+def _pinned_requirements() -> list[str]:
+    """The package's dependencies at the versions that run here, less a local suffix such as +cpu."""
+    needed = map(Requirement, installed().requires or ())
+    return [
+        f"{requirement.name}=={Version(version(requirement.name)).public}"
+        for requirement in needed
+        if requirement.marker is None or requirement.marker.evaluate({"extra": ""})
+    ]

@@ -1,0 +1,120 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+import torch
+from transformers import AutoModel, AutoProcessor, pipeline
+
+import cxr_report
+from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sample_path
+from cxr_report.model_cards.export import ModelRepository
+from cxr_report.model_cards.publishing import export
+from cxr_report.model_cards.release import Release
+from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.suite.modeling import PART_MODELS
+from cxr_report.pipelines.adapters import fingerprint
+
+OFFLINE_USER = """
+import json, sys
+from transformers import pipeline
+
+assert "cxr_report" not in sys.modules
+draft = pipeline("cxr-report", model=sys.argv[1], trust_remote_code=True, device="cpu")
+print(json.dumps(draft(sys.argv[2])))
+draft.save_pretrained("again")
+"""
+
+
+def files(folder):
+    return {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
+
+
+def test_a_suite_drafts_the_same_offline_with_an_empty_cache_and_no_import(exported, tmp_path):
+    environment = os.environ | {name: str(tmp_path / "cache") for name in ("HF_HOME", "HF_HUB_CACHE")}
+    command = [sys.executable, "-c", OFFLINE_USER, exported("suite"), sample_path()]
+    done = subprocess.run(command, env=environment | {"HF_HUB_OFFLINE": "1"}, cwd=tmp_path, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    assert json.loads(done.stdout) == pipeline("cxr-report", device="cpu")(sample_path())
+    # Saved again, it is an ordinary folder that needs no remote code.
+    assert not list((tmp_path / "again").rglob("*.py"))
+    assert pipeline("radiology-impression", model=tmp_path / "again", device="cpu")("No pneumothorax.")["impression"]
+
+
+@pytest.mark.parametrize("part", ["triples", "report", "impression"])
+def test_each_part_loads_from_a_suite_with_no_remote_code(exported, part):
+    folder, model_class = exported("suite"), PART_MODELS[part]
+    expected = model_class.from_pretrained(BUNDLED / part)
+    for model in (model_class.from_pretrained(folder), AutoModel.from_pretrained(folder, subfolder=part)):
+        assert fingerprint(model) == fingerprint(expected) and model.dtype == expected.dtype
+    processors = (
+        model_class.processor_class.from_pretrained(folder),
+        AutoProcessor.from_pretrained(folder, subfolder=part),
+    )
+    assert all(p.vocabulary.ids == expected.processor.vocabulary.ids for p in processors)
+
+
+def test_a_suite_serves_the_impression_pipeline_and_the_auto_classes(exported):
+    write = pipeline("radiology-impression", model=exported("suite"), trust_remote_code=True, device="cpu")
+    assert "effusion" in write("There is a small left pleural effusion.")["impression"]
+    assert isinstance(load_model(exported("suite")), cxr_report.CxrReportModel)
+    assert isinstance(AutoProcessor.from_pretrained(exported("suite")), cxr_report.CxrReportProcessor)
+
+
+def test_another_models_folder_is_refused_and_not_left_random(exported):
+    with pytest.raises(InputError, match="holds a cxr-report-generator model"):
+        TripleExtractor.from_pretrained(exported("report"))
+
+
+@pytest.mark.parametrize("source", ["suite", "suite/report"])
+def test_a_report_generator_alone_takes_the_shared_backbone(own_suite, source, tmp_path):
+    sizes = {"hidden_size": 16, "layers": 1, "heads": 2, "feed_forward_size": 16, "vocab_size": 8}
+    generator = ReportGenerator(ReportGenerator.config_class(image_width=own_suite.triples.config.image_width, **sizes))
+    generator.processor, own_suite.report = own_suite.report.processor, generator
+    own_suite.save_pretrained(tmp_path / "suite")
+    export(ModelRepository(Release.of(ReportGenerator.from_pretrained(tmp_path / source))), tmp_path / "alone")
+    film = torch.linspace(-1, 1, 64 * 64).view(1, 1, 64, 64)
+    features = ReportGenerator.from_pretrained(tmp_path / "alone").image_features(film)
+    assert torch.allclose(features, own_suite.triples.image_features(film), atol=1e-5)
+
+
+def test_only_known_files_leave_and_none_names_a_local_path(own_suite, tmp_path):
+    own_suite.save_pretrained(source := tmp_path / "ward7")
+    for stray in ("trained_on.json", "results.json", "reports.csv", "triples/film.png"):
+        (source / stray).write_text("Quixley")
+    export(ModelRepository(Release.of(load_model(source))), folder := tmp_path / "out")
+    assert {name.rpartition("/")[2] for name in files(folder)} == {
+        "README.md",
+        "config.json",
+        "cxr_report_entry.py",
+        "generation_config.json",
+        "model.safetensors",
+        "processor_config.json",
+    }
+    assert not any(word in (folder / name).read_bytes() for name in files(folder) for word in (b"ward7", b"Quixley"))
+    # These weights do not fit half precision, so they are not rounded to it.
+    assert next(TripleExtractor.from_pretrained(folder).parameters()).equal(next(own_suite.triples.parameters()))
+
+
+def test_the_bundled_suite_keeps_its_size_its_record_and_no_path(exported):
+    folder = exported("suite")
+    assert (folder / "trained_on.json").read_bytes() == (BUNDLED / "trained_on.json").read_bytes()
+    sizes = [(root / "triples/model.safetensors").stat().st_size for root in (folder, BUNDLED)]
+    assert sizes[0] < 1.05 * sizes[1]
+    settings = folder.rglob("*config.json")
+    assert not any(': "/' in file.read_text(encoding="utf-8") for file in settings)
+
+
+def test_a_missing_package_is_not_sought_on_pypi(exported, monkeypatch):
+    class NotInstalled:
+        def find_spec(self, name, *_):
+            raise ModuleNotFoundError(name=name)
+
+    entry = compile((exported("film_check") / "cxr_report_entry.py").read_bytes(), "entry", "exec")
+    with monkeypatch.context() as patch:
+        for name in [name for name in sys.modules if name.startswith("cxr_report")]:
+            patch.delitem(sys.modules, name)
+        patch.setattr(sys, "meta_path", [NotInstalled()])
+        with pytest.raises(ImportError, match="not on PyPI"):
+            exec(entry, {})
