@@ -29,4 +29,5 @@ $(VENV)/installed: pyproject.toml constraints.txt
 
 $(VENV)/installed-dev: $(VENV)/installed
 	$(INSTALL) --editable '.[dev]'
+	$(INSTALL) --no-deps scispacy pysbd  # Its pins would downgrade NumPy, and the parts under test need none of them.
 	touch $@

@@ -3,6 +3,7 @@
 Importing the package registers its models and the pipelines "cxr-report" and "radiology-impression".
 """
 
+from cxr_report.adaptation import adapt, merge_adapters
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.audit import audit
@@ -31,8 +32,10 @@ __all__ = [
     "ReportGeneratorProcessor",
     "TripleExtractor",
     "TripleExtractorProcessor",
+    "adapt",
     "annotate",
     "audit",
+    "merge_adapters",
     "read_film",
     "sample_path",
     "split_sections",

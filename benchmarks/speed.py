@@ -82,9 +82,7 @@ def main(data: Annotated[Path, typer.Option()], model: Path = BUNDLED, studies: 
             ours.append(seconds / len(inputs))
         texts.append([(found["findings"], found["impression"]) for found in drafts])
         slow, fast = statistics.median(theirs), statistics.median(ours)
-        print(
-            f"batch {size}: baseline {slow * 1e3:.0f} ms, cxr-report {fast * 1e3:.0f} ms a study: {slow / fast:.1f} times"
-        )
+        print(f"batch {size}: baseline {slow * 1e3:.0f} ms, cxr-report {fast * 1e3:.0f} ms: {slow / fast:.1f} times")
         for step, seconds in steps.items():
             print(f"  {step}: {seconds / repeats / len(inputs) * 1e3:.1f} ms")
     print(f"Same text in batches: {texts[0] == texts[1]}. Threads: {torch.get_num_threads()}.")

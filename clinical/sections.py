@@ -72,7 +72,7 @@ def _read(report: str) -> defaultdict[str, str]:
     check_text(report, "The report")
     text = "\n".join(" ".join(line.split()) for line in report.splitlines())
     text = "\n".join(line.strip() for line in _MARKDOWN.sub("", _BULLET.sub("- ", text)).split("\n"))
-    words = defaultdict(list)
+    words: dict[str, list[str]] = defaultdict(list)
     for section, body in _bodies(text):
         words[section] += _UNSTOPPED.sub(".", body.strip()).split()
     return defaultdict(str, {section: " ".join(found) for section, found in words.items()})

@@ -5,6 +5,7 @@ import zlib
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import imagecodecs
 import numpy as np
@@ -114,7 +115,7 @@ def _decode(stream: bytes, syntax: uid.UID, dataset: Dataset) -> np.ndarray:
     if syntax in _JPEG and _END_OF_IMAGE not in stream[-256:]:  # libjpeg would fill in the missing rows
         raise InputError(DAMAGED)
     # A stream that claims more pixels than the checked header fails on this buffer instead of being decoded.
-    out = bytearray(dataset.Rows * dataset.Columns * min(dataset.SamplesPerPixel, 3) * 2)
+    out: Any = bytearray(dataset.Rows * dataset.Columns * min(dataset.SamplesPerPixel, 3) * 2)
     if syntax in uid.JPEG2000TransferSyntaxes:
         return imagecodecs.jpeg2k_decode(stream, out=out)
     if syntax in uid.JPEGLSTransferSyntaxes:

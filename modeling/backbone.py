@@ -3,7 +3,6 @@
 import copy
 import math
 import re
-from itertools import pairwise
 
 import torch
 from huggingface_hub import hf_hub_download
@@ -59,12 +58,11 @@ def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
     return features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
 
 
-def folded(backbone: PreTrainedModel) -> PreTrainedModel:
-    """A faster copy for inference, with each BatchNorm folded into the convolution before it."""
-    backbone = copy.deepcopy(backbone).eval()
-    for module in list(backbone.modules()):
-        for (first, convolution), (second, norm) in pairwise(list(module.named_children())):
-            if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                setattr(module, first, fuse_conv_bn_eval(convolution, norm))
-                setattr(module, second, nn.Identity())
-    return backbone.to(memory_format=torch.channels_last)
+def folded(model: PreTrainedModel) -> PreTrainedModel:
+    """A faster copy for inference: channels last, and each BatchNorm folded into its convolution."""
+    model = copy.deepcopy(model).eval()
+    for layer in list(model.modules()):
+        convolution, norm = getattr(layer, "convolution", None), getattr(layer, "normalization", None)
+        if isinstance(convolution, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+            layer.convolution, layer.normalization = fuse_conv_bn_eval(convolution, norm), nn.Identity()
+    return model.to(memory_format=torch.channels_last)

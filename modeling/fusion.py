@@ -71,7 +71,7 @@ class FusionModel(PartModel):
 
     def __init__(self, config: FusionConfig) -> None:
         super().__init__(config)
-        self.backbone = config.backbone_config and AutoModel.from_config(config.backbone_config)
+        self.backbone: Any = config.backbone_config and AutoModel.from_config(config.backbone_config)
         if config.image_width:
             self.image_norm = nn.LayerNorm(config.image_width)
             self.image_projection = nn.Linear(config.image_width, config.hidden_size)
@@ -80,7 +80,7 @@ class FusionModel(PartModel):
 
     @classmethod
     def can_generate(cls) -> bool:
-        """False keeps `transformers` from managing a generation config here: `generate` passes on to the Transformer."""
+        """False, so that no generation config is kept here: `generate` passes on to the Transformer."""
         return False
 
     def get_input_embeddings(self) -> nn.Module:

@@ -8,13 +8,14 @@ import yaml
 
 from cxr_report.clinical.facts import plain_sentence, reconcile
 from cxr_report.clinical.labels import labels_from
-from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.lexicon import TOKEN, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
 from cxr_report.clinical.wording import has_comparison, has_measurement, has_placeholder
 from cxr_report.modeling.classifier.calibration import Reading
 
 _RULES = yaml.safe_load(Path(__file__).with_name("backing.yaml").read_text(encoding="utf-8"))
 _LINKING_WORDS = frozenset([*_RULES["linking_words"].split(), ",", ":", "/"])
+_SPECIFIC_WORDS = frozenset(_RULES["specific_words"].split())
 UNEXPLAINED_IMPRESSION: str = _RULES["unexplained_impression"]
 
 
@@ -65,25 +66,29 @@ def concepts_of(triples: Iterable[Triple]) -> set[str]:
 
 def is_allowed(token: str, words: Collection[str]) -> bool:
     """Whether a token, which may be hyphenated, is a full stop or is made of these words."""
-    parts = default_lexicon().words(token)
+    parts = _words(token)
     return token == "." or (
         bool(parts) and all(part in words for part in parts) and not needs_more_than_one_film(token)
     )
 
 
 def allowed_words(concepts: Iterable[str]) -> frozenset[str]:
-    return _LINKING_WORDS.union(*map(_words_for, concepts))
+    return _LINKING_WORDS.union(*map(_words_for, concepts)) - _SPECIFIC_WORDS
+
+
+def _words(text: str) -> list[str]:
+    return TOKEN.findall(text.lower())
 
 
 @cache
 def _words_for(concept: str) -> frozenset[str]:
     """Every word of every way to name a concept, such as "heart" and "enlarged" for cardiomegaly."""
     lexicon = default_lexicon()
-    words = set(lexicon.words(concept))
+    words = set(_words(concept))
     if concept in lexicon.places:
-        words.update(lexicon.words(f"{lexicon.places[concept].at} {lexicon.places[concept].both}"))
+        words.update(_words(f"{lexicon.places[concept].at} {lexicon.places[concept].both}"))
     if concept in lexicon.findings or concept in lexicon.anatomy:
-        words.update(lexicon.words(plain_sentence(concept, ())))
+        words.update(_words(plain_sentence(concept, ())))
     if concept in _RULES["general_findings"]:
         return frozenset(words | set(map(lexicon.plural, words)))
     named, descriptors = {concept}, set()
@@ -96,7 +101,7 @@ def _words_for(concept: str) -> frozenset[str]:
     for phrase, meaning in lexicon.phrases.items():
         if (
             concept in meaning.concepts
-            or named.issuperset(meaning.concepts or [""])
+            or (meaning.concepts and named.issuperset(meaning.concepts))
             or descriptors & {*meaning.descriptors}
         ):
             words.update(phrase)

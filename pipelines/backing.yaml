@@ -11,6 +11,11 @@ linking_words: >
   significant significantly silhouette silhouettes size sized specifically structures suggest suggesting suggestive
   suspicious the there to typical unremarkable visible visualized well with within without
 
+# Words of the lexicon's synonyms that say more than the triples do, and so are never used.
+specific_words: >
+  alveolar arch collapse collapsed empyema fissural fissure fissures glass greater hemothorax infiltrate infiltrates
+  kerley knob larger overload than white worse
+
 # Findings whose synonyms say more than the finding does: a "support device" need not be a "stimulator".
 general_findings: [support devices, surgical changes, degenerative changes, vertebral deformity, pleural other, lung lesion]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal
+from typing import Any, Literal
 
 import torch
 from torch import Tensor
@@ -14,8 +14,10 @@ from cxr_report.clinical.facts import plain_sentence
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-from cxr_report.modeling.vocabulary import END_ID, SPECIAL_TOKENS
+from cxr_report.modeling.vocabulary import END_ID, SPECIAL_TOKENS, START_ID, UNKNOWN, UNKNOWN_ID
 from cxr_report.pipelines.backing import allowed_words, concepts_of, is_allowed, needs_more_than_one_film
+
+MIN_ALLOWED_SHARE = 0.1
 
 
 @dataclass(frozen=True)
@@ -29,14 +31,24 @@ class DraftSentence:
 
 
 class OnlyTokens(LogitsProcessor):
-    """Keeps each study of a batch to its own tokens. `allowed` is (studies, vocabulary)."""
+    """Keeps each study of a batch to its own tokens. `allowed` is (studies, vocabulary).
 
-    def __init__(self, allowed: Tensor) -> None:
-        self.forbidden = ~allowed
+    A sentence that can go on only with a forbidden word ("changes of the ...") would end in nonsense. It is ended with
+    the unknown token instead, which marks it to be dropped.
+    """
+
+    def __init__(self, allowed: Tensor, full_stop: int) -> None:
+        self.forbidden, self.full_stop = ~allowed, full_stop
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        beams = len(scores) // len(self.forbidden)
-        return scores.masked_fill(self.forbidden.repeat_interleave(beams, dim=0), -torch.inf)
+        beams, last = len(scores) // len(self.forbidden), input_ids[:, -1]
+        kept = scores.masked_fill(self.forbidden.repeat_interleave(beams, dim=0), -torch.inf)
+        allowed_share = (kept.logsumexp(dim=1) - scores.logsumexp(dim=1)).exp()
+        derailed = (allowed_share < MIN_ALLOWED_SHARE) & (last != self.full_stop) & (last != START_ID)
+        for rows, token in ((derailed, UNKNOWN_ID), (last == UNKNOWN_ID, self.full_stop)):
+            kept[rows] = -torch.inf
+            kept[rows, token] = 0
+        return kept
 
 
 class FindingsWriter:
@@ -76,19 +88,20 @@ class FindingsWriter:
         return drafts
 
     def _generate_constrained(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[str]:
-        allowed = [torch.stack([self._tokens_for(name) for name in ("", *concepts_of(facts))]) for facts in triples]
-        constraint = OnlyTokens(torch.stack([masks.any(dim=0) for masks in allowed]).to(self.model.device))
+        allowed = [torch.stack([self._tokens_for(), *map(self._tokens_for, concepts_of(facts))]) for facts in triples]
+        full_stop = self.processor.vocabulary.ids.get(".", END_ID)
+        constraint = OnlyTokens(torch.stack([masks.any(dim=0) for masks in allowed]).to(self.model.device), full_stop)
         return self._generate(triples, features, partial=False, logits_processor=[constraint])
 
     def _generate(
-        self, triples: Sequence[Sequence[Triple]], features: Tensor | None, partial: bool, **options: object
+        self, triples: Sequence[Sequence[Triple]], features: Tensor | None, partial: bool, **options: Any
     ) -> list[str]:
         inputs = self.processor(triples, partial=partial).to(self.model.device)
         fitting = {name: tensor[:, : self.model.config.max_input_tokens] for name, tensor in inputs.items()}
         return self.processor.batch_decode(self.model.generate(**fitting, image_features=features, **options))
 
-    def _find_tokens(self, concept: str) -> Tensor:
-        words = allowed_words([concept])
+    def _find_tokens(self, *concepts: str) -> Tensor:
+        words = allowed_words(concepts)
         allowed = torch.tensor(
             [token not in SPECIAL_TOKENS and is_allowed(token, words) for token in self.processor.tokens]
         )
@@ -107,7 +120,8 @@ def _with_backed_sentences(draft: Sequence[DraftSentence], text: str, facts: Seq
         subjects = {triple.subject for triple in sentence.triples}
         exact = set(sentence.triples) == {triple for triple in facts if triple.subject in subjects}
         once = len(sentence.mentions) == len(subjects) and subjects.isdisjoint(t.subject for t in _stated(draft))
-        if subjects and exact and once and sentence.text.endswith(".") and not needs_more_than_one_film(sentence.text):
+        whole = sentence.text.endswith(".") and UNKNOWN not in sentence.text
+        if subjects and exact and once and whole and not needs_more_than_one_film(sentence.text):
             draft.append(DraftSentence(sentence.text, sentence.triples))
     return draft
 

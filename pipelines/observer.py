@@ -9,6 +9,7 @@ from torch import Tensor
 from cxr_report.clinical.facts import reconcile
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Triple
+from cxr_report.modeling.backbone import folded
 from cxr_report.modeling.classifier.calibration import Calibration, Reading
 from cxr_report.modeling.films import film_tensor
 from cxr_report.modeling.triples.modeling import TripleExtractor
@@ -32,7 +33,7 @@ class Observed:
 
 class Observer:
     def __init__(self, model: TripleExtractor, processor: TripleExtractorProcessor) -> None:
-        self.model, self.processor = model, processor
+        self.model, self.processor = folded(model), processor
         self.calibration = Calibration.from_dict(model.classifier and model.classifier.config.calibration)
 
     def observe(self, requests: Sequence[Request]) -> Observed:
@@ -40,7 +41,9 @@ class Observer:
         if classifier is None or processor is None:
             return Observed([Reading({}, (), False)] * len(requests), self.features(requests))
         inputs = processor(
-            *zip(*((request.frontal, request.lateral, request.indication) for request in requests), strict=True)
+            [request.frontal for request in requests],
+            [request.lateral for request in requests],
+            [request.indication for request in requests],
         )
         output = classifier(**inputs.to(self.model.device))
         scores = (part.cpu().numpy() for part in (output.logits, output.side_logits, output.size_logits))
@@ -63,7 +66,7 @@ class Observer:
         return [reconcile(filter(default_lexicon().fits, triples)) for triples in decoded]
 
     def heat_maps(self, observed: Observed, study: int) -> dict[str, list[list[float]]]:
-        """For each observation, each cell's share of the evidence from 0 to 1, dimmed where it is under its threshold."""
+        """Each cell's evidence for each observation, from 0 to 1, dimmed for one that is under its threshold."""
         if observed.maps is None:
             return {}
         maps = dict(zip(self.model.classifier.config.labels, observed.maps[study], strict=True))

@@ -53,7 +53,7 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
 
 
 def _edited_triples(rows: Any) -> tuple[Triple, ...]:
-    """A finding that was added overrules a general "normal". A finding with two statuses is for the caller to settle."""
+    """An added finding overrules a general "normal". A finding with two statuses is for the caller to settle."""
     if isinstance(rows, list | tuple) and not 0 < len(rows) <= MAX_TRIPLES:
         raise InputError(f"Give between 1 and {MAX_TRIPLES} triples, or leave `triples` out.")
     triples = parse_triples(rows)

@@ -36,7 +36,7 @@ def fit_calibration(
     logits, side_logits, size_logits = (np.stack(part) for part in zip(*predictions, strict=True))
     truth, sides, sizes = (part.numpy() for part in finding_targets(held_out, labels))
     columns = [column for column in range(len(labels)) if is_detected(truth[:, column], logits[:, column])]
-    scaling = {}
+    scaling: dict[int, tuple[float, float]] = {}
     # "No finding" is the one common label, so it shares nothing with the others.
     for group in ([c for c in columns if labels[c] != NO_FINDING], [c for c in columns if labels[c] == NO_FINDING]):
         scaling.update(zip(group, _platt(logits[:, group], truth[:, group]) if group else (), strict=True))

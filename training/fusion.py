@@ -94,6 +94,6 @@ def image_inputs(
             size=processor.image_size,
             framing=processor.framing,
             grid=model.config.image_grid,
-            folder=context.work,
+            folder=context.feature_folder or context.work,
         )
     return lambda studies, random: {"image_features": cache[frontals(studies)]}

@@ -23,6 +23,7 @@ from cxr_report.pipelines.backing import allowed_words, concepts_of, is_allowed
 Facts = frozenset[Triple]
 FINDINGS_ADDED = {0: 3, 1: 6, 2: 5, 3: 3, 4: 2, 5: 1, 6: 1}
 """How often a pair gets that many positive sentences."""
+MIN_WORDINGS = 10
 _OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
 
 
@@ -43,8 +44,9 @@ class Recombiner:
                     for text in sorted(_variants(sentence.text)):
                         self._add(annotate(text).sentences[0])
         for text in _plain_sentences():
-            # Only where no radiologist said the bare fact, as for "a support device".
-            if frozenset((sentence := annotate(text).sentences[0]).triples) not in self.wordings:
+            # Only where radiologists seldom said the bare fact, as for "a support device".
+            sentence = annotate(text).sentences[0]
+            for _ in range(MIN_WORDINGS - len(self.wordings.get(frozenset(sentence.triples), ()))):
                 self._add(sentence)
         self.place = defaultdict(lambda: 0.5, {subject: mean(found) for subject, found in places.items()})
         self.positive, self.negative = (self._weighted(positive) for positive in (True, False))
@@ -73,6 +75,7 @@ class Recombiner:
             len(sentence.mentions) == len(_subjects(sentence.triples)) > 0
             and words[-1] == "."
             and (len(words) > 3 or " ".join(words[:-1]) in _subjects(sentence.triples))
+            and not _is_unsided_plural(sentence.triples, words)
             and all(word in self.vocabulary and is_allowed(word, allowed) for word in words)
         )
         if usable:
@@ -87,8 +90,12 @@ class Recombiner:
         def weight(facts: Facts) -> float:
             subjects = frozenset(_subjects(facts))
             base = math.sqrt(len(self.wordings[facts]) / kinds[subjects]) / len(subjects) ** 2
-            core = positive and len(subjects) == 1 and subjects <= {*EIGHT_FINDINGS}
-            return base + 10 * (core and concepts_of(facts) - subjects <= {*POSITIVE, *SIDES}) / len(facts) ** 2
+            if not positive or len(subjects) > 1 or concepts_of(facts) - subjects - {*POSITIVE, *SIDES}:
+                return base
+            if subjects <= {*EIGHT_FINDINGS}:
+                return base + 16 / len(facts) ** 2
+            bare = concepts_of(facts) - subjects == {Status.PRESENT}
+            return base + 8 * (bare and subjects <= {*default_lexicon().labels})
 
         return pool, [weight(facts) for facts in pool]
 
@@ -103,6 +110,14 @@ def _subjects(triples: Collection[Triple]) -> set[str]:
 
 def _is_positive(triples: Collection[Triple]) -> bool:
     return any(triple.tail in POSITIVE for triple in triples)
+
+
+def _is_unsided_plural(triples: Collection[Triple], words: Collection[str]) -> bool:
+    """As in "Pleural effusions", which a reader takes for both sides although the triples give none."""
+    lexicon = default_lexicon()
+    countable = (name for name in _subjects(triples) if name in lexicon.findings and not name.endswith("s"))
+    plurals = {lexicon.plural(name.split()[-1]) for name in countable}
+    return len(triples) == 1 and _is_positive(triples) and not plurals.isdisjoint(words)
 
 
 def _variants(text: str) -> set[str]:

@@ -2,9 +2,10 @@
 
 import hashlib
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from accelerate.utils import set_seed
 from tqdm.auto import tqdm
@@ -21,7 +22,7 @@ from cxr_report.training.recipe import Recipe
 from cxr_report.training.stage import Context
 from cxr_report.training.stages import classifier, film_check, impression, report, triples
 
-STAGES = {
+STAGES: dict[str, Callable[[Any, Context], None]] = {
     "film_check": film_check.run,
     "classifier": classifier.run,
     "triples": triples.run,
@@ -30,7 +31,13 @@ STAGES = {
 }
 
 
-def train(recipe: Recipe, train: Sequence[Study], validation: Sequence[Study], output: Path) -> None:
+def train(
+    recipe: Recipe,
+    train: Sequence[Study],
+    validation: Sequence[Study],
+    output: Path,
+    feature_folder: Path | None = None,
+) -> None:
     """Train into `output`, which `from_pretrained` and `pipeline` then take. The same call resumes a killed run."""
     stages = {name: settings for name, settings in recipe.stages if settings is not None}
     start_from = _start_from(recipe)
@@ -38,13 +45,17 @@ def train(recipe: Recipe, train: Sequence[Study], validation: Sequence[Study], o
         raise InputError("Training needs a recipe with a stage, and data with training and validation studies.")
     if "classifier" in stages and "triples" not in stages:
         raise InputError("The classifier is saved inside the triple extractor, so add a triples stage to the recipe.")
+    if start_from and "classifier" in stages and "report" not in stages:
+        raise InputError("The report generator shares the classifier's backbone, so add a report stage to the recipe.")
 
     accelerator = make_accelerator(
         mixed_precision=recipe.mixed_precision, log_with=recipe.tracker, project_dir=output / "logs"
     )
-    context = Context(train, validation, output, recipe.seed, recipe.half_precision_weights, start_from, accelerator)
+    context = Context(
+        train, validation, output, recipe.seed, recipe.half_precision_weights, start_from, accelerator, feature_folder
+    )
     with accelerator.main_process_first():
-        _claim(context, recipe)
+        claim(output, context.work / "run", [recipe], (*train, *validation), accelerator.num_processes)
     if stages.keys() - {"impression"}:
         context = replace(context, train=with_views(train), validation=with_views(validation))
     accelerator.init_trackers("cxr-report")
@@ -96,21 +107,20 @@ def _start_from(recipe: Recipe) -> Path | None:
     return folder
 
 
-def _claim(context: Context, recipe: Recipe) -> None:
-    """Go on only in an empty folder, or in one that holds this same run unfinished."""
-    digest = hashlib.sha256(recipe.model_dump_json(exclude={"tracker"}).encode())
-    for study in (*context.train, *context.validation):
+def claim(output: Path, record: Path, recipes: Iterable[Recipe], studies: Iterable[Study], processes: int) -> None:
+    """Go on only in an empty folder, or in one whose `record` shows that it holds this same run."""
+    digest = hashlib.sha256("".join(recipe.model_dump_json(exclude={"tracker"}) for recipe in recipes).encode())
+    for study in studies:
         digest.update(repr(study).encode())
-    identity = f"{digest.hexdigest()} {context.accelerator.num_processes}"
-    claim = context.work / "run"
-    if claim.is_file():
-        if claim.read_text() != identity:
+    identity = f"{digest.hexdigest()} {processes}"
+    if record.is_file():
+        if record.read_text() != identity:
             raise InputError(
-                f"{context.output} holds an unfinished run with another recipe, data or number of processes. "
+                f"{output} holds a run with another recipe, data or number of processes. "
                 "Repeat that command to resume it, or choose another --output."
             )
-    elif context.output.exists() and any(context.output.iterdir()):
-        raise InputError(f"{context.output} is not empty. Choose another --output.")
+    elif output.exists() and any(output.iterdir()):
+        raise InputError(f"{output} is not empty. Choose another --output.")
     else:
-        context.work.mkdir(parents=True)
-        claim.write_text(identity)
+        record.parent.mkdir(parents=True, exist_ok=True)
+        record.write_text(identity)

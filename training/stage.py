@@ -23,6 +23,7 @@ class Context:
 
     Attributes:
         start_from: A suite whose parts are fine-tuned in place of new ones.
+        feature_folder: Where several runs share their image features. Without one they are in `work`.
     """
 
     train: Sequence[Study]
@@ -32,6 +33,7 @@ class Context:
     half_precision_weights: bool = True
     start_from: Path | None = None
     accelerator: Accelerator = field(default_factory=make_accelerator)
+    feature_folder: Path | None = None
 
     @property
     def work(self) -> Path:
@@ -39,12 +41,11 @@ class Context:
         return self.output / "work"
 
     def trained(self, part: str) -> Path:
-        """The folder of a model that an earlier stage made."""
-        if not (self.output / part).is_dir():
-            raise InputError(
-                f"This stage builds on the {Path(part).name} stage: add that to the recipe, or name a backbone."
-            )
-        return self.output / part
+        """The folder of a model that an earlier stage made, or else that the run starts from."""
+        for suite in (self.output, self.start_from):
+            if suite and (suite / part).is_dir():
+                return suite / part
+        raise InputError(f"This stage needs a {Path(part).name} stage before it, or a backbone of its own.")
 
     def fit(self, name: str, task: Task, settings: Optimisation) -> Progress:
         state_file = self.work / f"{name}.state"

@@ -23,6 +23,7 @@ from cxr_report.imaging.sample import sample_path
 from cxr_report.pipelines.draft import NOTICE, draft_sections
 from cxr_report.pipelines.request import read_request
 
+HEAT_MAP_EDGE = 640
 COLUMNS = ("findings", "impression", "not_assessed", "observations", "triples")
 
 
@@ -70,6 +71,7 @@ def draft(
     result = pipeline(study, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
         film = read_request(study, pipeline.model.film_check).frontal
+        film.thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
         heat_maps.mkdir(parents=True, exist_ok=True)
         for label, grid in result.pop("heat_maps").items():
             heat_map_overlay(film, grid).save(heat_maps / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")

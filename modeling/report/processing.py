@@ -32,7 +32,7 @@ def typed(words: Sequence[str]) -> str:
 class ReportGeneratorProcessor(FusionProcessor):
     """With `marks_partial`, a leading [MASK] tells the model that some triples were withheld.
 
-    It then learns two things: to fill gaps from the image, as in the paper, and to say no more than complete triples do.
+    It then learns both to fill gaps from the image, as in the paper, and to say no more than complete triples do.
     """
 
     part = "report"

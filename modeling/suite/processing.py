@@ -11,7 +11,7 @@ from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 from cxr_report.modeling.suite.configuration import CxrReportConfig
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 
-PART_PROCESSORS = {
+PART_PROCESSORS: dict[str, type[JsonProcessor]] = {
     "triples": TripleExtractorProcessor,
     "report": ReportGeneratorProcessor,
     "impression": ImpressionProcessor,

@@ -1,8 +1,7 @@
 """Configuration of the triple extractor."""
 
-from typing import ClassVar
+from typing import Any, ClassVar
 
-from transformers import PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
@@ -19,4 +18,4 @@ class TripleExtractorConfig(FusionConfig):
         "classifier_config": SubConfigSpec(config_class=FindingClassifierConfig, optional=True),
     }
 
-    classifier_config: dict | PreTrainedConfig | None = None
+    classifier_config: Any = None

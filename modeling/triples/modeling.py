@@ -1,5 +1,7 @@
 """The triple extractor."""
 
+from typing import Any
+
 from torch import Tensor
 from transformers import PreTrainedModel
 
@@ -29,7 +31,7 @@ class TripleExtractor(FusionModel):
 
     def __init__(self, config: TripleExtractorConfig) -> None:
         super().__init__(config)
-        self.classifier = config.classifier_config and FindingClassifier(config.classifier_config)
+        self.classifier: Any = config.classifier_config and FindingClassifier(config.classifier_config)
         self.post_init()
 
     @property

@@ -10,6 +10,7 @@ from PIL import Image
 from sklearn.metrics import roc_auc_score
 from torch import Tensor
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.study import Study
@@ -87,7 +88,7 @@ class ClassifierTask(Task[Study]):
             return film and settings.augmentation(film, random)
 
         inputs = self.processor(
-            [augmented(study, "frontal") for study in examples],
+            [film for study in examples if (film := augmented(study, "frontal"))],
             [augmented(study, "lateral", settings.lateral_dropout) for study in examples],
             [study.indication if random.random() >= settings.indication_dropout else "" for study in examples],
             scale=settings.small_scale if epoch < settings.small_epochs else 1.0,
@@ -97,7 +98,7 @@ class ClassifierTask(Task[Study]):
     def predict(self, examples: Sequence[Study]) -> list[Any]:
         """Each study's label, side and size logits."""
         inputs = self.processor(
-            [read_view(study, "frontal") for study in examples],
+            [film for study in examples if (film := read_view(study, "frontal"))],
             [read_view(study, "lateral") for study in examples],
             [study.indication for study in examples],
         )
@@ -125,8 +126,8 @@ def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClass
     config = FindingClassifierConfig(backbone_config=backbone.config, labels=labels, indication_size=len(words))
     model = FindingClassifier(config)
     model.backbone.load_state_dict(backbone.state_dict())
-    with torch.no_grad():
-        model.frontal_head.bias.copy_(finding_targets(train, labels).labels.mean(dim=0).logit(eps=1e-3))
+    prevalences = finding_targets(train, labels).labels.mean(dim=0)
+    model.frontal_head.bias = torch.nn.Parameter(prevalences.logit(eps=1e-3))
     return model, FindingClassifierProcessor(settings.image_size, settings.lateral_size, words)
 
 
@@ -134,6 +135,8 @@ def run(settings: StageSettings, context: Context) -> None:
     if context.start_from:
         model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples").classifier
         processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples").classifier
+        if processor is None:
+            raise InputError(f"{context.start_from} has no classifier to fine-tune. Leave out that stage.")
     else:
         model, processor = build(settings, context.train)
     for name, parameter in model.backbone.named_parameters():

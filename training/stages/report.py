@@ -99,11 +99,13 @@ class ReportTask(Task[Pair]):
         written = [annotate(text).triples for text in predictions]
         real = [pair.study.triples for pair in self.validation]
         facts = triple_f1([set(triples) for triples in written], [set(triples) for triples in real])
-        findings = finding_f1(
-            *([positive_labels(labels_from(triples)) for triples in side] for side in (written, real))
-        )
+        findings = finding_f1(_positives(written), _positives(real))
         bleu_4 = bleu(predictions, [pair.study.findings for pair in self.validation])[3]
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings, "BLEU-4": bleu_4}
+
+
+def _positives(reports: Sequence[Sequence[Triple]]) -> list[set[str]]:
+    return [positive_labels(labels_from(triples)) for triples in reports]
 
 
 def choose_backbone(settings: StageSettings, context: Context) -> PreTrainedModel | None:

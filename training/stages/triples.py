@@ -75,30 +75,36 @@ def true_steering(classifier: FindingClassifier | None, study: Study) -> set[str
     return (described_labels(study.triples).keys() & assessed.keys()) - {NO_FINDING}
 
 
-def run(settings: StageSettings, context: Context) -> None:
-    classifier, classifier_inputs = None, None
-    if not settings.backbone:
-        folder = context.trained(CLASSIFIER_FOLDER)
-        classifier = FindingClassifier.from_pretrained(folder)
+def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, TripleExtractorProcessor]:
+    """A new extractor with its own backbone, or with room for the classifier's."""
+    if settings.backbone:
+        backbone, classifier_inputs = load_backbone(settings.backbone), None
+    else:
+        backbone = FindingClassifier.from_pretrained(folder := context.trained(CLASSIFIER_FOLDER)).backbone
         classifier_inputs = FindingClassifierProcessor.from_pretrained(folder).arguments()
+    processor = TripleExtractorProcessor(
+        **settings.processor_arguments(), use_indication=settings.use_indication, classifier_inputs=classifier_inputs
+    )
+    model = TripleExtractor(TripleExtractorConfig(**settings.config_arguments(processor, backbone)))
+    if settings.backbone:
+        model.backbone.load_state_dict(backbone.state_dict())
+    return model, processor
 
+
+def run(settings: StageSettings, context: Context) -> None:
     if context.start_from:
         model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples")
         processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples")
     else:
-        arguments = {"use_indication": settings.use_indication, "classifier_inputs": classifier_inputs}
-        processor = TripleExtractorProcessor(**settings.processor_arguments(), **arguments)
-        backbone = classifier.backbone if classifier else load_backbone(settings.backbone or "")
-        model = TripleExtractor(TripleExtractorConfig(**settings.config_arguments(processor, backbone)))
-        if not classifier:
-            model.backbone.load_state_dict(backbone.state_dict())
-    if classifier:
-        model.classifier, model.config.classifier_config = classifier.requires_grad_(False), classifier.config
-    elif settings.freeze_backbone:
-        model.backbone.requires_grad_(False)
+        model, processor = build(settings, context)
+    if model.backbone is None and (folder := context.output / CLASSIFIER_FOLDER).is_dir():
+        model.classifier = FindingClassifier.from_pretrained(folder)
+        model.config.classifier_config = model.classifier.config
+    if model.classifier is not None or settings.freeze_backbone:
+        (model.classifier or model.backbone).requires_grad_(False)
 
     documents = (
-        [*processor.source(study.indication, true_steering(classifier, study)), *processor.target(study.triples)]
+        [*processor.source(study.indication, true_steering(model.classifier, study)), *processor.target(study.triples)]
         for study in context.train
     )
     processor.add_tokens(common_tokens(documents, settings.min_reports))

@@ -1,0 +1,99 @@
+import json
+
+import pytest
+import torch
+from PIL import Image
+from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
+
+from cxr_report import InputError, ReportGenerator, ReportGeneratorProcessor, TripleExtractor, TripleExtractorProcessor
+from cxr_report.modeling.backbone import feature_map, folded, load_backbone
+from cxr_report.modeling.films import film_tensor
+
+SIZES = {"hidden_size": 16, "layers": 1, "heads": 2, "feed_forward_size": 16, "image_grid": 2, "max_output_tokens": 8}
+
+
+@pytest.fixture(params=[TripleExtractor, ReportGenerator])
+def model(request, tiny_backbone):
+    torch.manual_seed(0)
+    backbone = AutoConfig.from_pretrained(tiny_backbone)
+    config = request.param.config_class(backbone_config=backbone, image_width=16, vocab_size=30, **SIZES)
+    model = request.param(config).eval()
+    for parameter in model.transformer.parameters():
+        parameter.data.normal_()  # Large weights, so that the output depends on the input.
+    return model
+
+
+@pytest.fixture
+def inputs():
+    input_ids = torch.tensor([[4, 7, 8, 9], [4, 10, 0, 0]])
+    pixel_values = torch.randn(2, 1, 32, 32, generator=torch.Generator().manual_seed(0))
+    return {"input_ids": input_ids, "attention_mask": (input_ids > 0).long(), "pixel_values": pixel_values}
+
+
+@pytest.mark.parametrize("beams", [1, 3])
+def test_cached_decoding_equals_uncached(model, inputs, beams):
+    options = {"num_beams": beams, "min_new_tokens": 8}
+    assert torch.equal(model.generate(**inputs, **options), model.generate(**inputs, **options, use_cache=False))
+
+
+def test_padding_changes_nothing(model, inputs):
+    labels = torch.tensor([[11, 12, 2]] * 2)
+    alone = {name: value[1:, :2] if value.ndim == 2 else value[1:] for name, value in inputs.items()}
+    torch.testing.assert_close(
+        model(**alone, labels=labels[1:]).logits[0], model(**inputs, labels=labels).logits[1], atol=1e-3, rtol=0
+    )
+
+
+def test_the_image_reaches_the_output(model, inputs):
+    model(**inputs, labels=torch.tensor([[11, 2]] * 2)).loss.backward()
+    assert next(model.backbone.parameters()).grad.abs().sum() > 0
+
+
+def test_the_auto_class_loads_what_was_saved(model, inputs, tmp_path):
+    model.grow_vocabulary(35)
+    model.save_pretrained(tmp_path)
+    loaded = AutoModel.from_pretrained(tmp_path)
+    assert type(loaded) is type(model)
+    labels = torch.tensor([[34, 2]] * 2)
+    torch.testing.assert_close(loaded(**inputs, labels=labels).logits, model(**inputs, labels=labels).logits)
+
+
+def test_a_checkpoint_of_an_unknown_format_is_refused(model, tmp_path):
+    model.save_pretrained(tmp_path)
+    config = tmp_path / "config.json"
+    stored = json.loads(config.read_text())
+    assert stored["format_version"] == 1
+    config.write_text(json.dumps(stored | {"format_version": 2}))
+    with pytest.raises(InputError, match="format version 2"):
+        AutoModel.from_pretrained(tmp_path)
+
+
+@pytest.mark.parametrize("kind", [TripleExtractorProcessor, ReportGeneratorProcessor])
+def test_the_auto_class_loads_a_saved_processor(kind, tmp_path):
+    kind(tokens=["cough"], spelling="words", image_size=32).save_pretrained(tmp_path)
+    loaded = AutoProcessor.from_pretrained(tmp_path)
+    assert (type(loaded), loaded.tokens[-1], loaded.spelling, loaded.image_size) == (kind, "cough", "words", 32)
+
+
+def test_a_vision_transformer_can_be_the_backbone():
+    backbone = AutoModel.from_config(
+        Dinov2Config(hidden_size=8, num_hidden_layers=1, num_attention_heads=2, patch_size=8)
+    )
+    assert feature_map(backbone, torch.randn(1, 1, 32, 32)).shape == (1, 8, 4, 4)
+
+
+def test_folding_batch_norm_keeps_the_features(tiny_backbone, inputs):
+    backbone = load_backbone(tiny_backbone).train()
+    feature_map(backbone, inputs["pixel_values"] + 3)
+    faster = folded(backbone.eval())
+    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in faster.modules())
+    torch.testing.assert_close(
+        feature_map(faster, inputs["pixel_values"]), feature_map(backbone, inputs["pixel_values"]), atol=1e-4, rtol=0
+    )
+
+
+def test_squeezing_keeps_the_edges_that_cropping_loses():
+    film = Image.new("F", (200, 100))
+    film.paste(1.0, (0, 0, 20, 100))
+    assert film_tensor([film], 32).max() > 2
+    assert film_tensor([film], 32, "crop").max() == 0

@@ -1,0 +1,129 @@
+from dataclasses import replace
+from random import Random
+
+import numpy as np
+import pytest
+import torch
+import yaml
+from transformers import AutoModel, AutoProcessor
+
+from cxr_report import InputError, annotate, read_film
+from cxr_report.modeling.report.processing import report_words
+from cxr_report.pipelines.backing import backed_triples
+from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.pipelines.observer import Observer
+from cxr_report.pipelines.request import Request
+from cxr_report.training import run
+from cxr_report.training.augment_films import FilmAugmentation
+from cxr_report.training.recipe import load_recipe, recipe_names
+from cxr_report.training.recombine import Recombiner
+
+SIZES = {"image_grid": 2, "hidden_size": 32, "layers": 1, "heads": 2, "feed_forward_size": 32, "max_output_tokens": 24}
+
+
+@pytest.fixture(scope="module")
+def recipe_file(tiny_backbone, tmp_path_factory):
+    def optimisation(epochs):
+        return {"epochs": epochs, "validate_every": epochs, "batch_size": 8, "learning_rate": 0.01}
+
+    stages = {
+        "classifier": {
+            "backbone": tiny_backbone,
+            "image_size": 48,
+            "lateral_size": 24,
+            "optimisation": optimisation(12),
+        },
+        "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(10)},
+        "report": {"image_size": 48, "model": SIZES, "recombined": 0.5, "optimisation": optimisation(10)},
+    }
+    path = tmp_path_factory.mktemp("recipe") / "toy.yaml"
+    path.write_text(yaml.safe_dump({"stages": stages}))
+    return path
+
+
+@pytest.fixture(scope="module")
+def trained(recipe_file, toy_studies, tmp_path_factory):
+    """A run that was killed in its last stage and then resumed."""
+    output, recipe = tmp_path_factory.mktemp("suite"), load_recipe(recipe_file)
+    with pytest.MonkeyPatch.context() as patch, pytest.raises(ZeroDivisionError):
+        patch.setitem(run.STAGES, "report", lambda *_: 1 / 0)
+        run.train(recipe, toy_studies[:24], toy_studies[24:], output)
+    with pytest.raises(InputError, match="run with another recipe"):
+        run.train(recipe, toy_studies[:23], toy_studies[24:], output)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(run.STAGES, "classifier", None)
+        run.train(recipe, toy_studies[:24], toy_studies[24:], output)
+    return output
+
+
+def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
+    suite, processor = AutoModel.from_pretrained(trained), AutoProcessor.from_pretrained(trained)
+    observer = Observer(suite.triples, processor.triples)
+    requests = [Request(read_film(study.images[0]), indication="Cough") for study in toy_studies[24:27]]
+    with torch.no_grad():
+        observed = observer.observe(requests)
+        triples = list(map(backed_triples, observed.readings, observer.decode(requests, observed)))
+        drafts = FindingsWriter(suite.report, processor.report).write_strict(triples, observed.features)
+    read = [annotate(" ".join(sentence.text for sentence in draft)) for draft in drafts]
+    assert [report.labels["pleural effusion"] for report in read] == ["absent", "present", "present"]
+    assert not any("cardiomegaly" in report.labels for report in read), (
+        "no heart was ever enlarged, so it is not assessed"
+    )
+    assert suite.triples.dtype == torch.float32
+
+
+def test_a_finished_model_is_not_overwritten(trained, recipe_file, toy_studies):
+    with pytest.raises(InputError, match="not empty"):
+        run.train(load_recipe(recipe_file), toy_studies[:24], toy_studies[24:], trained)
+    assert not (trained / "work").exists()
+
+
+def test_fine_tuning_learns_new_words_and_keeps_the_other_parts(trained, recipe_file, toy_studies, tmp_path):
+    changes = [
+        f"start_from={trained}",
+        "stages.classifier=null",
+        "stages.triples=null",
+        "stages.report.optimisation.epochs=1",
+    ]
+    studies = [replace(study, findings=f"{study.findings} Dictated remotely.") for study in toy_studies]
+    run.train(load_recipe(recipe_file, changes), studies[:24], studies[24:], tmp_path)
+    before, after = (AutoProcessor.from_pretrained(folder).report.tokens for folder in (trained, tmp_path))
+    assert after == [*before, "dictated", "remotely"]
+    assert (tmp_path / "triples/model.safetensors").read_bytes() == (trained / "triples/model.safetensors").read_bytes()
+
+
+@pytest.mark.parametrize("name", recipe_names())
+def test_only_the_papers_recipes_flip_films(name):
+    augmentations = [getattr(stage, "augmentation", None) for _, stage in load_recipe(name).stages]
+    assert name.startswith("paper-") or not any(getattr(found, "horizontal_flip", False) for found in augmentations)
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [("stages.report.maskin=0", "stages.report.maskin"), ("seed", "KEY=VALUE"), ("seed=[", "YAML")],
+)
+def test_a_mistake_in_a_recipe_is_named(change, message):
+    with pytest.raises(InputError, match=message):
+        load_recipe("openi", [change])
+
+
+def test_augmentation_keeps_a_finding_on_its_side(toy_studies):
+    augment = FilmAugmentation(rotation=10, zoom=(0.9, 1.15), shift=0.05, gamma=1.5)
+    for seed in range(20):
+        pixels = np.asarray(augment(read_film(toy_studies[1].images[0]), Random(seed)))
+        assert np.nonzero(pixels > 0.9)[1].mean() > 24
+
+
+def test_a_recombined_text_states_exactly_its_triples(toy_studies):
+    texts = [
+        "Mild cardiomegaly. Stable 2 cm nodule.",
+        "Small left pleural effusion. The lungs are clear.",
+        "Patchy XXXX opacity.",
+    ]
+    studies = [replace(study, findings=text) for study, text in zip(toy_studies, texts, strict=False)]
+    recombiner = Recombiner(studies, {"right", *(word for text in texts for word in report_words(text))})
+    pairs = [recombiner.pair(studies[seed % 3], Random(seed)) for seed in range(100)]
+    assert all(set(annotate(text).triples) == set(triples) for triples, text in pairs)
+    written = " ".join(text for _, text in pairs)
+    assert "Right pleural effusion." in written
+    assert "Stable" not in written and "XXXX" not in written
