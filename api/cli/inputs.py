@@ -35,6 +35,8 @@ Output = Annotated[
 ]
 Overwrite = Annotated[bool, typer.Option("--overwrite", help="Replace an existing output.", rich_help_panel=_MANY)]
 BatchSize = Annotated[int, typer.Option("--batch-size", min=1, help="Studies at a time.", rich_help_panel=_MANY)]
+Host = Annotated[str, typer.Option(help="The address to listen on. The app has no login.")]
+Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free from 7860.")]
 
 
 def read_report(report: Path | None, table: Path | None, output: Path | None) -> str | None:

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 from rich.table import Column, Table
 
+from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.reader_study import Protocol, design_study
@@ -28,8 +29,8 @@ def review(
     seed: Annotated[int | None, typer.Option(help="To start: seeds the draw and the shuffling.")] = None,
     summary: Annotated[bool, typer.Option("--summary", help="Print the summary without serving.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the summary and every answer as JSON.")] = False,
-    host: Annotated[str, typer.Option(help="The address to listen on. The app has no login.")] = "127.0.0.1",
-    port: Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free from 7860.")] = None,
+    host: Host = "127.0.0.1",
+    port: Port = None,
 ) -> None:
     """Serve blinded pairs to readers until Ctrl-C, then print the summary and their agreement."""
     if references and predictions:
