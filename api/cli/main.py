@@ -6,6 +6,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
+from cxr_report.cli.ablate import ablate
 from cxr_report.cli.adapt import adapt, merge
 from cxr_report.cli.annotate import annotate
 from cxr_report.cli.audit import audit
@@ -63,6 +64,7 @@ app.command()(train)
 app.command()(adapt)
 app.command()(merge)
 app.command()(evaluate)
+app.command()(ablate)
 app.command()(review)
 app.command()(publish)
 app.command()(demo)
