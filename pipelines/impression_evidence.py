@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
 from cxr_report.clinical.annotator import Sentence, annotate, default_annotator
-from cxr_report.clinical.audit import audit
+from cxr_report.clinical.audit import Discrepancy, audit
 from cxr_report.clinical.facts import SIDES, contradictions, sides_of, statuses
 from cxr_report.clinical.lexicon_file import Cue
 from cxr_report.clinical.mentions import Mention
@@ -22,6 +22,12 @@ def affirmed(sentences: Iterable[Sentence]) -> list[Mention]:
     return [mention for sentence in sentences for mention in sentence.mentions if mention.status in POSITIVE]
 
 
+def is_reassurance(mention: Mention) -> bool:
+    """Whether it is a summary such as "no acute disease"."""
+    entry = default_annotator().lexicon.findings.get(mention.name)
+    return bool(entry and entry.only_denied)
+
+
 def terms_of(sentence: Sentence) -> list[Term]:
     return default_annotator().find_terms(sentence.text, [(0, len(sentence.text))])[0]
 
@@ -30,7 +36,7 @@ class Evidence:
     """One report's findings. The annotator judges what it knows, and other words must be the findings' own.
 
     Args:
-        summary_words: Words that an impression may use although the findings do not.
+        summary_words: Words that the findings lack, but that a sentence which affirms no finding may use.
     """
 
     def __init__(self, findings: str, summary_words: Collection[str] = ()) -> None:
@@ -50,21 +56,31 @@ class Evidence:
             and self._keeps_words(sentence, sources)
         )
 
+    def discrepancies(self, impression: str) -> list[Discrepancy]:
+        """The audit of an impression of backed sentences, which can only fail findings that affirm something."""
+        return audit(self.findings, impression) if affirmed(self.sentences) else []
+
     def stating(self, finding: str) -> list[Sentence]:
         """The sentences that state or suspect a finding."""
         return [sentence for sentence in self.sentences if any(m.name == finding for m in affirmed([sentence]))]
 
     def sources(self, sentence: Sentence) -> list[Sentence]:
         """The findings that a sentence was drawn from: those that affirm the same, or the closest in wording."""
-        names = {mention.name for mention in affirmed([sentence])}
-        if same := [own for own in self.sentences if any(mention.name in names for mention in affirmed([own]))]:
-            return same
+        same = set()
+        for claim in affirmed([sentence]):
+            stating, sides = self.stating(claim.name), sides_of(claim.locations)
+            other_side = [own for own in stating if (seen := _sides([own])) and sides and seen.isdisjoint(sides)]
+            same |= set(stating) - set(other_side) or set(stating)
+        if same:
+            return [own for own in self.sentences if own in same]
         words = set(content_words(sentence.text)) - self.summary_words
         shared = {own: len(words.intersection(content_words(own.text))) for own in self.sentences}
         most = max(shared.values(), default=0)
         return [own for own in shared if shared[own] == most and 2 * most >= len(words) > 0][:1]
 
     def _backs_mention(self, claim: Mention) -> bool:
+        if is_reassurance(claim):
+            return not self.discrepancies("")  # Nothing is acute where an empty impression misses nothing.
         if claim.status not in POSITIVE:
             return self._backs_denial(claim.name)
         seen = [mention for mention in affirmed(self.sentences) if mention.name == claim.name]
@@ -90,18 +106,16 @@ class Evidence:
         """A denial needs the same denial, a broader one, or for a summary ("clear lungs") a part of what it sums up."""
         denied = {subject for subject, status in self._statuses.items() if status not in POSITIVE}
         denied |= {finding for subject in denied for finding in self.lexicon.rules_out(subject)}
-        if name in self.lexicon.findings and self.lexicon.findings[name].only_denied:
-            return not audit(self.findings, "")  # "Nothing acute" holds where an empty impression misses nothing.
         return name in denied or not denied.isdisjoint(self.lexicon.rules_out(name))
 
     def _keeps_details(self, sentence: Sentence, sources: Sequence[Sentence]) -> bool:
         """No number, side or comparison is added to the sources, and none of their measurements is lost."""
-        numbers = _numbers(sentence)
-        if numbers and not any(numbers <= _numbers(source) for source in sources):
+        stated = numbers(sentence)
+        if stated and not any(stated <= numbers(source) for source in sources):
             return False
         if has_comparison(sentence.text) and not any(has_comparison(own.text) for own in sources or self.sentences):
             return False
-        if any(has_measurement(own.text) and not _numbers(own) <= numbers for own in sources):
+        if any(has_measurement(own.text) and not numbers(own) <= stated for own in sources):
             return False
         return bool(sentence.mentions) or _sides([sentence]) == _sides(sources)
 
@@ -114,13 +128,19 @@ class Evidence:
         # A synonym can say more than its finding does: not every catheter is a PICC.
         names = {word for name in claimed for word in name.split()} | {word for word, _ in own}
         names |= set(map(self.lexicon.plural, names))
+        claimed_at_a_place = {name for name in claimed if self.lexicon.findings[name].located}
         known = {
             word
             for term in terms_of(sentence)
             for word in content_words(sentence.text[term.start : term.end])
-            if term.cues or (sentence.mentions and (claimed.isdisjoint(term.findings) or word in names))
+            if term.cues or (sentence.mentions and (claimed_at_a_place.isdisjoint(term.findings) or word in names))
         }
-        return all(pair in own or pair[0] in known or pair[0] in self.summary_words for pair in stances(sentence))
+        if not claimed:
+            known |= self.summary_words
+        for summary in filter(is_reassurance, sentence.mentions):  # "No visible active disease" denies nothing more.
+            lead_in = sentence._replace(text=sentence.text[: summary.span[1]])
+            own |= {pair for pair in stances(lead_in) if pair[1] == Status.ABSENT}
+        return all(pair in own or pair[0] in known for pair in stances(sentence))
 
 
 def stances(sentence: Sentence) -> Iterator[tuple[str, Status]]:
@@ -130,7 +150,7 @@ def stances(sentence: Sentence) -> Iterator[tuple[str, Status]]:
         yield from ((word, stance) for word in content_words(sentence.text[start:end]))
 
 
-def _numbers(sentence: Sentence) -> set[tuple[str, str]]:
+def numbers(sentence: Sentence) -> set[tuple[str, str]]:
     """Each word with a digit, and its unit where one follows."""
     words = [*split_words(sentence.text.lower()), ""]
     numbered = ((word, after) for word, after in pairwise(words) if any(map(str.isdigit, word)))

@@ -1,5 +1,6 @@
 """Strict mode: keep the decoded sentences that the findings back, and add what they leave out."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from importlib.resources import files
 from typing import NamedTuple
@@ -7,19 +8,19 @@ from typing import NamedTuple
 import yaml
 
 from cxr_report.clinical.annotator import Sentence, annotate
-from cxr_report.clinical.audit import audit
 from cxr_report.clinical.facts import plain_sentence, sides, sides_of
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.lexicon_file import Cue
 from cxr_report.clinical.mentions import Mention
 from cxr_report.clinical.schema import Status
 from cxr_report.clinical.wording import has_measurement
-from cxr_report.modeling.impression.domain import Domain
+from cxr_report.modeling.impression.domain import CHEST, Domain, content_words
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, Word, split_words, typeset
-from cxr_report.pipelines.impression_evidence import Evidence, affirmed, stances, terms_of
+from cxr_report.pipelines.impression_evidence import Evidence, affirmed, numbers, stances, terms_of
 
 _RULES = yaml.safe_load(files(__package__).joinpath("impression_rules.yaml").read_text(encoding="utf-8"))
+_PREAMBLE = re.compile(r"there (?:is|are) (?:also )?(?:an? )?", re.IGNORECASE)
 
 
 class _Line(NamedTuple):
@@ -43,8 +44,7 @@ class Repair:
         allowed: Callable[[Sentence], bool],
         required: Collection[str],
     ) -> None:
-        self.findings = processor.tidy(findings)
-        self.evidence = Evidence(self.findings, domain.summary_words if domain else ())
+        self.evidence = Evidence(processor.tidy(findings), domain.summary_words if domain else ())
         self.lexicon = self.evidence.lexicon
         self.spellings = processor.vocabulary.spellings(processor.read(findings))
         self.domain, self.allowed, self.required = domain, allowed, required
@@ -104,11 +104,11 @@ class Repair:
         )
 
     def _satisfy_audit(self) -> None:
-        flags = audit(self.findings, typeset(line.words for line in self.lines)[0])
+        flags = self.evidence.discrepancies(typeset(line.words for line in self.lines)[0])
         for flag in flags:
             self._state(flag.finding)
         if flags:  # Stating a finding may have cleared a flag on a sentence, so look again before dropping it.
-            flags = audit(self.findings, typeset(line.words for line in self.lines)[0])
+            flags = self.evidence.discrepancies(typeset(line.words for line in self.lines)[0])
             disputed = {text for flag in flags for text in flag.impression_sentences}
             self.lines = [line for line in self.lines if line.reading.text not in disputed or affirmed([line.reading])]
 
@@ -120,7 +120,7 @@ class Repair:
 
     def _last_resorts(self) -> Iterator[list[_Line | None]]:
         sentences = self.evidence.sentences
-        in_chest = not self.domain or list(self.domain.topics) == ["chest"]
+        in_chest = not self.domain or list(self.domain.topics) == [CHEST]
         if in_chest and NO_FINDING in self.evidence.annotation.labels:
             yield [_line([Word(word) for word in split_words(_RULES["nothing_acute"])])]
         yield [self._own_line(s) for s in sentences if affirmed([s]) or self._describes_something_unknown(s)]
@@ -135,11 +135,22 @@ class Repair:
             return not stated or not wanted <= sides_of(place for mention in stated for place in mention.locations)
 
         sources = self.evidence.stating(finding)
+        plain = (
+            _line([Word(word) for word in without_preamble(split_words(plain_sentence(finding, triples)))])
+            if sources
+            else None
+        )
+        if plain and lacks(frozenset()) and self._suffices(plain.reading, finding):
+            self._add(plain)
         for source in sorted(sources, key=lambda source: not sides(source.triples, finding)):
             if lacks(sides(source.triples, finding)):
                 self._quote(source)
         if sources and lacks(sides(triples, finding)):
-            self._add(_line([Word(word) for word in split_words(plain_sentence(finding, triples))]))
+            self._add(plain)
+
+    def _suffices(self, plain: Sentence, finding: str) -> bool:
+        """Plain "Mild cardiomegaly" says as much as a sentence about the heart. A finding with a place has more."""
+        return not self.lexicon.findings[finding].located and self.evidence.backs(plain)
 
     def _quote(self, source: Sentence) -> None:
         self._add(self._own_line(source))
@@ -149,11 +160,23 @@ class Repair:
         return _line([Word(self.spellings.get(word.lower(), word), copied=True) for word in words])
 
     def _add(self, line: _Line | None) -> bool:
-        """Add a sentence unless it is vetoed or says nothing new. Returns whether the impression now says it."""
+        """Add a sentence unless it is vetoed, in place of any that it repeats. Returns whether it was added."""
         if not line or not self.allowed(line.reading):
             return False
-        if line.reading.text not in (reading.text for reading in self._readings()):
-            self.lines.append(line)
+        words, facts = set(content_words(line.reading.text)), set(line.reading.triples)
+        repeated = [
+            old
+            for old in self.lines
+            if old.reading.text == line.reading.text
+            or (
+                affirmed([old.reading])
+                and facts.issuperset(old.reading.triples)
+                and words.issuperset(content_words(old.reading.text))
+                and numbers(old.reading) <= numbers(line.reading)
+            )
+        ]
+        self.lines.insert(self.lines.index(repeated[0]) if repeated else len(self.lines), line)
+        self.lines = [kept for kept in self.lines if kept is line or kept not in repeated]
         return True
 
     def _readings(self) -> list[Sentence]:
@@ -165,9 +188,9 @@ def _is_incidental(mention: Mention) -> bool:
 
 
 def without_preamble(words: Sequence[str]) -> Sequence[str]:
-    """An impression says "Small effusion" for "There is a small effusion"."""
-    start = 2 if [word.lower() for word in words[:2]] in (["there", "is"], ["there", "are"]) else 0
-    return words[start + (start and words[start : start + 1] in (["a"], ["an"])) :]
+    """An impression says "Small effusion" for "There is also a small effusion"."""
+    preamble = _PREAMBLE.match(" ".join(words))
+    return words[len(preamble[0].split()) :] if preamble else words
 
 
 def _line(words: Sequence[Word]) -> _Line | None:

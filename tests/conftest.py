@@ -24,7 +24,7 @@ def shared_data():
 def toy_reports():
     """Model-written studies, each of its own patient, in which the impression follows from the findings."""
     pairs = [("The lungs are clear. No pleural effusion.", "No acute cardiopulmonary abnormality.")] * 2
-    pairs += [("The heart is enlarged. No pneumothorax.", "Cardiomegaly.")] * 2
+    pairs += [("Enlarged heart.", "Cardiomegaly.")] * 2
     pairs += [
         (f"The heart is normal. There is a {size} {side} {finding}.", f"{size.title()} {side} {finding}.")
         for size in ("small", "large")
@@ -42,7 +42,7 @@ def toy_impression_model(toy_reports, tmp_path_factory):
         model={"hidden_size": 32, "glove_size": 16, "background_size": 4, "copy_slots": 64, "dropout": 0.0},
         max_impression_words=20,
         augmentation={"hidden_word_rate": 0.15, "no_background_rate": 0.5},
-        optimisation={"epochs": 30, "batch_size": 12, "learning_rate": 0.015, "validate_every": 30},
+        optimisation={"epochs": 36, "batch_size": 12, "learning_rate": 0.015, "validate_every": 36},
     )
     output = tmp_path_factory.mktemp("toy")
     impression.run(settings, Context(toy_reports, toy_reports[:12], output))

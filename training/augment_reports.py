@@ -11,11 +11,10 @@ import wordninja
 
 from cxr_report.clinical.annotator import Sentence, annotate
 from cxr_report.clinical.facts import contradictions
-from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import POSITIVE
 from cxr_report.modeling.impression.domain import Report, content_words
 from cxr_report.modeling.impression.words import ITEM, Word, sentence_spans, split_impression, split_sentences, typeset
-from cxr_report.pipelines.impression_evidence import Evidence, affirmed
+from cxr_report.pipelines.impression_evidence import Evidence, affirmed, is_reassurance
 from cxr_report.pipelines.impression_repair import without_preamble
 from cxr_report.training.task import Settings
 
@@ -129,9 +128,7 @@ def _recombine(host: _Source, donors: Sequence[_Source], random: Random) -> Repo
 
 
 def _is_reassuring(sentence: Sentence) -> bool:
-    """Whether it says that there is nothing acute."""
-    findings = default_lexicon().findings
-    return any(mention.name in findings and findings[mention.name].only_denied for mention in sentence.mentions)
+    return any(map(is_reassurance, sentence.mentions))
 
 
 def _typed(words: Sequence[str]) -> str:

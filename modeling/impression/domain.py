@@ -5,23 +5,27 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import yaml
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.impression.words import split_words
 
+CHEST = "chest"
 MIN_TOPIC_SHARE = 0.01
-MIN_STRANGENESS_LIMIT = 0.4
+MIN_STRANGENESS_LIMIT = 0.5
 STRANGENESS_QUANTILE = 0.995
 STRANGENESS_MARGIN = 0.1
 TOPIC_WORD_WEIGHT = 3
 """How many unfamiliar words are excused by one word of the checkpoint's own topics."""
 MIN_ADDED_SHARE = 0.3
+MIN_SUMMARY_SHARE = 0.01
+"""A summary word is added in this share of all reports, and in `MIN_ADDED_SHARE` of those that conclude with it."""
 
 
 class Report(NamedTuple):
@@ -71,9 +75,13 @@ class Domain:
         return word in self._familiar
 
     def strangeness(self, words: Sequence[str]) -> float:
-        """The share of unfamiliar words, less a credit for words of the domain's topics. 1 at most."""
+        """The share of unfamiliar words, less a credit for words of the domain's topics. 1 at most.
+
+        To a chest model the annotator's words are familiar too, since strict mode can check what they state.
+        """
         own = [word for word in words if topic_of(word) in self.topics]
-        unfamiliar = sum(not self.knows(word) and word not in own for word in words)
+        clinical = _lexicon_words() if CHEST in self.topics else ()
+        unfamiliar = sum(not (self.knows(word) or word in own or word in clinical) for word in words)
         return (unfamiliar - TOPIC_WORD_WEIGHT * len(own)) / max(len(words), 1)
 
     def objection(self, findings: str) -> str | None:
@@ -81,7 +89,8 @@ class Domain:
         words = content_words(findings)
         counts = topic_counts(words)
         foreign = Counter({topic: count for topic, count in counts.items() if topic not in self.topics})
-        if 2 * foreign.total() > counts.total():
+        own = counts.total() - foreign.total()
+        if foreign.total() > (own + 1 if own else 0):  # A chest film may remark on a shoulder or the bowel.
             return f"their topic is {foreign.most_common(1)[0][0]}"
         if self.strangeness(words) > self.strangeness_limit:
             return "too many of their words are unfamiliar"
@@ -98,6 +107,7 @@ def content_words(text: str) -> list[str]:
     return [part for part in parts if len(part) > 1 and part[0].isalpha() and part not in STOP_WORDS]
 
 
+@lru_cache(maxsize=4096)
 def topic_of(word: str) -> str | None:
     return next((topic for topic, pattern in _topic_patterns().items() if pattern.match(word)), None)
 
@@ -112,10 +122,15 @@ def _topic_patterns() -> dict[str, re.Pattern[str]]:
     return {topic: re.compile("|".join(map(fnmatch.translate, words.split()))) for topic, words in topics.items()}
 
 
+@cache
+def _lexicon_words() -> frozenset[str]:
+    return frozenset(word for phrase in default_lexicon().phrases for word in phrase)
+
+
 def _summary_words(reports: Sequence[Report], min_patients: int) -> list[str]:
     written = [set(content_words(report.impression)) for report in reports]
     added = [(r.patient, words - set(content_words(r.findings))) for r, words in zip(reports, written, strict=True)]
     times_written = Counter(word for words in written for word in words)
     times_added = Counter(word for _, words in added for word in words)
-    shared = widely_shared(added, min_patients)
+    shared = widely_shared(added, max(min_patients, round(MIN_SUMMARY_SHARE * len(reports))))
     return [word for word in shared if times_added[word] >= MIN_ADDED_SHARE * times_written[word]]

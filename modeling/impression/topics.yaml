@@ -10,6 +10,8 @@ chest: >-
   atelecta* consolidation* pneumoni* emphysema* copd chf hyperinfla* hyperexpan* interstitial kerley bronch*
   peribronch* trachea* tracheostomy carina endotracheal ett nasogastric orogastric ng ngt enteric picc svc
   cavoatrial swan pacemaker pacer icd aicd sternotomy sternum sternal retrosternal rib ribs clavic* cxr
+  thymus thymic dextrocardia miliary pneumatocele* pericard* azygos fissure* lobar multilobar lobectomy ecmo impella
+  iabp lvad cabg cvc cvl dobhoff extubat* intubat* inspirat* expirat* aerat* cavitat* bulla* bullous granuloma*
 abdomen: >-
   abdomen liver hepat* intrahepatic gallbladder gallstone* cholelithiasis cholecystitis biliary pancrea* spleen
   splen* adrenal* kidney* renal nephr* hydronephrosis perinephric ureter* bowel colon colonic sigmoid cecum ileum
@@ -23,7 +25,7 @@ head: >-
   sella parietal occipital temporal gray brainstem pons
 neck: thyroid parotid submandibular carotid* laryn* pharyn* nasopharyn* oropharyn* epiglott* tonsil* isthmus
 spine: >-
-  lumbar lumbosacral sacr* thecal foramen foramina* neuroforamin* conus cauda cord canal bulge bulging protrusion
+  cervical lumbar lumbosacral sacr* thecal foramen foramina* neuroforamin* conus cauda cord canal bulge bulging protrusion
   annular facet* spondylolisthesis odontoid dens prevertebral lordosis l2 l3 l4 l5 s1 c1 c2 c3 c4 c5
 limb: >-
   knee* menisc* cruciate ligament* acl pcl patell* suprapatellar tibia* fibula* femur femoral hip hips acetabul*

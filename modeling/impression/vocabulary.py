@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 import wordninja
+from spacy.lang.en.stop_words import STOP_WORDS
 
 from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS
 
@@ -37,6 +38,7 @@ class Vocabulary:
         self.words = list(words)
         self.ids = {word.lower(): index for index, word in enumerate(words)}
         self.pairs = frozenset(pairs)
+        self._merged_pairs = tuple(pair.replace(" ", "") for pair in self.pairs)
 
     @classmethod
     def fit(
@@ -57,7 +59,7 @@ class Vocabulary:
 
         wordninja proposes a split into known words, which stands only if the corpus has them side by side.
         """
-        if word.lower() in self.ids or not word.isalpha():
+        if word.lower() in self.ids or not word.isalpha() or not word.lower().startswith(self._merged_pairs):
             return [word]
         parts = self._splitter.split(word)
         attested = all(f"{a} {b}".lower() in self.pairs for a, b in pairwise(parts))
@@ -66,12 +68,16 @@ class Vocabulary:
     def spellings(self, words: Sequence[str]) -> dict[str, str]:
         """How each of a text's words is typed inside a sentence, by its lower case."""
         if not (telling := telling_spellings(words)):
-            words = [word if any(map(str.isdigit, word)) else word.lower() for word in words]
+            words = [word if self._is_abbreviation(word) else word.lower() for word in words]
         spelt = {word.lower(): word for word in words}
         for key, word in spelt.items():
             if key in self.ids and (word.istitle() or word.islower()) and not any(map(str.isdigit, word)):
                 spelt[key] = self.words[self.ids[key]]
         return spelt | {word.lower(): word for word in telling}
+
+    def _is_abbreviation(self, word: str) -> bool:
+        """A guess for text in capitals, where "T12" and "RUL" must stay as they are."""
+        return any(map(str.isdigit, word)) or (len(word) <= 3 and word.lower() not in {*self.ids, *STOP_WORDS})
 
     @cached_property
     def _splitter(self) -> wordninja.LanguageModel:

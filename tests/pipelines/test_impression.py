@@ -13,7 +13,7 @@ def write(toy_impression_model):
 
 
 def test_the_plain_decoder_writes_what_it_learnt(write, toy_reports):
-    studies = toy_reports[:11]
+    studies = toy_reports[:12]
     results = write([study.findings for study in studies], strict=False, batch_size=11)
     assert [result["impression"] for result in results] == [study.impression for study in studies]
 

@@ -25,6 +25,7 @@ def repaired(findings, decoded, allowed=lambda sentence: True, required=(), cut=
         ("Small left effusion. Small right effusion.", "Small bilateral pleural effusions."),
         ("There is a 1.5 cm nodule in the right upper lobe.", "1.5 cm right upper lobe nodule."),
         ("Healed left rib fractures. Calcified nodule. Mild scoliosis.", NORMAL),
+        ("Lung volumes are low.", "Hypoinflation with no visible active cardiopulmonary disease."),
         ("Tear of the medial meniscus. No loose body.", "Medial meniscus tear."),
     ],
 )
@@ -84,4 +85,4 @@ def test_the_caller_can_veto_and_require():
         allowed=lambda sentence: not has_comparison(sentence.text),
         required={"support devices", "pneumothorax"},
     )
-    assert text == "Cardiomegaly. There is a left catheter."
+    assert text == "Cardiomegaly. Left catheter."

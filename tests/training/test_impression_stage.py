@@ -37,7 +37,7 @@ def test_glove_puts_words_of_like_context_together():
 
 
 def test_recombined_pairs_are_new_and_faithful(toy_reports):
-    reports = paired_reports(toy_reports[:11])
+    reports = paired_reports(toy_reports[:12])
     pairs = new_pairs(reports, ["cardiopulmonary"], Augmentation(pairs=30, unfamiliar_share=0), Random(0))
     assert len({pair.findings for pair in pairs} - {report.findings for report in reports}) > 15
     assert [flag for pair in pairs for flag in audit(pair.findings, pair.impression)] == []

@@ -41,6 +41,7 @@ class StageSettings(Settings):
     cache_encoder: Keep its outputs in memory, which suits up to some 50,000 reports.
     glove: A GloVe text file. With none, vectors are trained on the corpus.
     min_patients: A word that fewer patients' reports share is saved nowhere.
+    clinical_weight: See `ImpressionTask`.
     """
 
     model: dict[str, Any] = Field(default_factory=dict)
@@ -52,6 +53,7 @@ class StageSettings(Settings):
     max_words: PositiveInt | None = None
     beams: PositiveInt = 1
     max_impression_words: PositiveInt = 100
+    clinical_weight: float = Field(0.5, ge=0, le=1)
     augmentation: Augmentation = Augmentation()
     optimisation: Optimisation = Optimisation()
 
@@ -214,6 +216,7 @@ def run(settings: StageSettings, context: Context) -> None:
         context.validation,
         settings.augmentation,
         cache_encoder=settings.cache_encoder,
+        clinical_weight=settings.clinical_weight,
         seed=context.seed,
     )
     context.fit("impression", task, settings.optimisation)
