@@ -57,8 +57,8 @@ class FindingsWriter:
         self._tokens_for = cache(self._find_tokens)
 
     def write_plain(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[list[DraftSentence]]:
-        """The paper's decoding: the triples are hints, and the model fills in the rest."""
-        texts = self._generate(triples, features, partial=True, min_new_tokens=self.model.config.min_output_tokens)
+        """The paper's decoding, with no constraint and no check."""
+        texts = self._generate(triples, features)
         return [[DraftSentence(found.text, found.triples) for found in annotate(text).sentences] for text in texts]
 
     def write_strict(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[list[DraftSentence]]:
@@ -91,12 +91,10 @@ class FindingsWriter:
         allowed = [torch.stack([self._tokens_for(), *map(self._tokens_for, concepts_of(facts))]) for facts in triples]
         full_stop = self.processor.vocabulary.ids.get(".", END_ID)
         constraint = OnlyTokens(torch.stack([masks.any(dim=0) for masks in allowed]).to(self.model.device), full_stop)
-        return self._generate(triples, features, partial=False, logits_processor=[constraint])
+        return self._generate(triples, features, logits_processor=[constraint])
 
-    def _generate(
-        self, triples: Sequence[Sequence[Triple]], features: Tensor | None, partial: bool, **options: Any
-    ) -> list[str]:
-        inputs = self.processor(triples, partial=partial).to(self.model.device)
+    def _generate(self, triples: Sequence[Sequence[Triple]], features: Tensor | None, **options: Any) -> list[str]:
+        inputs = self.processor(triples).to(self.model.device)
         fitting = {name: tensor[:, : self.model.config.max_input_tokens] for name, tensor in inputs.items()}
         return self.processor.batch_decode(self.model.generate(**fitting, image_features=features, **options))
 

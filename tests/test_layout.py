@@ -4,9 +4,18 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).parents[1]
-LAYERS = ['clinical', 'imaging', 'checkpoints', 'modeling', 'datasets_scripts', 'pipelines', 'evaluation', 'training', 'model_cards', 'spaces']
-    ["clinical", "imaging", "checkpoints", "modeling", "datasets_scripts", "pipelines", "evaluation", "training", "model_cards", "spaces"]
-)
+LAYERS = [
+    "clinical",
+    "imaging",
+    "checkpoints",
+    "modeling",
+    "datasets_scripts",
+    "pipelines",
+    "evaluation",
+    "training",
+    "model_cards",
+    "spaces",
+]
 NOT_EVEN = {
     "clinical": {"torch"},
     "imaging": {"torch"},

@@ -27,6 +27,12 @@ stages:
   report:
     masking: 0.4
     recombined: 1.5
-    min_output_tokens: 32
     model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, dropout: 0.1, max_input_tokens: 256, max_output_tokens: 120}
     optimisation: {epochs: 13, batch_size: 20, learning_rate: 1.5e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 7}
+  impression:
+    text_encoder: sentence-transformers/all-MiniLM-L6-v2
+    text_encoder_layers: 1
+    model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 64, dropout: 0.2}
+    max_impression_words: 80
+    augmentation: {pairs: 5000, pairs_per_epoch: 1600, abnormal_repeats: 1, unfamiliar_share: 0.4, hidden_word_rate: 0.05, no_background_rate: 0.2}
+    optimisation: {epochs: 14, batch_size: 24, learning_rate: 0.005, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}

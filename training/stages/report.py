@@ -33,7 +33,6 @@ class StageSettings(FusionSettings):
     """The chance that each triple of a real report is withheld."""
     recombined: float = 0.0
     """Recombined pairs for each real report in an epoch. They teach the model to write strict drafts."""
-    min_output_tokens: int = 0
 
 
 class Pair(NamedTuple):
@@ -123,8 +122,7 @@ def run(settings: StageSettings, context: Context) -> None:
         processor = ReportGeneratorProcessor.from_pretrained(context.start_from, subfolder="report")
     else:
         processor = ReportGeneratorProcessor(**settings.processor_arguments(), marks_partial=settings.recombined > 0)
-        arguments = settings.config_arguments(processor, backbone)
-        model = ReportGenerator(ReportGeneratorConfig(**arguments, min_output_tokens=settings.min_output_tokens))
+        model = ReportGenerator(ReportGeneratorConfig(**settings.config_arguments(processor, backbone)))
         if backbone is not None and model.backbone is not None:
             model.backbone.load_state_dict(backbone.state_dict())
     if model.backbone is not None:
