@@ -123,10 +123,10 @@ class ReportPage:
         rewrite = gr.Button("Rewrite the report", variant="primary", size="md")
         with gr.Row():
             choice = [
-                gr.Dropdown(findings, value=None, label="Finding", scale=2, min_width=160),
-                gr.Dropdown(statuses, label="Status", min_width=120),
-                gr.Dropdown([("any", ""), *SIDES], label="Side", min_width=110),
-                gr.Dropdown([("any", ""), *lexicon.file.degrees], label="Size", min_width=110),
+                gr.Dropdown(findings, value=None, label="Finding", scale=2, min_width=140),
+                gr.Dropdown(statuses, label="Status", min_width=140),
+                gr.Dropdown([("any", ""), *SIDES], label="Side", min_width=130),
+                gr.Dropdown([("any", ""), *lexicon.file.degrees], label="Size", min_width=130),
             ]
         add = gr.Button("Set this finding and rewrite", size="md")
         written = [self.text, self.sentences, self.facts, self.edit_message]
