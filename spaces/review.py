@@ -41,7 +41,7 @@ class _ReviewPage:
             name = gr.Textbox(label="Your name", info="Use the same name to carry on later.", max_length=MAX_NAME_CHARS)
             start = gr.Button("Start", variant="primary")
         self.texts = gr.HTML()
-        with gr.Column(visible="hidden") as self.questions:
+        with gr.Column(visible=False) as self.questions:
             self.form = form()
         with gr.Row():
             self.back = gr.Button("Back", visible=False, scale=1)
@@ -92,7 +92,7 @@ class _ReviewPage:
         page = {
             self.place: place,
             self.sign_in: gr.update(visible=False),
-            self.questions: gr.update(visible=reading or "hidden"),
+            self.questions: gr.update(visible=reading),
             self.back: gr.update(visible=True, interactive=place.position > 0),
             self.save: gr.update(visible=reading),
         }

@@ -13,6 +13,7 @@ MARKUP = "<b>Small</b> effusion, ${1 + 1} {{value}} **cm**."
 def sign_in(page, address, name):
     page.goto(address)
     page.get_by_label("Your name").fill(name)
+    assert page.locator("input[type=checkbox]:visible, input[type=radio]:visible").count() == 0
     page.get_by_role("button", name="Start").click()
 
 
