@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.lexicon import Lexicon, Meaning, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
 
 LEFT, RIGHT, BILATERAL = "left", "right", "bilateral"
@@ -87,13 +87,26 @@ def reconcile(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> tupl
     return tuple(merged)
 
 
+def _concept(name: str, lexicon: Lexicon) -> str:
+    """The concept for a synonym, or for some anatomy with a descriptor, as "enlarged heart" is cardiomegaly."""
+    name = lexicon.normalise(name)
+    if lexicon.category(name) is None:
+        first, _, rest = name.partition(" ")
+        start, _, last = name.rpartition(" ")
+        for word, place in ((first, rest), (last, start)):
+            for descriptor in lexicon.phrases.get((word,), Meaning()).descriptors:
+                if finding := lexicon.file.descriptors[descriptor].of.get(lexicon.normalise(place)):
+                    return finding
+    return name
+
+
 def _parse_triple(row: object, number: int, lexicon: Lexicon) -> Triple:
     if not isinstance(row, list | tuple) or len(row) != 3 or not all(isinstance(part, str) for part in row):
         raise InputError(f'Triple {number} must be three texts, as in ["pleural effusion", "STATUS", "present"].')
     relation = Relation.__members__.get("_".join(row[1].upper().split()))
     if relation is None:
         raise InputError(f"Triple {number} has an unknown relation. Use one of {', '.join(Relation)}.")
-    triple = Triple(lexicon.normalise(row[0]), relation, lexicon.normalise(row[2]))
+    triple = Triple(_concept(row[0], lexicon), relation, _concept(row[2], lexicon))
     for position, name in (("first", triple.head), ("last", triple.tail)):
         if lexicon.category(name) is None:
             raise InputError(f"The {position} part of triple {number}, {name[:40]!r}, is not in the lexicon.")
@@ -115,7 +128,8 @@ def parse_triples(rows: object, lexicon: Lexicon | None = None) -> tuple[Triple,
         if lexicon.fits(triple):
             triples.append(triple)
         elif not (placed and lexicon.is_implied(head, tail)):
-            raise InputError(f"Triple {number}, {' '.join(triple)}, does not fit the schema.")
+            hint = f" Write `{tail} {relation} {head}`." if lexicon.fits(Triple(tail, relation, head)) else ""
+            raise InputError(f"Triple {number}, {' '.join(triple)}, does not fit the schema.{hint}")
         described.append((triple.subject, Status.PRESENT))
         if relation == Relation.SUGGESTIVE_OF:
             described.append((tail, Status.UNCERTAIN))

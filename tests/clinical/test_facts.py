@@ -103,7 +103,7 @@ def test_a_users_triples_are_normalised():
         ),
         ([["heart", "STATUS", "absent"]], "does not fit"),
         ([[EFFUSION, "STATUS", "normal"]], "does not fit"),
-        ([[EFFUSION, "MODIFY", "small"]], "does not fit"),
+        ([[EFFUSION, "MODIFY", "small"]], "does not fit the schema. Write `small MODIFY pleural effusion`"),
     ],
 )
 def test_faulty_triples_are_refused(rows, cause):
@@ -122,6 +122,11 @@ def test_faulty_triples_are_refused(rows, cause):
 )
 def test_contradictions_name_the_triple_that_gives_way_first(pair):
     assert contradictions(parse_triples(pair[::-1])) == [tuple(map(tuple, pair))]
+
+
+@pytest.mark.parametrize("name", ["Enlarged heart", "cardiac enlargement", "enlarged cardiac silhouette"])
+def test_described_anatomy_is_a_synonym_of_its_finding(name):
+    assert parse_triples([[name, "STATUS", "present"]]) == (("cardiomegaly", "STATUS", "present"),)
 
 
 def test_clear_lungs_can_be_hyperinflated():
