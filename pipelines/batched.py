@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
+from torch.utils.data import Dataset
 from transformers import Pipeline
 
 from cxr_report.clinical.errors import InputError
@@ -28,12 +29,12 @@ class BatchedPipeline(Pipeline):
         size = (self._batch_size or 1) if batch_size is None else batch_size
         if size < 1:
             raise InputError("batch_size must be at least 1.")
-        if isinstance(inputs, self.single_types) or not isinstance(inputs, Iterable):
+        if isinstance(inputs, self.single_types) or not isinstance(inputs, Iterable | Dataset):
             return next(self._results([inputs], 1, options))
         results = self._results(inputs, size, options)
         return list(results) if isinstance(inputs, list | tuple) else results
 
-    def _results(self, inputs: Iterable[Any], size: int, options: dict[str, Any]) -> Iterator[Any]:
+    def _results(self, inputs: Any, size: int, options: dict[str, Any]) -> Iterator[Any]:
         remaining = iter(inputs)
         while batch := list(islice(remaining, size)):
             yield from self._run(batch, **options)

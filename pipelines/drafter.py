@@ -71,12 +71,14 @@ class Drafter:
         for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True):
             # The caller answers for their own triples, whatever the checkpoint can see.
             covered = {*assessed, *labels_from(request.triples or ()), NO_FINDING}
+            # Their silence on the lungs does not clear a film that scores as abnormal.
+            overruled = speaks_of(request.triples or (), ["lung opacity"])
             cases.append(
                 Case(
                     findings=" ".join(sentence.text for sentence in written),
                     indication=request.indication,
                     key_findings=_key_findings(facts),
-                    abnormal=reading.abnormal and request.triples is None,
+                    abnormal=reading.abnormal and not overruled,
                     not_assessed=sorted(set(default_lexicon().labels) - covered),
                 )
             )

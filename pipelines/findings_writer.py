@@ -84,7 +84,8 @@ class FindingsWriter:
                 if not {*group} <= _stated(draft):  # The sentence for an opacity also states what it suggests.
                     text = plain_sentence(group[0].subject, facts)
                     read_back = (triple for triple in annotate(text).triples if triple in facts)
-                    draft.append(DraftSentence(text, tuple(dict.fromkeys([*group, *read_back])), "plain"))
+                    plain = DraftSentence(text, tuple(dict.fromkeys([*group, *read_back])), "plain")
+                    draft[:] = [*(said for said in draft if not {*said.triples} <= {*plain.triples}), plain]
         return drafts
 
     def _generate_constrained(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[str]:
@@ -99,7 +100,7 @@ class FindingsWriter:
         return self.processor.batch_decode(self.model.generate(**fitting, image_features=features, **options))
 
     def _find_tokens(self, *concepts: str) -> Tensor:
-        words = allowed_words(concepts)
+        words = allowed_words(concepts, self.processor.style_words)
         allowed = torch.tensor(
             [token not in SPECIAL_TOKENS and is_allowed(token, words) for token in self.processor.tokens]
         )

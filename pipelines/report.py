@@ -40,7 +40,7 @@ class CxrReportPipeline(AdaptablePipeline):
     """
 
     option_names = frozenset({"strict", "heat_maps", "adapter"})
-    single_types = (*IMAGE_TYPES, Mapping, bytes)
+    single_types = (*IMAGE_TYPES, Mapping, bytes, torch.Tensor)
 
     def __init__(
         self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any

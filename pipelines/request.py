@@ -11,7 +11,7 @@ from PIL import Image
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import contradictions, parse_triples, reconcile
 from cxr_report.clinical.limits import check_text
-from cxr_report.clinical.schema import Triple
+from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.imaging.files import film_name
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.modeling import FilmCheck
@@ -53,11 +53,15 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
 
 
 def _edited_triples(rows: Any) -> tuple[Triple, ...]:
-    """An added finding overrules a general "normal". A finding with two statuses is for the caller to settle."""
+    """An added finding overrules a general "normal", and a weaker status listed before it, as a draft's denial is.
+
+    Any other contradiction within one finding is for the caller to settle.
+    """
     if isinstance(rows, list | tuple) and not 0 < len(rows) <= MAX_TRIPLES:
         raise InputError(f"Give between 1 and {MAX_TRIPLES} triples, or leave `triples` out.")
     triples = parse_triples(rows)
     for first, second in contradictions(triples):
-        if second.subject in (first.head, first.tail):
+        added = first.relation == Relation.STATUS and triples.index(first) < triples.index(second)
+        if not added and second.subject in (first.head, first.tail):
             raise InputError(f"The triples contradict each other: remove `{' '.join(first)}` or `{' '.join(second)}`.")
     return reconcile(triples)

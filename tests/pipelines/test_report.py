@@ -2,9 +2,11 @@ import json
 
 import numpy as np
 import pytest
+import torch
 from PIL import Image, ImageOps
 from pydicom.data import get_testdata_file
 from transformers import AutoModel, pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 import cxr_report
 from cxr_report import InputError, annotate, read_film, sample_path
@@ -91,8 +93,31 @@ def test_edited_triples_rewrite_the_report(drafting, film, added):
     assert set(parse_triples(added[:1])) <= set(annotate(edited["impression"]).triples)
 
 
+def test_a_finding_added_to_a_drafts_triples_overrules_its_denial(drafting, film):
+    added = [["pleural effusion", "STATUS", "present"], ["pleural effusion", "LOCATED_AT", "left"]]
+    edited = drafting({"images": [film], "triples": [["pleural effusion", "STATUS", "absent"], *added]})
+    assert_faithful(edited)
+    assert edited["triples"] == added
+
+
 def test_normal_triples_give_a_normal_impression(drafting, film):
     assert "no finding" in annotate(drafting({"images": film, "triples": NORMAL})["impression"]).labels
+
+
+def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting, film):
+    assert "scores as abnormal" in drafting({"images": film, "triples": NORMAL[:1]})["impression"]
+
+
+def test_a_suggested_finding_is_stated_once(drafting, film):
+    triples = [["opacity", "LOCATED_AT", place] for place in ("right", "lower lobe")]
+    edited = drafting({"images": film, "triples": [*triples, ["opacity", "SUGGESTIVE_OF", "pneumonia"]]})
+    assert_faithful(edited)
+    assert edited["findings"].count("pneumonia") == 1
+
+
+def test_a_key_dataset_is_many_studies(drafting, film):
+    drafts = drafting(KeyDataset([{"film": film}] * 2, "film"), batch_size=2)
+    assert [bool(draft["findings"]) for draft in drafts] == [True, True]
 
 
 def test_a_prepared_row_is_drafted_from_its_film_and_not_its_report(drafting, draft):
@@ -105,11 +130,13 @@ def test_a_prepared_row_is_drafted_from_its_film_and_not_its_report(drafting, dr
     [
         ({"images": []}, "needs an image"),
         (None, "needs an image"),
+        (torch.zeros(8, 8), "needs an image"),
         ({"images": ["a.png"] * 17}, "limit is 16"),
         ("missing.dcm", "missing.dcm"),
         ({"images": "a.png", "indication": 3}, "must be text"),
         ({"images": "a.png", "triples": []}, "between 1 and"),
         ({"images": "a.png", "triples": [["edema", "STATUS", "present"], ["edema", "STATUS", "absent"]]}, "contradict"),
+        ({"images": "a.png", "triples": [["edema", "STATUS", "absent"], ["mild", "MODIFY", "edema"]]}, "contradict"),
         (Image.new("L", (300, 300)), "chest radiograph|blank"),
         (get_testdata_file("RG3_UNCI.dcm"), "chest radiograph"),
     ],
