@@ -4,6 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.headings import find_headings
+from cxr_report.clinical.limits import check_text
+from cxr_report.clinical.sections import split_sections
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.pipelines.adapter_info import Stage
 from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
@@ -62,8 +65,11 @@ class ImpressionPipeline(AdaptablePipeline):
 
 
 def _sections(report: Any) -> Sections:
-    if not isinstance(report, Mapping):
-        return Sections(report, "")
+    report = report if isinstance(report, Mapping) else {"findings": report}
     if "findings" not in report:
         raise InputError('Pass the findings as text, or as {"findings": ..., "background": ...}.')
-    return Sections(report["findings"], report.get("background") or report.get("indication") or "")
+    findings, background = report["findings"], report.get("background") or report.get("indication") or ""
+    check_text(findings, "the findings")
+    if any(heading.section == "findings" and not heading.start for heading in find_headings(findings)):
+        findings = split_sections(findings)["findings"]
+    return Sections(findings, background)

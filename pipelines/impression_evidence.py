@@ -16,6 +16,7 @@ from cxr_report.modeling.impression.words import split_words
 
 _STANCES = {Cue.NEGATION: Status.ABSENT, Cue.DOUBT: Status.UNCERTAIN, Cue.HEDGE: Status.UNCERTAIN}
 _STANCES |= {Cue.SUGGESTION: Status.UNCERTAIN, Cue.STOP: Status.PRESENT}
+_VERDICTS = (Cue.NEGATION, Cue.ABSENCE, Cue.NORMAL, Cue.PERSISTENCE, Cue.NO_CHANGE)
 
 
 def affirmed(sentences: Iterable[Sentence]) -> list[Mention]:
@@ -50,7 +51,8 @@ class Evidence:
     def backs(self, sentence: Sentence) -> bool:
         sources = self.sources(sentence)
         return (
-            all(map(self._backs_mention, sentence.mentions))
+            not self._is_filler(sentence)
+            and all(map(self._backs_mention, sentence.mentions))
             and not contradictions([*self.annotation.triples, *sentence.triples])
             and self._keeps_details(sentence, sources)
             and self._keeps_words(sentence, sources)
@@ -77,6 +79,14 @@ class Evidence:
         shared = {own: len(words.intersection(content_words(own.text))) for own in self.sentences}
         most = max(shared.values(), default=0)
         return [own for own in shared if shared[own] == most and 2 * most >= len(words) > 0][:1]
+
+    def _is_filler(self, sentence: Sentence) -> bool:
+        """Summary words that deny nothing and call nothing normal or stable, as in "Change." or "Recommend CT."."""
+        return (
+            not sentence.mentions
+            and self.summary_words.issuperset(content_words(sentence.text))
+            and not any(term.is_any(*_VERDICTS) for term in terms_of(sentence))
+        )
 
     def _backs_mention(self, claim: Mention) -> bool:
         if is_reassurance(claim):

@@ -53,6 +53,7 @@ class Repair:
     def __call__(self, decoded: Sequence[Sequence[Word]]) -> list[list[Word]]:
         for words in decoded:
             self._keep_or_replace(words)
+        self._state_alarms()
         self._state_key_findings()
         if not affirmed(self._readings()):
             self._state_other_abnormalities()
@@ -74,6 +75,13 @@ class Repair:
         elif not line.reading.mentions:
             for source in self.evidence.sources(line.reading):
                 self._quote(source)
+
+    def _state_alarms(self) -> None:
+        for sentence in self.evidence.sentences:
+            if alarms := _alarms(sentence):
+                self.lines = [line for line in self.lines if affirmed([line.reading]) or not line.reading.mentions]
+                if not any(alarms <= _alarms(stated) for stated in self._readings()):
+                    self._quote(sentence)
 
     def _state_key_findings(self) -> None:
         for mention in affirmed(self.evidence.sentences):
@@ -169,7 +177,7 @@ class Repair:
             for old in self.lines
             if old.reading.text == line.reading.text
             or (
-                affirmed([old.reading])
+                (affirmed([old.reading]) or _is_fragment(old.reading, line.reading))
                 and facts.issuperset(old.reading.triples)
                 and words.issuperset(content_words(old.reading.text))
                 and numbers(old.reading) <= numbers(line.reading)
@@ -181,6 +189,16 @@ class Repair:
 
     def _readings(self) -> list[Sentence]:
         return [line.reading for line in self.lines]
+
+
+def _alarms(sentence: Sentence) -> set[str]:
+    if sentence.mentions and not affirmed([sentence]):  # The denial may come last: "lytic lesions are not seen".
+        return set()
+    return {word for word, stance in stances(sentence) if stance != Status.ABSENT and word in _RULES["alarming_words"]}
+
+
+def _is_fragment(part: Sentence, whole: Sentence) -> bool:
+    return part.text.lower() in whole.text.lower()
 
 
 def _is_incidental(mention: Mention) -> bool:

@@ -33,6 +33,11 @@ def test_the_end_of_long_findings_is_heard(write):
     assert write(findings)["impression"].endswith("2.5 cm right apical pneumothorax.")
 
 
+def test_headings_left_in_the_findings_are_not_summarised(write):
+    findings = "There is a small left effusion."
+    assert write(f"FINDINGS: {findings} IMPRESSION: Right pneumonia.") == write(findings)
+
+
 def test_a_knee_is_refused_unless_decoding_is_plain(write):
     with pytest.raises(InputError, match="adapter") as refusal:
         write(KNEE)

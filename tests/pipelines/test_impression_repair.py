@@ -25,6 +25,7 @@ def repaired(findings, decoded, allowed=lambda sentence: True, required=(), cut=
         ("Small left effusion. Small right effusion.", "Small bilateral pleural effusions."),
         ("There is a 1.5 cm nodule in the right upper lobe.", "1.5 cm right upper lobe nodule."),
         ("Healed left rib fractures. Calcified nodule. Mild scoliosis.", NORMAL),
+        ("No kinked tube. Lytic lesions are not seen.", NORMAL),
         ("Lung volumes are low.", "Hypoinflation with no visible active cardiopulmonary disease."),
         ("Tear of the medial meniscus. No loose body.", "Medial meniscus tear."),
     ],
@@ -57,7 +58,7 @@ def test_a_wrong_sentence_gives_way_to_the_findings_own(findings, decoded):
     assert repaired(findings, decoded) == findings
 
 
-@pytest.mark.parametrize("invented", ["Right pneumonia.", "No pneumothorax.", "Prior whipple."])
+@pytest.mark.parametrize("invented", ["Right pneumonia.", "No pneumothorax.", "Prior whipple.", "Disease."])
 def test_what_the_findings_never_mention_is_dropped(invented):
     assert repaired("The heart is enlarged.", f"1. {invented} 2. Cardiomegaly.") == "1. Cardiomegaly."
 
@@ -66,6 +67,18 @@ def test_an_abnormal_study_never_gets_a_purely_normal_impression():
     assert repaired("There is mild cardiomegaly. No effusion.", NORMAL) == f"{NORMAL} Mild cardiomegaly."
     assert "pneumatocele" in repaired("Large right pneumatocele. No effusion.", NORMAL)
     assert repaired("There is a right lower lobe opacity.", NORMAL) == "Right lower lobe opacity."
+
+
+@pytest.mark.parametrize(
+    "alarm", ["Endotracheal tube in the right mainstem bronchus.", "A coin is lodged in the esophagus."]
+)
+def test_a_misplaced_tube_or_object_replaces_any_reassurance(alarm):
+    assert repaired(f"{alarm} The lungs are clear.", NORMAL) == alarm
+
+
+def test_a_fragment_gives_way_to_its_whole_sentence():
+    findings = "Filling defect in the right artery consistent with embolism."
+    assert repaired(findings, f"Right artery consistent with embolism. {findings}") == findings
 
 
 def test_with_nothing_to_keep_a_normal_study_is_called_normal():
