@@ -551,7 +551,7 @@ cues:
     no longer in place|situ, within normal limits, within (the) limits of normal]
   # Casts doubt on what follows.
   doubt: [may, might, could, maybe, perhaps, possibly, probably, question (of), query, possibility|suggestion of,
-    suspect,
+    suspect, doubt,
     consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for,
     differential (diagnosis|consideration),
     equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
