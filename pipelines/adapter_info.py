@@ -52,6 +52,7 @@ class AdapterInfo(BaseModel):
     where: The values that each column of its rows was limited to.
     studies: How many went to `train`, `validation` and `test`.
     words: What it adds to the base's vocabulary.
+    style_words: What a report adapter adds to the linking words of a strict draft.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
     calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
@@ -66,6 +67,7 @@ class AdapterInfo(BaseModel):
     where: dict[str, list[str]] = {}
     studies: dict[str, int] = {}
     words: list[str] = []
+    style_words: list[str] = []
     domain: dict[str, Any] | None = None
     calibration: dict[str, Any] | None = None
     ignores_image: bool = False

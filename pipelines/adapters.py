@@ -71,7 +71,7 @@ def load_adapter(source: Source, bases: Mapping[Stage, Part]) -> Adapter:
         )
     model, processor = extended(base, info)
     if info.rank:
-        model = _with_lora(model, folder)
+        model = _with_lora(model, folder, new_words=bool(info.words))
         if info.stage == Stage.TRIPLES and model.classifier is not None:
             # Both decoders learnt from the base's features, so its backbone stays beside the classifier's new one.
             model.backbone = base.model.image_backbone
@@ -82,6 +82,7 @@ def load_adapter(source: Source, bases: Mapping[Stage, Part]) -> Adapter:
 def extended(base: Part, info: AdapterInfo) -> Part:
     """A single-precision copy of the base with all of an adapter but its LoRA weights."""
     model, processor = copy.deepcopy(base.model).float(), copy.copy(base.processor)
+    model.processor = processor
     if info.stage == Stage.IMPRESSION:
         processor.words, processor.domain = [*processor.words, *info.words], info.domain
         processor.vocabulary = Vocabulary(processor.words, processor.word_pairs)
@@ -89,6 +90,8 @@ def extended(base: Part, info: AdapterInfo) -> Part:
     elif info.words:
         processor.add_tokens(info.words)
         model.grow_vocabulary(len(processor.tokens))
+    if info.style_words:
+        processor.style_words = info.style_words
     if info.ignores_image:
         nn.init.zeros_(model.image_norm.weight)
     if info.calibration is not None:
@@ -97,26 +100,27 @@ def extended(base: Part, info: AdapterInfo) -> Part:
 
 
 def _add_words(model: ImpressionGenerator, count: int) -> None:
-    """A new word starts out read as the unknown word, which it was, and as likely as the average word."""
+    """A new word starts out near the unknown word, which it was, and as likely as the average word."""
 
     def grown(rows: Tensor, new: Tensor) -> nn.Parameter:
-        return nn.Parameter(torch.cat([rows, new.expand(count, *new.shape)]).detach())
+        return nn.Parameter(torch.cat([rows, new.expand(count, *rows.shape[1:])]).detach())
 
     glove, scores = model.get_input_embeddings(), model.word_scores
-    glove.weight = grown(glove.weight, glove.weight[UNKNOWN])
+    apart = torch.randn(count, glove.embedding_dim).to(glove.weight) * glove.weight.std() / 2
+    glove.weight = grown(glove.weight, glove.weight[UNKNOWN] + apart)
     scores.weight, scores.bias = (grown(rows, rows.mean(dim=0)) for rows in (scores.weight, scores.bias))
     glove.num_embeddings = scores.out_features = len(glove.weight)
     model.config.vocab_size += count
 
 
-def _with_lora(model: PreTrainedModel, folder: Path) -> PreTrainedModel:
+def _with_lora(model: PreTrainedModel, folder: Path, new_words: bool) -> PreTrainedModel:
     """`PeftModel.from_pretrained` would fall back on a pickle, and only warns of weights that are missing."""
     from peft import LoraConfig, PeftModel, get_peft_model_state_dict, set_peft_model_state_dict
 
     try:
         weights = load_file(folder / WEIGHTS_FILE)
         wrapped = PeftModel(model, LoraConfig.from_pretrained(str(folder)))
-        expected = get_peft_model_state_dict(wrapped, save_embedding_layers=False)
+        expected = get_peft_model_state_dict(wrapped, save_embedding_layers=new_words)
         unexpected = set_peft_model_state_dict(wrapped, weights).unexpected_keys
         if unexpected or expected.keys() - weights.keys():
             raise ValueError("its weights are not those of its configuration")

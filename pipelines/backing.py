@@ -16,6 +16,7 @@ from cxr_report.modeling.classifier.calibration import Reading
 _RULES = yaml.safe_load(Path(__file__).with_name("backing.yaml").read_text(encoding="utf-8"))
 _LINKING_WORDS = frozenset([*_RULES["linking_words"].split(), ",", ":", "/"])
 _SPECIFIC_WORDS = frozenset(_RULES["specific_words"].split())
+STYLE_WORDS = frozenset(_RULES["style_words"].split())
 UNEXPLAINED_IMPRESSION: str = _RULES["unexplained_impression"]
 
 
@@ -72,8 +73,8 @@ def is_allowed(token: str, words: Collection[str]) -> bool:
     )
 
 
-def allowed_words(concepts: Iterable[str]) -> frozenset[str]:
-    return _LINKING_WORDS.union(*map(_words_for, concepts)) - _SPECIFIC_WORDS
+def allowed_words(concepts: Iterable[str], style_words: Iterable[str] = ()) -> frozenset[str]:
+    return _LINKING_WORDS.union(STYLE_WORDS.intersection(style_words), *map(_words_for, concepts)) - _SPECIFIC_WORDS
 
 
 def _words(text: str) -> list[str]:

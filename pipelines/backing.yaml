@@ -11,6 +11,12 @@ linking_words: >
   significant significantly silhouette silhouettes size sized specifically structures suggest suggesting suggestive
   suspicious the there to typical unremarkable visible visualized well with within without
 
+# More words that state no finding. A report adapter may use those that its site's reports share.
+style_words: >
+  apparent as being by considered depicted detected diameter dimensions discernible displays essentially exhibits
+  expected felt found generally i indicate indicating it its morphology observed on outline outlines range revealed
+  reveals see shown sign signs that this usual we which
+
 # Words of the lexicon's synonyms that say more than the triples do, and so are never used.
 specific_words: >
   alveolar arch collapse collapsed empyema fissural fissure fissures glass greater hemothorax infiltrate infiltrates

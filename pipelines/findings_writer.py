@@ -100,7 +100,7 @@ class FindingsWriter:
         return self.processor.batch_decode(self.model.generate(**fitting, image_features=features, **options))
 
     def _find_tokens(self, *concepts: str) -> Tensor:
-        words = allowed_words(concepts)
+        words = allowed_words(concepts, self.processor.style_words)
         allowed = torch.tensor(
             [token not in SPECIAL_TOKENS and is_allowed(token, words) for token in self.processor.tokens]
         )

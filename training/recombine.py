@@ -28,8 +28,8 @@ _OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left
 
 
 class Recombiner:
-    def __init__(self, studies: Sequence[Study], vocabulary: Collection[str]) -> None:
-        self.vocabulary = vocabulary
+    def __init__(self, studies: Sequence[Study], vocabulary: Collection[str], style_words: Sequence[str] = ()) -> None:
+        self.vocabulary, self.style_words = vocabulary, style_words
         self.wordings: dict[Facts, list[str]] = defaultdict(list)
         self.own: dict[str, list[Sentence]] = {}
         places = defaultdict(list)
@@ -70,7 +70,7 @@ class Recombiner:
         return tuple(sorted(triples)), " ".join(chosen[facts] for facts in order)
 
     def _add(self, sentence: Sentence) -> bool:
-        words, allowed = report_words(sentence.text), allowed_words(concepts_of(sentence.triples))
+        words, allowed = report_words(sentence.text), allowed_words(concepts_of(sentence.triples), self.style_words)
         usable = (
             len(sentence.mentions) == len(_subjects(sentence.triples)) > 0
             and words[-1] == "."

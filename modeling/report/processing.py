@@ -33,6 +33,7 @@ class ReportGeneratorProcessor(FusionProcessor):
     """With `marks_partial`, a leading [MASK] tells the model that some triples were withheld.
 
     It then learns both to fill gaps from the image, as in the paper, and to say no more than complete triples do.
+    `style_words` are an adapter's additions to the linking words of a strict draft.
     """
 
     part = "report"
@@ -44,9 +45,11 @@ class ReportGeneratorProcessor(FusionProcessor):
         image_size: int = 224,
         framing: Framing = "squeeze",
         marks_partial: bool = False,
+        style_words: Sequence[str] = (),
     ) -> None:
         super().__init__(tokens, spelling, image_size, framing)
         self.marks_partial = marks_partial
+        self.style_words = list(style_words)
 
     def __call__(
         self, triples: Sequence[Iterable[Triple]], films: Sequence[Image.Image] | None = None, partial: bool = False

@@ -26,7 +26,7 @@ from cxr_report.training.task import Optimisation
 class ImpressionMethod(Method):
     stage = Stage.IMPRESSION
     needs = "findings and an impression"
-    optimisation = Optimisation(epochs=20, batch_size=8, learning_rate=3e-3, max_gradient_norm=2, patience=6)
+    optimisation = Optimisation(epochs=12, batch_size=8, learning_rate=1e-2, max_gradient_norm=2, patience=6)
     augmentation = Augmentation(hidden_word_rate=0.05, no_background_rate=0.2)
 
     def usable(self, studies: Sequence[Study]) -> list[Study]:

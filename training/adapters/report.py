@@ -18,6 +18,7 @@ from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapter_info import Stage
 from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.backing import STYLE_WORDS
 from cxr_report.pipelines.findings_writer import FindingsWriter
 from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
@@ -72,8 +73,12 @@ class ReportMethod(Method):
             (patient_of(study), [*report_words(study.findings), *processor.source(study.triples, False)])
             for study in context.train
         )
-        words = [word for word in widely_shared(used, MIN_PATIENTS) if word not in processor.vocabulary.ids]
-        return {"words": words, "ignores_image": self.ignores_image}
+        shared = widely_shared(used, MIN_PATIENTS)
+        return {
+            "words": [word for word in shared if word not in processor.vocabulary.ids],
+            "style_words": sorted(STYLE_WORDS.intersection(shared)),
+            "ignores_image": self.ignores_image,
+        }
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         return transformer_targets(model)

@@ -64,6 +64,8 @@ class ClassifierMethod(FilmMethod):
         super().__init__(base)
         if self.part.model.classifier is None:
             raise InputError(f"The triple extractor of {base.source} has no classifier, so it has no calibration.")
+        self.base_labels = set(self.part.model.classifier.config.calibration or ())
+        self.compared: list[str] = []
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         backbone = layers_under(model, "classifier.backbone.", kind=nn.Conv2d | nn.Linear)
@@ -83,14 +85,12 @@ class ClassifierMethod(FilmMethod):
         labels = part.model.classifier.config.labels
         calibration = fit_calibration(labels, held_out, in_batches(self.task(part, context).predict, held_out))
         self.notes.append(f"It assesses: {', '.join(sorted(calibration.assessed)) or 'nothing'}.")
-        if lost := sorted((self.part.model.classifier.config.calibration or {}).keys() - calibration.assessed.keys()):
+        if lost := sorted(self.base_labels - calibration.assessed.keys()):
             self.notes.append(
                 f"The base assesses these too, but {len(held_out)} held-out studies did not show that they are "
                 f"detected here, which takes {MIN_CASES} cases or more of each: {', '.join(lost)}."
             )
-        self.compared = sorted(
-            calibration.assessed.keys() & (self.part.model.classifier.config.calibration or {}).keys()
-        )
+        self.compared = sorted(self.base_labels & calibration.assessed.keys())
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:

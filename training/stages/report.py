@@ -57,7 +57,7 @@ class ReportTask(Task[Pair]):
         self.processor, self.images, self.settings = processor, images, settings
         self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
         if settings.recombined:
-            self.recombiner = Recombiner(context.train, processor.vocabulary.ids)
+            self.recombiner = Recombiner(context.train, processor.vocabulary.ids, processor.style_words)
 
     def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
         return [
