@@ -8,6 +8,7 @@ import torch
 from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
+from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel, ResNetConfig, ResNetModel
 
@@ -50,12 +51,23 @@ def feature_width(config: PreTrainedConfig) -> int:
 
 def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
     """(batch, 1, height, width) films to (batch, channels, rows, columns) features."""
-    pixels = pixel_values.to(backbone.dtype).expand(-1, backbone.config.num_channels, -1, -1)
+    pixels = pixel_values.to(backbone.dtype)
+    if sigma := getattr(backbone.config, "input_blur", 0):
+        pixels = blurred(pixels, sigma)
+    pixels = pixels.expand(-1, backbone.config.num_channels, -1, -1)
     features = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last)).last_hidden_state
     if features.ndim == 4:
         return features
     side = math.isqrt(features.shape[1])  # A vision Transformer puts its class tokens before the patches.
     return features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+
+
+def blurred(pixels: Tensor, sigma: float) -> Tensor:
+    """A Gaussian blur of (batch, 1, height, width). It hides the grain that tells how a film was stored or resized."""
+    radius = math.ceil(2 * sigma)
+    taps = (-0.5 * (torch.arange(-radius, radius + 1) / sigma) ** 2).softmax(dim=0).to(pixels)
+    padded = functional.pad(pixels, [radius] * 4, mode="replicate")
+    return padded.unfold(2, len(taps), 1).matmul(taps).unfold(3, len(taps), 1).matmul(taps)
 
 
 def folded(model: PreTrainedModel) -> PreTrainedModel:

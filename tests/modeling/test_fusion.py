@@ -97,3 +97,17 @@ def test_squeezing_keeps_the_edges_that_cropping_loses():
     film.paste(1.0, (0, 0, 20, 100))
     assert film_tensor([film], 32).max() > 2
     assert film_tensor([film], 32, "crop").max() == 0
+
+
+def test_a_saved_blur_hides_grain_from_the_backbone(tiny_backbone, tmp_path):
+    backbone = load_backbone(tiny_backbone)
+    film = torch.linspace(-1, 1, 32).expand(1, 1, 32, 32)
+    grainy = film + (torch.arange(32)[:, None] + torch.arange(32)) % 2 - 0.5
+
+    def moved(backbone):
+        return (feature_map(backbone, grainy) - feature_map(backbone, film)).abs().mean()
+
+    sharp = moved(backbone)
+    backbone.config.input_blur = 1.0
+    backbone.save_pretrained(tmp_path)
+    assert moved(load_backbone(str(tmp_path))) < sharp / 5

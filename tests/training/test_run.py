@@ -32,6 +32,7 @@ def recipe_file(tiny_backbone, tmp_path_factory):
             "image_size": 48,
             "lateral_size": 24,
             "optimisation": optimisation(12),
+            "finishing": {"augmentation": {"jpeg_quality": [60, 95]}, "optimisation": optimisation(4)},
         },
         "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(10)},
         "report": {"image_size": 48, "model": SIZES, "recombined": 0.5, "optimisation": optimisation(10)},
@@ -70,6 +71,7 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
         "no heart was ever enlarged, so it is not assessed"
     )
     assert suite.triples.dtype == torch.float32
+    assert suite.triples.image_backbone.config.input_blur == 1
 
 
 def test_a_finished_model_is_not_overwritten(trained, recipe_file, toy_studies):

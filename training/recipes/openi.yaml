@@ -20,6 +20,10 @@ stages:
       weight_decay: 0.05
       warmup_share: 0.15
       validate_every: 3
+    finishing:
+      blur: 1.0
+      augmentation: {rotation: 7, zoom: [0.92, 1.15], shift: 0.05, gamma: 1.5, jpeg_quality: [60, 95]}
+      optimisation: {epochs: 2, batch_size: 32, learning_rate: 5.0e-4, weight_decay: 0.05, validate_every: 2}
   triples:
     indication_dropout: 0.3
     model: {image_grid: 3, hidden_size: 96, layers: 2, heads: 4, feed_forward_size: 256, max_input_tokens: 128, max_output_tokens: 48}

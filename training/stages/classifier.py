@@ -30,6 +30,15 @@ from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
 from cxr_report.training.task import Optimisation, Settings, Task
 
 
+class Finishing(Settings):
+    """Last epochs behind a blur. Without them the scores follow a film's grain, and so its file format."""
+
+    blur: float = 1.0
+    """In pixels of the backbone's input. It is saved with the backbone."""
+    augmentation: FilmAugmentation = FilmAugmentation()
+    optimisation: Optimisation = Optimisation()
+
+
 class StageSettings(Settings):
     backbone: str = "timm/resnet18.a1_in1k"
     frozen: tuple[str, ...] = ()
@@ -51,6 +60,7 @@ class StageSettings(Settings):
     """How many training studies' scores join the validation studies' in setting the thresholds."""
     augmentation: FilmAugmentation = FilmAugmentation()
     optimisation: Optimisation = Optimisation()
+    finishing: Finishing | None = None
 
 
 def read_view(study: Study, view: str) -> Image.Image | None:
@@ -144,6 +154,10 @@ def run(settings: StageSettings, context: Context) -> None:
     model.to(memory_format=torch.channels_last)
     task = ClassifierTask(model, processor, context.train, context.validation, settings)
     context.fit("classifier", task, settings.optimisation)
+    if finishing := settings.finishing:
+        model.backbone.config.input_blur = model.config.backbone_config.input_blur = finishing.blur
+        task.settings = settings.model_copy(update={"augmentation": finishing.augmentation, "small_epochs": 0})
+        context.fit("finishing", task, finishing.optimisation)
 
     sample = Random(context.seed).sample(task.train, min(settings.threshold_studies, len(task.train)))
     held_out, more = (
