@@ -24,8 +24,8 @@ PLACEHOLDER = "FOLDER_OR_HUB_ID"
 BUNDLED_RECIPE = "openi"
 EXAMPLE_FINDINGS = "There is a small left pleural effusion. No pneumothorax."
 TAGS = ["cxr-report", "medical", "radiology", "chest-x-ray"]
-_NON_COMMERCIAL = {"license": "other", "license_name": "non-commercial-research"}
-_UNSTATED = {"license": "unknown"}
+_NON_COMMERCIAL: dict[str, Any] = {"license": "other", "license_name": "non-commercial-research"}
+_UNSTATED: dict[str, Any] = {"license": "unknown"}
 _TASKS = {"impression": "summarization", "film_check": "image-classification"}
 _HEADLINES = {
     "triples": [("observations", "mean_auroc"), ("triples", "f1")],

@@ -78,7 +78,7 @@ def _open(api: HfApi, repo_id: str, kind: str, private: bool, overwrite: bool) -
     sdk = "gradio" if kind == "space" else None
     repo_id = api.create_repo(repo_id, repo_type=kind, private=private, space_sdk=sdk, exist_ok=True).repo_id
     # `create_repo` leaves a repository that exists as it is, whatever `private` says.
-    found = api.repo_info(repo_id, repo_type=kind)
+    found: Any = api.repo_info(repo_id, repo_type=kind)
     if private and not found.private:
         raise InputError(f"{repo_id} exists and is public. Choose another id, or pass --public (private=False).")
     if not overwrite and {file.rfilename for file in found.siblings or ()} - _STARTER_FILES:

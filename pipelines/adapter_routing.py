@@ -74,7 +74,7 @@ class AdaptablePipeline(BatchedPipeline):
         groups = defaultdict(list)
         for row, given in enumerate(batch):
             groups[route(self.adapters, _columns(given)) if adapter is None else self._named(adapter)].append(row)
-        results = {}
+        results: dict[int, Any] = {}
         for names, rows in groups.items():
             worker = self._worker(names) if names else None
             results |= dict(zip(rows, super()._run([batch[r] for r in rows], worker=worker, **options), strict=True))

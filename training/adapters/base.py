@@ -47,7 +47,7 @@ def merge_adapters(adapters: Source | Sequence[Source], output: Source, *, model
             else:
                 merged = part.model
         merged.save_pretrained(folder)
-        for learner in (base.source, *folders):
+        for learner in [Path(base.source), *folders]:
             record_studies(folder, (), (), base=learner)
 
 

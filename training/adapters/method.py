@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from types import UnionType
 from typing import Any, ClassVar, TypeVar
 
 from torch import nn
@@ -79,7 +80,7 @@ class Method(ABC):
         """The radiologist's counterpart of `Performance.texts`."""
 
 
-def layers_under(model: nn.Module, *prefixes: str, kind: type[nn.Module] = nn.Linear) -> list[str]:
+def layers_under(model: nn.Module, *prefixes: str, kind: type | UnionType = nn.Linear) -> list[str]:
     return [name for name, module in model.named_modules() if isinstance(module, kind) and name.startswith(prefixes)]
 
 

@@ -22,7 +22,7 @@ Where = Mapping[str, str | Iterable[str]]
 
 
 def row_filter(where: Where) -> dict[str, list[str]]:
-    wanted = defaultdict(list)
+    wanted: dict[str, list[str]] = defaultdict(list)
     for column, values in where.items():
         wanted[column_name(column)] += [str(v).strip() for v in ([values] if isinstance(values, str | int) else values)]
     return dict(wanted)
