@@ -52,8 +52,13 @@ def test_a_dicom_gives_a_faithful_draft(draft):
 
 
 def test_the_sample_with_its_large_masses_is_not_called_normal(draft):
-    assert draft["observations"]["no finding"] < 0.5
+    assert "lung opacity" in positive_labels(annotate(draft["impression"]).labels)
     assert "no finding" not in annotate(draft["impression"]).labels
+
+
+def test_the_released_weights_give_their_known_scores(draft):
+    known = {"lung opacity": 0.44, "pleural effusion": 0.22, "cardiomegaly": 0.05}
+    assert {label: draft["observations"][label] for label in known} == pytest.approx(known, abs=0.015)
 
 
 def test_every_readable_form_says_what_was_not_assessed(draft):
