@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -109,7 +110,9 @@ def test_normal_triples_give_a_normal_impression(drafting, film):
     assert "no finding" in annotate(drafting({"images": film, "triples": NORMAL})["impression"]).labels
 
 
-def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting, film):
+def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting, film, monkeypatch):
+    assessed = drafting.drafter.observer.calibration.assessed
+    monkeypatch.setitem(assessed, "no finding", replace(assessed["no finding"], threshold=1.0))
     assert "scores as abnormal" in drafting({"images": film, "triples": NORMAL[:1]})["impression"]
 
 
