@@ -49,7 +49,7 @@ from cxr_report.training.recipe import Recipe
 from cxr_report.training.stage import Context
 
 LEAD_WORDS = 30
-FULL_LEARNING_RATE = 1e-3
+FULL_LEARNING_RATE = 3e-3
 TEMPLATE = ("heart size and pulmonary vascularity appear within", "lungs are free of focal airspace disease")
 SMALL_BASE = {
     "use_image": False,
@@ -83,9 +83,11 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
     studies = method.usable(list(read_studies(test)))
     check_unseen(output, studies)
     requests, adapted = list(map(impression_request, studies)), load_pipeline(IMPRESSION_TASK, model, [str(output)])
+    searching = extended(method.part, result.info.model_copy(update={"words": []}))
     drafts = {
         "Adapter": run_pipeline(adapted, requests, "Adapter", strict=False),
         "Base": run_pipeline(adapted, requests, "Base", strict=False, adapter=False),
+        "Base, with the adapter's beams": run_pipeline(ImpressionPipeline(*searching), requests, "Beams", strict=False),
         "Full fine-tuning": run_pipeline(ImpressionPipeline(*full), requests, "Full", strict=False),
         "Adapter, strict": run_pipeline(adapted, requests, "Strict"),
     }

@@ -5,7 +5,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
-from pydantic import BaseModel
+from pydantic import BaseModel, PositiveInt
 
 from cxr_report.clinical.errors import InputError, check_format_version
 
@@ -54,6 +54,7 @@ class AdapterInfo(BaseModel):
     words: What it adds to the base's vocabulary.
     style_words: What a report adapter adds to the linking words of a strict draft.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
+    beams: An impression adapter's beam width, where it is not the base's.
     calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
     scores: On the test patients. The first decides whether it `helped`.
@@ -69,6 +70,7 @@ class AdapterInfo(BaseModel):
     words: list[str] = []
     style_words: list[str] = []
     domain: dict[str, Any] | None = None
+    beams: PositiveInt | None = None
     calibration: dict[str, Any] | None = None
     ignores_image: bool = False
     scores: list[Score] = []

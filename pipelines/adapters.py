@@ -90,6 +90,8 @@ def extended(base: Part, info: AdapterInfo) -> Part:
     elif info.words:
         processor.add_tokens(info.words)
         model.grow_vocabulary(len(processor.tokens))
+    if info.beams:
+        model.generation_config.num_beams = info.beams
     if info.style_words:
         processor.style_words = info.style_words
     if info.ignores_image:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from statistics import median
 from typing import Any
 
 from torch import nn
@@ -21,6 +22,9 @@ from cxr_report.training.augment_reports import Augmentation
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.impression import MIN_PATIENTS, ImpressionTask, paired_reports
 from cxr_report.training.task import Optimisation
+
+LONG_IMPRESSION, BEAMS = 15, 3
+"""Beam search helps where impressions run to this many words, and harms short stock ones."""
 
 
 class ImpressionMethod(Method):
@@ -45,7 +49,8 @@ class ImpressionMethod(Method):
                 summary_words=sorted({*domain.summary_words, *known.summary_words}),
             )
         words = [word for word in shared if word.lower() not in processor.vocabulary.ids]
-        return {"words": words, "domain": domain.to_dict()}
+        long = median(len(study.impression.split()) for study in context.train) >= LONG_IMPRESSION
+        return {"words": words, "domain": domain.to_dict(), "beams": BEAMS if long else None}
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         """PEFT has no LSTM layer, so the LSTMs' weight matrices are targeted as parameters."""

@@ -72,9 +72,10 @@ def draft(suite, adapters):
 def test_a_triples_adapter_learns_what_the_sites_films_mean(adapters, draft, site):
     auroc = adapters[1]["films"].scores[0]
     assert auroc.name == "AUROC" and auroc.after.value == 1 > auroc.before.value
-    normal, effusion = draft([row["image"] for row in site[-3:-1]], adapter="films")
-    assert ["pleural effusion", "STATUS", "present"] in effusion["triples"]
-    assert ["pleural effusion", "STATUS", "absent"] in normal["triples"]
+    for adapter in ("films", False):
+        drafts = draft([row["image"] for row in site[-3:-1]], adapter=adapter)
+        normal, effusion = (result["observations"]["pleural effusion"] for result in drafts)
+        assert (effusion > normal) == bool(adapter)
 
 
 def test_the_decoders_see_the_bases_features_under_a_triples_adapter_even_once_merged(

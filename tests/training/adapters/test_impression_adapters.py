@@ -14,10 +14,12 @@ from cxr_report.cli.main import app
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.evaluation.provenance import check_unseen
-from cxr_report.pipelines.adapter_info import INFO_FILE
+from cxr_report.pipelines.adapter_info import INFO_FILE, AdapterInfo
 from cxr_report.pipelines.adapters import WEIGHTS_FILE, extended
 from cxr_report.training.adapters.base import Base
+from cxr_report.training.adapters.impression import ImpressionMethod
 from cxr_report.training.adapters.studies import hold_out
+from cxr_report.training.stage import Context
 
 TASK = "radiology-impression"
 CHEST = "The heart is normal. There is a small left pleural effusion."
@@ -190,6 +192,14 @@ def test_a_refused_command_leaves_nothing(table, toy_impression_model, tmp_path,
     result = run("adapt", "impression", table, "--model", toy_impression_model, "--output", tmp_path / "out", *options)
     assert result.exit_code == 1 and cause in result.stderr
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("repeats", "beams"), [(1, 1), (5, 3)])
+def test_long_impressions_get_beam_search(toy_reports, toy_impression_model, tmp_path, repeats, beams):
+    method = ImpressionMethod(Base(toy_impression_model))
+    studies = [replace(study, impression=" ".join([study.impression] * repeats)) for study in toy_reports]
+    info = AdapterInfo(stage="impression", base="", **method.before_training(Context(studies, [], tmp_path)))
+    assert extended(method.part, info).model.generation_config.num_beams == beams
 
 
 def test_too_few_patients_are_refused(write_table, toy_impression_model, tmp_path):
