@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -10,14 +10,13 @@ import typer
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cxr_report.bulk.runner import Job, Process, run_bulk
+from cxr_report.bulk.runner import run_bulk
 from cxr_report.bulk.sources import image_source
 from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, finish
-from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline
+from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.drafting import report_request
+from cxr_report.evaluation.drafting import REPORT_TASK, report_request
 from cxr_report.imaging.overlay import heat_map_overlay
 from cxr_report.imaging.sample import sample_path
 from cxr_report.pipelines.draft import NOTICE, draft_sections
@@ -53,9 +52,16 @@ def draft(
     if many:
         if indication or triples or heat_maps:
             raise InputError("--indication, --triples and --heat-maps go with one study.")
-        options = {"model": model, "adapters": adapters, "strict": strict}
-        columns = (*COLUMNS, "adapters") if adapters else COLUMNS
-        job = Job("draft", lambda: _drafting(model, adapters, strict), columns, options, batch_size)
+        job = pipeline_job(
+            "draft",
+            REPORT_TASK,
+            report_request,
+            COLUMNS,
+            model=model,
+            adapters=adapters,
+            strict=strict,
+            batch_size=batch_size,
+        )
         return finish(run_bulk(image_source(many), job, output, overwrite=overwrite), output)
     if output:
         raise InputError("--output goes with --table or a folder. For one study, redirect standard output.")
@@ -67,7 +73,7 @@ def draft(
         "indication": indication,
         "triples": triples and _read_triples(triples),
     }
-    pipeline = load_pipeline("cxr-report", model, adapters)
+    pipeline = load_pipeline(REPORT_TASK, model, adapters)
     result = pipeline(study, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
         film = read_request(study, pipeline.model.film_check).frontal
@@ -77,16 +83,6 @@ def draft(
             heat_map_overlay(film, grid).save(heat_maps / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")
         print_message(f"Saved the heat maps in {heat_maps}.")
     return print_json(result) if as_json else _show(result)
-
-
-def _drafting(model: str | None, adapters: list[str] | None, strict: bool) -> Process:
-    pipeline = load_pipeline("cxr-report", model, adapters)
-
-    def process(studies: Sequence[Study]) -> list[Mapping[str, Any]]:
-        batch = list(map(report_request, studies))
-        return pipeline(batch, batch_size=len(batch), strict=strict)
-
-    return process
 
 
 def _read_triples(path: Path) -> object:

@@ -1,12 +1,14 @@
-"""The arguments that choose a model, and its loading."""
+"""The arguments that choose a model, its loading, and its run over many studies."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
+from typing import Annotated, Any
 
 import torch
 import typer
 from transformers import Pipeline
 
+from cxr_report.bulk.runner import Job, Process
+from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.loading import load_model
 from cxr_report.registration import PIPELINES
 
@@ -26,3 +28,24 @@ def load_pipeline(task: str, model: str | None, adapters: Sequence[str] | None =
     """The pipeline on this process's GPU, if it has one."""
     device = torch.cuda.current_device() if torch.cuda.is_available() else "cpu"
     return PIPELINES[task](load_model(model), task=task, adapter=adapters, device=device)
+
+
+def pipeline_job(
+    command: str,
+    task: str,
+    request: Callable[[Study], dict[str, Any]],
+    columns: Sequence[str],
+    *,
+    model: str | None,
+    adapters: Sequence[str] | None,
+    strict: bool,
+    batch_size: int,
+) -> Job:
+    """A pipeline's run over many studies. `request` makes its input from a study."""
+
+    def load() -> Process:
+        pipeline = load_pipeline(task, model, adapters)
+        return lambda studies: pipeline(list(map(request, studies)), batch_size=len(studies), strict=strict)
+
+    options = {"model": model, "adapters": adapters, "strict": strict}
+    return Job(command, load, [*columns, "adapters"] if adapters else columns, options, batch_size)
