@@ -36,11 +36,9 @@ class Case:
     not_assessed: list[str]
 
     def allows(self, sentence: Sentence) -> bool:
-        reassures = POSITIVE.isdisjoint(statuses(sentence.triples).values()) or any(
-            default_lexicon().findings[name].only_denied
-            for name in statuses(sentence.triples)
-            if name in default_lexicon().findings
-        )
+        stated, findings = statuses(sentence.triples), default_lexicon().findings
+        denies_anything_acute = any(findings[name].only_denied for name in stated if name in findings)
+        reassures = POSITIVE.isdisjoint(stated.values()) or denies_anything_acute
         return not (
             needs_more_than_one_film(sentence.text)
             or not sentence.triples
