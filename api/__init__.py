@@ -1,26 +1,51 @@
 """Draft chest X-ray reports and show the facts behind each sentence.
 
-Importing the package registers its models and the pipelines "cxr-report" and "radiology-impression".
+Importing the package registers its models and the pipelines "cxr-report" and "radiology-impression", at once if
+`transformers` is loaded and else as soon as it is. Each public name is imported on first use.
 """
 
-from cxr_report.adaptation import adapt, merge_adapters
-from cxr_report.checkpoints import BUNDLED
-from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.audit import audit
-from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import split_sections
-from cxr_report.imaging.read import read_film
-from cxr_report.imaging.sample import sample_path
-from cxr_report.modeling.impression.modeling import ImpressionGenerator
-from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.report.modeling import ReportGenerator
-from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-from cxr_report.modeling.suite.modeling import CxrReportModel
-from cxr_report.modeling.suite.processing import CxrReportProcessor
-from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.registration import register
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
+from wrapt import register_post_import_hook
+
+if TYPE_CHECKING:
+    from cxr_report.adaptation import adapt, merge_adapters
+    from cxr_report.checkpoints import BUNDLED
+    from cxr_report.clinical.annotator import annotate
+    from cxr_report.clinical.audit import audit
+    from cxr_report.clinical.errors import InputError
+    from cxr_report.clinical.sections import split_sections
+    from cxr_report.imaging.read import read_film
+    from cxr_report.imaging.sample import sample_path
+    from cxr_report.modeling.impression.modeling import ImpressionGenerator
+    from cxr_report.modeling.impression.processing import ImpressionProcessor
+    from cxr_report.modeling.report.modeling import ReportGenerator
+    from cxr_report.modeling.report.processing import ReportGeneratorProcessor
+    from cxr_report.modeling.suite.modeling import CxrReportModel
+    from cxr_report.modeling.suite.processing import CxrReportProcessor
+    from cxr_report.modeling.triples.modeling import TripleExtractor
+    from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+
+_HOMES = {
+    "BUNDLED": "checkpoints",
+    "CxrReportModel": "modeling.suite.modeling",
+    "CxrReportProcessor": "modeling.suite.processing",
+    "ImpressionGenerator": "modeling.impression.modeling",
+    "ImpressionProcessor": "modeling.impression.processing",
+    "InputError": "clinical.errors",
+    "ReportGenerator": "modeling.report.modeling",
+    "ReportGeneratorProcessor": "modeling.report.processing",
+    "TripleExtractor": "modeling.triples.modeling",
+    "TripleExtractorProcessor": "modeling.triples.processing",
+    "adapt": "adaptation",
+    "annotate": "clinical.annotator",
+    "audit": "clinical.audit",
+    "merge_adapters": "adaptation",
+    "read_film": "imaging.read",
+    "sample_path": "imaging.sample",
+    "split_sections": "clinical.sections",
+}
 __all__ = [
     "BUNDLED",
     "CxrReportModel",
@@ -41,4 +66,15 @@ __all__ = [
     "split_sections",
 ]
 
-register()
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+register_post_import_hook(lambda _: import_module(f"{__name__}.registration"), "transformers")

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any
 from pydantic import ValidationError
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Source
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Source
 from cxr_report.training.adapters.base import Base, merge_adapters, new_folder
 
 if TYPE_CHECKING:

@@ -6,8 +6,8 @@ from transformers import AutoConfig, AutoModel, AutoProcessor
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from cxr_report.checkpoints import BUNDLED
-from cxr_report.modeling.base import PublishableModel
 from cxr_report.modeling.classifier.modeling import FindingClassifier
+from cxr_report.modeling.common.base import PublishableModel
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
 from cxr_report.modeling.suite.processing import PART_PROCESSORS, CxrReportProcessor
 from cxr_report.pipelines.impression import ImpressionPipeline
@@ -22,7 +22,7 @@ def _push_model(model: PublishableModel, repo_id: str, **options: Any) -> str:
     return push_model(model, repo_id, **options)
 
 
-def register() -> None:
+def _register() -> None:
     PublishableModel.publisher = _push_model
     for model in (CxrReportModel, FindingClassifier, *PART_MODELS.values()):
         AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
@@ -33,3 +33,6 @@ def register() -> None:
     for task, pipeline in PIPELINES.items():
         default = {"model": (str(BUNDLED), "main")}
         PIPELINE_REGISTRY.register_pipeline(task, pipeline_class=pipeline, pt_model=AutoModel, default=default)
+
+
+_register()

@@ -14,14 +14,14 @@ from cxr_report.cli.evaluate import check_new_file
 from cxr_report.cli.output import print_error, stdout
 from cxr_report.cli.score_tables import print_grids
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.accuracy import RESULTS_FORMAT, measure_accuracy
+from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT, measure_accuracy
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import benchmark_grids
 from cxr_report.evaluation.drafting import IMPRESSION_TASK, REPORT_TASK, load_pipeline
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import read_references, read_training_studies
 from cxr_report.model_cards.identity import identities
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 
 
 def main(

@@ -31,10 +31,10 @@ from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.drafting import IMPRESSION_TASK, impression_request, run_pipeline
 from cxr_report.evaluation.intervals import Statistic, interval, paired_test
-from cxr_report.evaluation.overlap import impression_rouge_l
+from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.imaging.read import read_film
-from cxr_report.pipelines.adapters import extended
+from cxr_report.pipelines.adapters.merging import extended
 from cxr_report.pipelines.impression import ImpressionPipeline
 from cxr_report.training import run
 from cxr_report.training.adapters.adapt import AdaptSettings, make_adapter

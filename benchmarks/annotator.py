@@ -14,7 +14,7 @@ from cxr_report.clinical.annotator import Annotator
 from cxr_report.clinical.labels import positive_labels
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.evaluation.choices import Split
-from cxr_report.evaluation.clinical import finding_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1
 
 
 def main(

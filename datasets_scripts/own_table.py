@@ -5,7 +5,7 @@ from operator import attrgetter
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.source import Source
+from cxr_report.datasets_scripts.prepared.source import Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, patient_of, split_named
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from cxr_report.evaluation.meteor import METEOR_VARIANT
-from cxr_report.evaluation.section import Json, Settings
+from cxr_report.evaluation.metrics.meteor import METEOR_VARIANT
+from cxr_report.evaluation.scorecard.section_results import Json, Settings
 
 _NAMES = {
     "bleu": "BLEU-",

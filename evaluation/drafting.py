@@ -10,7 +10,7 @@ from cxr_report.clinical.errors import InputError, describe
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import System
-from cxr_report.pipelines.adapters import adapter_folder
+from cxr_report.pipelines.adapters.merging import adapter_folder
 
 Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
 Pipeline = Callable[..., Any]

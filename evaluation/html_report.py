@@ -5,7 +5,7 @@ from pathlib import Path
 from jinja2 import Environment, StrictUndefined
 
 from cxr_report.evaluation.display import section_grids, settings_line
-from cxr_report.evaluation.scorecard import Scorecard
+from cxr_report.evaluation.scorecard.scoring import Scorecard
 
 
 def render_html(card: Scorecard) -> str:

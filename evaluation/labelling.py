@@ -14,7 +14,7 @@ from cxr_report.clinical.schema import POSITIVE, Status, Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.evaluation.choices import Uncertain
-from cxr_report.evaluation.overlap import word_tokens
+from cxr_report.evaluation.metrics.overlap import word_tokens
 
 Labels = Mapping[str, Status]
 

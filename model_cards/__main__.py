@@ -6,7 +6,7 @@ from huggingface_hub import ModelCard
 
 from cxr_report.model_cards.cards import model_card
 from cxr_report.model_cards.release import RESULTS_FILE, Release
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 
 
 def bundled_cards() -> dict[Path, ModelCard]:

@@ -15,8 +15,8 @@ from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.processing import LOCAL_ENCODER
 from cxr_report.modeling.suite.configuration import PARTS
-from cxr_report.pipelines.adapter_info import AdapterInfo
-from cxr_report.pipelines.adapters import fingerprint
+from cxr_report.pipelines.adapters.info import AdapterInfo
+from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.training.recipe import load_recipe
 
 PLACEHOLDER = "FOLDER_OR_HUB_ID"

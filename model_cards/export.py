@@ -17,11 +17,11 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.provenance import TRAINED_ON
 from cxr_report.model_cards.cards import adapter_card, model_card, render
 from cxr_report.model_cards.release import RESULTS_FILE, SUITE, Release
-from cxr_report.modeling.base import PartModel
+from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.suite.configuration import PARTS, CxrReportConfig
-from cxr_report.pipelines.adapter_info import INFO_FILE, AdapterInfo
-from cxr_report.pipelines.adapters import WEIGHTS_FILE, Source, adapter_folder
+from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
+from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, Source, adapter_folder
 
 ENTRY_MODULE = "cxr_report_entry"
 CARD = "README.md"

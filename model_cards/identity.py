@@ -5,9 +5,9 @@ import json
 from functools import cache
 
 from cxr_report.checkpoints import BUNDLED
-from cxr_report.modeling.base import PartModel, PublishableModel
+from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
-from cxr_report.pipelines.adapters import fingerprint
+from cxr_report.pipelines.adapters.merging import fingerprint
 
 
 def parts_of(model: PublishableModel) -> dict[str, PartModel]:

@@ -12,8 +12,8 @@ from huggingface_hub.utils import httpx
 from cxr_report.clinical.errors import InputError
 from cxr_report.model_cards.export import CARD, ModelRepository
 from cxr_report.model_cards.release import Release
-from cxr_report.modeling.base import PublishableModel
-from cxr_report.modeling.hub import require_token
+from cxr_report.modeling.common.base import PublishableModel
+from cxr_report.modeling.common.hub import require_token
 from cxr_report.training.adapters.base import new_folder
 
 _STARTER_FILES = {".gitattributes", CARD}

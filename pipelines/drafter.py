@@ -11,13 +11,18 @@ from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.labels import labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Triple
-from cxr_report.modeling.films import film_tensor
-from cxr_report.pipelines.backing import UNEXPLAINED_IMPRESSION, backed_triples, needs_more_than_one_film, speaks_of
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.pipelines.draft import Draft
-from cxr_report.pipelines.findings_writer import FindingsWriter
-from cxr_report.pipelines.impression_writer import ImpressionWriter
 from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
+from cxr_report.pipelines.strict.facts import (
+    UNEXPLAINED_IMPRESSION,
+    backed_triples,
+    needs_more_than_one_film,
+    speaks_of,
+)
+from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.impression import ImpressionWriter
 
 
 @dataclass(frozen=True)

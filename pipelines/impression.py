@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.headings import find_headings
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.sections import split_sections
+from cxr_report.clinical.sections.headings import find_headings
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
-from cxr_report.pipelines.adapters import Part
-from cxr_report.pipelines.impression_writer import Impression, ImpressionWriter
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
+from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
 
 
 class Sections(NamedTuple):

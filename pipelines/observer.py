@@ -9,9 +9,9 @@ from torch import Tensor
 from cxr_report.clinical.facts import reconcile
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Triple
-from cxr_report.modeling.backbone import folded
 from cxr_report.modeling.classifier.calibration import Calibration, Reading
-from cxr_report.modeling.films import film_tensor
+from cxr_report.modeling.common.backbone import folded
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.pipelines.request import Request

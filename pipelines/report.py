@@ -9,15 +9,15 @@ import torch
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.processing import CxrReportProcessor
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapter_routing import AdaptablePipeline, Sources
-from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.drafter import Drafter
-from cxr_report.pipelines.findings_writer import FindingsWriter
-from cxr_report.pipelines.impression_writer import ImpressionWriter
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import IMAGE_TYPES, Request, read_request
+from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.impression import ImpressionWriter
 
 READING_THREADS = 2
 

@@ -6,8 +6,8 @@ import gradio as gr
 from transformers import PreTrainedModel
 
 from cxr_report.modeling.suite.modeling import CxrReportModel
-from cxr_report.pipelines.adapter_info import AdapterInfo, Stage
-from cxr_report.pipelines.adapters import Source, adapter_folder
+from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
+from cxr_report.pipelines.adapters.merging import Source, adapter_folder
 from cxr_report.pipelines.impression import ImpressionPipeline
 from cxr_report.pipelines.report import CxrReportPipeline
 from cxr_report.spaces import annotate, impression

@@ -4,7 +4,7 @@ import os
 
 from transformers import PreTrainedModel
 
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 
 
 def space_model() -> PreTrainedModel:

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 import gradio as gr
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.reader_study import Pair, Protocol
-from cxr_report.evaluation.reader_study_store import ReaderStudy
+from cxr_report.evaluation.reader_study.design import Pair, Protocol
+from cxr_report.evaluation.reader_study.store import ReaderStudy
 from cxr_report.spaces.review_forms import ErrorForm, PreferenceForm
 from cxr_report.spaces.serving import header, new_app
 

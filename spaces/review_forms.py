@@ -6,7 +6,7 @@ import gradio as gr
 from pydantic import ValidationError
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.reader_study import CAN_BE_CRITICAL, Answer, Errors, ErrorType, Pair, Vote
+from cxr_report.evaluation.reader_study.design import CAN_BE_CRITICAL, Answer, Errors, ErrorType, Pair, Vote
 
 MEANINGS = {
     ErrorType.HALLUCINATION: "Not in the original",

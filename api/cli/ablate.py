@@ -27,8 +27,8 @@ def ablate(
         raise InputError("--seeds takes whole numbers of up to nine digits, separated by commas, as in 0,1,2.")
 
     from cxr_report.datasets_scripts.prepared import load_prepared
-    from cxr_report.training import ablations
+    from cxr_report.training.ablations import experiments
 
-    results = ablations.ablate(load_prepared(data), output, list(map(int, numbers)), size, changes or ())
+    results = experiments.ablate(load_prepared(data), output, list(map(int, numbers)), size, changes or ())
     print(results.markdown(), end="")
     print_message(f"Saved tables.md, tables.json and the models in {output}.")

@@ -12,7 +12,7 @@ from cxr_report.cli.inputs import AsJson
 from cxr_report.cli.models import Model
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.pipelines.adapter_info import Stage
+from cxr_report.pipelines.adapters.info import Stage
 
 if TYPE_CHECKING:
     from cxr_report.training.adapters.adapt import Adaptation

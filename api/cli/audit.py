@@ -11,7 +11,7 @@ from cxr_report.bulk.sources import table_source
 from cxr_report.cli.annotate import LexiconFile, load_annotator
 from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, read_report
 from cxr_report.cli.output import print_json, print_message, stdout
-from cxr_report.clinical.audit_page import AuditPage
+from cxr_report.clinical.audit.page import AuditPage
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import split_sections
 

@@ -2,7 +2,7 @@
 
 from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.models import Adapters, Model
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 
 
 def demo(model: Model = None, adapters: Adapters = None, host: Host = "127.0.0.1", port: Port = None) -> None:

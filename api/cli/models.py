@@ -9,7 +9,7 @@ from transformers import Pipeline
 
 from cxr_report.bulk.runner import Job, Process
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 from cxr_report.registration import PIPELINES
 
 Model = Annotated[

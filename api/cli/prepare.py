@@ -11,7 +11,7 @@ from cxr_report.clinical.errors import InputError
 
 if TYPE_CHECKING:
     from cxr_report.datasets_scripts.prepared import Manifest
-    from cxr_report.datasets_scripts.source import Source
+    from cxr_report.datasets_scripts.prepared.source import Source
 
 
 class Kind(StrEnum):
@@ -45,7 +45,7 @@ def prepare(
         if given:
             raise InputError(message)
 
-    from cxr_report.datasets_scripts.prepare import prepare as prepare_source
+    from cxr_report.datasets_scripts.prepared.preparing import prepare as prepare_source
 
     annotator = None
     if radgraph:

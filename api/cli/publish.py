@@ -9,8 +9,8 @@ import typer
 from cxr_report.cli.models import Model
 from cxr_report.cli.output import print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.modeling.hub import require_token
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.hub import require_token
+from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.configuration import PARTS
 
 Part = StrEnum("Part", PARTS)  # type: ignore[misc]

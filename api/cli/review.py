@@ -11,9 +11,9 @@ from rich.table import Column, Table
 from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.reader_study import Protocol, design_study
-from cxr_report.evaluation.reader_study_store import ReaderStudy
-from cxr_report.evaluation.reader_study_summary import ErrorSummary, PreferenceSummary, summarise
+from cxr_report.evaluation.reader_study.design import Protocol, design_study
+from cxr_report.evaluation.reader_study.store import ReaderStudy
+from cxr_report.evaluation.reader_study.summary import ErrorSummary, PreferenceSummary, summarise
 
 
 def review(

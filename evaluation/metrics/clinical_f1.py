@@ -3,10 +3,10 @@ from typing import Any
 import evaluate
 
 from cxr_report.evaluation.choices import Uncertain
-from cxr_report.evaluation.clinical import MEASURES
 from cxr_report.evaluation.labelling import annotator_labeller
-from cxr_report.evaluation.metric_base import text_metric_info
-from cxr_report.evaluation.scores import clinical_scores, count_labels
+from cxr_report.evaluation.metrics.clinical import MEASURES
+from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.scorecard.section_statistics import clinical_scores, count_labels
 
 
 class ClinicalF1(evaluate.Metric):

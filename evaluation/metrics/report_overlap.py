@@ -1,8 +1,8 @@
 import evaluate
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metric_base import text_metric_info
-from cxr_report.evaluation.scores import overlap_scores
+from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.scorecard.section_statistics import overlap_scores
 
 
 class ReportOverlap(evaluate.Metric):

@@ -1,7 +1,7 @@
 import evaluate
 
-from cxr_report.evaluation.metric_base import text_metric_info
-from cxr_report.evaluation.scores import triple_scores
+from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.scorecard.section_statistics import triple_scores
 
 
 class TripleF1(evaluate.Metric):

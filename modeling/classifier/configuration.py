@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
 
-from cxr_report.modeling.base import VersionedConfig
+from cxr_report.modeling.common.base import VersionedConfig
 
 
 class FindingClassifierConfig(VersionedConfig):

@@ -10,8 +10,8 @@ from transformers import AutoModel, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from cxr_report.modeling.backbone import feature_map, feature_width
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
+from cxr_report.modeling.common.backbone import feature_map, feature_width
 
 SIDES = ("left", "right", "bilateral")
 SIZES = ("mild", "moderate", "severe")

@@ -8,8 +8,8 @@ import torch
 from PIL import Image
 from transformers import BatchFeature
 
-from cxr_report.modeling.base import JsonProcessor
-from cxr_report.modeling.films import film_tensor
+from cxr_report.modeling.common.base import JsonProcessor
+from cxr_report.modeling.common.films import film_tensor
 
 
 def indication_words(indication: str) -> list[str]:

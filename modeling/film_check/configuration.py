@@ -1,6 +1,6 @@
 """Configuration of the film check."""
 
-from cxr_report.modeling.base import VersionedConfig
+from cxr_report.modeling.common.base import VersionedConfig
 
 
 class FilmCheckConfig(VersionedConfig):

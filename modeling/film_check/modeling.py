@@ -16,10 +16,10 @@ from torch.nn import functional
 from transformers.utils import ModelOutput
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.modeling.base import PartModel
+from cxr_report.modeling.common.base import PartModel
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.processing import trimmed
-from cxr_report.modeling.films import film_tensor
 
 
 class View(StrEnum):

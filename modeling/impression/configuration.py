@@ -1,6 +1,6 @@
 """Configuration of the impression generator."""
 
-from cxr_report.modeling.base import VersionedConfig
+from cxr_report.modeling.common.base import VersionedConfig
 from cxr_report.modeling.impression.vocabulary import END, PAD, START
 
 

@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from transformers import GenerationMixin
 from transformers.utils import ModelOutput
 
-from cxr_report.modeling.base import PartModel
+from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
 from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs
 from cxr_report.modeling.impression.processing import ImpressionProcessor

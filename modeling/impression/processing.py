@@ -14,8 +14,8 @@ from transformers import BatchFeature
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import check_text
-from cxr_report.modeling.base import JsonProcessor
-from cxr_report.modeling.hub import hub_options, locate
+from cxr_report.modeling.common.base import JsonProcessor
+from cxr_report.modeling.common.hub import hub_options, locate
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.word_encoder import WordEncoder, load_word_encoder

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from cxr_report.clinical import terms
+from cxr_report.clinical.annotator import terms
 from cxr_report.clinical.wording import has_placeholder
 
 ITEM = "<item>"

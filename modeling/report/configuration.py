@@ -1,6 +1,6 @@
 """Configuration of the report generator."""
 
-from cxr_report.modeling.fusion import FusionConfig
+from cxr_report.modeling.common.fusion import FusionConfig
 
 
 class ReportGeneratorConfig(FusionConfig):

@@ -1,6 +1,6 @@
 """The report generator."""
 
-from cxr_report.modeling.fusion import FusionModel
+from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 

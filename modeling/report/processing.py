@@ -8,10 +8,10 @@ from torch import Tensor
 from transformers import BatchFeature
 
 from cxr_report.clinical.schema import Triple
-from cxr_report.modeling.films import Framing
-from cxr_report.modeling.fusion_processing import FusionProcessor
-from cxr_report.modeling.triple_tokens import Spelling, spell
-from cxr_report.modeling.vocabulary import MASK
+from cxr_report.modeling.common.films import Framing
+from cxr_report.modeling.common.fusion_processing import FusionProcessor
+from cxr_report.modeling.common.triple_tokens import Spelling, spell
+from cxr_report.modeling.common.vocabulary import MASK
 
 _WORD = re.compile(r"\d+\.\d+|\w+(?:['-]\w+)*|[^\w\s]")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]{1,3}")

@@ -1,7 +1,7 @@
 """Configuration of the composite model."""
 
-from cxr_report.modeling.base import VersionedConfig
-from cxr_report.modeling.hub import SUITE_TYPE
+from cxr_report.modeling.common.base import VersionedConfig
+from cxr_report.modeling.common.hub import SUITE_TYPE
 
 PARTS = ("film_check", "triples", "report", "impression")
 

@@ -4,9 +4,9 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from cxr_report.modeling.base import PartModel, PublishableModel
+from cxr_report.modeling.common.base import PartModel, PublishableModel
+from cxr_report.modeling.common.hub import hub_options
 from cxr_report.modeling.film_check.modeling import FilmCheck
-from cxr_report.modeling.hub import hub_options
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.suite.configuration import CxrReportConfig

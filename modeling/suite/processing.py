@@ -4,8 +4,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self
 
-from cxr_report.modeling.base import JsonProcessor
-from cxr_report.modeling.hub import hub_options
+from cxr_report.modeling.common.base import JsonProcessor
+from cxr_report.modeling.common.hub import hub_options
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 from cxr_report.modeling.suite.configuration import CxrReportConfig

@@ -5,7 +5,7 @@ from typing import Any, ClassVar
 from transformers.configuration_utils import SubConfigSpec
 
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
-from cxr_report.modeling.fusion import FusionConfig
+from cxr_report.modeling.common.fusion import FusionConfig
 
 
 class TripleExtractorConfig(FusionConfig):

@@ -5,9 +5,9 @@ from typing import Any
 from torch import Tensor
 from transformers import PreTrainedModel
 
-from cxr_report.modeling.backbone import feature_map
 from cxr_report.modeling.classifier.modeling import FindingClassifier
-from cxr_report.modeling.fusion import FusionModel
+from cxr_report.modeling.common.backbone import feature_map
+from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 

@@ -9,10 +9,10 @@ from transformers import BatchFeature
 
 from cxr_report.clinical.schema import Relation, Status, Triple
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor, indication_words
-from cxr_report.modeling.films import Framing
-from cxr_report.modeling.fusion_processing import FusionProcessor
-from cxr_report.modeling.triple_tokens import Spelling, parse, spell
-from cxr_report.modeling.vocabulary import SEP
+from cxr_report.modeling.common.films import Framing
+from cxr_report.modeling.common.fusion_processing import FusionProcessor
+from cxr_report.modeling.common.triple_tokens import Spelling, parse, spell
+from cxr_report.modeling.common.vocabulary import SEP
 
 MAX_INDICATION_WORDS = 64
 

@@ -6,7 +6,7 @@ import spacy
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.radgraph import RadGraphAnnotator, merge_entities
-from cxr_report.clinical.radgraph_json import Graph
+from cxr_report.clinical.radgraph.file_format import Graph
 
 PACKAGE_LABELS = {
     "ANAT-DP": "Anatomy::definitely present",

@@ -4,7 +4,7 @@ import pytest
 
 from cxr_report.clinical.labels import EIGHT_FINDINGS, labels_from, positive_labels
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.datasets_scripts.mesh import coded_triples
+from cxr_report.datasets_scripts.openi.mesh import coded_triples
 
 
 def test_a_tag_gives_its_finding_side_and_size():

@@ -6,8 +6,8 @@ import pytest
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.datasets_scripts.own_table import OwnTable
-from cxr_report.datasets_scripts.prepare import prepare
 from cxr_report.datasets_scripts.prepared import load_prepared
+from cxr_report.datasets_scripts.prepared.preparing import prepare
 from cxr_report.datasets_scripts.study import Study
 
 TABLE = """id,patient_id,image,findings,split,modality

@@ -7,9 +7,9 @@ from PIL import Image
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS
-from cxr_report.datasets_scripts.mesh import coded_triples
+from cxr_report.datasets_scripts.openi.mesh import coded_triples
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.accuracy import measure_accuracy
+from cxr_report.evaluation.benchmark.suite import measure_accuracy
 from cxr_report.evaluation.display import benchmark_grids
 
 NORMAL, ENLARGED = "No pleural effusion. No pneumothorax.", "The heart is enlarged."

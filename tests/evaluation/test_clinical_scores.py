@@ -3,8 +3,8 @@ import pytest
 from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.evaluation.clinical import MEASURES, LabelCounts, finding_f1, triple_f1
-from cxr_report.evaluation.probabilities import auroc_statistic, expected_calibration_error
+from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, finding_f1, triple_f1
+from cxr_report.evaluation.metrics.probabilities import auroc_statistic, expected_calibration_error
 
 
 @pytest.mark.parametrize("average", ["micro", "macro"])

@@ -1,6 +1,6 @@
 import pytest
 
-from cxr_report.evaluation.faithfulness import broken_rules
+from cxr_report.evaluation.benchmark.faithfulness import broken_rules
 
 EFFUSION = [["pleural effusion", "STATUS", "present"], ["pleural effusion", "LOCATED_AT", "left"]]
 

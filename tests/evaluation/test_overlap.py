@@ -6,9 +6,9 @@ from pycocoevalcap.rouge.rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.meteor import meteor
-from cxr_report.evaluation.overlap import bleu, count_distinct, impression_rouge_l, r2gen_tokens
-from cxr_report.evaluation.scores import overlap_scores
+from cxr_report.evaluation.metrics.meteor import meteor
+from cxr_report.evaluation.metrics.overlap import bleu, count_distinct, impression_rouge_l, r2gen_tokens
+from cxr_report.evaluation.scorecard.section_statistics import overlap_scores
 
 WORDS = ["The", "heart", "is", "normal.", "No", "effusion,", "left-sided", "1.5", "cm", "lungs"]
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=90).map(" ".join)

@@ -5,9 +5,9 @@ import pytest
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.reader_study import Errors, Protocol, Vote, design_study
-from cxr_report.evaluation.reader_study_store import ReaderStudy, Reading
-from cxr_report.evaluation.reader_study_summary import Tally, gwet_ac1, summarise
+from cxr_report.evaluation.reader_study.design import Errors, Protocol, Vote, design_study
+from cxr_report.evaluation.reader_study.store import ReaderStudy, Reading
+from cxr_report.evaluation.reader_study.summary import Tally, gwet_ac1, summarise
 
 
 def studies(text, count=30):

@@ -8,7 +8,7 @@ from cxr_report.model_cards.cards import PLACEHOLDER
 from cxr_report.model_cards.export import ModelRepository
 from cxr_report.model_cards.publishing import export
 from cxr_report.model_cards.release import Release
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 
 
 @pytest.fixture(scope="session")

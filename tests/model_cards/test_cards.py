@@ -9,9 +9,9 @@ from cxr_report.model_cards.__main__ import bundled_cards
 from cxr_report.model_cards.cards import adapter_card, model_card
 from cxr_report.model_cards.identity import bundled_part, identities
 from cxr_report.model_cards.release import Release
-from cxr_report.modeling.loading import load_model
-from cxr_report.pipelines.adapter_info import AdapterInfo, Interval, Score
-from cxr_report.pipelines.adapters import fingerprint
+from cxr_report.modeling.common.loading import load_model
+from cxr_report.pipelines.adapters.info import AdapterInfo, Interval, Score
+from cxr_report.pipelines.adapters.merging import fingerprint
 
 
 @pytest.fixture

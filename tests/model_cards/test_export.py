@@ -12,9 +12,9 @@ from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sa
 from cxr_report.model_cards.export import ModelRepository
 from cxr_report.model_cards.publishing import export
 from cxr_report.model_cards.release import Release
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.modeling import PART_MODELS
-from cxr_report.pipelines.adapters import fingerprint
+from cxr_report.pipelines.adapters.merging import fingerprint
 
 OFFLINE_USER = """
 import json, sys

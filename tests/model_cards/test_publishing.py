@@ -28,7 +28,7 @@ def hub(monkeypatch):
 
     api.upload_folder.side_effect = upload_folder
     monkeypatch.setattr(publishing, "HfApi", lambda token: api)
-    monkeypatch.setattr("cxr_report.modeling.hub.get_token", lambda: "a token")
+    monkeypatch.setattr("cxr_report.modeling.common.hub.get_token", lambda: "a token")
     return api
 
 
@@ -58,7 +58,7 @@ def test_a_part_and_its_pipeline_push_that_part_with_its_processor(hub, own_suit
 
 
 def test_a_missing_token_is_reported_before_any_work(hub, check, monkeypatch, tmp_path):
-    monkeypatch.setattr("cxr_report.modeling.hub.get_token", lambda: None)
+    monkeypatch.setattr("cxr_report.modeling.common.hub.get_token", lambda: None)
     for push in (lambda: check.push_to_hub("site/model"), lambda: check.save_pretrained(tmp_path, push_to_hub=True)):
         with pytest.raises(InputError, match="hf auth login"):
             push()

@@ -6,8 +6,8 @@ from PIL import Image
 from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
 
 from cxr_report import InputError, ReportGenerator, ReportGeneratorProcessor, TripleExtractor, TripleExtractorProcessor
-from cxr_report.modeling.backbone import feature_map, folded, load_backbone
-from cxr_report.modeling.films import film_tensor
+from cxr_report.modeling.common.backbone import feature_map, folded, load_backbone
+from cxr_report.modeling.common.films import film_tensor
 
 SIZES = {"hidden_size": 16, "layers": 1, "heads": 2, "feed_forward_size": 16, "image_grid": 2, "max_output_tokens": 8}
 

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.modeling.common.triple_tokens import parse, spell
+from cxr_report.modeling.common.vocabulary import common_tokens
 from cxr_report.modeling.report.processing import report_words, typed
-from cxr_report.modeling.triple_tokens import parse, spell
-from cxr_report.modeling.vocabulary import common_tokens
 
 findings = st.sampled_from(["pleural effusion", "lung opacity", "edema"])
 triples = st.dictionaries(findings, st.sampled_from(["present", "absent", "uncertain"])).map(

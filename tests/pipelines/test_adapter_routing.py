@@ -1,8 +1,8 @@
 import pytest
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.pipelines.adapter_info import AdapterInfo, Interval, Score
-from cxr_report.pipelines.adapter_routing import route
+from cxr_report.pipelines.adapters.info import AdapterInfo, Interval, Score
+from cxr_report.pipelines.adapters.routing import route
 
 ADAPTERS = {
     "general": AdapterInfo(stage="impression", base=""),

@@ -3,9 +3,9 @@ import pytest
 from cxr_report import annotate
 from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.modeling.classifier.calibration import Reading
-from cxr_report.pipelines.backing import allowed_words, backed_triples, is_allowed
 from cxr_report.pipelines.drafter import Case
-from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.pipelines.strict.facts import allowed_words, backed_triples, is_allowed
+from cxr_report.pipelines.strict.findings import FindingsWriter
 
 DECODED = annotate(
     "Heart, lungs and mediastinum are normal. No pneumothorax or effusion. Bones intact. A pacemaker."

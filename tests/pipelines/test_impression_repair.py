@@ -5,7 +5,7 @@ from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.vocabulary import SPECIAL_WORDS
 from cxr_report.modeling.impression.words import Word, sentence_spans, split_impression, typeset
-from cxr_report.pipelines.impression_repair import Repair
+from cxr_report.pipelines.strict.impression_repair import Repair
 
 DOMAIN = Domain(["chest"], ["large", "right", "lung"], 0.4, ["acute", "cardiopulmonary", "abnormality", "disease"])
 NORMAL = "No acute cardiopulmonary abnormality."

@@ -17,8 +17,8 @@ from cxr_report import read_film, sample_path
 from cxr_report.cli.main import app as cli
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.imaging.overlay import display_image
-from cxr_report.pipelines.adapter_info import AdapterInfo
-from cxr_report.pipelines.adapters import fingerprint
+from cxr_report.pipelines.adapters.info import AdapterInfo
+from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.pipelines.draft import draft_text
 from cxr_report.spaces import annotate, demo, impression, report, serving
 from cxr_report.training.stages.impression import fit_domain

@@ -1,8 +1,8 @@
 import pytest
 
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.reader_study import ErrorType, Protocol, Vote, design_study
-from cxr_report.evaluation.reader_study_store import ReaderStudy
+from cxr_report.evaluation.reader_study.design import ErrorType, Protocol, Vote, design_study
+from cxr_report.evaluation.reader_study.store import ReaderStudy
 from cxr_report.spaces.review import review_app
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -8,9 +8,10 @@ from cxr_report import InputError, annotate
 from cxr_report.cli.main import app
 from cxr_report.datasets_scripts import prepared
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.training import ablations, run
-from cxr_report.training.ablations_scores import findings_row, triples_row
-from cxr_report.training.ablations_tables import Results, over_seeds
+from cxr_report.training import run
+from cxr_report.training.ablations import experiments
+from cxr_report.training.ablations.scores import findings_row, triples_row
+from cxr_report.training.ablations.tables import Results, over_seeds
 
 QUICK_IMPRESSION = (
     "stages.impression={text_encoder: null, max_impression_words: 8, model: {hidden_size: 16, glove_size: 8},"
@@ -38,10 +39,10 @@ def finished(splits, changes, tmp_path_factory):
     output = tmp_path_factory.mktemp("ablations")
     with pytest.MonkeyPatch.context() as patch, pytest.raises(ZeroDivisionError):
         patch.setitem(run.STAGES, "report", lambda *_: 1 / 0)
-        ablations.ablate(splits, output, [0], "small", changes)
+        experiments.ablate(splits, output, [0], "small", changes)
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(run.STAGES, "triples", None)
-        ablations.ablate(splits, output, [0], "small", changes)
+        experiments.ablate(splits, output, [0], "small", changes)
     return output
 
 
@@ -60,7 +61,7 @@ def test_the_models_share_their_image_features(finished):
 
 def test_the_command_repeats_no_finished_work(finished, splits, changes, monkeypatch):
     monkeypatch.setattr(prepared, "load_prepared", lambda _: splits)
-    monkeypatch.setattr(ablations, "Trained", None)
+    monkeypatch.setattr(experiments, "Trained", None)
     before = (finished / "tables.md").read_text(encoding="utf-8")
     options = ["--data", "any", "--output", str(finished), "--seeds", "0", "--size", "small"]
     result = CliRunner().invoke(app, ["ablate", *options, *(f"--set={change}" for change in changes)])
@@ -69,12 +70,12 @@ def test_the_command_repeats_no_finished_work(finished, splits, changes, monkeyp
 
 def test_another_size_cannot_join_a_run(finished, splits):
     with pytest.raises(InputError, match="another recipe"):
-        ablations.ablate(splits, finished, [0], "small")
+        experiments.ablate(splits, finished, [0], "small")
 
 
 def test_reports_without_films_give_table_iii_and_a_later_run_adds_seeds(toy_reports, tmp_path):
     splits = {"train": toy_reports[:36], "validation": toy_reports[36:38], "test": toy_reports[48:]}
-    first, both = (ablations.ablate(splits, tmp_path, seeds, "small", [QUICK_IMPRESSION]) for seeds in ([0], [0, 1]))
+    first, both = (experiments.ablate(splits, tmp_path, seeds, "small", [QUICK_IMPRESSION]) for seeds in ([0], [0, 1]))
     assert list(both.tables) == ["III"]
     assert both.tables["III"]["PG"]["ROUGE-L"].values[:-1] == first.tables["III"]["PG"]["ROUGE-L"].values
     weights = {file.read_bytes() for file in tmp_path.glob("seed-*/paper-impression/impression/model.safetensors")}
@@ -83,7 +84,7 @@ def test_reports_without_films_give_table_iii_and_a_later_run_adds_seeds(toy_rep
 
 def test_data_with_no_test_split_is_refused_before_anything_is_written(splits, tmp_path):
     with pytest.raises(InputError, match="test studies"):
-        ablations.ablate(splits | {"test": ()}, tmp_path / "out", [0], "small")
+        experiments.ablate(splits | {"test": ()}, tmp_path / "out", [0], "small")
     assert not (tmp_path / "out").exists()
 
 
@@ -94,7 +95,7 @@ def test_bad_seeds_are_named(seeds):
 
 
 def test_a_change_spares_what_defines_a_variant():
-    findings, impressions = ablations.EXPERIMENTS
+    findings, impressions = experiments.EXPERIMENTS
     change = ["stages.report.masking=0.2", "stages.impression.text_encoder=other"]
     masking = [findings.recipe(name, change).stages.report.masking for name in ("paper-report", "paper-report-no-mask")]
     encoders = [impressions.recipe(name, change).stages.impression.text_encoder for name in impressions.variants]

@@ -5,7 +5,7 @@ from scipy.special import expit
 from cxr_report import annotate
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import Calibration
-from cxr_report.training.calibrate import NORMAL_FLAG_RATE, best_threshold, fit_calibration
+from cxr_report.training.classifier.calibrate import NORMAL_FLAG_RATE, best_threshold, fit_calibration
 
 LABELS = ["pleural effusion", "cardiomegaly", "fracture", "pneumothorax"]
 

@@ -5,7 +5,7 @@ from PIL import Image
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.modeling import FilmCheck, View
-from cxr_report.training.film_check_examples import FilmVariations
+from cxr_report.training.augment.film_check import FilmVariations
 from cxr_report.training.stage import Context
 from cxr_report.training.stages import film_check
 

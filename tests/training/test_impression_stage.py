@@ -9,9 +9,9 @@ from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.impression.domain import Report, content_words
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.training.augment_reports import Augmentation, new_pairs, swap_in_unfamiliar_words
-from cxr_report.training.glove import read_glove, train_glove
+from cxr_report.training.augment.reports import Augmentation, new_pairs, swap_in_unfamiliar_words
 from cxr_report.training.stage import Context
+from cxr_report.training.stages.glove import read_glove, train_glove
 from cxr_report.training.stages.impression import StageSettings, build, paired_reports, run
 
 

@@ -9,14 +9,14 @@ from transformers import AutoModel, AutoProcessor
 
 from cxr_report import InputError, annotate, read_film
 from cxr_report.modeling.report.processing import report_words
-from cxr_report.pipelines.backing import backed_triples
-from cxr_report.pipelines.findings_writer import FindingsWriter
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request
+from cxr_report.pipelines.strict.facts import backed_triples
+from cxr_report.pipelines.strict.findings import FindingsWriter
 from cxr_report.training import run
-from cxr_report.training.augment_films import FilmAugmentation
+from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.augment.recombine import Recombiner
 from cxr_report.training.recipe import load_recipe, recipe_names
-from cxr_report.training.recombine import Recombiner
 
 SIZES = {"image_grid": 2, "hidden_size": 32, "layers": 1, "heads": 2, "feed_forward_size": 32, "max_output_tokens": 24}
 

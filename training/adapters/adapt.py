@@ -16,8 +16,8 @@ from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Bootstrap, interval, paired_test
 from cxr_report.evaluation.provenance import check_unseen, record_studies
-from cxr_report.pipelines.adapter_info import AdapterInfo, Interval, Score, Stage
-from cxr_report.pipelines.adapters import Part, extended, fingerprint, load_adapter
+from cxr_report.pipelines.adapters.info import AdapterInfo, Interval, Score, Stage
+from cxr_report.pipelines.adapters.merging import Part, extended, fingerprint, load_adapter
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.adapters.impression import ImpressionMethod
 from cxr_report.training.adapters.method import Method, Performance

@@ -9,10 +9,10 @@ from pathlib import Path
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.provenance import record_studies
-from cxr_report.modeling.loading import load_model
+from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Part, Source, adapter_folder, by_stage, load_adapter
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part, Source, adapter_folder, by_stage, load_adapter
 
 
 class Base:

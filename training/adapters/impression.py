@@ -10,15 +10,15 @@ from torch import nn
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic
-from cxr_report.evaluation.overlap import impression_rouge_l
+from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.modeling.impression.words import split_impression
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Part
-from cxr_report.pipelines.impression_writer import ImpressionWriter
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.strict.impression import ImpressionWriter
 from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
-from cxr_report.training.augment_reports import Augmentation
+from cxr_report.training.augment.reports import Augmentation
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.impression import MIN_PATIENTS, ImpressionTask, paired_reports
 from cxr_report.training.task import Optimisation

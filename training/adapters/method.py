@@ -10,8 +10,8 @@ from torch import nn
 
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Task

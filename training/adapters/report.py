@@ -12,20 +12,20 @@ from torch import Tensor, nn
 from cxr_report.clinical.annotator import annotate
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.clinical import triple_statistic
-from cxr_report.evaluation.overlap import bleu_statistics, r2gen_tokens, token_pairs
+from cxr_report.evaluation.metrics.clinical import triple_statistic
+from cxr_report.evaluation.metrics.overlap import bleu_statistics, r2gen_tokens, token_pairs
 from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.report.processing import report_words
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Part
-from cxr_report.pipelines.backing import STYLE_WORDS
-from cxr_report.pipelines.findings_writer import FindingsWriter
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.strict.facts import STYLE_WORDS
+from cxr_report.pipelines.strict.findings import FindingsWriter
 from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
-from cxr_report.training.augment_films import FilmAugmentation
-from cxr_report.training.fusion import ImageInputs, image_inputs, with_frontal
+from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
+from cxr_report.training.stages.fusion import ImageInputs, image_inputs, with_frontal
 from cxr_report.training.stages.impression import MIN_PATIENTS
 from cxr_report.training.stages.report import Pair, ReportTask, StageSettings
 from cxr_report.training.task import Optimisation

@@ -8,13 +8,13 @@ from pathlib import Path
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.cells import column_name
 from cxr_report.datasets_scripts.own_table import stated_splits
 from cxr_report.datasets_scripts.prepared import SPLITS
 from cxr_report.datasets_scripts.splits import hashed_split, patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy, scan_studies
-from cxr_report.pipelines.adapter_routing import is_among
+from cxr_report.datasets_scripts.tables.cells import column_name
+from cxr_report.pipelines.adapters.routing import is_among
 
 MIN_PATIENTS = 20
 MIN_PATIENTS_A_SPLIT = 3

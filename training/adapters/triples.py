@@ -12,22 +12,22 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS, labels_from, positive_labels
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.clinical import LabelCounts, triple_statistic
 from cxr_report.evaluation.intervals import Statistic
-from cxr_report.evaluation.probabilities import auroc_statistic
+from cxr_report.evaluation.metrics.clinical import LabelCounts, triple_statistic
+from cxr_report.evaluation.metrics.probabilities import auroc_statistic
 from cxr_report.modeling.classifier.calibration import Calibration
-from cxr_report.pipelines.adapter_info import Stage
-from cxr_report.pipelines.adapters import Part
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under, transformer_targets
 from cxr_report.training.adapters.studies import annotated
-from cxr_report.training.augment_films import FilmAugmentation
-from cxr_report.training.calibrate import MIN_CASES, fit_calibration
-from cxr_report.training.finding_targets import finding_targets, reference_triples
-from cxr_report.training.fusion import image_inputs, with_frontal
+from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
+from cxr_report.training.classifier.targets import finding_targets, reference_triples
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.classifier import ClassifierTask, StageSettings
+from cxr_report.training.stages.fusion import image_inputs, with_frontal
 from cxr_report.training.stages.triples import TriplesTask
 from cxr_report.training.task import Optimisation
 

@@ -15,16 +15,16 @@ from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.backbone import load_backbone
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor, indication_words
+from cxr_report.modeling.common.backbone import load_backbone
+from cxr_report.modeling.common.vocabulary import common_tokens
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.modeling.vocabulary import common_tokens
-from cxr_report.training.augment_films import FilmAugmentation
-from cxr_report.training.calibrate import fit_calibration
-from cxr_report.training.finding_targets import described_labels, finding_targets, reference_triples
+from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.classifier.calibrate import fit_calibration
+from cxr_report.training.classifier.targets import described_labels, finding_targets, reference_triples
 from cxr_report.training.loop import predict_all
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
 from cxr_report.training.task import Optimisation, Settings, Task

@@ -16,7 +16,7 @@ from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.modeling import ELSEWHERE, FilmCheck, View
 from cxr_report.modeling.film_check.processing import trimmed
-from cxr_report.training.film_check_examples import FilmVariations
+from cxr_report.training.augment.film_check import FilmVariations
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Settings, Task
 

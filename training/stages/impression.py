@@ -16,18 +16,18 @@ from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.clinical import finding_f1
-from cxr_report.evaluation.overlap import impression_rouge_l
+from cxr_report.evaluation.metrics.clinical import finding_f1
+from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
 from cxr_report.modeling.impression.domain import Domain, Report
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.words import split_impression, split_words
-from cxr_report.pipelines.impression_writer import ImpressionWriter
-from cxr_report.training.augment_reports import Augmentation, new_pairs
-from cxr_report.training.glove import read_glove, train_glove
+from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.training.augment.reports import Augmentation, new_pairs
 from cxr_report.training.stage import Context
+from cxr_report.training.stages.glove import read_glove, train_glove
 from cxr_report.training.task import Optimisation, Settings, Task
 
 MIN_PATIENTS = 5

@@ -12,17 +12,17 @@ from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.clinical import finding_f1, triple_f1
-from cxr_report.evaluation.overlap import bleu
-from cxr_report.modeling.backbone import load_backbone
+from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.metrics.overlap import bleu
+from cxr_report.modeling.common.backbone import load_backbone
+from cxr_report.modeling.common.vocabulary import common_tokens
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
 from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.vocabulary import common_tokens
-from cxr_report.training.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
-from cxr_report.training.recombine import Recombiner, plain_tokens
+from cxr_report.training.augment.recombine import Recombiner, plain_tokens
 from cxr_report.training.stage import Context
+from cxr_report.training.stages.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
 from cxr_report.training.task import Task
 
 

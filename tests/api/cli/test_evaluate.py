@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from cxr_report.cli.main import app
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.mesh import coded_triples
+from cxr_report.datasets_scripts.openi.mesh import coded_triples
 from cxr_report.datasets_scripts.prepared import MANIFEST, SCHEMA, to_row
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies

@@ -25,7 +25,7 @@ def test_an_option_of_another_source_is_refused_not_ignored(tmp_path):
 
 def test_radgraph_takes_the_built_in_annotators_place(tmp_path, monkeypatch):
     asked_for = []
-    monkeypatch.setattr("cxr_report.clinical.radgraph.load_scispacy", asked_for.append)
+    monkeypatch.setattr("cxr_report.clinical.radgraph.triples.load_scispacy", asked_for.append)
     entity = {"tokens": "pleural effusion", "label": "OBS-U", "start_ix": 1, "end_ix": 2, "relations": []}
     (tmp_path / "graph.json").write_text(
         json.dumps({"1": {"text": "Left pleural effusion .", "entities": {"1": entity}}})

@@ -4,7 +4,7 @@ import pytest
 from typer.testing import CliRunner
 
 from cxr_report.cli.main import app
-from cxr_report.pipelines.adapter_info import AdapterInfo
+from cxr_report.pipelines.adapters.info import AdapterInfo
 
 
 def publish(*arguments):

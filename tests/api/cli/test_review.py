@@ -4,8 +4,8 @@ import pytest
 from typer.testing import CliRunner
 
 from cxr_report.cli.main import app
-from cxr_report.evaluation.reader_study import Errors, Vote
-from cxr_report.evaluation.reader_study_store import ReaderStudy
+from cxr_report.evaluation.reader_study.design import Errors, Vote
+from cxr_report.evaluation.reader_study.store import ReaderStudy
 
 
 def review(*arguments):

@@ -4,7 +4,7 @@ from transformers import pipeline
 
 from cxr_report import InputError, adapt, merge_adapters, read_film
 from cxr_report.modeling.film_check.modeling import FilmCheck
-from cxr_report.pipelines.adapters import WEIGHTS_FILE, fingerprint
+from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, fingerprint
 from cxr_report.pipelines.request import Request
 from cxr_report.training import run
 from cxr_report.training.adapters.base import Base

@@ -14,8 +14,8 @@ from cxr_report.cli.main import app
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.evaluation.provenance import check_unseen
-from cxr_report.pipelines.adapter_info import INFO_FILE, AdapterInfo
-from cxr_report.pipelines.adapters import WEIGHTS_FILE, extended
+from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
+from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, extended
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.adapters.impression import ImpressionMethod
 from cxr_report.training.adapters.studies import hold_out

@@ -1,0 +1,199 @@
+"""Negation and uncertainty: how far each cue reaches, and so the status of each finding in a sentence."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import takewhile
+
+from cxr_report.clinical.annotator.segments import INFERENCES, Segment
+from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.lexicon import Lexicon
+from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.schema import Status
+
+# None: the finding is mentioned but not observed, as in a history or a recommendation.
+Asserted = dict[Term, Status | None]
+
+_ASSERTING = (Cue.NEGATION, Cue.ABSENCE, Cue.DOUBT, Cue.HEDGE)
+_STATING = (Cue.VERB, Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
+
+
+def _list_opener(segments: Sequence[Segment], index: int) -> Segment:
+    """The segment that begins the list that this one is in."""
+    while index and segments[index].continues_list and not segments[index].has(Cue.VERB, *_ASSERTING):
+        index -= 1
+    return segments[index]
+
+
+def _closed_by_or(segments: Sequence[Segment], index: int) -> bool:
+    """Whether a segment is an item of a list that goes on to an "or", as denials do."""
+    for segment in segments[index:]:
+        if not segment.continues_list or segment.has(*_ASSERTING):
+            break
+        if Cue.OR in segment.links:
+            return True
+        if segment.has(Cue.VERB, Cue.PERSISTENCE):
+            break
+    return False
+
+
+def _is_complete(segment: Segment) -> bool:
+    """Whether a segment is a whole clause, which no list continues: "no effusion is seen", "heart not enlarged"."""
+    if not segment.findings:
+        return False
+    position = segment.terms.index(finding := segment.findings[-1])
+    is_predicate = position > 1 and bool(finding.descriptors) and segment.terms[position - 1].is_any(Cue.NEGATION)
+    return is_predicate or any(term.is_any(Cue.VERB) for term in segment.terms[position:])
+
+
+def _is_specific(segment: Segment, lexicon: Lexicon) -> bool:
+    """Whether an item is worded as a denial would not be, as in "no pneumothorax, small left effusion"."""
+    lead = list(takewhile(lambda term: not term.findings, segment.terms))
+    if any(term.is_any(Cue.VERB) for term in lead) or (lead and lead[0].is_any(Cue.ARTICLE)):
+        return True
+    affirming = lexicon.file.affirming_modifiers
+    return bool(segment.findings) and any(
+        term.locations or any(name in affirming for name in term.modifiers) for term in segment.terms
+    )
+
+
+def _starts_afresh(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> bool:
+    """Whether the words after a comma or "and" are a new statement, and not the next item of a list."""
+    segment = segments[index]
+    if _closed_by_or(segments, index) or Cue.OR in segment.links:
+        return False
+    if (
+        Cue.BREAK in segment.links
+        or segment.has(Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
+        or _is_complete(segments[index - 1])
+    ):
+        return True
+    if Cue.COMMA not in segment.links and not segment.has(Cue.VERB):
+        # Requests, conclusions and removals do list specific things: "removal of the PICC and the left drain".
+        opener = _list_opener(segments, index)
+        if status is None or opener.has(Cue.ABSENCE) or (status == Status.UNCERTAIN and opener.follows(*INFERENCES)):
+            return False
+    return _is_specific(segment, lexicon)
+
+
+def _opening_status(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> Status | None:
+    """What is left of the previous segment's status after the link between them."""
+    segment = segments[index]
+    if segment.follows(Cue.STOP, Cue.NO_CHANGE):
+        status = Status.PRESENT
+    elif Cue.WITH in segment.links:
+        status = status and Status.PRESENT
+    elif status != Status.PRESENT and segment.continues_list and _starts_afresh(segments, index, status, lexicon):
+        status = Status.PRESENT
+    return Status.UNCERTAIN if status == Status.PRESENT and segment.follows(Cue.SUGGESTION, Cue.VERSUS) else status
+
+
+def _is_taken_for_granted(segments: Sequence[Segment], index: int, position: int) -> bool:
+    """Whether "the" marks a finding that a denial only refers to: "no kinking of the catheter"."""
+    terms = segments[index].terms
+    noun_phrase = takewhile(lambda term: term.touches and not term.cues, terms[position + 1 :])
+    return (
+        position > 0
+        and terms[position - 1].is_any(Cue.PREPOSITION)
+        and any(term.findings and not term.descriptors for term in noun_phrase)
+        and not _list_opener(segments, index).has(Cue.ABSENCE)
+    )
+
+
+def _offers_alternative(segments: Sequence[Segment], index: int) -> bool:
+    """Whether a segment's finding is offered in place of the last one: "atelectasis or scarring"."""
+    segment = segments[index]
+    if index and Cue.OR in segment.links and segment.findings and segments[index - 1].findings:
+        return Cue.NO_CHANGE not in _list_opener(segments, index - 1).links
+    return index > 0 and Cue.VERSUS in segment.links
+
+
+def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator[Term]:
+    """The findings that a trailing cue speaks of: "effusion and pneumothorax are not seen"."""
+    segment = segments[index]
+    cue, before = segment.terms[position], segment.terms[:position]
+    if Cue.ASIDE in segment.links:
+        return
+    if cue.is_any(Cue.NORMAL):  # "Vascular engorgement is within normal limits"
+        yield from [term for term in before if not term.cues][-1:]
+        return
+    found = [term for term in before if term.findings]
+    yield from found
+    if not found:
+        # The subject lies further back: "the opacity at the base and the apex has resolved".
+        has_own_subject = any(term.anatomy for term in before) and not segments[index - 1].has(Cue.PREPOSITION)
+        if has_own_subject or not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE)):
+            return
+    conjoined = any(term.is_any(Cue.COLON) for term in before)
+    for at in range(index, 0, -1):
+        segment, previous = segments[at], segments[at - 1]
+        if found:
+            conjoined = conjoined or segment.follows(Cue.AND, Cue.OR, Cue.VERSUS)
+            joins_clauses = at == index == 1 and segment.links >= {Cue.COMMA, Cue.AND}
+            if not (segment.continues_list and conjoined) or joins_clauses or previous.has(Cue.COLON, *_STATING):
+                return
+        yield from previous.findings
+        found = found or previous.findings
+
+
+def _points_ahead(segments: Sequence[Segment], index: int, position: int) -> bool:
+    """Whether a cue stands before what it governs ("resolved effusion") and not after ("effusion resolved")."""
+    segment = segments[index]
+    cue, before, after = segment.terms[position], segment.terms[:position], segment.terms[position + 1 :]
+    governed = list(takewhile(lambda term: not term.is_any(Cue.NEGATION, Cue.COLON), after))
+    leads_to_finding = any(term.findings for term in governed)
+    if cue.is_any(Cue.NORMAL, Cue.ABSENCE, Cue.HEDGE) and any(term.is_any(Cue.COLON) for term in after):
+        return False  # The next finding is the next heading.
+    if not cue.is_any(Cue.ABSENCE, Cue.HEDGE):
+        answers_heading = bool(before) and before[-1].is_any(Cue.COLON) and any(term.findings for term in before)
+        return leads_to_finding or not answers_heading
+    if leads_to_finding:
+        return not cue.is_any(Cue.NORMAL)
+    following = segments[index + 1 : index + 2]
+    if cue.is_any(Cue.HEDGE) and (
+        any(term.modifiers for term in after) or any(s.follows(*INFERENCES) for s in following)
+    ):
+        return True  # "Likely chronic", "likely due to"
+    return bool(after) and not (segment.findings or segment.has(Cue.VERB)) and any(s.continues_list for s in following)
+
+
+def _restated_headings(segments: Sequence[Segment], lexicon: Lexicon) -> Iterator[Term]:
+    """Findings that only head their own description: "Effusion: there is no effusion"."""
+    terms = [term for segment in segments for term in segment.terms]
+    heading = list(takewhile(lambda term: not term.is_any(Cue.COLON), terms))
+    described = {name for term in terms[len(heading) :] for name in term.findings}
+    for term in heading if described else ():
+        if any(name in described or not described.isdisjoint(lexicon.rules_out(name)) for name in term.findings):
+            yield term
+
+
+def assert_findings(segments: Sequence[Segment], lexicon: Lexicon) -> Asserted:
+    """Read a sentence from left to right, carrying the status that the last cue set."""
+    asserted: Asserted = {}
+
+    def weaken(terms: Iterable[Term], to: Status) -> None:
+        asserted.update({term: to for term in terms if asserted.get(term) not in (None, Status.ABSENT)})
+
+    status: Status | None = Status.PRESENT
+    for index, segment in enumerate(segments):
+        status = _opening_status(segments, index, status, lexicon)
+        if status != Status.ABSENT and _offers_alternative(segments, index):
+            weaken(segments[index - 1].findings[-1:], Status.UNCERTAIN)
+            status = status and Status.UNCERTAIN
+        for position, term in enumerate(segment.terms):
+            if term.findings:
+                # "Extubated" is a finding and its own denial.
+                asserted[term] = status and (Status.ABSENT if term.is_any(Cue.ABSENCE) else status)
+            elif Cue.HYPOTHETICAL in term.cues:
+                status = None
+            elif Cue.DISCLAIMER in term.cues:
+                asserted.update(dict.fromkeys(_subject(segments, index, position)))
+            elif Cue.DEFINITE in term.cues and status == Status.ABSENT:
+                status = Status.PRESENT if _is_taken_for_granted(segments, index, position) else status
+            elif status and term.is_any(*_ASSERTING):
+                cued = Status.ABSENT if term.is_any(Cue.NEGATION, Cue.ABSENCE) else Status.UNCERTAIN
+                if not _points_ahead(segments, index, position):
+                    weaken(_subject(segments, index, position), cued)
+                elif status != Status.ABSENT:
+                    status = cued
+    if segments[0].has(Cue.COLON):
+        asserted.update(dict.fromkeys(_restated_headings(segments, lexicon)))
+    return asserted

@@ -1,0 +1,161 @@
+"""The lexicon: what each concept is, and what each phrase means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import NamedTuple
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.lexicon.file_format import Cue, Place, read_lexicon_file
+from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Relation, Status, Triple
+
+BUNDLED_LEXICON = Path(__file__).with_name("lexicon.yaml")
+NO_FINDING = "no finding"
+TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•]")
+
+Phrase = tuple[str, ...]
+
+
+class Meaning(NamedTuple):
+    """All the senses of a phrase. "Large" is a modifier, and also a descriptor of the heart."""
+
+    findings: tuple[str, ...] = ()
+    anatomy: tuple[str, ...] = ()
+    locations: tuple[str, ...] = ()
+    modifiers: tuple[str, ...] = ()
+    descriptors: tuple[str, ...] = ()
+    cues: frozenset[Cue] = frozenset()
+
+    @property
+    def concepts(self) -> tuple[str, ...]:
+        return self.findings + self.anatomy + self.locations + self.modifiers
+
+
+class Lexicon:
+    """A validated lexicon file. Raises `InputError`, naming the entry, if the file is faulty."""
+
+    def __init__(self, path: str | Path = BUNDLED_LEXICON) -> None:
+        self.path = path
+        self.file = file = read_lexicon_file(Path(path))
+        self.findings, self.anatomy, self.locations = file.findings, file.anatomy, file.locations
+        self.modifiers = tuple(file.modifiers)
+        self.places: dict[str, Place] = {**file.anatomy, **file.locations}
+        self.labels = (*dict.fromkeys(label for entry in file.findings.values() for label in entry.labels), NO_FINDING)
+        self._categories = {
+            **dict.fromkeys(map(str, Status), Category.STATUS),
+            **dict.fromkeys(file.findings, Category.FINDING),
+            **dict.fromkeys(file.anatomy, Category.ANATOMY),
+            **dict.fromkeys(file.locations, Category.LOCATION),
+            **dict.fromkeys(file.modifiers, Category.MODIFIER),
+        }
+        self.phrases = self._index_phrases()
+
+    def category(self, name: str) -> Category | None:
+        return self._categories.get(name)
+
+    def labels_of(self, finding: str) -> tuple[str, ...]:
+        return self.findings[finding].labels if finding in self.findings else ()
+
+    def is_acute(self, finding: str) -> bool:
+        return finding in self.findings and self.findings[finding].acute
+
+    def rules_out(self, name: str) -> tuple[str, ...]:
+        """The findings that cannot be there if this anatomy is normal, or this broader finding is absent."""
+        entry = self.anatomy.get(name) or self.findings.get(name)
+        return entry.rules_out if entry else ()
+
+    def supports(self, finding: str) -> frozenset[str]:
+        """The conclusions that a radiologist may draw from a finding."""
+        return frozenset(self.findings[finding].supports if finding in self.findings else ())
+
+    def synonyms(self, name: str) -> tuple[str, ...]:
+        """Every phrase that names this concept and no other, its own name first."""
+        phrases = (" ".join(phrase) for phrase, meaning in self.phrases.items() if meaning.concepts == (name,))
+        return tuple(dict.fromkeys([name, *phrases]))
+
+    def normalise(self, name: str) -> str:
+        """The concept that a synonym stands for. Any other text comes back in lower case."""
+        name = " ".join(name.lower().split())
+        concepts = self.phrases.get(self.words(name), Meaning()).concepts
+        return concepts[0] if len(concepts) == 1 and name not in self._categories else name
+
+    def is_implied(self, finding: str, place: str) -> bool:
+        """Whether a place says nothing about a finding, as the pleura says nothing about an effusion."""
+        entry = self.findings[finding]
+        return not entry.located or place in entry.implied or (place in self.anatomy and not self.anatomy[place].at)
+
+    def fits(self, triple: Triple) -> bool:
+        """Whether a triple is in the schema, and is one that a report can state."""
+        head, relation, tail = triple
+        if (self.category(head), self.category(tail)) not in ALLOWED_PAIRS.get(relation, ()):
+            return False
+        if head in self.anatomy or tail == Status.NORMAL:
+            return head in self.anatomy and tail == Status.NORMAL
+        if any(name in self.findings and self.findings[name].only_denied for name in (head, tail)):
+            return tail == Status.ABSENT
+        if relation == Relation.LOCATED_AT:
+            return not self.is_implied(head, tail) and tail not in self.findings[head].not_at
+        return head != tail
+
+    def words(self, text: str) -> Phrase:
+        """The words of a phrase as the matcher sees them."""
+        words = TOKEN.findall(text.lower())
+        return tuple(self.file.spellings.get(word, word) for word in words if word not in self.file.fillers)
+
+    def plural(self, word: str) -> str:
+        if word in self.file.plurals:
+            return self.file.plurals[word]
+        if word.endswith(("ss", "x", "ch", "sh")):
+            return word + "es"
+        return word if word.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s"
+
+    def _expand(self, *patterns: str) -> Iterator[Phrase]:
+        """Spell out `a|b` as either word and `(a)` as an optional word."""
+        for pattern in patterns:
+            if any(word.startswith("(") != word.endswith(")") for word in pattern.split()):
+                raise InputError(
+                    f"The lexicon {self.path} cannot use {pattern!r}. Brackets hold one word: (thin) (walled)."
+                )
+            slots = [word.strip("()").split("|") + [""] * word.startswith("(") for word in pattern.split()]
+            yield from filter(None, (self.words(" ".join(choice)) for choice in product(*slots)))
+
+    def _index_phrases(self) -> dict[Phrase, Meaning]:
+        file = self.file
+        synonyms = {name: entry.synonyms for name, entry in {**self.findings, **self.places}.items()} | file.modifiers
+        named = [((name, *patterns), (name,)) for name, patterns in synonyms.items()]
+        named += [((re.sub("^an? ", "", entry.say),), (name,)) for name, entry in self.findings.items()]
+        concepts: dict[Phrase, tuple[str, ...]] = dict.fromkeys(self._expand(*file.ignored), ())
+        for patterns, names in named + [((pattern,), names) for pattern, names in file.compounds.items()]:
+            for phrase in self._expand(*patterns):
+                if concepts.setdefault(phrase, names) != names:
+                    first, second = (" + ".join(both) or "ignored" for both in (concepts[phrase], names))
+                    raise InputError(
+                        f"The lexicon {self.path} gives {' '.join(phrase)!r} two meanings: {first}; {second}."
+                    )
+        descriptors, cues = defaultdict(list), defaultdict(set)
+        for name, descriptor in file.descriptors.items():
+            for phrase in self._expand(*descriptor.synonyms):
+                descriptors[phrase].append(name)
+        for cue, patterns in file.cues.items():
+            for phrase in self._expand(*patterns):
+                cues[phrase].add(cue)
+
+        def meaning(phrase: Phrase) -> Meaning:
+            findings, anatomy, locations, modifiers = (
+                tuple(name for name in concepts.get(phrase, ()) if name in section)
+                for section in (file.findings, file.anatomy, file.locations, file.modifiers)
+            )
+            return Meaning(findings, anatomy, locations, modifiers, tuple(descriptors[phrase]), frozenset(cues[phrase]))
+
+        listed = {phrase: meaning(phrase) for phrase in [*concepts, *descriptors, *cues]}
+        # Short words have no plural: "as" is not several of "a".
+        plurals = {(*words, self.plural(last)): sense for (*words, last), sense in listed.items() if len(last) > 2}
+        return plurals | listed
+
+
+@cache
+def default_lexicon() -> Lexicon:
+    return Lexicon()

@@ -1,0 +1,139 @@
+"""Annotate a source's studies and write them as prepared data."""
+
+import tempfile
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Protocol
+
+from datasets.exceptions import DatasetGenerationError
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.prepared.builder import StudyBuilder
+from cxr_report.datasets_scripts.prepared.folder import MANIFEST, SPLITS, Manifest, read_manifest
+from cxr_report.datasets_scripts.prepared.source import Source
+from cxr_report.datasets_scripts.study import Study
+
+IMAGES = "images"
+
+
+class Annotator(Protocol):
+    def triples(self, study_id: str, text: str) -> tuple[Triple, ...]: ...
+
+
+class BuiltInAnnotator:
+    def triples(self, study_id: str, text: str) -> tuple[Triple, ...]:
+        return annotate(text).triples
+
+
+def prepare(source: Source, output: Path, *, annotator: Annotator | None = None, overwrite: bool = False) -> Manifest:
+    """Write `source` to the folder `output`, which appears whole or not at all.
+
+    Args:
+        annotator: What reads triples from the reports. The built-in annotator by default.
+        overwrite: Replace prepared data at `output`. A folder of anything else is never replaced.
+    """
+    output = output.resolve()
+    _check_output(output, overwrite)
+    try:
+        output.parent.mkdir(parents=True, exist_ok=True)
+        # Beside the output, so that the last step is a rename and the reports reach no other disk.
+        with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as temporary:
+            scratch = Path(temporary)
+            job = _Preparation(source, annotator or BuiltInAnnotator(), scratch / "new", output)
+            manifest = job.write(cache=scratch / "cache")
+            _check_output(output, overwrite)
+            if output.exists():
+                output.rename(scratch / "old")
+            job.folder.rename(output)
+    except OSError as error:
+        raise InputError(f"Preparing {output} failed: {error}") from error
+    return manifest
+
+
+def _check_output(output: Path, overwrite: bool) -> None:
+    if not output.exists() or (output.is_dir() and not any(output.iterdir())):
+        return
+    try:
+        read_manifest(output)
+    except InputError:
+        raise InputError(f"{output} exists and is not prepared data. Choose a new folder.") from None
+    if not overwrite:
+        raise InputError(f"{output} already holds prepared data. Pass --overwrite to replace it.")
+    ours = {MANIFEST, IMAGES, ".DS_Store", *(f"{split}.parquet" for split in SPLITS)}
+    if others := sorted(path.name for path in output.iterdir() if path.name not in ours):
+        raise InputError(f"Replacing {output} would also delete {others[0]}. Move that, or choose a new folder.")
+
+
+@dataclass
+class _Preparation:
+    """One run over a source into `folder`, which later becomes `output`."""
+
+    source: Source
+    annotator: Annotator
+    folder: Path
+    output: Path
+    kept: Counter[str] = field(default_factory=Counter)
+    incomplete: Counter[str] = field(default_factory=Counter)
+    last_refusal: str = ""
+
+    def write(self, cache: Path) -> Manifest:
+        self.folder.mkdir()
+        self.source.unpack_images(self.folder / IMAGES)
+        builder = StudyBuilder(self._studies, cache_dir=str(cache))
+        try:
+            builder.download_and_prepare(str(cache / "built"), file_format="parquet", max_shard_size="1TB")
+        except DatasetGenerationError as error:
+            raise (error.__cause__ or error) from None
+        left_out = +self.source.left_out
+        if not self.kept:
+            reasons = "; ".join(f"{reason}: {count}" for reason, count in left_out.items())
+            raise InputError(f"No study in {self.source.path} can be used ({reasons}). {self.last_refusal}".strip())
+        for split in self.kept:
+            (cache / "built" / f"{builder.dataset_name}-{split}.parquet").rename(self.folder / f"{split}.parquet")
+        manifest = Manifest(
+            source=self.source.name,
+            split_by=self.source.split_by,
+            annotator=type(self.annotator).__name__,
+            studies={split: self.kept[split] for split in SPLITS},
+            left_out=left_out,
+            incomplete=+self.incomplete,
+        )
+        (self.folder / MANIFEST).write_text(manifest.model_dump_json(indent=2) + "\n", encoding="utf-8")
+        return manifest
+
+    def _studies(self, split: str) -> Iterator[Study]:
+        for study in self.source.studies(split):
+            text = study.findings or study.impression
+            if not text:
+                self.source.left_out["no findings and no impression"] += 1
+                continue
+            try:
+                triples = self.annotator.triples(study.id, text)
+            except InputError as error:
+                self.source.left_out["refused by the annotator"] += 1
+                self.last_refusal = str(error)
+                continue
+            kept = self._with_existing_images(replace(study, triples=triples))
+            self.kept[split] += 1
+            self.incomplete["no findings"] += not kept.findings
+            self.incomplete["no impression"] += not kept.impression
+            self.incomplete["no image"] += not kept.images
+            self.incomplete["no image known to be frontal"] += bool(kept.images) and "frontal" not in kept.views
+            self.incomplete["an image file is missing"] += len(kept.images) < len(study.images)
+            yield kept
+
+    def _with_existing_images(self, study: Study) -> Study:
+        images, views = [], []
+        for image, view in zip(study.images, study.views, strict=True):
+            path = Path(image)
+            if not path.is_file():
+                continue
+            if path.is_relative_to(self.output):
+                raise InputError(f"Replacing {self.output} would delete images that are in use. Choose a new folder.")
+            images.append(str(path.relative_to(self.folder)) if path.is_relative_to(self.folder) else image)
+            views.append(view)
+        return replace(study, images=tuple(images), views=tuple(views))

@@ -1,0 +1,1 @@
+"""A suite measured on labelled collections."""

@@ -1,0 +1,139 @@
+"""A whole evaluation: every section's scores with intervals, breakdowns, baselines and a paired test."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+
+from cxr_report.clinical.errors import InputError, describe
+from cxr_report.datasets_scripts.splits import study_fingerprint
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables.cells import column_name
+from cxr_report.evaluation.intervals import CONFIDENCE
+from cxr_report.evaluation.labelling import Labeller, annotator_labeller
+from cxr_report.evaluation.metrics.meteor import METEOR_VARIANT
+from cxr_report.evaluation.scorecard.baselines import BASELINES
+from cxr_report.evaluation.scorecard.section_results import Case, Json, Scored, Section, Settings
+from cxr_report.evaluation.scorecard.section_statistics import SECTIONS
+from cxr_report.evaluation.systems import System
+
+MAX_GROUPS = 100
+
+
+@dataclass
+class Scorecard:
+    """`sections` holds numbers only. The worst cases quote reports, so `as_json` leaves them out."""
+
+    system: str
+    refused: int
+    settings: Settings
+    notes: list[str]
+    sections: dict[str, Json] = field(default_factory=dict)
+    worst_cases: dict[str, list[Case]] = field(default_factory=dict)
+
+    def as_json(self) -> Json:
+        settings = asdict(self.settings) | {"confidence": CONFIDENCE, "meteor": METEOR_VARIANT}
+        about = {"system": self.system, "refused": self.refused, "settings": settings, "notes": self.notes}
+        return self.sections | {"about": about}
+
+
+def score_system(
+    system: System,
+    references: Sequence[Study],
+    *,
+    labeller: Labeller | None = None,
+    train: Sequence[Study] = (),
+    other: System | None = None,
+    by: Sequence[str] = (),
+    settings: Settings | None = None,
+) -> Scorecard:
+    """Score each section that both the system and the references have.
+
+    Args:
+        labeller: The references' labels, instead of our annotator's. Labels from outside describe one text a study,
+            so they, and a system's own, serve the first section only.
+        train: Training studies, from which the baselines are made.
+        other: A second system, for a paired test.
+        by: Columns of the references or the predictions to break the scores down by.
+    """
+    for each in filter(None, (system, other)):
+        each.check_ids(references)
+    if other and bool(system.labeller) != bool(other.labeller):
+        raise InputError("A paired test needs both systems labelled in the same way: give a table of labels for each.")
+    groups = {column_name(column): group_studies(column, references, system) for column in by}
+    names = [name for name in SECTIONS if _has(name, references) and _has(name, list(system.reports.values()))]
+    if not names:
+        raise InputError(f"{system.name} and the references must both have findings, or both have an impression.")
+
+    card = Scorecard(system.name, system.refused, settings or Settings(), list(system.notes))
+    for each in filter(None, (system, other)):
+        if each.refused:
+            card.notes.append(f"{each.name} has no report for {each.refused} studies, which count as empty drafts.")
+    scored_studies = set(map(study_fingerprint, references))
+    unseen = [study for study in train if study_fingerprint(study) not in scored_studies]
+    if len(unseen) < len(train):
+        card.notes.append(f"{len(train) - len(unseen)} scored studies are in the training data. Baselines omit them.")
+
+    annotator = annotator_labeller()
+    for name in names:
+        outside = name == names[0]
+        section = Section(name, references, (outside and labeller) or annotator, card.settings)
+        scored = section.score(system.texts(name, section.studies), (outside and system.labeller) or annotator)
+        result = section.summary(scored) | {"per_label": section.per_label(scored)}
+        if groups:
+            result["by"] = {column: _breakdown(section, scored, group_of) for column, group_of in groups.items()}
+        if _has(name, unseen):
+            result["baselines"] = _baselines(section, unseen, card.notes)
+        if other and _has(name, list(other.reports.values())):
+            rival = section.score(other.texts(name, section.studies), (outside and other.labeller) or annotator)
+            differences = section.differences(scored, rival)
+            result["comparison"] = {"system": other.name, **section.summary(rival), "differences": differences}
+        elif other:
+            card.notes.append(f"{other.name} has no {name}, so that section has no paired test.")
+        card.sections[name], card.worst_cases[name] = result, section.worst_cases(scored)
+    return card
+
+
+def group_studies(column: str, references: Sequence[Study], system: System | None = None) -> dict[str, str]:
+    """Each id's value in a column of the references, or else of the predictions."""
+    name = column_name(column)
+    for studies in (references, system.reports.values() if system else ()):
+        cells = {study.id: _columns(study).get(name, "") for study in studies}
+        if any(cells.values()):
+            # "CT" and "ct" are one group, named as it was first spelled.
+            spelled: dict[str, str] = {"": "(blank)"}
+            groups = {study_id: spelled.setdefault(cell.casefold(), cell) for study_id, cell in cells.items()}
+            if len(set(groups.values())) > MAX_GROUPS:
+                raise InputError(f"The column {name} has more than {MAX_GROUPS} values, too many to break down by.")
+            return groups
+    known = sorted({name for study in references for name, cell in _columns(study).items() if cell})
+    raise InputError(
+        f"No study has a value for {name}. The columns to break down by are: {', '.join(known) or 'none'}."
+    )
+
+
+def _columns(study: Study) -> dict[str, str]:
+    return study.columns | {"patient_id": study.patient_id, "indication": study.indication}
+
+
+def _has(section: str, studies: Sequence[Study]) -> bool:
+    return any(getattr(study, section) for study in studies)
+
+
+def _breakdown(section: Section, scored: Scored, group_of: dict[str, str]) -> Json:
+    groups = [group_of[study.id] for study in section.studies]
+    return {value: section.result(scored, [group == value for group in groups]) for value in sorted(set(groups))}
+
+
+def _baselines(section: Section, train: Sequence[Study], notes: list[str]) -> Json:
+    results = {}
+    for name, make in BASELINES[section.name].items():
+        try:
+            baseline = make(train, section.studies)
+        except InputError as error:  # An unreadable film should not cost the user every other score.
+            notes.append(f"The {name} baseline of the {section.name} is left out. {describe(error)}")
+            continue
+        if baseline:
+            scored = section.score(baseline.texts, annotator_labeller())
+            results[name] = {"method": baseline.method, **section.summary(scored)}
+        else:
+            notes.append(f"The {name} baseline of the {section.name} is left out: the studies lack its input.")
+    return results

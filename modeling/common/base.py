@@ -1,0 +1,126 @@
+"""What every model, configuration and processor shares."""
+
+from collections.abc import Callable
+from os import PathLike
+from pathlib import Path
+from typing import Any, ClassVar, NoReturn, Self
+
+from transformers import PreTrainedConfig, PreTrainedModel, ProcessorMixin
+from transformers.utils import PROCESSOR_NAME, cached_file
+
+from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.modeling.common.hub import hub_options, locate, require_token, saved_config
+
+CHECKPOINT_FORMAT = 1
+_UNSAVED = ("_name_or_path", "auto_map", "custom_pipelines")
+_PUSH_OPTIONS = ("repo_id", "private", "token", "overwrite", "commit_message", "commit_description", "create_pr")
+
+
+class VersionedConfig(PreTrainedConfig):
+    """A configuration that records its format and refuses one that this release does not know."""
+
+    format_version: int = CHECKPOINT_FORMAT
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        check_format_version(self.format_version, CHECKPOINT_FORMAT, "This checkpoint")
+        super().__post_init__(**kwargs)
+
+    def to_diff_dict(self) -> dict[str, Any]:
+        """What is saved: no local path, and no pointer to the remote code that only a published repository has."""
+
+        def kept(entries: dict[str, Any]) -> dict[str, Any]:
+            return {k: kept(v) if isinstance(v, dict) else v for k, v in entries.items() if k not in _UNSAVED}
+
+        return kept(super().to_diff_dict())
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoConfig") -> None:
+        """Loading a published repository calls this, after which every save would copy source files."""
+
+
+class JsonProcessor(ProcessorMixin):
+    """A processor whose whole state is the arguments of its `__init__`.
+
+    Keep each as a JSON value under the same name, and `save_pretrained` writes them to `processor_config.json`.
+    """
+
+    part: ClassVar[str] = ""
+    """Its subfolder in a suite."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def __repr__(self) -> str:
+        # The default prints the whole vocabulary, which `from_pretrained` would log.
+        return f"{type(self).__name__}()"
+
+    @classmethod
+    def from_pretrained(cls, name: str | PathLike[str], **options: Any) -> Self:
+        return super().from_pretrained(name, **locate(cls.part, name, options))
+
+    def save_pretrained(self, save_directory: str | PathLike[str], **options: Any) -> Any:
+        return self.push_to_hub() if options.get("push_to_hub") else super().save_pretrained(save_directory)
+
+    def push_to_hub(self, *arguments: Any, **options: Any) -> NoReturn:
+        # The inherited method would put a vocabulary from patients' reports in a public repository.
+        raise InputError("A processor is not pushed alone: its model's `push_to_hub` uploads both.")
+
+
+class PublishableModel(PreTrainedModel):
+    """A model that is saved and uploaded with all that it takes to run it."""
+
+    publisher: ClassVar[Callable[..., str]]
+    """Set on import of the package. Cards and export build on the models, so the models cannot import them."""
+
+    def save_pretrained(self, save_directory: str | PathLike[str], push_to_hub: bool = False, **options: Any) -> None:
+        upload = {key: options.pop(key) for key in _PUSH_OPTIONS if key in options}
+        if push_to_hub:
+            require_token(upload.get("token"))
+        self.save_files(save_directory, **options)
+        if push_to_hub:
+            self.push_to_hub(upload.pop("repo_id", Path(save_directory).resolve().name), **upload)
+
+    def save_files(self, folder: str | PathLike[str], **options: Any) -> None:
+        super().save_pretrained(folder, **options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """Upload what `cxr-report publish` would, and return the commit's address. Private unless `private=False`.
+
+        The other options are `token`, `overwrite`, `commit_message`, `commit_description` and `create_pr`.
+        """
+        return PublishableModel.publisher(self, repo_id, **options)
+
+
+class PartModel(PublishableModel):
+    """One model of a suite. `from_pretrained` takes its own folder or the suite's, and also loads `processor`."""
+
+    part: ClassVar[str]
+    processor_class: ClassVar[type[JsonProcessor] | None] = None
+    processor: Any = None
+
+    @classmethod
+    def from_pretrained(cls, name: str | PathLike[str], *arguments: Any, **options: Any) -> Any:
+        options = {"use_safetensors": True} | locate(cls.part, name, options)
+        # With another model's files, `transformers` only warns and leaves the weights random.
+        if (found := saved_config(name, options).get("model_type")) not in (None, cls.config_class.model_type):
+            raise InputError(f"{name} holds a {found} model, not a {cls.config_class.model_type}.")
+        loaded = super().from_pretrained(name, *arguments, **options)
+        model, place = loaded[0] if options.get("output_loading_info") else loaded, hub_options(options)
+        if cls.processor_class and cached_file(
+            name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place
+        ):
+            model.processor = cls.processor_class.from_pretrained(name, **place)
+        return loaded
+
+    def own_processor(self) -> Any:
+        """`processor`, for a use that cannot do without it. None only for a model that never has one."""
+        if self.processor is None and self.processor_class is not None:
+            raise InputError(
+                f"The {self.part} model has no processor. Keep {PROCESSOR_NAME} beside it, or set `model.processor`."
+            )
+        return self.processor
+
+    def save_files(self, folder: str | PathLike[str], **options: Any) -> None:
+        super().save_files(folder, **options)
+        if self.processor is not None:
+            self.processor.save_pretrained(folder)

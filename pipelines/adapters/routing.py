@@ -1,0 +1,138 @@
+"""Holds a pipeline's adapters, and chooses among them for each input."""
+
+from abc import abstractmethod
+from collections import defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
+from cxr_report.pipelines.adapters.merging import Adapter, Part, Source, by_stage, load_adapter
+from cxr_report.pipelines.batched import BatchedPipeline
+
+NAMING_COLUMNS = ("modality", "institution")
+"""An adapter that was made with no row filter takes the inputs that have its name in one of these."""
+Sources = Source | Sequence[Source] | Mapping[str, Source] | None
+Names = tuple[str, ...]
+
+
+class AdaptablePipeline(BatchedPipeline):
+    """`adapter=` loads a folder or Hub id, a list of them or `{name: folder}`.
+
+    In a call, `adapter=` takes a name, names for different stages, or False for the base. Without it each input is
+    routed. A result that an adapter had a part in names it under `adapters`.
+    """
+
+    def use_parts(self, bases: Mapping[Stage, Part], adapter: Sources) -> None:
+        """Subclasses end their `__init__` with this."""
+        self._bases = dict(bases)
+        self._adapters: dict[str, Adapter] = {}
+        self._workers: dict[Names, Any] = {}
+        if isinstance(adapter, Mapping):
+            for name, source in adapter.items():
+                self.load_adapter(source, name)
+        else:
+            for source in [adapter] if isinstance(adapter, str | PathLike) else adapter or ():
+                self.load_adapter(source)
+
+    @abstractmethod
+    def make_worker(self, parts: Mapping[Stage, Part]) -> Any:
+        """What `_forward` gets as `worker`, to run these models."""
+
+    def load_adapter(self, source: Source, name: str | None = None) -> str:
+        """Returns the adapter's name, which by default is that of its folder."""
+        name = name or Path(source).resolve().name
+        if name in self._adapters:
+            raise InputError(f"An adapter named {name} is loaded already. Give this one another name.")
+        self._adapters[name] = load_adapter(source, self._bases)
+        return name
+
+    @property
+    def adapters(self) -> dict[str, AdapterInfo]:
+        return {name: adapter.info for name, adapter in self._adapters.items()}
+
+    @property
+    def adapter_names(self) -> list[str]:
+        return list(self._adapters)
+
+    def save_pretrained(self, save_directory: Source, **options: Any) -> None:
+        self._whole_model().save_pretrained(save_directory, **options)
+
+    def push_to_hub(self, repo_id: str, **options: Any) -> str:
+        """As the model's `push_to_hub`."""
+        return self._whole_model().push_to_hub(repo_id, **options)
+
+    def _whole_model(self) -> Any:
+        if self._adapters:
+            raise InputError("This would save the base without its adapters. Use `cxr_report.merge_adapters`.")
+        self.model.processor = self.processor
+        return self.model
+
+    def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
+        groups = defaultdict(list)
+        for row, given in enumerate(batch):
+            groups[route(self.adapters, _columns(given)) if adapter is None else self._named(adapter)].append(row)
+        results: dict[int, Any] = {}
+        for names, rows in groups.items():
+            worker = self._worker(names) if names else None
+            results |= dict(zip(rows, super()._run([batch[r] for r in rows], worker=worker, **options), strict=True))
+            for row in rows if names else ():
+                results[row]["adapters"] = list(names)
+        return [results[row] for row in range(len(batch))]
+
+    def _named(self, adapter: Any) -> Names:
+        names = () if adapter is False else adapter if isinstance(adapter, list | tuple) else (adapter,)
+        if unknown := [name for name in names if name not in self.adapter_names]:
+            raise InputError(f"No adapter is named {unknown[0]}. Loaded: {', '.join(self._adapters) or 'none'}.")
+        return tuple(names)
+
+    def _worker(self, names: Names) -> Any:
+        if names not in self._workers:
+            self._workers[names] = self.make_worker(self._bases | by_stage([self._adapters[name] for name in names]))
+        return self._workers[names]
+
+
+def route(adapters: Mapping[str, AdapterInfo], columns: Mapping[str, str]) -> Names:
+    """For each stage, the adapter that the input's columns fit best. One that they contradict is never chosen."""
+    chosen = []
+    for stage in Stage:
+        fits = {
+            name: fit
+            for name, info in adapters.items()
+            if info.stage == stage and (fit := _fit(name, info.where, columns)) is not None
+        }
+        best = [name for name, fit in fits.items() if fit == max(fits.values())]
+        if len(best) > 1:
+            raise InputError(
+                f"The adapters {' and '.join(best)} fit this input equally. Give its modality or institution, "
+                "or choose one."
+            )
+        chosen += best
+    return tuple(chosen)
+
+
+def is_among(value: str, values: Collection[str]) -> bool:
+    """Letter case and spacing aside."""
+    return value.casefold().split() in [other.casefold().split() for other in values]
+
+
+def _fit(name: str, where: Mapping[str, list[str]], columns: Mapping[str, str]) -> tuple[int, bool] | None:
+    """How many columns agree, and whether the input leaves none open. None where one disagrees."""
+    if not where:
+        return any(is_among(columns.get(column, ""), [name]) for column in NAMING_COLUMNS), True
+    agree = [is_among(columns[column], values) for column, values in where.items() if column in columns]
+    return (len(agree), len(agree) == len(where)) if all(agree) else None
+
+
+def _columns(given: Any) -> dict[str, str]:
+    """An input's own text and number fields, and those of a table's row under `columns`."""
+    if not isinstance(given, Mapping):
+        return {}
+    nested = given.get("columns") or {}
+    if isinstance(nested, list):  # A row of prepared data.
+        nested = {column["name"]: column["value"] for column in nested}
+    fields = {**nested, **given}
+    cells = {str(name).lower(): str(value).strip() for name, value in fields.items() if isinstance(value, str | int)}
+    return {name: cell for name, cell in cells.items() if cell}

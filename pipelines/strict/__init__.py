@@ -1,0 +1,1 @@
+"""What a default draft may say: its facts, its findings and its impression."""

@@ -1,0 +1,148 @@
+"""The rows of the papers' tables, from one seed's trained variants."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from cxr_report.clinical.labels import CHEXPERT_LABELS, positive_labels
+from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.labelling import read_text
+from cxr_report.evaluation.metrics.clinical import LabelCounts, finding_f1, triple_f1
+from cxr_report.evaluation.metrics.overlap import count_distinct
+from cxr_report.evaluation.scorecard.baselines import commonest_triples, constant_findings, constant_impression, lexrank
+from cxr_report.evaluation.scorecard.section_statistics import overlap_scores
+from cxr_report.modeling.common.fusion import FusionModel
+from cxr_report.modeling.suite.modeling import PART_MODELS
+from cxr_report.training.ablations.tables import Row, Tables
+from cxr_report.training.loop import predict_all
+from cxr_report.training.stage import Context
+from cxr_report.training.stages.fusion import ImageInputs, image_inputs
+from cxr_report.training.stages.impression import ImpressionTask
+from cxr_report.training.stages.report import ReportTask
+from cxr_report.training.stages.triples import TriplesTask
+from cxr_report.training.task import Task
+
+DECODING_BATCH = 128
+Splits = Mapping[str, Sequence[Study]]
+Triples = Sequence[Sequence[Triple]]
+
+
+@dataclass(frozen=True)
+class Trained:
+    """One variant's saved model, decoded as its stage validates it. `context` holds the studies to decode."""
+
+    folder: Path
+    stage: str
+    settings: Any
+    context: Context
+
+    def triples(self, studies: Sequence[Study]) -> Triples:
+        model = self._load()
+        return self._predict(TriplesTask(model, model.processor, self._images(model), self.context), studies)
+
+    def findings(self, studies: Sequence[Study], triples: Triples) -> list[str]:
+        model = self._load()
+        task = ReportTask(model, model.processor, self._images(model), self.context, self.settings)
+        given = [replace(study, triples=tuple(facts)) for study, facts in zip(studies, triples, strict=True)]
+        return self._predict(task, task.real_pairs(given))
+
+    def impressions(self, studies: Sequence[Study]) -> list[str]:
+        model = self._load()
+        task = ImpressionTask(model, model.processor, (), studies)
+        return self._predict(task, task.validation)
+
+    def _load(self) -> Any:
+        return PART_MODELS[self.stage].from_pretrained(self.folder).to(self.context.accelerator.device)
+
+    def _images(self, model: FusionModel) -> ImageInputs:
+        model.requires_grad_(not self.settings.freeze_backbone)  # A frozen backbone's features are cached.
+        return image_inputs(model, model.processor, model.backbone, self.settings.augmentation, self.context)
+
+    def _predict(self, task: Task, examples: Sequence[Any]) -> list[Any]:
+        return predict_all(task, examples, DECODING_BATCH, self.context.accelerator)
+
+
+def two_step_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
+    """Tables 1 and 2 of Dalla Serra et al. The upper bound is the Trp -> RR model, given the true triples."""
+    validation, test = splits["validation"], splits["test"]
+    visual, multimodal = (
+        models[name].triples([*validation, *test]) for name in ("paper-triples-no-indication", "paper-triples")
+    )
+    extracted, true = multimodal[len(validation) :], [study.triples for study in test]
+    generators = {
+        "Lower bound: CXR → RR": ("paper-lower-bound", extracted),
+        "Trp → RR": ("paper-report-no-image", extracted),
+        "CXR + Trp → RR": ("paper-report-no-mask", extracted),
+        "CXR + Trp → RR (with mask)": ("paper-report", extracted),
+        "Upper bound: GT-Trp → RR": ("paper-report-no-image", true),
+    }
+    return {
+        "1": {"CXR → Trp": triples_row(visual, splits), "CXR + Ind → Trp": triples_row(multimodal, splits)},
+        "2": {row: findings_row(models[name].findings(test, given), test) for row, (name, given) in generators.items()},
+    }
+
+
+def two_step_baselines(splits: Splits) -> Tables:
+    train, test = splits["train"], splits["test"]
+    constant = [tuple(commonest_triples(train))] * (len(splits["validation"]) + len(test))
+    return {
+        "1": {"Constant": triples_row(constant, splits)},
+        "2": {"Constant": findings_row(constant_findings(train, test).texts, test)},
+    }
+
+
+def impression_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
+    """Table III of Gundogdu et al."""
+    rows, test = {"PG": "paper-impression-no-bert", "PG ⊕ BERT": "paper-impression"}, splits["test"]
+    return {"III": {row: impression_row(models[name].impressions(test), test) for row, name in rows.items()}}
+
+
+def impression_baselines(splits: Splits) -> Tables:
+    test = splits["test"]
+    written = {
+        "Constant": constant_impression(splits["train"], test).texts,
+        "LexRank": [lexrank(study.findings) for study in test],
+    }
+    return {"III": {row: impression_row(texts, test) for row, texts in written.items()}}
+
+
+def triples_row(predicted: Triples, splits: Splits) -> Row:
+    """`predicted` holds the validation studies' triples, then the test studies'."""
+    validation, test = predicted[: len(splits["validation"])], predicted[len(splits["validation"]) :]
+    return {
+        "val F1": triple_f1(validation, [study.triples for study in splits["validation"]]),
+        "test F1": triple_f1(test, [study.triples for study in splits["test"]]),
+        "Distinct": len(set(map(frozenset, test))),
+    }
+
+
+def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
+    references = [study.findings for study in studies]
+    overlap, labels = overlap_scores(texts, references, "findings"), (_labels(texts), _labels(references))
+    counts = LabelCounts(*labels, CHEXPERT_LABELS)
+    return {
+        **{f"BL-{order}": overlap[f"bleu_{order}"].value for order in (1, 2, 3, 4)},
+        "MTR": overlap["meteor"].value,
+        "RG-L": overlap["rouge_l"].value,
+        "P": counts.micro("precision").value,
+        "R": counts.micro("recall").value,
+        "F1": counts.micro("f1").value,
+        "Finding F1": finding_f1(*labels),
+        "Distinct": count_distinct(texts),
+    }
+
+
+def impression_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
+    references = [study.impression for study in studies]
+    overlap = overlap_scores(texts, references, "impression")
+    return {
+        **{f"ROUGE-{kind.upper()}": 100 * overlap[f"rouge_{kind}"].value for kind in "12l"},
+        "Finding F1": finding_f1(_labels(texts), _labels(references)),
+        "Distinct": count_distinct(texts),
+    }
+
+
+def _labels(texts: Sequence[str]) -> list[set[str]]:
+    return [positive_labels(read_text(text).labels) for text in texts]

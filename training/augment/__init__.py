@@ -1,0 +1,1 @@
+"""New training examples from the given ones."""

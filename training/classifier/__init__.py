@@ -1,0 +1,1 @@
+"""The finding classifier's targets, batches and calibration."""

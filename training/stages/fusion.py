@@ -1,0 +1,99 @@
+"""What the stages of the two Transformers share: their settings, and how their images arrive."""
+
+from collections.abc import Callable, Iterable, Sequence
+from random import Random
+from typing import Any
+
+from pydantic import PositiveInt
+from torch import Tensor
+from transformers import PreTrainedModel
+
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.imaging.read import read_film
+from cxr_report.modeling.common.backbone import feature_width
+from cxr_report.modeling.common.films import Framing, film_tensor
+from cxr_report.modeling.common.fusion import FusionModel
+from cxr_report.modeling.common.fusion_processing import FusionProcessor
+from cxr_report.modeling.common.triple_tokens import Spelling
+from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.stage import Context
+from cxr_report.training.stages.feature_cache import FeatureCache
+from cxr_report.training.task import Optimisation, Settings
+
+ImageInputs = Callable[[Sequence[Study], Random | None], dict[str, Tensor]]
+"""Studies to a model's image arguments, augmented where a source of randomness is given."""
+
+
+class Architecture(Settings):
+    """The sizes of `FusionConfig`. The defaults are the first paper's."""
+
+    image_grid: PositiveInt = 7
+    hidden_size: PositiveInt = 512
+    layers: PositiveInt = 3
+    heads: PositiveInt = 8
+    feed_forward_size: PositiveInt = 2048
+    dropout: float = 0.1
+    max_input_tokens: PositiveInt = 512
+    max_output_tokens: PositiveInt = 256
+    num_beams: PositiveInt = 1
+
+
+class FusionSettings(Settings):
+    backbone: str | None = None
+    """A backbone of the model's own. Without one it shares, frozen, that of the stage before."""
+    freeze_backbone: bool = False
+    image_size: int = 224
+    framing: Framing = "squeeze"
+    spelling: Spelling = "compact"
+    min_reports: PositiveInt = 3
+    """A token must be in this many reports to enter the vocabulary."""
+    model: Architecture = Architecture()
+    augmentation: FilmAugmentation = FilmAugmentation()
+    optimisation: Optimisation = Optimisation()
+
+    def config_arguments(self, processor: FusionProcessor, backbone: PreTrainedModel | None) -> dict[str, Any]:
+        return self.model.model_dump() | {
+            "vocab_size": len(processor.tokens),
+            "image_width": feature_width(backbone.config) if backbone else 0,
+            "backbone_config": backbone.config if backbone and self.backbone else None,
+        }
+
+    def processor_arguments(self) -> dict[str, Any]:
+        return self.model_dump(include={"spelling", "image_size", "framing"})
+
+
+def with_frontal(studies: Iterable[Study]) -> list[Study]:
+    return [study for study in studies if study.image("frontal")]
+
+
+def image_inputs(
+    model: FusionModel,
+    processor: FusionProcessor,
+    backbone: PreTrainedModel | None,
+    augmentation: FilmAugmentation,
+    context: Context,
+) -> ImageInputs:
+    """Pixels for a backbone that is being trained, and cached features for a frozen one."""
+
+    def frontals(studies: Iterable[Study]) -> list[str]:
+        return [path for study in studies if (path := study.image("frontal"))]
+
+    def pixels(studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
+        films = [read_film(path) for path in frontals(studies)]
+        films = [augmentation(film, random) for film in films] if random else films
+        return {"pixel_values": film_tensor(films, processor.image_size, processor.framing)}
+
+    if backbone is None or not model.config.image_width:
+        return lambda studies, random: {}
+    if any(parameter.requires_grad for parameter in backbone.parameters()):
+        return pixels
+    with context.accelerator.main_process_first():
+        cache = FeatureCache(
+            backbone.to(context.accelerator.device),
+            frontals(context.train) + frontals(context.validation),
+            size=processor.image_size,
+            framing=processor.framing,
+            grid=model.config.image_grid,
+            folder=context.feature_folder or context.work,
+        )
+    return lambda studies, random: {"image_features": cache[frontals(studies)]}
