@@ -1,12 +1,8 @@
-"""Text to sentences, and sentences to the lexicon's phrases, with spaCy's matcher."""
+"""Text to sentences, and sentences to the lexicon's phrases."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-
-import spacy
-from spacy.matcher import PhraseMatcher
-from spacy.tokens import Doc
 
 from cxr_report.clinical.lexicon import TOKEN, Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -76,10 +72,8 @@ def _lost_punctuation(text: str, previous: Term, term: Term) -> Cue | None:
 class TermFinder:
     def __init__(self, lexicon: Lexicon) -> None:
         self._phrases = lexicon.phrases
-        self.vocab = spacy.blank("en").vocab
-        self._matcher = PhraseMatcher(self.vocab)
-        self._matcher.add("term", [Doc(self.vocab, words=list(phrase)) for phrase in lexicon.phrases])
-        # spaCy keeps every word that it sees. Showing it only the lexicon's keeps memory flat and names out of it.
+        # spaCy's matcher would do this too, but importing spaCy loads torch, which takes seconds.
+        self._prefixes = {phrase[:length] for phrase in lexicon.phrases for length in range(1, len(phrase) + 1)}
         self._known = {word: word for phrase in lexicon.phrases for word in phrase}
         self._known |= lexicon.file.spellings | dict.fromkeys(lexicon.file.fillers, "")
 
@@ -96,7 +90,6 @@ class TermFinder:
             words.append(_UNKNOWN)  # No phrase runs on into the next stretch.
             offsets.append((end, end))
             limits.append(len(words))
-        longest = {first: stop for _, first, stop in sorted(self._matcher(Doc(self.vocab, words=words)))}
 
         found = []
         position = 0
@@ -104,7 +97,7 @@ class TermFinder:
             terms: list[Term] = []
             touches = True
             while position < limit:
-                if (stop := longest.get(position)) is None:
+                if (stop := self._longest(words, position)) is None:
                     position, touches = position + 1, False
                     continue
                 meaning = self._phrases[tuple(words[position:stop])]
@@ -115,3 +108,12 @@ class TermFinder:
                 position, touches = stop, True
             found.append(terms)
         return found
+
+    def _longest(self, words: Sequence[str], start: int) -> int | None:
+        """Where the longest phrase that starts here stops."""
+        stop = None
+        phrase: tuple[str, ...] = (words[start],)
+        while phrase in self._prefixes:
+            stop = start + len(phrase) if phrase in self._phrases else stop
+            phrase += (words[start + len(phrase)],)
+        return stop

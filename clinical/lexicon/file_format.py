@@ -133,7 +133,7 @@ class LexiconFile(BaseModel):
             yield f"compounds > {phrase}", parts, "concepts"
 
 
-class _Loader(yaml.BaseLoader):
+class _Loader(yaml.CBaseLoader):
     """Reads every scalar as text, so that the cue `no` is not False, and refuses a key that would replace another."""
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict:

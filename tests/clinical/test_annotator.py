@@ -1,12 +1,14 @@
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cxr_report.clinical.annotator import annotate, default_annotator
+from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import contradictions
 from cxr_report.clinical.lexicon import default_lexicon
@@ -120,9 +122,10 @@ def test_entities_mark_the_text():
     ]
 
 
-def test_a_patients_words_are_not_kept():
-    annotate("Mrs Zyxwell has an effusion.")
-    assert "zyxwell" not in default_annotator().find_terms.vocab.strings
+def test_annotating_loads_no_heavy_library():
+    program = "import sys, cxr_report; cxr_report.annotate('No effusion.'); print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
+    assert {"torch", "spacy", "transformers", "numpy"}.isdisjoint(loaded.split())
 
 
 @pytest.mark.parametrize("text", [None, b"effusion", "x" * (MAX_TEXT_CHARS + 1)], ids=["none", "bytes", "too long"])
