@@ -7,9 +7,9 @@ class InputError(ValueError):
 
 def check_format_version(found: object, supported: int, what: str) -> None:
     """Refuse something stored in a format that this release does not know."""
-    if found != supported:
+    if found not in range(1, supported + 1):
         raise InputError(
-            f"{what} has format version {found!r}, and this release reads version {supported}. "
+            f"{what} has format version {found!r}, and this release reads up to version {supported}. "
             "If a newer release wrote it, upgrade cxr-report."
         )
 

@@ -1,8 +1,19 @@
 """A study as every data source yields it and every training stage reads it."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from cxr_report.clinical.schema import Triple
+
+
+class Box(NamedTuple):
+    """Where a label shows on the frontal film. The edges are shares of its width and height."""
+
+    label: str
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 @dataclass(frozen=True)
@@ -16,6 +27,8 @@ class Study:
         codes: The data set's own tags as published, such as Open-i's MeSH terms. Empty where it has none.
         coded_triples: `codes` in the project's schema. None where the study was not coded.
         columns: Any other columns of the source, such as `modality` and `institution`.
+        labels: What the source itself says is there or not. It says nothing of a label that is left out.
+        collection: The prepared data that the study was read from, which tells hospitals apart in a run on several.
     """
 
     id: str
@@ -29,6 +42,9 @@ class Study:
     codes: tuple[str, ...] = ()
     coded_triples: tuple[Triple, ...] | None = None
     columns: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, bool] = field(default_factory=dict)
+    boxes: tuple[Box, ...] = ()
+    collection: str = field(default="", compare=False)
 
     def image(self, view: str) -> str | None:
         """The first image of this view."""

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Kind(StrEnum):
     OPENI = "openi"
+    NIH = "nih"
     MIMIC = "mimic"
     TABLE = "table"
 
@@ -25,7 +26,7 @@ def prepare(
     source: Annotated[Path, typer.Argument(help="The download's folder, or your table.")],
     output: Annotated[Path, typer.Option(help="The folder to write.")],
     splits: Annotated[
-        Path | None, typer.Option(help="openi, mimic: a table of study_id and split, or R2Gen's annotation.json.")
+        Path | None, typer.Option(help="openi, nih, mimic: a table of study_id and split, or R2Gen's annotation.json.")
     ] = None,
     views: Annotated[Path | None, typer.Option(help="openi: a table of image_id and view.")] = None,
     reports: Annotated[Path | None, typer.Option(help="mimic: the reports' zip or folder, if not in SOURCE.")] = None,
@@ -34,9 +35,9 @@ def prepare(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace prepared data in the folder.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print the counts as JSON.")] = False,
 ) -> None:
-    """Annotate and split Open-i, MIMIC-CXR or your own table, for training."""
+    """Annotate and split Open-i, NIH ChestX-ray14, MIMIC-CXR or your own table, for training."""
     misplaced = {
-        "--splits is for openi and mimic. Give a table a `split` column.": splits and kind == Kind.TABLE,
+        "--splits is for openi, nih and mimic. Give a table a `split` column.": splits and kind == Kind.TABLE,
         "--views is for openi. Give a table a `view` column.": views and kind != Kind.OPENI,
         "--reports is for mimic.": reports and kind != Kind.MIMIC,
         "--scispacy-model needs --radgraph.": scispacy_model and not radgraph,
@@ -62,12 +63,15 @@ def prepare(
 
 def _open(kind: Kind, source: Path, splits: Path | None, views: Path | None, reports: Path | None) -> "Source":
     from cxr_report.datasets_scripts.mimic import MimicCxr
+    from cxr_report.datasets_scripts.nih import Nih
     from cxr_report.datasets_scripts.openi import OpenI
     from cxr_report.datasets_scripts.own_table import OwnTable
 
     match kind:
         case Kind.OPENI:
             return OpenI(source, splits, views)
+        case Kind.NIH:
+            return Nih(source, splits)
         case Kind.MIMIC:
             return MimicCxr(source, reports, splits)
         case Kind.TABLE:

@@ -10,7 +10,7 @@ from cxr_report.cli.output import print_message
 
 def train(
     recipe: Annotated[str, typer.Argument(help="A YAML file, or a bundled recipe such as openi or finetune.")],
-    data: Annotated[Path, typer.Option(help="A folder that `cxr-report prepare` wrote.")],
+    data: Annotated[list[Path], typer.Option(help="A folder that `cxr-report prepare` wrote. Repeat it for several.")],
     output: Annotated[Path, typer.Option(help="A new folder. The same command resumes a killed run.")],
     changes: Annotated[
         list[str] | None,
@@ -18,10 +18,10 @@ def train(
     ] = None,
 ) -> None:
     """Train or fine-tune the models of a recipe."""
-    from cxr_report.datasets_scripts.prepared import load_prepared
+    from cxr_report.datasets_scripts.prepared import load_together
     from cxr_report.training import run
     from cxr_report.training.recipe import load_recipe
 
-    settings, splits = load_recipe(recipe, changes or ()), load_prepared(data)
+    settings, splits = load_recipe(recipe, changes or ()), load_together(data)
     run.train(settings, splits["train"], splits["validation"], output)
     print_message(f"Saved the model in {output}.")

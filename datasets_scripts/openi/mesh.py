@@ -11,7 +11,7 @@ _MAPPING = yaml.safe_load(Path(__file__).with_name("mesh.yaml").read_text(encodi
 
 
 def coded_triples(codes: Sequence[str]) -> tuple[Triple, ...] | None:
-    """The findings that a study's tags name, with side and size. None for a study that was not coded."""
+    """The findings that a study's tags name, with side, zone and size. None for a study that was not coded."""
     if not codes or _MAPPING["uncoded"] in codes:
         return None
     return tuple(dict.fromkeys(triple for code in codes for triple in _triples(code)))

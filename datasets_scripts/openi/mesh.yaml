@@ -28,7 +28,7 @@ findings:
   interstitial markings: [Markings/interstitial, Opacity/interstitial, Lung/interstitial, "Lung Diseases, Interstitial"]
   vertebral deformity: [Deformity/thoracic vertebrae, Deformity/lumbar vertebrae, Kyphosis]
   costophrenic blunting: [Costophrenic Angle/blunted]
-locations: [left, right, bilateral]
+locations: [left, right, bilateral, apex, base, upper lobe, middle lobe, lower lobe, lingula]
 modifiers: [borderline, mild, small, moderate, severe, large]
 # The coders' mark for a report that they did not code.
 uncoded: No Indexing

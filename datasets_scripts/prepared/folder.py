@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from pathlib import Path
 from typing import Any, overload
@@ -13,9 +12,10 @@ from pydantic import BaseModel
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.study import Box, Study
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""Version 1 has no `labels` or `boxes` column."""
 MANIFEST = "manifest.json"
 SPLITS = ("train", "validation", "test")
 
@@ -33,6 +33,8 @@ SCHEMA = pa.schema(
         "codes": _TEXTS,
         "coded_triples": pa.list_(_TEXTS),
         "columns": pa.list_(pa.struct({"name": pa.string(), "value": pa.string()})),
+        "labels": pa.list_(pa.struct({"name": pa.string(), "present": pa.bool_()})),
+        "boxes": pa.list_(pa.struct({"label": pa.string()} | dict.fromkeys(Box._fields[1:], pa.float64()))),
     }
 )
 
@@ -57,7 +59,11 @@ class Manifest(BaseModel):
 
 def to_row(study: Study) -> dict[str, Any]:
     """A study as a row of `SCHEMA`."""
-    return asdict(study) | {"columns": [{"name": name, "value": value} for name, value in study.columns.items()]}
+    return {name: getattr(study, name) for name in SCHEMA.names} | {
+        "columns": [{"name": name, "value": value} for name, value in study.columns.items()],
+        "labels": [{"name": name, "present": present} for name, present in study.labels.items()],
+        "boxes": [box._asdict() for box in study.boxes],
+    }
 
 
 def _triples(rows: list[list[str]]) -> tuple[Triple, ...]:
@@ -88,6 +94,9 @@ class PreparedSplit(Sequence[Study]):
             "codes": tuple(row["codes"]),
             "coded_triples": None if row["coded_triples"] is None else _triples(row["coded_triples"]),
             "columns": {column["name"]: column["value"] for column in row["columns"]},
+            "labels": {label["name"]: label["present"] for label in row.get("labels", ())},
+            "boxes": tuple(Box(**box) for box in row.get("boxes", ())),
+            "collection": self._path.parent.name,
         }
         return Study(**row | rebuilt)
 
@@ -128,3 +137,14 @@ def load_prepared(folder: str | Path) -> dict[str, Sequence[Study]]:
         split: PreparedSplit(Path(folder).resolve() / f"{split}.parquet", counts[split]) if counts.get(split) else ()
         for split in SPLITS
     }
+
+
+def load_together(folders: Sequence[str | Path]) -> dict[str, Sequence[Study]]:
+    """Several prepared folders as one. Each study keeps its split."""
+    places = [Path(folder).resolve() for folder in folders]
+    if len({place.name for place in places}) < len(places):
+        raise InputError("Two folders of data have one name. Give each once, under a name of its own.")
+    loaded = list(map(load_prepared, folders))
+    if len(loaded) == 1:
+        return loaded[0]
+    return {split: [study for splits in loaded for study in splits[split]] for split in SPLITS}

@@ -108,19 +108,20 @@ class _Preparation:
     def _studies(self, split: str) -> Iterator[Study]:
         for study in self.source.studies(split):
             text = study.findings or study.impression
-            if not text:
+            if not (text or study.labels):
                 self.source.left_out["no findings and no impression"] += 1
                 continue
             try:
-                triples = self.annotator.triples(study.id, text)
+                triples = self.annotator.triples(study.id, text) if text else ()
             except InputError as error:
                 self.source.left_out["refused by the annotator"] += 1
                 self.last_refusal = str(error)
                 continue
             kept = self._with_existing_images(replace(study, triples=triples))
             self.kept[split] += 1
-            self.incomplete["no findings"] += not kept.findings
-            self.incomplete["no impression"] += not kept.impression
+            self.incomplete["labels, but no report"] += not text
+            self.incomplete["no findings"] += bool(text) and not kept.findings
+            self.incomplete["no impression"] += bool(text) and not kept.impression
             self.incomplete["no image"] += not kept.images
             self.incomplete["no image known to be frontal"] += bool(kept.images) and "frontal" not in kept.views
             self.incomplete["an image file is missing"] += len(kept.images) < len(study.images)

@@ -1,0 +1,151 @@
+"""NIH ChestX-ray14: frontal films with labels and no reports."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.datasets_scripts.archives import archive_files
+from cxr_report.datasets_scripts.labels.names import label_named, listed_labels, listed_names
+from cxr_report.datasets_scripts.prepared import MANIFEST
+from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Source
+from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
+from cxr_report.datasets_scripts.study import Box, Study
+from cxr_report.datasets_scripts.tables import read_rows
+
+DEVICES = Path(__file__).with_name("devices.csv")
+"""Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""
+BOX_PIXELS = 1024
+MIN_AGE = 16
+RSNA_OPACITY, RSNA_NORMAL = "RSNA/Lung Opacity", "RSNA/Normal"
+_FILM = "image index"
+
+Rows = list[dict[str, str]]
+
+
+class Nih(Source):
+    """NIH's download from https://nihcc.app.box.com/v/ChestXray-NIHCC, with its image archives packed or not.
+
+    Credit the NIH Clinical Center, and cite Wang et al., CVPR 2017. The labels were mined from reports and are noisy.
+    Two tables of radiologists' labels are used where they lie beside NIH's: `rsna.csv` (Shih et al., 2019) and
+    `adjudicated.csv` (Majkowska et al., 2020). Children's films are left out.
+
+    Args:
+        split_file: A table of `Image Index` and `split`. By default `splits.csv`, or else NIH's `test_list.txt` with a
+            tenth of the other patients for validation, or else a hash of the patient.
+    """
+
+    name = "nih"
+
+    def __init__(self, path: Path, split_file: Path | None = None) -> None:
+        super().__init__(path, BY_HASH)
+        self._entries = self._table("Data_Entry_2017*.csv")
+        if not self._entries:
+            raise InputError(f"{path} is not NIH's download: it has no Data_Entry_2017 table.")
+        self._boxes, self._rsna, self._panel = map(self._table, ("BBox_List_2017.csv", "rsna.csv", "adjudicated.csv"))
+        self._devices = _by_film(DEVICES)
+        self._images = {image.stem: image for image in self._find_images(self.path)}
+
+        self._splits: dict[str, str] | None = None
+        self._test: set[str] = set()
+        if split_file := split_file or next(self.path.glob("splits.csv"), None):
+            listed = _by_film(split_file).items()
+            self._splits = {film: split_named(rows[0].get("split", ""), split_file) for film, rows in listed}
+            self.split_by = split_file.name
+            self.left_out[NOT_IN_SPLIT_FILE] = len(self._entries.keys() - self._splits.keys())
+        elif test_list := next(self.path.glob("test_list*.txt"), None):
+            self._test = {Path(name).stem for name in test_list.read_text(encoding="utf-8-sig").split()}
+            self.split_by = test_list.name
+
+    def _table(self, pattern: str) -> dict[str, Rows]:
+        return _by_film(max(found)) if (found := list(self.path.glob(pattern))) else {}
+
+    def _is_image(self, path: Path) -> bool:
+        return path.stem in self._entries and path.suffix.lower() in {".png", ".jpg", ".jpeg"}
+
+    def _find_images(self, folder: Path) -> Iterator[Path]:
+        for path in sorted(folder.iterdir(), reverse=True):
+            if self._is_image(path):
+                yield path
+            elif path.is_dir() and not path.name.startswith(".") and not (path / MANIFEST).exists():
+                yield from self._find_images(path)
+
+    def unpack_images(self, folder: Path) -> None:
+        if self._entries.keys() <= self._images.keys():
+            return
+        for archive in sorted([*self.path.glob("images_*.tar.gz"), *self.path.glob("images/images_*.tar.gz")]):
+            folder.mkdir(exist_ok=True)
+            for name, content in archive_files(archive, self._is_image):
+                if name.stem not in self._images:
+                    (folder / name).write_bytes(content)
+                    self._images[name.stem] = folder / name
+
+    def studies(self, split: str) -> Iterator[Study]:
+        for film, (entry, *_) in sorted(self._entries.items()):
+            patient = film.partition("_")[0]
+            if self._split(film, patient) != split:
+                continue
+            if _is_child(entry.get("patient age", "")):
+                self.left_out[f"under {MIN_AGE}"] += 1
+            elif film not in self._images:
+                self.left_out["no image file"] += 1
+            else:
+                yield self._study(film, patient, entry)
+
+    def _split(self, film: str, patient: str) -> str | None:
+        if self._splits is not None:
+            return self._splits.get(film)
+        return "test" if film in self._test else hashed_split(patient, test=0 if self._test else 0.1)
+
+    def _study(self, film: str, patient: str, entry: dict[str, str]) -> Study:
+        mined = listed_names(entry.get("finding labels", ""))
+        rsna, panel, devices = (table.get(film, [{}])[0] for table in (self._rsna, self._panel, self._devices))
+        codes = (*mined, f"RSNA/{rsna['class']}") if rsna else tuple(mined)
+
+        labels = listed_labels(mined)
+        read = {label: cell == "YES" for name, cell in panel.items() if cell and (label := label_named(name))}
+        if rsna:
+            read["lung opacity"] = RSNA_OPACITY in codes
+        labels |= read
+        if any(read.values()):
+            labels[NO_FINDING] = False
+        if devices.get("device") or RSNA_NORMAL in codes:
+            labels["support devices"] = devices.get("device") == "1"
+
+        # NIH's header has commas inside one name, so its four numbers are known by their place.
+        drawn = [(label_named(row["finding label"]), list(row.values())[2:6]) for row in self._boxes.get(film, ())]
+        drawn += [("lung opacity", list(row.values())[2:6]) for row in self._rsna.get(film, ()) if row.get("x")]
+        return Study(
+            id=film,
+            patient_id=patient,
+            images=(str(self._images[film]),),
+            views=("frontal",),
+            codes=codes,
+            columns={"projection": entry.get("view position", ""), "chest drain": devices.get("chest_drain", "")},
+            labels=labels,
+            boxes=tuple(_box(film, label, numbers) for label, numbers in drawn if label and labels.get(label)),
+        )
+
+
+def _by_film(table: Path) -> dict[str, Rows]:
+    rows = defaultdict(list)
+    for row in read_rows(table):
+        if not (name := row.get(_FILM) or row.get("id")):
+            raise InputError(f"{table} needs an `Image Index` in every row.")
+        rows[Path(name).stem].append(row)
+    return dict(rows)
+
+
+def _is_child(age: str) -> bool:
+    """The first release of the table writes "058Y", and "011M" or "005D" for infants."""
+    years = age.upper().removesuffix("Y")
+    return years.endswith(("M", "D")) or (years.isdigit() and int(years) < MIN_AGE)
+
+
+def _box(film: str, label: str, numbers: Sequence[str]) -> Box:
+    try:
+        left, top, width, height = (float(number) / BOX_PIXELS for number in numbers)
+    except ValueError:
+        raise InputError(f"A box of {film} is not four numbers.") from None
+    return Box(label, left, top, min(1, left + width), min(1, top + height))
