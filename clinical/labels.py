@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from cxr_report.clinical.facts import statuses, strongest
 from cxr_report.clinical.lexicon import NO_FINDING, Lexicon, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Status, Triple
+from cxr_report.clinical.schema import POSITIVE, Importance, Status, Triple
 
 CHEXPERT_LABELS = (
     "atelectasis",
@@ -34,8 +34,14 @@ EIGHT_FINDINGS = (
 )
 
 
-def labels_from(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> dict[str, Status]:
-    """Give each label that the triples mention the strongest status among its findings."""
+def labels_from(
+    triples: Iterable[Triple], lexicon: Lexicon | None = None, *, complete: bool = False
+) -> dict[str, Status]:
+    """Give each label that the triples mention the strongest status among its findings.
+
+    `no finding` is present where no finding or label is abnormal, and there are grounds to say so: a triple that is
+    normal or absent, or else `complete`, which says that the triples list all there is, as a data set's codes do.
+    """
     lexicon = lexicon or default_lexicon()
     stated = statuses(triples)
     labels: dict[str, Status] = {}
@@ -47,8 +53,8 @@ def labels_from(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> di
         for finding in findings:
             for label in lexicon.labels_of(finding):
                 labels[label] = strongest(status, labels.get(label, status))
-    reassures = not POSITIVE.issuperset(stated.values())
-    if reassures and not any(labels.get(label) in POSITIVE for label in lexicon.file.pathologies):
+    positive = (name for name, status in [*stated.items(), *labels.items()] if status in POSITIVE)
+    if (complete or not POSITIVE.issuperset(stated.values())) and not any(map(lexicon.is_abnormal, positive)):
         labels[NO_FINDING] = Status.PRESENT
     return labels
 
@@ -61,4 +67,4 @@ def positive_labels(labels: Mapping[str, Status]) -> set[str]:
 
 def significant_labels() -> frozenset[str]:
     """The labels that are not incidental: a draft suspects them early, and its impression states them."""
-    return frozenset({*EIGHT_FINDINGS, *default_lexicon().file.pathologies})
+    return default_lexicon().labels_at_least(Importance.NOTABLE)

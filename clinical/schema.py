@@ -1,6 +1,6 @@
 """The clinical schema: five entity categories, four relations, and the pairs that each relation may join."""
 
-from enum import StrEnum
+from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
 
@@ -26,6 +26,21 @@ class Status(StrEnum):
     UNCERTAIN = "uncertain"
     ABSENT = "absent"
     NORMAL = "normal"
+
+
+class Importance(IntEnum):
+    """How much a finding matters. Each level implies all that the ones below it do."""
+
+    INCIDENTAL = 0
+    """It may stay out of an impression."""
+    NOTABLE = 1
+    """An impression states it, and does not call the study normal. "No acute abnormality" may stand beside it."""
+    SIGNIFICANT = 2
+    """Nothing reassures."""
+    ACUTE = 3
+    """It raises the study's priority."""
+    CRITICAL = 4
+    """It comes first."""
 
 
 POSITIVE = frozenset({Status.PRESENT, Status.UNCERTAIN})

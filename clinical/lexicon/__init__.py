@@ -1,5 +1,6 @@
 """What each concept is, and what each phrase means."""
 
-from cxr_report.clinical.lexicon.concepts import BUNDLED_LEXICON, NO_FINDING, TOKEN, Lexicon, Meaning, default_lexicon
+from cxr_report.clinical.lexicon.concepts import NO_FINDING, TOKEN, Lexicon, Meaning, default_lexicon
+from cxr_report.clinical.lexicon.file_format import BUNDLED_LEXICON
 
 __all__ = ["BUNDLED_LEXICON", "NO_FINDING", "TOKEN", "Lexicon", "Meaning", "default_lexicon"]

@@ -9,10 +9,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.lexicon.file_format import Cue, Place, read_lexicon_file
-from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Relation, Status, Triple
+from cxr_report.clinical.lexicon.file_format import BUNDLED_LEXICON, Cue, Place, read_lexicon_file
+from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Importance, Relation, Status, Triple
 
-BUNDLED_LEXICON = Path(__file__).with_name("lexicon.yaml")
 NO_FINDING = "no finding"
 TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•]")
 
@@ -59,8 +58,20 @@ class Lexicon:
     def labels_of(self, finding: str) -> tuple[str, ...]:
         return self.findings[finding].labels if finding in self.findings else ()
 
-    def is_acute(self, finding: str) -> bool:
-        return finding in self.findings and self.findings[finding].acute
+    def importance(self, name: str) -> Importance:
+        """How much a finding or a label matters. One mention of it may matter more or less: see `Mention.importance`."""
+        return self.findings[name].importance if name in self.findings else Importance.INCIDENTAL
+
+    def labels_at_least(self, importance: Importance) -> frozenset[str]:
+        """With `ACUTE`, the labels that raise a study's priority. With `NOTABLE`, those that an impression states."""
+        return frozenset(label for label in self.labels if self.importance(label) >= importance)
+
+    def is_abnormal(self, name: str) -> bool:
+        """Whether a finding or label rules out `no finding` and a normal impression. A device as such does not."""
+        return self.importance(name) >= Importance.NOTABLE and not self.findings[name].device
+
+    def is_acute(self, name: str) -> bool:
+        return self.importance(name) >= Importance.ACUTE
 
     def rules_out(self, name: str) -> tuple[str, ...]:
         """The findings that cannot be there if this anatomy is normal, or this broader finding is absent."""

@@ -3,14 +3,17 @@
 from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
 import yaml
-from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.lexicon.migration import from_version_1
+from cxr_report.clinical.schema import Importance
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+BUNDLED_LEXICON = Path(__file__).with_name("lexicon.yaml")
 
 
 class Cue(StrEnum):
@@ -48,9 +51,31 @@ class Entry(BaseModel):
     synonyms: tuple[str, ...] = ()
 
 
+def _importance(name: object) -> Importance:
+    if (level := Importance.__members__.get(str(name).upper())) is None:
+        raise ValueError(f"use one of {', '.join(level.name.lower() for level in Importance)}")
+    return level
+
+
+Level = Annotated[Importance, BeforeValidator(_importance)]
+
+
+class Device(BaseModel):
+    """The landmarks at which a device is well or badly placed, and how far from a good one it may be, in mm."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    belongs_in: tuple[str, ...] = ()
+    misplaced_in: tuple[str, ...] = ()
+    distance: tuple[float, float] | None = None
+
+
 class Finding(Entry):
     labels: tuple[str, ...] = ()
-    acute: bool = False
+    importance: Level = Importance.SIGNIFICANT
+    when: dict[str, Level] = {}
+    sign: bool = False
+    device: Device | None = None
     located: bool = True
     only_denied: bool = False
     say: str = ""
@@ -68,6 +93,7 @@ class Place(Entry):
 
 class Anatomy(Place):
     normal: str = ""
+    side: str = ""
     rules_out: tuple[str, ...] = ()
     denies: tuple[str, ...] = ()
 
@@ -86,13 +112,13 @@ class LexiconFile(BaseModel):
     anatomy: dict[str, Anatomy] = {}
     locations: dict[str, Place] = {}
     modifiers: dict[str, tuple[str, ...]] = {}
+    landmarks: dict[str, tuple[str, ...]] = {}
     affirming_modifiers: tuple[str, ...] = ()
     degrees: tuple[str, ...] = ()
     compounds: dict[str, tuple[str, ...]] = {}
     descriptors: dict[str, Descriptor] = {}
     cues: dict[Cue, tuple[str, ...]]
     ignored: tuple[str, ...] = ()
-    pathologies: tuple[str, ...] = ()
     fillers: frozenset[str] = frozenset()
     spellings: dict[str, str] = {}
     plurals: dict[str, str] = {}
@@ -107,6 +133,7 @@ class LexiconFile(BaseModel):
             "findings": self.findings,
             "anatomy": self.anatomy,
             "modifiers": self.modifiers,
+            "landmarks": self.landmarks,
             "concepts": names,
         }
         for where, used, section in self._references():
@@ -117,12 +144,13 @@ class LexiconFile(BaseModel):
 
     def _references(self) -> Iterator[tuple[str, Iterable[str], str]]:
         """Each place that names other entries, the names, and the section that must define them."""
-        yield "pathologies", self.pathologies, "findings"
         yield "degrees", self.degrees, "modifiers"
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
         for name, finding in self.findings.items():
             yield f"findings > {name}", finding.labels + finding.supports + finding.rules_out, "findings"
             yield f"findings > {name}", finding.implied + finding.not_at + finding.denial_clears, "anatomy"
+            if finding.device:
+                yield f"findings > {name}", finding.device.belongs_in + finding.device.misplaced_in, "landmarks"
         for name, anatomy in self.anatomy.items():
             yield f"anatomy > {name}", anatomy.rules_out + anatomy.denies, "findings"
         for name, descriptor in self.descriptors.items():
@@ -154,7 +182,7 @@ def first_fault(error: ValidationError) -> str:
     return f"{where}{': ' if where else ''}{fault['msg'].removeprefix('Value error, ')}"
 
 
-def read_lexicon_file(path: Path) -> LexiconFile:
+def read_yaml(path: Path) -> dict:
     try:
         content = yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
@@ -163,9 +191,19 @@ def read_lexicon_file(path: Path) -> LexiconFile:
         raise InputError(f"The lexicon {path} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(content, dict):
         raise InputError(f"The lexicon {path} has no sections. Start from a copy of the bundled lexicon.yaml.")
-    version = str(content.get("format_version"))
-    check_format_version(int(version) if version.isdecimal() else version, FORMAT_VERSION, f"The lexicon {path}")
+    return content
+
+
+def read_lexicon_file(path: Path) -> LexiconFile:
+    content = read_yaml(path)
     try:
+        if content.get("format_version") == "1":
+            content = from_version_1(content, read_yaml(BUNDLED_LEXICON))
+        else:
+            version = str(content.get("format_version"))
+            check_format_version(
+                int(version) if version.isdecimal() else version, FORMAT_VERSION, f"The lexicon {path}"
+            )
         return LexiconFile.model_validate(content)
     except ValidationError as error:
         raise InputError(f"The lexicon {path} is invalid: {first_fault(error)}.") from error

@@ -3,7 +3,7 @@
 # Phrases ignore letter case and hyphens, and the last word may be plural. The longest phrase wins.
 #   lung|pulmonary nodule      either word
 #   (pleural) effusion         an optional word
-format_version: 1
+format_version: 2
 
 spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemopneumothorax: hemopneumothorax,
   haemodialysis: hemodialysis, oesophageal: esophageal, tumour: tumor, osseus: osseous, visualised: visualized,
@@ -11,13 +11,20 @@ spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemo
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses}
 
-# "No finding" is present when the text says something normal or negative and none of these labels is positive.
-pathologies: [atelectasis, cardiomegaly, consolidation, edema, enlarged cardiomediastinum, fracture, lung lesion,
-  lung opacity, pleural effusion, pleural other, pneumonia, pneumothorax, low lung volumes, hyperinflation]
-
+# How much a finding matters is said here and nowhere else, as its `importance`:
+#   incidental    may stay out of an impression
+#   notable       is stated, and the study is not normal, but "no acute abnormality" may stand beside it
+#   significant   is stated, and nothing reassures
+#   acute         also raises a study's priority
+#   critical      also comes first
+# `when` gives another importance for a modifier, place, change or word of the mention. The highest that applies wins.
+# A `sign` that the report explains ("opacity, likely scarring") counts as its explanation does, and is at least notable.
 findings:
   # Lungs
   lung opacity:
+    importance: acute
+    sign: true
+    when: {streaky: notable, minimal: notable, chronic: notable, calcified: notable}
     labels: [lung opacity]
     say: an opacity
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
@@ -28,87 +35,134 @@ findings:
     rules_out: [consolidation]
     not_at: &outside [limb, joint, abdomen, head, neck]
   consolidation:
+    importance: acute
     labels: [consolidation]
-    acute: true
     synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram]
     supports: [pneumonia, atelectasis, aspiration, lung opacity, edema]
   pneumonia:
+    importance: acute
     labels: [pneumonia]
-    acute: true
     synonyms: [bronchopneumonia, pneumonitis, infection, infectious|infective (process|etiology|change), pneumonic, pna]
     supports: [lung opacity, consolidation]
     not_at: *outside
-  aspiration: {acute: true}
+  aspiration: {importance: acute}
   atelectasis:
+    importance: significant
+    when: {minimal: notable, mild: notable, streaky: notable, subsegmental: notable, base: notable, collapse: acute,
+      collapsed: acute}
     labels: [atelectasis]
     synonyms: [atelectases, atelectatic (change), collapse, collapsed]
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
-  volume loss: {synonyms: [loss of (lung) volume], supports: [atelectasis, scarring]}
+  volume loss:
+    importance: significant
+    sign: true
+    synonyms: [loss of (lung) volume]
+    supports: [atelectasis, scarring]
   edema:
+    importance: acute
     labels: [edema]
-    acute: true
     say: pulmonary edema
     synonyms: [fluid|volume overload, kerley (b) line]
     supports: [heart failure, vascular congestion, lung opacity]
     not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
   vascular congestion:
+    importance: acute
     labels: [edema]
-    acute: true
     say: pulmonary vascular congestion
     synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, congestive change, cephalization,
       vascular redistribution,
       (pulmonary) venous hypertension, upper lobe (blood|venous) diversion]
     supports: [edema, heart failure]
-  vascular prominence: {labels: [edema],
-    say: pulmonary vascular prominence, supports: [vascular congestion, edema,
-    pulmonary hypertension]}
-  heart failure: {labels: [edema], acute: true, located: false,
-    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf],
-    supports: [edema]}
+  vascular prominence:
+    importance: significant
+    labels: [edema]
+    say: pulmonary vascular prominence
+    supports: [vascular congestion, edema, pulmonary hypertension]
+  heart failure:
+    importance: acute
+    labels: [edema]
+    located: false
+    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf]
+    supports: [edema]
   lung lesion:
+    importance: significant
     labels: [lung lesion]
     say: a lung lesion
     synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary]
     supports: [malignancy, nodule, mass, tuberculosis]
     rules_out: [nodule, mass]
   nodule:
+    importance: significant
+    sign: true
+    when: {calcified: incidental, partially: significant, partly: significant}
     labels: [lung lesion]
     say: a nodule
     synonyms: [nodular density, nodularity]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
   mass:
+    importance: significant
     labels: [lung lesion]
     say: a mass
     synonyms: [mass lesion, tumor]
     supports: [malignancy, lung lesion]
     not_at: *not_lung
-  malignancy: {synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]}
-  density: {say: increased density, synonyms: [radiodensity], supports: [nodule, granuloma, atelectasis, scarring,
-    pneumonia,
-    lung opacity, hiatal hernia, mass]}
-  granuloma: {labels: [granuloma], say: a granuloma, synonyms: [granulomata], supports: [granulomatous disease, nodule]}
+  malignancy:
+    importance: significant
+    synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]
+  density:
+    importance: significant
+    sign: true
+    when: {calcified: incidental, streaky: notable}
+    say: increased density
+    synonyms: [radiodensity]
+    supports: [nodule, granuloma, atelectasis, scarring, pneumonia, lung opacity, hiatal hernia, mass]
+  granuloma:
+    importance: incidental
+    labels: [granuloma]
+    say: a granuloma
+    synonyms: [granulomata]
+    supports: [granulomatous disease, nodule]
   granulomatous disease:
+    importance: incidental
     labels: [granuloma]
     synonyms: [granulomatous (infection|process|change|sequela|sequelae), histoplasmosis (infection)]
-  tuberculosis: {synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]}
-  sarcoidosis: {synonyms: [sarcoid]}
-  scarring: {labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
-  fibrosis: {labels: [scarring], synonyms: [fibrotic (change), honeycombing], supports: [scarring,
-    interstitial lung disease]}
+  tuberculosis:
+    importance: acute
+    when: {old: notable}
+    synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]
+  sarcoidosis: {importance: significant, synonyms: [sarcoid]}
+  scarring: {importance: incidental, labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
+  fibrosis:
+    importance: significant
+    labels: [scarring]
+    synonyms: [fibrotic (change), honeycombing]
+    supports: [scarring, interstitial lung disease]
   interstitial markings:
+    importance: significant
+    sign: true
+    when: {chronic: notable}
     labels: [interstitial markings]
     say: increased interstitial markings
     synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation]
     supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
       heart failure]
-  interstitial lung disease: {labels: [interstitial markings], synonyms: [interstitial disease, ild],
-    supports: [fibrosis]}
-  bronchovascular crowding: {synonyms: [(vascular) crowding, crowded], supports: [low lung volumes, atelectasis]}
-  bronchiectasis: {synonyms: [bronchiectatic (change)]}
-  bronchial wall thickening: {synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]}
+  interstitial lung disease:
+    importance: significant
+    labels: [interstitial markings]
+    synonyms: [interstitial disease, ild]
+    supports: [fibrosis]
+  bronchovascular crowding:
+    importance: incidental
+    synonyms: [(vascular) crowding, crowded]
+    supports: [low lung volumes, atelectasis]
+  bronchiectasis: {importance: significant, synonyms: [bronchiectatic (change)]}
+  bronchial wall thickening:
+    importance: significant
+    synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]
   low lung volumes:
+    importance: notable
     labels: [low lung volumes]
     located: false
     synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated,
@@ -117,127 +171,204 @@ findings:
       poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
+    importance: notable
     labels: [hyperinflation]
     located: false
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
       overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated]
     supports: [emphysema, copd]
   emphysema:
+    importance: notable
     labels: [hyperinflation]
     synonyms: [emphysematous (change|disease)]
     supports: [copd, hyperinflation]
     not_at: [soft tissue, neck]
   copd:
+    importance: notable
     labels: [hyperinflation]
     located: false
     say: COPD
     synonyms: [(chronic) obstructive (pulmonary|lung|airway|airways) disease]
     supports: [emphysema, hyperinflation]
-  bulla: {say: a bulla, synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
-  hyperlucency: {synonyms: [hyperlucent], supports: [emphysema, copd]}
+  bulla: {importance: notable, say: a bulla, synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
+  hyperlucency: {importance: significant, sign: true, synonyms: [hyperlucent], supports: [emphysema, copd]}
 
   # Pleura and diaphragm
   pleural effusion:
+    importance: acute
+    when: {hemothorax: critical, empyema: critical}
     labels: [pleural effusion]
-    acute: true
     say: a pleural effusion
     synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax, hemothorax, empyema,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
     supports: [heart failure, costophrenic blunting]
     not_at: [limb, joint, shoulder, head, pericardium]
-  pneumothorax: {labels: [pneumothorax], acute: true, say: a pneumothorax, synonyms: [ptx, pleural air (collection)]}
-  pleural other: {labels: [pleural other], say: pleural disease, synonyms: [pleural disease, fibrothorax]}
+  pneumothorax:
+    importance: critical
+    labels: [pneumothorax]
+    say: a pneumothorax
+    synonyms: [ptx, pleural air (collection)]
+  pleural other:
+    importance: significant
+    labels: [pleural other]
+    say: pleural disease
+    synonyms: [pleural disease, fibrothorax]
   pleural thickening:
+    importance: significant
+    when: {apex: notable, chronic: notable, stable: notable, minimal: notable}
     labels: [pleural other]
     synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening]
     supports: [scarring, pleural other]
   costophrenic blunting:
+    importance: significant
+    sign: true
+    when: {chronic: notable}
     labels: [costophrenic blunting]
     implied: [costophrenic angle]
     supports: [pleural effusion, pleural thickening, scarring]
   elevated hemidiaphragm:
+    importance: notable
     labels: [elevated hemidiaphragm]
     say: hemidiaphragm elevation
     implied: [diaphragm]
     supports: [eventration, volume loss, atelectasis]
-  eventration: {say: diaphragmatic eventration, implied: [diaphragm], supports: [elevated hemidiaphragm]}
-  flattened diaphragm: {say: flattening of the diaphragm, implied: [diaphragm], supports: [hyperinflation, emphysema,
-    copd]}
+  eventration:
+    importance: incidental
+    say: diaphragmatic eventration
+    implied: [diaphragm]
+    supports: [elevated hemidiaphragm]
+  flattened diaphragm:
+    importance: notable
+    say: flattening of the diaphragm
+    implied: [diaphragm]
+    supports: [hyperinflation, emphysema, copd]
 
   # Heart, mediastinum and vessels
   cardiomegaly:
+    importance: notable
+    when: {moderate: significant}
     labels: [cardiomegaly]
     located: false
     supports: [heart failure, pericardial effusion, enlarged cardiomediastinum]
   enlarged cardiomediastinum:
+    importance: significant
     labels: [enlarged cardiomediastinum]
     located: false
     say: mediastinal widening
     supports: [lymphadenopathy, aortic aneurysm, aortic ectasia, tortuous aorta, mass]
-  pericardial effusion: {located: false, say: a pericardial effusion, synonyms: [pericardial fluid]}
+  pericardial effusion: {importance: acute, located: false, say: a pericardial effusion, synonyms: [pericardial fluid]}
   tortuous aorta:
+    importance: incidental
     labels: [tortuous aorta]
     located: false
     implied: [aorta]
     say: aortic tortuosity
     supports: [aortic ectasia, aortic calcification]
-  aortic ectasia: {located: false, implied: [aorta], supports: [aortic aneurysm, tortuous aorta]}
-  aortic aneurysm: {located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
+  aortic ectasia:
+    importance: notable
+    when: {ectatic: incidental, ectasia: incidental}
+    located: false
+    implied: [aorta]
+    supports: [aortic aneurysm, tortuous aorta]
+  aortic aneurysm: {importance: significant, located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
   aortic calcification:
+    importance: incidental
     labels: [aortic calcification]
     implied: [aorta]
     located: false
     synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma]
     supports: [calcification]
-  enlarged pulmonary artery: {say: pulmonary artery enlargement, supports: [pulmonary hypertension]}
-  pulmonary hypertension: {located: false, synonyms: [pulmonary artery|arterial hypertension]}
-  hilar enlargement: {implied: [hilum], supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis,
-    enlarged pulmonary artery]}
-  lymphadenopathy: {synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
-  calcified lymph node: {say: a calcified lymph node, supports: [granulomatous disease, granuloma]}
-  calcification: {not_at: [aorta], supports: [granuloma, granulomatous disease, aortic calcification]}
-  hiatal hernia: {labels: [hiatal hernia], located: false, say: a hiatal hernia,
-    synonyms: [hiatus|paraesophageal hernia]}
-  mediastinal shift: {acute: true, synonyms: [shift of the mediastinum]}
-  tracheal deviation: {implied: [trachea]}
-  pneumomediastinum: {acute: true, located: false, synonyms: [mediastinal emphysema|air|gas]}
+  enlarged pulmonary artery:
+    importance: significant
+    say: pulmonary artery enlargement
+    supports: [pulmonary hypertension]
+  pulmonary hypertension: {importance: significant, located: false, synonyms: [pulmonary artery|arterial hypertension]}
+  hilar enlargement:
+    importance: significant
+    implied: [hilum]
+    supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis, enlarged pulmonary artery]
+  lymphadenopathy: {importance: significant, synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
+  calcified lymph node:
+    importance: incidental
+    say: a calcified lymph node
+    supports: [granulomatous disease, granuloma]
+  calcification:
+    importance: incidental
+    when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable}
+    not_at: [aorta]
+    supports: [granuloma, granulomatous disease, aortic calcification]
+  hiatal hernia:
+    importance: notable
+    labels: [hiatal hernia]
+    located: false
+    say: a hiatal hernia
+    synonyms: [hiatus|paraesophageal hernia]
+  mediastinal shift: {importance: critical, synonyms: [shift of the mediastinum]}
+  tracheal deviation: {importance: significant, implied: [trachea]}
+  pneumomediastinum: {importance: critical, located: false, synonyms: [mediastinal emphysema|air|gas]}
   pneumoperitoneum:
-    acute: true
+    importance: critical
     located: false
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
       intraperitoneal|subdiaphragmatic (free) air|gas]
   subcutaneous emphysema:
-    acute: true
+    importance: acute
     implied: [soft tissue]
     synonyms: [subcutaneous air|gas, surgical emphysema, soft tissue emphysema|gas|air, chest wall emphysema]
 
   # Bones
-  fracture: {labels: [fracture], acute: true, say: a fracture, synonyms: [fractured, fx],
-    supports: [vertebral deformity, rib deformity]}
+  fracture:
+    importance: acute
+    when: {old: incidental, chronic: incidental, healing: significant}
+    labels: [fracture]
+    say: a fracture
+    synonyms: [fractured, fx]
+    supports: [vertebral deformity, rib deformity]
   vertebral deformity:
+    importance: significant
+    when: {old: incidental, chronic: incidental, stable: incidental}
     labels: [vertebral deformity]
     say: a vertebral compression deformity
     synonyms: [(vertebral) compression|wedge deformity, wedge compression (deformity), wedging, wedge xxxx deformity,
       (vertebral) (body) height loss, loss of (vertebral) (body) height, vertebral collapse]
     implied: [spine]
     supports: [fracture]
-  rib deformity: {say: a rib deformity, implied: [rib], supports: [fracture]}
+  rib deformity:
+    importance: significant
+    when: {old: incidental, chronic: incidental, stable: incidental}
+    say: a rib deformity
+    implied: [rib]
+    supports: [fracture]
   degenerative changes:
+    importance: incidental
     labels: [degenerative changes]
     synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
       osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish]
   scoliosis:
+    importance: incidental
     labels: [scoliosis]
     implied: [spine]
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
-  kyphosis: {implied: [spine], synonyms: [kyphotic]}
-  osteopenia: {located: false, synonyms: [osteopenic, osteoporosis, osteoporotic, demineralization, demineralized]}
-  bone lesion: {say: a bone lesion, synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion],
-    supports: [malignancy]}
-  pectus deformity: {located: false, say: a pectus deformity, synonyms: [pectus (excavatum|carinatum) (deformity)]}
+  kyphosis: {importance: incidental, implied: [spine], synonyms: [kyphotic]}
+  osteopenia:
+    importance: incidental
+    located: false
+    synonyms: [osteopenic, osteoporosis, osteoporotic, demineralization, demineralized]
+  bone lesion:
+    importance: significant
+    say: a bone lesion
+    synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion]
+    supports: [malignancy]
+  pectus deformity:
+    importance: incidental
+    located: false
+    say: a pectus deformity
+    synonyms: [pectus (excavatum|carinatum) (deformity)]
 
   # Devices and surgery
   support devices:
+    importance: notable
+    device: {}
     labels: [support devices]
     say: a support device
     synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or tubes,
@@ -246,40 +377,66 @@ findings:
     not_at: [breast]
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
+    importance: notable
+    device: {belongs_in: [superior vena cava, brachiocephalic vein], misplaced_in: [right ventricle, neck, side vein, artery,
+      pleural space, lung]}
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
       cvc,
       port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
+    importance: incidental
+    device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall]}
+    when: {new: notable}
     labels: [support devices]
     say: a pacemaker
     synonyms: [pacer, pacing device|lead|wire|system, defibrillator, icd, aicd, ppm, (pulse) generator, cardiac device]
-  endotracheal tube: {labels: [support devices], say: an endotracheal tube, synonyms: [et tube, ett, endotracheal,
-    intubated, extubated, extubation]}
-  tracheostomy tube: {labels: [support devices], say: a tracheostomy tube, synonyms: [tracheostomy]}
+  endotracheal tube:
+    importance: notable
+    device: {belongs_in: [trachea, above the carina], misplaced_in: [carina, bronchus, esophagus, pharynx, stomach],
+      distance: [20, 70]}
+    labels: [support devices]
+    say: an endotracheal tube
+    synonyms: [et tube, ett, endotracheal, intubated, extubated, extubation]
+  tracheostomy tube:
+    importance: notable
+    device: {belongs_in: [trachea, above the carina], misplaced_in: [carina, bronchus, esophagus], distance: [20, 90]}
+    labels: [support devices]
+    say: a tracheostomy tube
+    synonyms: [tracheostomy]
   enteric tube:
+    importance: notable
+    device: {belongs_in: [stomach, below the diaphragm], misplaced_in: [esophagus, gastroesophageal junction, pharynx,
+      neck, trachea, carina, bronchus, lung, pleural space]}
     labels: [support devices]
     say: an enteric tube
     synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube,
       ngt]
   chest tube:
+    importance: notable
+    device: {belongs_in: [pleural space, apex or base], misplaced_in: [chest wall, below the diaphragm]}
     labels: [support devices]
     say: a chest tube
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
   prosthetic valve:
+    importance: incidental
+    device: {}
     labels: [support devices, surgical changes]
     located: false
     say: a prosthetic valve
     synonyms: [prosthetic|artificial|mechanical (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve,
       (aortic|mitral|heart|cardiac) valve replacement|prosthesis]
-  stent: {say: a stent, synonyms: [stent graft]}
+  stent: {importance: incidental, device: {}, say: a stent, synonyms: [stent graft]}
   surgical changes:
+    importance: incidental
+    when: {pneumonectomy: notable, lobectomy: notable}
     labels: [surgical changes]
     say: postsurgical changes
     synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery, lobectomy,
       pneumonectomy, thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty]
   sternotomy:
+    importance: incidental
     labels: [surgical changes]
     located: false
     say: sternotomy changes
@@ -288,11 +445,15 @@ findings:
       fracture of (the|a) (upper|lower|superior|inferior|top|first|second) (sternal|sternotomy) wire,
       sternal wire|suture, cabg, (coronary) (artery) bypass (graft|grafting|surgery)]
     supports: [surgical changes]
-  surgical clips: {labels: [surgical changes], synonyms: [(surgical) clip, staple, suture (material|line)],
-    supports: [surgical changes]}
-  foreign body: {say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
+  surgical clips:
+    importance: incidental
+    labels: [surgical changes]
+    synonyms: [(surgical) clip, staple, suture (material|line)]
+    supports: [surgical changes]
+  foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
 
   acute abnormality:
+    importance: acute
     only_denied: true
     located: false
     say: acute cardiopulmonary abnormality
@@ -373,9 +534,9 @@ anatomy:
     synonyms: [costophrenic (sulcus|recess), cp angle, sulcus]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
-  middle lobe: {normal: The middle lobe is clear., at: in the middle lobe}
+  middle lobe: {normal: The middle lobe is clear., at: in the middle lobe, side: right}
   lower lobe: {normal: The lower lobes are clear., at: in the lower lobe, both: in both lower lobes}
-  lingula: {normal: The lingula is clear., at: in the lingula, synonyms: [lingular]}
+  lingula: {normal: The lingula is clear., at: in the lingula, synonyms: [lingular], side: left}
   bones:
     normal: The osseous structures are intact.
     synonyms: [bone, bony|osseous|skeletal (structure|thorax), skeleton, musculoskeletal]
@@ -419,6 +580,36 @@ locations:
     midzone]}
   retrocardiac: {at: in the retrocardiac region, synonyms: [behind the heart]}
   paratracheal: {at: in the paratracheal region}
+
+# Where the tip of a tube or line may lie. These are no concepts, so they make no triples.
+landmarks:
+  trachea: [tracheal, midtrachea, thoracic inlet, clavicular head, (level) (of) (the) clavicle, t 2|3|4]
+  above the carina: [above|from (the) (level) (of) (the) carina, proximal|superior|cranial|cephalad to (the) carina,
+    short of (the) carina, supracarinal]
+  carina: [carinal, tracheal bifurcation]
+  bronchus: [bronchi, bronchial, mainstem, main stem, endobronchial, airway, below|beyond|past (the) carina]
+  pharynx: [hypopharynx, oropharynx, larynx, glottis, vocal cord, mouth, above (the) thoracic inlet, above (the) clavicle]
+  esophagus: [oesophagus, esophageal, midesophagus, above (the) (left) diaphragm|hemidiaphragm]
+  gastroesophageal junction: [ge|eg|go|gastrooesophageal|esophagogastric|oesophagogastric junction, gej, goj, cardia,
+    gastro esophageal junction]
+  stomach: [gastric, fundus, antrum, pylorus, duodenum, duodenal, jejunum, postpyloric, post pyloric]
+  below the diaphragm: [below|beneath|under|beyond|past (the) (level) (of) (the) (left) diaphragm|hemidiaphragm,
+    subdiaphragmatic, infradiaphragmatic, abdomen, left upper quadrant,
+    below|beyond|past (the) ge|gastroesophageal|esophagogastric junction, below|beyond|past (the) gej|goj]
+  superior vena cava: [svc, cavoatrial|atriocaval|caval, cavo atrial, svc (/) ra, svc (/) right atrial|atrium]
+  brachiocephalic vein: [brachiocephalic, innominate]
+  side vein: [azygos, azygous, axilla, axillary|subclavian|mammary|hepatic|intercostal vein, inferior vena cava, ivc]
+  neck: [jugular vein]
+  artery: [aorta, aortic arch, subclavian|carotid artery, intra arterial]
+  pulmonary artery: [outflow tract]
+  right atrium: [(right) atrial (appendage), atrium, ra]
+  right ventricle: [(right) ventricular (apex), ventricle (apex), rv (apex)]
+  coronary sinus: []
+  pleural space: [pleural cavity]
+  apex or base: [(lung) apex|base, apical, apically, basal]
+  lung: [lobe]
+  chest wall: [soft tissue, subcutaneous, pectoral, extrathoracic, outside (of) (the) pleural (space|cavity),
+    outside (of) (the) thorax|chest|rib]
 
 # In the order in which they stand before a finding.
 modifiers:

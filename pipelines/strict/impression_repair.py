@@ -93,7 +93,7 @@ class Repair:
     def _state_other_abnormalities(self) -> None:
         """An impression is purely normal only if the findings hold nothing but incidental things."""
         for mention in affirmed(self.evidence.sentences):
-            significant = set(self.lexicon.labels_of(mention.name)).intersection(self.lexicon.file.pathologies)
+            significant = self.lexicon.is_abnormal(mention.name)
             if significant and not _is_incidental(mention):
                 self._state(mention.name)
         for sentence in self.evidence.sentences:

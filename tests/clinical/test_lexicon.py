@@ -55,7 +55,8 @@ def test_a_lexicon_of_ones_own(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format_version: 1", "format_version: 2", "format version 2"),
+        ("format_version: 1", "format_version: 3", "format version 3"),
+        ("  lipoma:", "  lipoma: {acute: perhaps}", "findings > lipoma > acute"),
         ("synonyms:", "synonims:", "findings > pneumatocele > synonims"),
         ("  lipoma:", "  lipoma: {supports: [unicorn]}", "findings > lipoma names 'unicorn'"),
         ("  lipoma:", "  lipoma: {synonyms: [air cyst]}", "'air cyst' two meanings: pneumatocele; lipoma"),

@@ -35,7 +35,7 @@ def described_labels(triples: Sequence[Triple]) -> dict[str, set[str]]:
             attributes = {triple.attribute for triple in triples if triple.subject == finding}
             for label in default_lexicon().labels_of(finding):
                 described.setdefault(label, set()).update(attributes)
-    return described if described.keys() & default_lexicon().file.pathologies else described | {NO_FINDING: set()}
+    return described if any(map(default_lexicon().is_abnormal, described)) else described | {NO_FINDING: set()}
 
 
 def finding_targets(studies: Sequence[Study], labels: Sequence[str]) -> FindingTargets:
