@@ -8,6 +8,7 @@ FOLDERS = [
     "datasets_scripts",
     "evaluation",
     "imaging",
+    "interchange",
     "model_cards",
     "modeling",
     "pipelines",

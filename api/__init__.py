@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from cxr_report.clinical.sections import split_sections
     from cxr_report.imaging.read import read_film
     from cxr_report.imaging.sample import sample_path
+    from cxr_report.interchange.dicom_sr import to_dicom_sr
+    from cxr_report.interchange.fhir import to_fhir
     from cxr_report.modeling.impression.modeling import ImpressionGenerator
     from cxr_report.modeling.impression.processing import ImpressionProcessor
     from cxr_report.modeling.report.modeling import ReportGenerator
@@ -45,6 +47,8 @@ _HOMES = {
     "read_film": "imaging.read",
     "sample_path": "imaging.sample",
     "split_sections": "clinical.sections",
+    "to_dicom_sr": "interchange.dicom_sr",
+    "to_fhir": "interchange.fhir",
 }
 __all__ = [
     "BUNDLED",
@@ -64,6 +68,8 @@ __all__ = [
     "read_film",
     "sample_path",
     "split_sections",
+    "to_dicom_sr",
+    "to_fhir",
 ]
 
 

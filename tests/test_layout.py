@@ -11,6 +11,7 @@ LAYERS = [
     "modeling",
     "datasets_scripts",
     "pipelines",
+    "interchange",
     "evaluation",
     "training",
     "model_cards",
