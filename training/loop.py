@@ -18,6 +18,7 @@ from torch.utils.data import DataLoader, Dataset
 from tqdm.auto import tqdm
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.saving import whole
 from cxr_report.training.task import Optimisation, Task
 
 SECONDS_BETWEEN_SAVES = 60
@@ -74,9 +75,8 @@ def fit(
     def save() -> float:
         if state_file and accelerator.is_main_process:
             state = {"model": task.model.state_dict(), "optimizer": optimizer.state_dict(), "best": best_weights}
-            state_file.parent.mkdir(parents=True, exist_ok=True)
-            torch.save(state | {"progress": asdict(progress)}, partial := state_file.with_suffix(".partial"))
-            partial.replace(state_file)
+            with whole(state_file) as new:
+                torch.save(state | {"progress": asdict(progress)}, new)
         return time.monotonic()
 
     saved_at = time.monotonic()

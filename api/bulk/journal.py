@@ -13,6 +13,7 @@ from uuid import uuid4
 from filelock import FileLock, Timeout
 
 from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.saving import whole
 
 FORMAT_VERSION = 1
 
@@ -77,16 +78,15 @@ class Journal:
             self.clear()
             self.output.unlink(missing_ok=True)
         if not self._identity.exists():
-            draft = self.folder / "run.tmp"
-            draft.write_text(json.dumps({"format_version": FORMAT_VERSION, **identity}), encoding="utf-8")
-            draft.replace(self._identity)
+            with whole(self._identity) as new:
+                new.write_text(json.dumps({"format_version": FORMAT_VERSION, **identity}), encoding="utf-8")
 
     def clear(self) -> None:
         for path in [*self._contents(), self._identity]:
             path.unlink(missing_ok=True)
 
     def _contents(self) -> list[Path]:
-        return [path for path in self.folder.iterdir() if path.stem not in ("lock", "run")]
+        return [path for path in self.folder.iterdir() if not path.name.startswith(("lock", "run.", ".run."))]
 
     def parts(self) -> list[Path]:
         return sorted(self.folder.glob("*.jsonl"))

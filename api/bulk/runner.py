@@ -99,7 +99,7 @@ def run_bulk(source: Source, job: Job, output: Path | None = None, *, overwrite:
             ranks.wait()
             entries = replay(journal.parts())
         if ranks.is_first:
-            write_rows(output, counted(entries), ["id", *source.carried, *job.columns, "error"], journal.folder)
+            write_rows(output, counted(entries), ["id", *source.carried, *job.columns, "error"])
             journal.clear()
     return tally
 

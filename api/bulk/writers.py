@@ -11,6 +11,7 @@ from pathlib import Path
 
 from cxr_report.bulk.journal import Row
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.saving import whole
 
 XLSX_MAX_CELL_CHARS = 32_767
 XLSX_MAX_ROWS = 1_048_576
@@ -34,17 +35,16 @@ def grows(path: Path) -> bool:
     return path.suffix.lower() in _GROWING
 
 
-def write_rows(path: Path, rows: Iterable[Row], columns: Sequence[str], scratch: Path) -> None:
-    """Write `rows` as they come. A file that does not grow is built in `scratch`."""
+def write_rows(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
+    """Write `rows` as they come."""
     kind = path.suffix.lower()
     if grows(path):
         _extend(path, _GROWING[kind](rows, columns))
     else:
-        draft = scratch / f"output{kind}"
-        _WHOLE[kind](draft, rows, columns)
-        if path.exists():
-            raise _foreign(path)
-        draft.replace(path)
+        with whole(path) as new:
+            _WHOLE[kind](new, rows, columns)
+            if path.exists():
+                raise _foreign(path)
 
 
 def json_lines(rows: Iterable[Row], _columns: Sequence[str] = ()) -> Iterator[str]:

@@ -1,6 +1,5 @@
 """Annotate a source's studies and write them as prepared data."""
 
-import tempfile
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -11,6 +10,7 @@ from datasets.exceptions import DatasetGenerationError
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.saving import whole
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.prepared.builder import StudyBuilder
 from cxr_report.datasets_scripts.prepared.folder import MANIFEST, SPLITS, Manifest, read_manifest
@@ -39,16 +39,10 @@ def prepare(source: Source, output: Path, *, annotator: Annotator | None = None,
     output = output.resolve()
     _check_output(output, overwrite)
     try:
-        output.parent.mkdir(parents=True, exist_ok=True)
-        # Beside the output, so that the last step is a rename and the reports reach no other disk.
-        with tempfile.TemporaryDirectory(prefix=f".{output.name}.", dir=output.parent) as temporary:
-            scratch = Path(temporary)
-            job = _Preparation(source, annotator or BuiltInAnnotator(), scratch / "new", output)
-            manifest = job.write(cache=scratch / "cache")
+        with whole(output) as folder:
+            job = _Preparation(source, annotator or BuiltInAnnotator(), folder, output)
+            manifest = job.write(cache=folder.with_name("cache"))
             _check_output(output, overwrite)
-            if output.exists():
-                output.rename(scratch / "old")
-            job.folder.rename(output)
     except OSError as error:
         raise InputError(f"Preparing {output} failed: {error}") from error
     return manifest

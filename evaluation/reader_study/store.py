@@ -2,7 +2,6 @@
 
 import json
 import sqlite3
-import tempfile
 from contextlib import closing
 from pathlib import Path
 from typing import Any, NamedTuple, Self
@@ -10,6 +9,7 @@ from typing import Any, NamedTuple, Self
 from pydantic import TypeAdapter
 
 from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.saving import whole
 from cxr_report.evaluation.reader_study.design import FORMAT_VERSION, Answer, Design, Pair
 
 _ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer)
@@ -80,11 +80,8 @@ class ReaderStudy:
 
 
 def _create(path: Path, design: Design) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder:
-        new = Path(folder, path.name)
+    with whole(path) as new:
         new.touch(mode=0o600)  # It holds the reports and the key to the blinding.
         with closing(sqlite3.connect(new)) as database, database:
             database.executescript(_TABLES)
             database.execute("INSERT INTO design VALUES (?)", (design.model_dump_json(),))
-        new.rename(path)

@@ -9,6 +9,7 @@ from typing import Literal
 from accelerate import Accelerator
 
 from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.saving import whole
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.training import run
 from cxr_report.training.ablations import scores
@@ -151,5 +152,5 @@ def _plans(splits: Splits, changes: Sequence[str]) -> list[Plan]:
 
 def _write(file: Path, text: str, accelerator: Accelerator) -> None:
     if accelerator.is_main_process:
-        (partial := file.with_suffix(".partial")).write_text(text, encoding="utf-8")
-        partial.replace(file)
+        with whole(file) as new:
+            new.write_text(text, encoding="utf-8")

@@ -1,6 +1,5 @@
 """The model that adapters are made for, and their merging into it."""
 
-import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from os import PathLike
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.saving import whole
 from cxr_report.evaluation.provenance import record_studies
 from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
@@ -57,10 +57,8 @@ def new_folder(output: Source) -> Iterator[Path]:
     target = Path(output).resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):
         raise InputError(f"{output} exists and is not an empty folder. Choose another folder.")
-    target.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(prefix=f".{target.name}.", dir=target.parent) as scratch:
-        (folder := Path(scratch, "new")).mkdir()
+    with whole(target) as folder:
+        folder.mkdir()
         yield folder
         if target.exists():
-            target.rmdir()
-        folder.rename(target)
+            target.rmdir()  # Fails, and so replaces nothing, if it has been filled meanwhile.

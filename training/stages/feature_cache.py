@@ -12,6 +12,7 @@ from torch.nn import functional
 from tqdm.auto import tqdm
 from transformers import PreTrainedModel
 
+from cxr_report.clinical.saving import whole
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.common.backbone import feature_map, feature_width, folded
 from cxr_report.modeling.common.films import Framing, film_tensor
@@ -30,9 +31,8 @@ class FeatureCache:
         digest.update(repr((size, framing, grid, [(path, Path(path).stat().st_mtime) for path in self.rows])).encode())
         file = folder / f"features-{digest.hexdigest()[:16]}.npy"
         if not file.exists():
-            folder.mkdir(parents=True, exist_ok=True)
-            self._compute(folded(backbone), size, framing, grid, partial := file.with_suffix(".partial"))
-            partial.replace(file)
+            with whole(file) as new:
+                self._compute(folded(backbone), size, framing, grid, new)
         self.features = np.load(file, mmap_mode="r")
 
     def __getitem__(self, films: Sequence[str]) -> Tensor:
