@@ -1,5 +1,11 @@
 """The one error that a user's input can cause."""
 
+from collections.abc import Callable, Iterable, Sequence
+from typing import TypeVar
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 
 class InputError(ValueError):
     """A refusal of a user's input. The message names the cause and never quotes patient data."""
@@ -18,3 +24,15 @@ def describe(error: Exception) -> str:
     """The cause of a refusal, or of a failure to read or write a file, on one line."""
     about_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
     return " ".join((about_file or str(error)).split())
+
+
+def isolating(
+    process: Callable[[list[Item]], Iterable[Result]], items: Sequence[Item], errors: type[Exception] = InputError
+) -> list[Result | Exception]:
+    """Each item's result or error. If the batch fails, each is tried alone, so that one costs the others nothing."""
+    try:
+        return list(process(list(items))) if items else []
+    except errors as error:
+        if len(items) == 1:
+            return [error]
+    return [outcome for item in items for outcome in isolating(process, [item], errors)]

@@ -6,7 +6,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from cxr_report.clinical.errors import InputError, describe
+from cxr_report.clinical.errors import InputError, describe, isolating
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import System
@@ -96,11 +96,5 @@ def run_model(
 
 
 def _draft_batch(pipeline: Pipeline, requests: list[dict[str, Any]], options: dict[str, Any]) -> list[Draft]:
-    """One refusal fails a whole batch, so halve it until the refused study stands alone."""
-    try:
-        return list(pipeline(requests, batch_size=len(requests), **options))
-    except InputError as error:
-        if len(requests) == 1:
-            return [{"error": describe(error)}]
-    half = len(requests) // 2
-    return _draft_batch(pipeline, requests[:half], options) + _draft_batch(pipeline, requests[half:], options)
+    outcomes = isolating(lambda batch: pipeline(batch, batch_size=len(batch), **options), requests)
+    return [{"error": describe(outcome)} if isinstance(outcome, Exception) else outcome for outcome in outcomes]
