@@ -15,6 +15,19 @@ class Box(NamedTuple):
     right: float
     bottom: float
 
+    @property
+    def side(self) -> str:
+        """The patient's left is the picture's right."""
+        if self.left < 0.35 and self.right > 0.65:
+            return "bilateral"
+        return "right" if self.left + self.right < 1 else "left"
+
+    @property
+    def zone(self) -> str:
+        """By thirds of the lungs, which on a usual film run from a tenth to three quarters of its height."""
+        middle = (self.top + self.bottom) / 2
+        return "upper zone" if middle < 0.32 else "mid zone" if middle < 0.53 else "base"
+
 
 @dataclass(frozen=True)
 class Study:

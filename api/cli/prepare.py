@@ -30,6 +30,7 @@ def prepare(
     ] = None,
     views: Annotated[Path | None, typer.Option(help="openi: a table of image_id and view.")] = None,
     reports: Annotated[Path | None, typer.Option(help="mimic: the reports' zip or folder, if not in SOURCE.")] = None,
+    boxes: Annotated[Path | None, typer.Option(help="table: a table of image, label, x, y, width and height.")] = None,
     radgraph: Annotated[Path | None, typer.Option(help="Take triples from this RadGraph JSON and scispaCy.")] = None,
     scispacy_model: Annotated[str | None, typer.Option(help="The scispaCy model to use with --radgraph.")] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace prepared data in the folder.")] = False,
@@ -39,6 +40,7 @@ def prepare(
     misplaced = {
         "--splits is for openi, nih and mimic. Give a table a `split` column.": splits and kind == Kind.TABLE,
         "--views is for openi. Give a table a `view` column.": views and kind != Kind.OPENI,
+        "--boxes is for table.": boxes and kind != Kind.TABLE,
         "--reports is for mimic.": reports and kind != Kind.MIMIC,
         "--scispacy-model needs --radgraph.": scispacy_model and not radgraph,
     }
@@ -53,7 +55,7 @@ def prepare(
         from cxr_report.clinical.radgraph import DEFAULT_SCISPACY_MODEL, RadGraphAnnotator
 
         annotator = RadGraphAnnotator(radgraph, scispacy_model=scispacy_model or DEFAULT_SCISPACY_MODEL)
-    studies = _open(kind, source, splits, views, reports)
+    studies = _open(kind, source, splits, views, reports, boxes)
     manifest = prepare_source(studies, output, annotator=annotator, overwrite=overwrite)
     if as_json:
         print_json(manifest.model_dump())
@@ -61,7 +63,9 @@ def prepare(
         _print_counts(manifest, output)
 
 
-def _open(kind: Kind, source: Path, splits: Path | None, views: Path | None, reports: Path | None) -> "Source":
+def _open(
+    kind: Kind, source: Path, splits: Path | None, views: Path | None, reports: Path | None, boxes: Path | None
+) -> "Source":
     from cxr_report.datasets_scripts.mimic import MimicCxr
     from cxr_report.datasets_scripts.nih import Nih
     from cxr_report.datasets_scripts.openi import OpenI
@@ -75,7 +79,7 @@ def _open(kind: Kind, source: Path, splits: Path | None, views: Path | None, rep
         case Kind.MIMIC:
             return MimicCxr(source, reports, splits)
         case Kind.TABLE:
-            return OwnTable(source)
+            return OwnTable(source, boxes)
 
 
 def _print_counts(manifest: "Manifest", output: Path) -> None:

@@ -1,22 +1,22 @@
 """NIH ChestX-ray14: frontal films with labels and no reports."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.archives import archive_files
+from cxr_report.datasets_scripts.labels.boxes import NIH_PIXELS, box_in
 from cxr_report.datasets_scripts.labels.names import label_named, listed_labels, listed_names
 from cxr_report.datasets_scripts.prepared import MANIFEST
 from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
-from cxr_report.datasets_scripts.study import Box, Study
+from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
 
 DEVICES = Path(__file__).with_name("devices.csv")
 """Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""
-BOX_PIXELS = 1024
 MIN_AGE = 16
 RSNA_OPACITY, RSNA_NORMAL = "RSNA/Lung Opacity", "RSNA/Normal"
 _FILM = "image index"
@@ -113,9 +113,9 @@ class Nih(Source):
         if devices.get("device") or RSNA_NORMAL in codes:
             labels["support devices"] = devices.get("device") == "1"
 
-        # NIH's header has commas inside one name, so its four numbers are known by their place.
-        drawn = [(label_named(row["finding label"]), list(row.values())[2:6]) for row in self._boxes.get(film, ())]
-        drawn += [("lung opacity", list(row.values())[2:6]) for row in self._rsna.get(film, ()) if row.get("x")]
+        marked = [(label_named(row.get("finding label", "")), row) for row in self._boxes.get(film, ())]
+        marked += [("lung opacity", row) for row in self._rsna.get(film, ())]
+        boxes = (box_in(row, label, NIH_PIXELS, film) for label, row in marked if label and labels.get(label))
         return Study(
             id=film,
             patient_id=patient,
@@ -124,7 +124,7 @@ class Nih(Source):
             codes=codes,
             columns={"projection": entry.get("view position", ""), "chest drain": devices.get("chest_drain", "")},
             labels=labels,
-            boxes=tuple(_box(film, label, numbers) for label, numbers in drawn if label and labels.get(label)),
+            boxes=tuple(filter(None, boxes)),
         )
 
 
@@ -141,11 +141,3 @@ def _is_child(age: str) -> bool:
     """The first release of the table writes "058Y", and "011M" or "005D" for infants."""
     years = age.upper().removesuffix("Y")
     return years.endswith(("M", "D")) or (years.isdigit() and int(years) < MIN_AGE)
-
-
-def _box(film: str, label: str, numbers: Sequence[str]) -> Box:
-    try:
-        left, top, width, height = (float(number) / BOX_PIXELS for number in numbers)
-    except ValueError:
-        raise InputError(f"A box of {film} is not four numbers.") from None
-    return Box(label, left, top, min(1, left + width), min(1, top + height))

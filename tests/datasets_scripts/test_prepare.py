@@ -114,6 +114,6 @@ def test_other_folders_damaged_files_and_later_formats_are_refused(table, tmp_pa
     (tmp_path / "data" / "test.parquet").write_text("PAR1")
     with pytest.raises(InputError, match=r"test\.parquet is missing or damaged"):
         load_prepared(tmp_path / "data")["test"][0]
-    (tmp_path / "data" / "manifest.json").write_text(json.dumps({"format_version": 2, "studies": []}))
-    with pytest.raises(InputError, match="format version 2"):
+    (tmp_path / "data" / "manifest.json").write_text(json.dumps({"format_version": 3, "studies": []}))
+    with pytest.raises(InputError, match="format version 3"):
         load_prepared(tmp_path / "data")
