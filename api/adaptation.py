@@ -25,6 +25,7 @@ def adapt(
     *,
     model: Source | None = None,
     where: "Where | None" = None,
+    boxes: Source | None = None,
     **options: Any,
 ) -> "Adaptation":
     """Fit one model of a suite to a table of a site's own studies, and save the adapter in the new folder `output`.
@@ -37,15 +38,19 @@ def adapt(
         stage: "impression", "report" or "triples".
         model: The base's folder or Hub id. The bundled model by default.
         where: Use only the rows that have this value, or one of these values, in each column.
+        boxes: For "triples", a table of boxes around findings.
         options: `calibrate_only`, `rank`, `epochs`, `learning_rate`, `batch_size` and `seed`.
     """
     # Imported here, because every use of the package would otherwise wait for PEFT and the training code.
+    from cxr_report.datasets_scripts.own_table import labelled
     from cxr_report.model_cards.cards import adapter_card
     from cxr_report.training.adapters.adapt import AdaptSettings, choose_method, make_adapter
     from cxr_report.training.adapters.studies import read_table, row_filter
 
     if stage not in list(Stage):
         raise InputError(f"The stage must be one of {', '.join(Stage)}.")
+    if boxes and stage != Stage.TRIPLES:
+        raise InputError("Only the triples model learns from boxes.")
     try:
         settings = AdaptSettings(**options)
     except ValidationError as error:
@@ -53,7 +58,10 @@ def adapt(
         raise InputError(f"The option {first['loc'][0]} is invalid: {first['msg']}.") from None
     wanted = row_filter(where or {})
     with new_folder(output) as folder:
-        studies, unreadable = read_table(Path(table), wanted)
+        needs = ["image"] if stage == Stage.TRIPLES else ["findings", "impression", "report"]
+        studies, unreadable = read_table(Path(table), wanted, needs)
+        if stage == Stage.TRIPLES:
+            studies = labelled(studies, Path(table), Path(boxes) if boxes else None)
         method = choose_method(Stage(stage), Base(model), settings)
         if unreadable:
             method.notes.append(f"{len(unreadable)} studies of the table could not be read and were left out.")

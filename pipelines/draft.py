@@ -5,6 +5,7 @@ from html import escape
 from typing import Any
 
 NOTICE = "Drafted by a research model. Not for clinical use."
+NOT_EXCLUDED = "Not excluded"
 
 
 def not_assessed_line(draft: Mapping[str, Any]) -> str:
@@ -13,7 +14,11 @@ def not_assessed_line(draft: Mapping[str, Any]) -> str:
 
 
 def draft_sections(draft: Mapping[str, Any]) -> dict[str, str]:
-    return {"Findings": draft["findings"], "Impression": draft["impression"], "Not assessed": not_assessed_line(draft)}
+    sections = {"Findings": draft["findings"], "Impression": draft["impression"]}
+    # A strict impression ends with this line itself.
+    if draft["not_excluded"] and f"{NOT_EXCLUDED}:" not in draft["impression"]:
+        sections[NOT_EXCLUDED] = ", ".join(draft["not_excluded"])
+    return sections | {"Not assessed": not_assessed_line(draft)}
 
 
 def draft_text(draft: Mapping[str, Any]) -> str:
@@ -25,7 +30,10 @@ class Draft(dict[str, Any]):
     """A plain, JSON-serialisable dict that a notebook shows as a report."""
 
     def _repr_html_(self) -> str:
-        sections = "".join(f"<p><b>{title}:</b> {escape(text)}</p>" for title, text in draft_sections(self).items())
+        sections = "".join(
+            f'<p style="white-space: pre-line"><b>{title}:</b> {escape(text)}</p>'
+            for title, text in draft_sections(self).items()
+        )
         sentences = "".join(
             _row(sentence["text"], "; ".join(" ".join(triple) for triple in sentence["triples"]))
             for sentence in self["sentences"]

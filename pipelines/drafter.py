@@ -8,21 +8,17 @@ from torch import Tensor
 from cxr_report.clinical.annotator import Sentence
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import statuses
-from cxr_report.clinical.labels import labels_from, significant_labels
-from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
+from cxr_report.clinical.labels import significant_labels
+from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Triple
 from cxr_report.modeling.common.films import film_tensor
-from cxr_report.pipelines.draft import Draft
+from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft
 from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
-from cxr_report.pipelines.strict.facts import (
-    UNEXPLAINED_IMPRESSION,
-    backed_triples,
-    needs_more_than_one_film,
-    speaks_of,
-)
+from cxr_report.pipelines.strict.facts import Verdict, backed_triples, speaks_of
 from cxr_report.pipelines.strict.findings import FindingsWriter
 from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.pipelines.strict.words import needs_more_than_one_film
 
 
 @dataclass(frozen=True)
@@ -31,14 +27,12 @@ class Case:
 
     Attributes:
         key_findings: The findings that it must state.
-        abnormal: Whether the film scores as abnormal, which it can with no finding over its threshold.
     """
 
     findings: str
     indication: str
     key_findings: set[str]
-    abnormal: bool
-    not_assessed: list[str]
+    verdict: Verdict
 
     def allows(self, sentence: Sentence) -> bool:
         stated, findings = statuses(sentence.triples), default_lexicon().findings
@@ -47,8 +41,8 @@ class Case:
         return not (
             needs_more_than_one_film(sentence.text)
             or not sentence.triples
-            or speaks_of(sentence.triples, self.not_assessed)
-            or (reassures and (self.abnormal or bool(self.key_findings)))
+            or speaks_of(sentence.triples, self.verdict.not_assessed)
+            or (reassures and self.verdict.stated)
         )
 
 
@@ -70,21 +64,15 @@ class Drafter:
         write = self.findings_writer.write_strict if strict else self.findings_writer.write_plain
         sentences = write(triples, self._report_features(requests, observed))
 
-        cases = []
-        for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True):
-            # The caller answers for their own triples, whatever the checkpoint can see.
-            covered = {*assessed, *labels_from(request.triples or ()), NO_FINDING}
-            # Their silence on the lungs does not clear a film that scores as abnormal.
-            overruled = speaks_of(request.triples or (), ["lung opacity"])
-            cases.append(
-                Case(
-                    findings=" ".join(sentence.text for sentence in written),
-                    indication=request.indication,
-                    key_findings=_key_findings(facts),
-                    abnormal=reading.abnormal and not overruled,
-                    not_assessed=sorted(set(default_lexicon().labels) - covered),
-                )
+        cases = [
+            Case(
+                " ".join(sentence.text for sentence in written),
+                request.indication,
+                _key_findings(facts),
+                Verdict.of(reading, facts, edited=bool(request.triples)),
             )
+            for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True)
+        ]
         impressions = self._impressions(cases, strict)
 
         drafts = [
@@ -94,14 +82,16 @@ class Drafter:
                 triples=[triple.as_list() for triple in triples[row]],
                 observations=observed.readings[row].observations,
                 thresholds={label: shown.threshold for label, shown in assessed.items()},
-                not_assessed=case.not_assessed,
+                not_excluded=case.verdict.not_excluded,
+                not_assessed=case.verdict.not_assessed,
+                priority=observed.readings[row].priority,
                 sentences=[sentence.to_dict() for sentence in sentences[row]],
             )
             for row, case in enumerate(cases)
         ]
         if heat_maps:
             for row, draft in enumerate(drafts):
-                draft["heat_maps"] = self.observer.heat_maps(observed, row)
+                draft["heat_maps"] = self.observer.heat_maps(observed, row, requests[row].frontal)
         return drafts
 
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
@@ -128,9 +118,14 @@ class Drafter:
             required=[case.key_findings for case in cases],
         )
         return [
-            UNEXPLAINED_IMPRESSION if strict and case.abnormal and not case.key_findings else impression.text
+            _qualified(impression.text, case.verdict) if strict else impression.text
             for case, impression in zip(cases, impressions, strict=True)
         ]
+
+
+def _qualified(impression: str, verdict: Verdict) -> str:
+    impression = verdict.stock_impression or impression
+    return f"{impression}\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else impression
 
 
 def _key_findings(triples: Sequence[Triple]) -> set[str]:

@@ -29,6 +29,7 @@ class Request:
     lateral: Image.Image | None = None
     indication: str = ""
     triples: tuple[Triple, ...] | None = None
+    more_frontals: tuple[Image.Image, ...] = ()
 
 
 def read_request(study: Any, film_check: FilmCheck) -> Request:

@@ -63,7 +63,9 @@ def fit(
     and the step, so it ends with the weights that an unbroken run would have.
     """
     accelerator = accelerator or make_accelerator()
-    optimizer = torch.optim.AdamW(_parameter_groups(task.model, settings), weight_decay=settings.weight_decay)
+    optimizer = torch.optim.AdamW(
+        _parameter_groups(task.model, settings), weight_decay=settings.weight_decay, fused=True
+    )
     model, optimizer = accelerator.prepare(task.model, optimizer)
     progress, best_weights = Progress(), {}
     if state_file and state_file.exists():

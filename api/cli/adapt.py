@@ -36,6 +36,9 @@ def adapt(
     calibrate_only: Annotated[
         bool, typer.Option("--calibrate-only", help="For triples: refit the probabilities and thresholds alone.")
     ] = False,
+    boxes: Annotated[
+        Path | None, typer.Option(help="For triples: a table of image, label, x, y, width and height.")
+    ] = None,
     modality: Annotated[list[str] | None, _rows("Only rows of this modality.")] = None,
     institution: Annotated[list[str] | None, _rows("Only rows of this institution.")] = None,
     where: Annotated[list[str] | None, _rows("Only rows with this value.", metavar="COLUMN=VALUE")] = None,
@@ -55,7 +58,7 @@ def adapt(
         wanted[column].append(value)
     training = {"rank": rank, "epochs": epochs, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
     result = adaptation.adapt(
-        stage, table, output, model=model, where=wanted, calibrate_only=calibrate_only, **training
+        stage, table, output, model=model, where=wanted, boxes=boxes, calibrate_only=calibrate_only, **training
     )
     if as_json:
         print_json(

@@ -10,7 +10,8 @@ from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Triple
 from cxr_report.evaluation.drafting import Draft
 from cxr_report.evaluation.labelling import read_text
-from cxr_report.pipelines.strict.facts import needs_more_than_one_film, speaks_of
+from cxr_report.pipelines.strict.facts import speaks_of
+from cxr_report.pipelines.strict.words import needs_more_than_one_film
 
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")

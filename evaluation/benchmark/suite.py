@@ -29,7 +29,7 @@ from cxr_report.evaluation.metrics.overlap import (
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 from cxr_report.evaluation.scorecard.baselines import BASELINES, commonest_triples
 from cxr_report.evaluation.scorecard.section_results import Json
-from cxr_report.pipelines.strict.facts import labels_denied
+from cxr_report.pipelines.strict.facts import labels_ruled_out
 
 NORMAL_CODE = "normal"
 RESULTS_FORMAT = 1
@@ -201,7 +201,7 @@ def _about(studies: Sequence[Iterable[Triple]], assessed: Collection[str]) -> li
     """The triples whose subject a checkpoint with these labels can speak of."""
 
     def is_assessed(subject: str) -> bool:
-        labels = default_lexicon().labels_of(subject) or labels_denied(subject)
+        labels = default_lexicon().labels_of(subject) or labels_ruled_out(subject)
         return bool(labels) and all(label in assessed for label in labels)
 
     return [[triple for triple in triples if is_assessed(triple.subject)] for triples in studies]

@@ -1,6 +1,7 @@
 """Scores of probabilities: how well they rank studies, and how well they are calibrated.
 
-`probabilities` and `truth` are `(studies,)` for one label, or `(studies, labels)`.
+`probabilities` and `truth` are `(studies,)` for one label, or `(studies, labels)`. A truth of NaN is unknown,
+and counts in no AUROC.
 """
 
 import numpy as np
@@ -50,7 +51,8 @@ def _weighted_auroc(weights: Floats, scores: Floats, positive: Floats) -> Floats
     order = np.argsort(scores)
     ties_start = np.unique(scores[order], return_index=True)[1]
     positives, negatives = (
-        np.add.reduceat((weights * chosen)[:, order], ties_start, axis=1) for chosen in (positive, 1 - positive)
+        np.add.reduceat((weights * np.nan_to_num(chosen))[:, order], ties_start, axis=1)
+        for chosen in (positive, 1 - positive)
     )
     outranked = negatives.cumsum(axis=1) - negatives / 2
     return ratio((positives * outranked).sum(axis=1), positives.sum(axis=1) * negatives.sum(axis=1))

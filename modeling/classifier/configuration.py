@@ -12,6 +12,7 @@ class FindingClassifierConfig(VersionedConfig):
     """Attributes:
     labels: What the head scores.
     indication_size: The number of indication words that the head knows.
+    fine_width: The width of a head that doubles the maps' resolution and tells zones. 0 for none.
     calibration: What held-out studies showed of each label, as `Calibration.to_dict` writes it.
     """
 
@@ -21,5 +22,6 @@ class FindingClassifierConfig(VersionedConfig):
     backbone_config: dict | PreTrainedConfig | None = None
     labels: list[str] | tuple[str, ...] = ()
     indication_size: int = 0
+    fine_width: int = 0
     dropout: float = 0.2
     calibration: dict[str, Any] | None = None

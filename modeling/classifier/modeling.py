@@ -11,10 +11,11 @@ from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
-from cxr_report.modeling.common.backbone import feature_map, feature_width
+from cxr_report.modeling.common.backbone import feature_map, feature_maps, feature_width
 
 SIDES = ("left", "right", "bilateral")
 SIZES = ("mild", "moderate", "severe")
+ZONES = ("upper zone", "mid zone", "base")
 UNKNOWN = -100
 ATTRIBUTE_LOSS_WEIGHT = 0.5
 
@@ -25,6 +26,7 @@ class FindingClassifierOutput(ModelOutput):
     logits: (batch, labels), before calibration.
     side_logits: (batch, labels, 3), over `SIDES`, given that the finding is there.
     size_logits: (batch, labels, 3), over `SIZES`, likewise.
+    zone_logits: (batch, labels, 3), over `ZONES`, likewise. All 0 without a fine head.
     maps: (batch, labels, rows, columns), the evidence in each cell of the frontal film.
     image_features: (batch, channels, rows, columns), the frontal film's feature map.
     """
@@ -33,6 +35,7 @@ class FindingClassifierOutput(ModelOutput):
     logits: Tensor | None = None
     side_logits: Tensor | None = None
     size_logits: Tensor | None = None
+    zone_logits: Tensor | None = None
     maps: Tensor | None = None
     image_features: Tensor | None = None
 
@@ -40,6 +43,38 @@ class FindingClassifierOutput(ModelOutput):
 def pool(maps: Tensor) -> Tensor:
     """Log of the mean odds over the cells, so that one strong cell counts. (..., rows, columns) to (...)."""
     return maps.logsumexp(dim=(-2, -1)) - math.log(maps.shape[-2] * maps.shape[-1])
+
+
+def region_loss(maps: Tensor, regions: Tensor) -> Tensor:
+    """Minus the log of the share of each map's odds that lies in its region, summed over the maps that have one."""
+    known = regions.flatten(2).any(dim=2)
+    inside = functional.interpolate(regions[known][:, None], maps.shape[-2:], mode="bilinear", antialias=True).flatten(
+        1
+    )
+    weights = (inside / inside.amax(dim=1, keepdim=True)).clamp(min=1e-6)
+    return -(maps[known].flatten(1).log_softmax(dim=1) + weights.log()).logsumexp(dim=1).sum()
+
+
+class FineHead(nn.Module):
+    """Reads the backbone's last stage but one, in the light of the last. Small lesions are lost in the last alone."""
+
+    def __init__(self, config: FindingClassifierConfig) -> None:
+        super().__init__()
+        *_, fine, coarse = config.backbone_config.hidden_sizes  # type: ignore[union-attr]
+        self.detail = nn.Conv2d(fine, config.fine_width, kernel_size=1)
+        self.context = nn.Conv2d(coarse, config.fine_width, kernel_size=1)
+        self.evidence = nn.Conv2d(config.fine_width, len(config.labels), kernel_size=1, bias=False)
+        self.zones = nn.Conv2d(config.fine_width, len(ZONES), kernel_size=1)
+
+    def forward(self, fine: Tensor, coarse: Tensor, maps: Tensor) -> tuple[Tensor, Tensor]:
+        """The finer maps, and (batch, labels, 3) zone logits: each cell's zone, weighted by its evidence."""
+
+        def enlarged(grid: Tensor) -> Tensor:
+            return functional.interpolate(grid, fine.shape[-2:], mode="bilinear")
+
+        cells = functional.relu(self.detail(fine) + enlarged(self.context(coarse)))
+        maps = enlarged(maps) + self.evidence(cells).float()
+        return maps, maps.flatten(2).softmax(dim=2) @ self.zones(cells).float().flatten(2).mT
 
 
 class FindingClassifier(PreTrainedModel):
@@ -58,6 +93,7 @@ class FindingClassifier(PreTrainedModel):
         self.backbone = AutoModel.from_config(config.backbone_config)
         self.dropout = nn.Dropout2d(config.dropout)
         self.frontal_head = nn.Conv2d(width, labels, kernel_size=1)
+        self.fine_head = FineHead(config) if config.fine_width else None
         self.lateral_head = nn.Conv2d(width, labels, kernel_size=1)
         self.indication_head = nn.Linear(config.indication_size + 1, labels, bias=False)
         self.attribute_head = nn.Linear(width, labels * (len(SIDES) + len(SIZES)))
@@ -77,17 +113,23 @@ class FindingClassifier(PreTrainedModel):
         labels: Tensor | None = None,
         sides: Tensor | None = None,
         sizes: Tensor | None = None,
+        zones: Tensor | None = None,
+        regions: Tensor | None = None,
     ) -> FindingClassifierOutput:
         """Args:
         pixel_values: (batch, 1, height, width).
         lateral_values: (laterals, 1, height, width), for the studies where `has_lateral` (batch,) is true.
         indication_words: (batch, indication_size + 1), 1 for each word that the indication has.
-        labels: (batch, labels), 0 or 1.
-        sides, sizes: (batch, labels), indices into `SIDES` and `SIZES`, or `UNKNOWN`.
+        labels: (batch, labels), 0, 1 or `UNKNOWN`.
+        sides, sizes, zones: (batch, labels), indices into `SIDES`, `SIZES` and `ZONES`, or `UNKNOWN`.
+        regions: (batch, labels, any rows, any columns), 1 where a finding is. All 0 where that is not known.
         """
-        features = feature_map(self.backbone, pixel_values)
+        *finer, features = feature_maps(self.backbone, pixel_values)
         kept = self.dropout(features)
         maps = self.frontal_head(kept).float()
+        zone_logits = maps.new_zeros(*maps.shape[:2], len(ZONES))
+        if self.fine_head is not None:
+            maps, zone_logits = self.fine_head(finer[-1], kept, maps)
         logits = pool(maps)
         if lateral_values is not None and has_lateral is not None:
             logits = logits.index_add(0, has_lateral.nonzero()[:, 0], self.lateral_evidence(lateral_values))
@@ -99,13 +141,16 @@ class FindingClassifier(PreTrainedModel):
 
         loss = None
         if labels is not None:
-            loss = functional.binary_cross_entropy_with_logits(logits, labels, reduction="sum")
-            for scores, targets in ((side_logits, sides), (size_logits, sizes)):
+            known = labels != UNKNOWN
+            loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known], reduction="sum")
+            if regions is not None and regions.any():
+                loss = loss + ATTRIBUTE_LOSS_WEIGHT * region_loss(maps, regions)
+            for scores, targets in ((side_logits, sides), (size_logits, sizes), (zone_logits, zones)):
                 if targets is not None:
                     errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
                     loss = loss + ATTRIBUTE_LOSS_WEIGHT * errors
             loss = loss / len(labels)
-        return FindingClassifierOutput(loss, logits, side_logits, size_logits, maps, features)
+        return FindingClassifierOutput(loss, logits, side_logits, size_logits, zone_logits, maps, features)
 
     def lateral_evidence(self, lateral_values: Tensor) -> Tensor:
         """(laterals, labels). BatchNorm keeps the frontal films' statistics, which are those that it is saved with."""

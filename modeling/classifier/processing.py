@@ -6,10 +6,11 @@ from typing import Any
 
 import torch
 from PIL import Image
+from torch import Tensor
 from transformers import BatchFeature
 
 from cxr_report.modeling.common.base import JsonProcessor
-from cxr_report.modeling.common.films import film_tensor
+from cxr_report.modeling.common.films import Framing, film_tensor
 
 
 def indication_words(indication: str) -> list[str]:
@@ -18,29 +19,43 @@ def indication_words(indication: str) -> list[str]:
 
 
 class FindingClassifierProcessor(JsonProcessor):
-    def __init__(self, image_size: int = 224, lateral_size: int = 128, words: Sequence[str] = ()) -> None:
+    def __init__(
+        self, image_size: int = 224, lateral_size: int = 128, words: Sequence[str] = (), framing: Framing = "squeeze"
+    ) -> None:
         super().__init__()
         self.image_size = image_size
         self.lateral_size = lateral_size
+        self.framing = framing
         self.words = list(words)
         self._word_ids = {word: index for index, word in enumerate(words)}
 
     def arguments(self) -> dict[str, Any]:
-        return {"image_size": self.image_size, "lateral_size": self.lateral_size, "words": self.words}
+        return {
+            "image_size": self.image_size,
+            "lateral_size": self.lateral_size,
+            "words": self.words,
+            "framing": self.framing,
+        }
 
     def __call__(
         self,
         frontals: Sequence[Image.Image],
         laterals: Sequence[Image.Image | None] = (),
         indications: Sequence[str] = (),
-        scale: float = 1.0,
     ) -> BatchFeature:
-        """`scale` shrinks the films, for cheap early epochs."""
+        return self.batch(
+            film_tensor(frontals, self.image_size, self.framing),
+            [film and film_tensor([film], self.lateral_size, self.framing) for film in laterals],
+            indications,
+        )
+
+    def batch(self, frontals: Tensor, laterals: Sequence[Tensor | None], indications: Sequence[str]) -> BatchFeature:
+        """From films that are tensors already. Each lateral film is (1, 1, size, size)."""
         bags = torch.zeros(len(frontals), len(self.words) + 1)
         for bag, indication in zip(bags, indications, strict=False):
             bag[[self._word_ids[word] for word in indication_words(indication) if word in self._word_ids]] = 1
-        inputs = {"pixel_values": film_tensor(frontals, round(self.image_size * scale)), "indication_words": bags}
+        inputs = {"pixel_values": frontals, "indication_words": bags}
         if present := [film for film in laterals if film is not None]:
-            inputs["lateral_values"] = film_tensor(present, round(self.lateral_size * scale))
+            inputs["lateral_values"] = torch.cat(present)
             inputs["has_lateral"] = torch.tensor([film is not None for film in laterals])
         return BatchFeature(inputs)

@@ -51,15 +51,21 @@ def feature_width(config: PreTrainedConfig) -> int:
 
 def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
     """(batch, 1, height, width) films to (batch, channels, rows, columns) features."""
+    return feature_maps(backbone, pixel_values)[-1]
+
+
+def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tensor, ...]:
+    """The feature map of each stage, from the finest to the last. A vision Transformer has only one."""
     pixels = pixel_values.to(backbone.dtype)
     if sigma := getattr(backbone.config, "input_blur", 0):
         pixels = blurred(pixels, sigma)
     pixels = pixels.expand(-1, backbone.config.num_channels, -1, -1)
-    features = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last)).last_hidden_state
+    output = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last), output_hidden_states=True)
+    features = output.last_hidden_state
     if features.ndim == 4:
-        return features
+        return (*output.hidden_states[:-1], features)
     side = math.isqrt(features.shape[1])  # A vision Transformer puts its class tokens before the patches.
-    return features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+    return (features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side)),)
 
 
 def blurred(pixels: Tensor, sigma: float) -> Tensor:

@@ -1,109 +1,120 @@
-"""The rules of a strict draft: which triples a checkpoint can back, and which words those triples allow."""
+"""Which facts a strict draft can back. Reassurance needs evidence, so each denial needs the classifier's."""
 
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import yaml
 
-from cxr_report.clinical.facts import plain_sentence, reconcile
-from cxr_report.clinical.labels import labels_from
-from cxr_report.clinical.lexicon import TOKEN, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
-from cxr_report.clinical.wording import has_comparison, has_measurement, has_placeholder
+from cxr_report.clinical.facts import reconcile, statuses
+from cxr_report.clinical.labels import labels_from, positive_labels
+from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
+from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Triple
 from cxr_report.modeling.classifier.calibration import Reading
 
 _RULES = yaml.safe_load(Path(__file__).with_name("facts.yaml").read_text(encoding="utf-8"))
-_LINKING_WORDS = frozenset([*_RULES["linking_words"].split(), ",", ":", "/"])
-_SPECIFIC_WORDS = frozenset(_RULES["specific_words"].split())
-STYLE_WORDS = frozenset(_RULES["style_words"].split())
-UNEXPLAINED_IMPRESSION: str = _RULES["unexplained_impression"]
+_ALWAYS_ADDRESSED = [Triple(head, Relation(relation), tail) for head, relation, tail in _RULES["always_addressed"]]
 
 
-def backed_triples(reading: Reading, decoded: Iterable[Triple]) -> tuple[Triple, ...]:
-    """The classifier's findings, and those of the decoder's negatives that the classifier bears out."""
-    deniable = reading.observations.keys() - {triple.subject for triple in reading.triples}
-    if reading.abnormal:
-        deniable &= set(_RULES["negatives_when_abnormal"])
-
-    def backed(triple: Triple) -> bool:
-        negative = triple.relation == Relation.STATUS and triple.tail not in POSITIVE and default_lexicon().fits(triple)
-        return negative and bool(denied := labels_denied(triple.head)) and denied <= deniable
-
-    negatives = [triple for triple in decoded if backed(triple)]
-    addressed = {label for triple in negatives for label in labels_denied(triple.head)}
-    for label, (head, relation, tail) in _RULES["always_addressed"].items():
-        if label not in addressed and backed(triple := Triple(head, Relation(relation), tail)):
-            negatives.append(triple)
-    return reconcile([*reading.triples, *negatives])
-
-
-def labels_denied(subject: str) -> set[str]:
-    """The labels that it takes to call a finding absent or some anatomy normal."""
+@cache
+def labels_ruled_out(subject: str) -> frozenset[str]:
+    """The labels that cannot be there if this finding is absent, or this anatomy normal."""
     lexicon = default_lexicon()
-    if subject in lexicon.findings:
-        # The classifier scores labels, so it cannot speak for one kind of device, or of edema, on its own.
-        return {subject} if subject in lexicon.labels else set()
-    ruled_out = {label for finding in lexicon.rules_out(subject) for label in lexicon.labels_of(finding)}
-    return set(_RULES["normal_needs"].get(subject, ruled_out))
+    # The classifier scores labels, so it cannot speak for one kind of device, or of edema, on its own.
+    own = {subject}.intersection(lexicon.labels)
+    return frozenset(own.union(*map(lexicon.labels_of, lexicon.rules_out(subject))))
+
+
+@cache
+def deniable_labels() -> frozenset[str]:
+    """The labels that a normal impression rules out. A draft denies no others."""
+    return frozenset[str]().union(*map(labels_ruled_out, _RULES["cleared"])).difference(_RULES["lesser"])
+
+
+def labels_denied(triples: Iterable[Triple]) -> set[str]:
+    negatives = (subject for subject, status in statuses(triples).items() if status not in POSITIVE)
+    return set[str]().union(*map(labels_ruled_out, negatives))
 
 
 def speaks_of(triples: Iterable[Triple], labels: Collection[str]) -> bool:
     """Whether the triples state or deny any of these labels."""
     triples = list(triples)
-    normal = (triple.head for triple in triples if triple.tail == Status.NORMAL)
-    mentioned = {*labels_from(triples), *(label for anatomy in normal for label in labels_denied(anatomy))}
-    return not mentioned.isdisjoint(labels)
+    covered = {*_RULES["lesser"], *_RULES["seen_as"]}
+    return not {*labels_from(triples), *labels_denied(triples) - covered}.isdisjoint(labels)
 
 
-def needs_more_than_one_film(text: str) -> bool:
-    """Whether the text measures, compares with an earlier film, or has a word missing."""
-    return has_comparison(text) or has_measurement(text) or has_placeholder(text)
-
-
-def concepts_of(triples: Iterable[Triple]) -> set[str]:
-    return {name for triple in triples for name in (triple.head, triple.tail)}
-
-
-def is_allowed(token: str, words: Collection[str]) -> bool:
-    """Whether a token, which may be hyphenated, is a full stop or is made of these words."""
-    parts = _words(token)
-    return token == "." or (
-        bool(parts) and all(part in words for part in parts) and not needs_more_than_one_film(token)
+def can_deny(reading: Reading, triple: Triple) -> bool:
+    """Whether the triple is a negative, and everything that it rules out was denied."""
+    if triple.relation != Relation.STATUS or triple.tail in POSITIVE or not default_lexicon().fits(triple):
+        return False
+    ruled_out = labels_ruled_out(triple.head)
+    needed = ruled_out.difference(_RULES["lesser"])
+    if triple.head in default_lexicon().labels and triple.head not in reading.observations:
+        return False
+    # Nothing vouches for the lungs of a film that scores as abnormal for no reason that the classifier can name.
+    doubted = labels_ruled_out("lung") if reading.abnormal and not reading.stated else frozenset()
+    evidence = {_seen_as(label, reading.observations) for label in needed}
+    return (
+        bool(needed) and evidence <= (reading.denied & deniable_labels()) - doubted and not ruled_out & reading.stated
     )
 
 
-def allowed_words(concepts: Iterable[str], style_words: Iterable[str] = ()) -> frozenset[str]:
-    return _LINKING_WORDS.union(STYLE_WORDS.intersection(style_words), *map(_words_for, concepts)) - _SPECIFIC_WORDS
+def backed_triples(reading: Reading, decoded: Iterable[Triple]) -> tuple[Triple, ...]:
+    """The classifier's findings, and those of the decoder's negatives that the classifier bears out."""
+    negatives = [triple for triple in decoded if can_deny(reading, triple)]
+    for triple in _ALWAYS_ADDRESSED:
+        if can_deny(reading, triple) and not labels_ruled_out(triple.head) <= labels_denied(negatives):
+            negatives.append(triple)
+    return reconcile([*reading.triples, *negatives])
 
 
-def _words(text: str) -> list[str]:
-    return TOKEN.findall(text.lower())
+@dataclass(frozen=True)
+class Verdict:
+    """What a draft leaves open, and so what its impression may conclude.
+
+    Attributes:
+        stated: Whether it states a finding that is more than incidental.
+        unexplained: Whether the film scores as abnormal, and nothing clears its lungs.
+        complete: Whether everything that a normal impression rules out was assessed.
+    """
+
+    not_excluded: list[str]
+    not_assessed: list[str]
+    stated: bool
+    unexplained: bool
+    complete: bool
+
+    @classmethod
+    def of(cls, reading: Reading, triples: Collection[Triple], edited: bool) -> "Verdict":
+        """The caller answers for what `edited` triples say. Their silence overrules nothing."""
+        lexicon = default_lexicon()
+        denied = labels_denied(triples) if edited else set()
+        settled = denied | positive_labels(labels_from(triples)) if edited else reading.stated
+        unsettled = (reading.observations.keys() - reading.denied - settled) & deniable_labels()
+        covered = {*reading.observations, *settled, NO_FINDING}
+        positive = (name for name, status in statuses(triples).items() if status in POSITIVE)
+        return cls(
+            not_excluded=sorted(
+                unsettled, key=lambda label: (-lexicon.importance(label), -reading.observations[label])
+            ),
+            not_assessed=sorted(set(lexicon.labels) - covered),
+            stated=any(lexicon.importance(name) >= Importance.NOTABLE for name in positive),
+            unexplained=reading.abnormal and "lung opacity" not in denied,
+            complete=all(_seen_as(label, covered) in covered for label in deniable_labels()),
+        )
+
+    @property
+    def stock_impression(self) -> str | None:
+        """What stands in for a normal impression that there are no grounds for."""
+        if self.stated:
+            return None
+        if self.not_excluded:
+            return _RULES["impressions"]["undecided"]
+        if self.unexplained:
+            return _RULES["impressions"]["unexplained"]
+        return None if self.complete else _RULES["impressions"]["qualified"]
 
 
-@cache
-def _words_for(concept: str) -> frozenset[str]:
-    """Every word of every way to name a concept, such as "heart" and "enlarged" for cardiomegaly."""
-    lexicon = default_lexicon()
-    words = set(_words(concept))
-    if concept in lexicon.places:
-        words.update(_words(f"{lexicon.places[concept].at} {lexicon.places[concept].both}"))
-    if concept in lexicon.findings or concept in lexicon.anatomy:
-        words.update(_words(plain_sentence(concept, ())))
-    if concept in _RULES["general_findings"]:
-        return frozenset(words | set(map(lexicon.plural, words)))
-    named, descriptors = {concept}, set()
-    for name, descriptor in lexicon.file.descriptors.items():
-        if anatomy := {place for place, finding in descriptor.of.items() if finding == concept}:
-            named |= anatomy
-            descriptors.add(name)
-    if concept in lexicon.findings:
-        named |= {*lexicon.findings[concept].implied, "lung"}
-    for phrase, meaning in lexicon.phrases.items():
-        if (
-            concept in meaning.concepts
-            or (meaning.concepts and named.issuperset(meaning.concepts))
-            or descriptors & {*meaning.descriptors}
-        ):
-            words.update(phrase)
-    return frozenset(words)
+def _seen_as(label: str, assessed: Collection[str]) -> str:
+    return label if label in assessed else _RULES["seen_as"].get(label, label)

@@ -1,41 +1,25 @@
-# What a strict draft may say. Model-written.
+# What a strict draft may deny. Model-written.
 
-# Words that state no finding by themselves. Every other word of a draft must come from its triples.
-linking_words: >
-  a abnormal abnormalities abnormality aerated also an and appear appearance appearing appears appreciated are
-  area areas at be bilaterally both but caliber change changes clear compatible concerning configuration consistent
-  contour contours definite demonstrate demonstrated demonstrates disease evidence evident finding findings focal for
-  free from grossly has have identified in intact is limits likely made may negative no normal normally nor not note
-  noted of or otherwise over overall overlying place position possible possibly present probable probably
-  radiographic radiographically reflect region represent representing respect seen shape show shows sided
-  significant significantly silhouette silhouettes size sized specifically structures suggest suggesting suggestive
-  suspicious the there to typical unremarkable visible visualized well with within without
+# A draft denies only what calling these normal rules out, so only those labels get a denial threshold of their own.
+cleared: [lung, heart, pleura]
 
-# More words that state no finding. A report adapter may use those that its site's reports share.
-style_words: >
-  apparent as being by considered depicted detected diameter dimensions discernible displays essentially exhibits
-  expected felt found generally i indicate indicating it its morphology observed on outline outlines range revealed
-  reveals see shown sign signs that this usual we which
+# Signs of something else. "The lungs are clear" needs them not to be stated, but no evidence against them.
+lesser: [scarring, interstitial markings, pleural other]
 
-# Words of the lexicon's synonyms that say more than the triples do, and so are never used.
-specific_words: >
-  alveolar arch collapse collapsed empyema fissural fissure fissures glass greater hemothorax infiltrate infiltrates
-  kerley knob larger overload than white worse
+# Where a checkpoint does not assess the first label, denying the second covers it.
+seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 
-# Findings whose synonyms say more than the finding does: a "support device" need not be a "stimulator".
-general_findings: [support devices, surgical changes, degenerative changes, vertebral deformity, pleural other, lung lesion]
-
-# To call anatomy normal, the checkpoint must assess every label that this rules out, or else the labels given here.
-normal_needs:
-  lung: [lung opacity, atelectasis, edema]
-
-# Every draft speaks of these labels, where they are assessed, with this triple when it has nothing else to say.
+# A draft says each of these that it can back, unless it has spoken of those labels already.
 always_addressed:
-  cardiomegaly: [heart, STATUS, normal]
-  lung opacity: [lung opacity, STATUS, absent]
-  pleural effusion: [pleural effusion, STATUS, absent]
+  - [heart, STATUS, normal]
+  - [lung, STATUS, normal]
+  - [lung opacity, STATUS, absent]
+  - [pleural effusion, STATUS, absent]
+  - [pneumothorax, STATUS, absent]
 
-# The labels on which a study that scores as abnormal may still be reassured. Nothing may vouch for its lungs.
-negatives_when_abnormal: [cardiomegaly, enlarged cardiomediastinum, pleural effusion, pneumothorax, fracture]
-
-unexplained_impression: The radiograph scores as abnormal, and none of the assessed findings explains why. Review it closely.
+impressions:
+  # Nothing is stated, and something is not excluded.
+  undecided: Indeterminate examination.
+  # Everything assessed is denied, but the checkpoint does not assess all that a normal impression rules out.
+  qualified: None of the findings that this model assesses is seen. It does not assess every acute one.
+  unexplained: The radiograph scores as abnormal, and none of the assessed findings explains why. Review it closely.

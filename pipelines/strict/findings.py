@@ -15,7 +15,7 @@ from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.common.vocabulary import END_ID, SPECIAL_TOKENS, START_ID, UNKNOWN, UNKNOWN_ID
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-from cxr_report.pipelines.strict.facts import allowed_words, concepts_of, is_allowed, needs_more_than_one_film
+from cxr_report.pipelines.strict.words import allowed_words, concepts_of, is_allowed, needs_more_than_one_film
 
 MIN_ALLOWED_SHARE = 0.1
 

@@ -85,7 +85,7 @@ def run(tmp_path_factory):
         ("triples commonest_set f1", 2 * 4 / (8 + 6)),
         ("drafts accepted", 3 / 4),
         ("drafts needed_plain_sentence", 1 / 3),
-        ("drafts broke_a_rule", 1 / 3),
+        ("drafts broke_a_rule", 2 / 3),
         ("impression default rouge_l", (3 + 2 / 3) / 4),
         ("impression default rouge_l_abnormal", (1 + 2 / 3) / 2),
         ("impression default finding_f1", 1),

@@ -113,7 +113,7 @@ def test_normal_triples_give_a_normal_impression(drafting, film):
 def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting, film, monkeypatch):
     assessed = drafting.drafter.observer.calibration.assessed
     monkeypatch.setitem(assessed, "no finding", replace(assessed["no finding"], threshold=1.0))
-    assert "scores as abnormal" in drafting({"images": film, "triples": NORMAL[:1]})["impression"]
+    assert "no finding" not in annotate(drafting({"images": film, "triples": NORMAL[:1]})["impression"]).labels
 
 
 def test_a_suggested_finding_is_stated_once(drafting, film):

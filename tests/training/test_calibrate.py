@@ -1,11 +1,13 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy.special import expit
 
 from cxr_report import annotate
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.classifier.calibration import Calibration
-from cxr_report.training.classifier.calibrate import NORMAL_FLAG_RATE, best_threshold, fit_calibration
+from cxr_report.modeling.classifier.calibration import Calibration, Scores
+from cxr_report.training.classifier.calibrate import MISS_RATE, NORMAL_FLAG_RATE, best_threshold, fit_calibration
 
 LABELS = ["pleural effusion", "cardiomegaly", "fracture", "pneumothorax"]
 
@@ -22,9 +24,9 @@ def held_out():
             f"{('Left', 'Right')[side]} effusion. " * effusion + f"{('Mild', 'Moderate')[size]} cardiomegaly. " * heart
         )
         text += "Fracture. " * (random.random() < 0.1) + "Pneumothorax." * (number < 3)
-        studies.append(Study(str(number), triples=annotate(text).triples))
+        studies.append(Study(str(number), coded_triples=annotate(text).triples))
         logits = np.array([*(3 * true_logits + 1), random.normal(), 9.0 * (number < 3)])
-        predictions.append((logits, np.tile(4 * np.eye(3)[side], (4, 1)), random.normal(0, 4, (4, 3))))
+        predictions.append(Scores(logits, np.tile(4 * np.eye(3)[side], (4, 1)), *random.normal(0, 4, (2, 4, 3))))
     return studies, predictions
 
 
@@ -46,7 +48,7 @@ def test_the_true_probabilities_are_recovered(calibration):
 def test_an_attribute_is_stated_only_if_it_beat_chance(calibration):
     stored = Calibration.from_dict(calibration.to_dict())
     sure = np.tile([0.0, 9.0, 0.0], (4, 1))
-    assert set(stored.read(LABELS, np.full(4, 20.0), sure, sure).triples) == {
+    assert set(stored.read(LABELS, Scores(np.full(4, 20.0), sure, sure, sure)).triples) == {
         ("pleural effusion", "STATUS", "present"),
         ("pleural effusion", "LOCATED_AT", "right"),
         ("cardiomegaly", "STATUS", "present"),
@@ -55,12 +57,56 @@ def test_an_attribute_is_stated_only_if_it_beat_chance(calibration):
 
 def test_few_normal_studies_get_a_finding(calibration, held_out):
     flagged = [
-        bool(calibration.read(LABELS, *scores).triples)
+        bool(calibration.read(LABELS, scores).triples)
         for study, scores in zip(*held_out, strict=True)
-        if not study.triples
+        if not study.coded_triples
     ]
     assert 0.05 < np.mean(flagged) <= NORMAL_FLAG_RATE + 0.01
 
 
 def test_the_threshold_takes_in_the_cases_that_raise_the_expected_f1():
     assert best_threshold(np.array([0.9] * 5 + [0.45] * 5 + [0.02] * 90)) == 0.45
+
+
+def test_a_denial_misses_only_its_share_of_the_cases(calibration, held_out):
+    missed = [
+        "pleural effusion" in calibration.read(LABELS, scores).denied
+        for study, scores in zip(*held_out, strict=True)
+        if ("pleural effusion", "STATUS", "present") in study.coded_triples
+    ]
+    assert np.mean(missed) == pytest.approx(MISS_RATE, abs=0.025)
+
+
+def test_a_label_that_a_source_does_not_give_is_not_taken_for_absent(calibration, held_out):
+    studies, predictions = held_out
+    silent = [Study(f"other {number}", labels={"fracture": False}) for number in range(len(studies))]
+    together = fit_calibration(LABELS, [*studies, *silent], predictions * 2)
+    assert together.assessed["cardiomegaly"].intercept == pytest.approx(calibration.assessed["cardiomegaly"].intercept)
+
+
+def test_knowing_the_sicker_hospital_is_not_detection(held_out):
+    random, scores = np.random.default_rng(0), held_out[1][0]
+    sick = [number % 2 for number in range(600)]
+    studies = [Study("", labels={"fracture": random.random() < 0.02 + 0.6 * s}, collection=str(s)) for s in sick]
+    predictions = [scores._replace(labels=np.full(4, 5 * s + random.random())) for s in sick]
+    assert not fit_calibration(LABELS, studies, predictions).assessed
+    assert fit_calibration(LABELS, [replace(study, collection="") for study in studies], predictions).assessed
+
+
+def test_too_few_studies_keep_the_bases_calibration_and_enough_can_disprove_it(calibration, held_out):
+    studies, predictions = held_out
+    assert fit_calibration(LABELS, studies[:6], predictions[:6], calibration) == calibration
+    assert not fit_calibration(LABELS, studies, predictions[::-1], calibration).assessed
+
+
+def test_a_version_1_calibration_keeps_its_one_threshold():
+    stored = {"slope": 1, "intercept": 0, "threshold": 0.3, "side": True, "size": False, "auroc": 0.9, "positives": 9}
+    shown = Calibration.from_dict({"edema": stored}).assessed["edema"]
+    assert (shown.threshold, shown.denial, shown.confidences) == (0.3, 0.3, {"side": 0.6})
+
+
+def test_a_finding_on_any_film_counts():
+    sides = np.eye(3)[[0, 0]]
+    normal, sick = Scores(np.array([-5, 4]), sides, sides, sides), Scores(np.array([3, -2]), -sides, sides, sides)
+    worst = Scores.worst([normal, sick], ["edema", "no finding"])
+    assert worst.labels.tolist() == [3, -2] and (worst.side == -sides).all()

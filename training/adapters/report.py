@@ -18,8 +18,8 @@ from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.strict.facts import STYLE_WORDS
 from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.words import STYLE_WORDS
 from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
 from cxr_report.training.augment.films import FilmAugmentation

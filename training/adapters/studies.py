@@ -28,9 +28,9 @@ def row_filter(where: Where) -> dict[str, list[str]]:
     return dict(wanted)
 
 
-def read_table(path: Path, where: Mapping[str, list[str]]) -> tuple[list[Study], list[BadStudy]]:
+def read_table(path: Path, where: Mapping[str, list[str]], needs: Sequence[str]) -> tuple[list[Study], list[BadStudy]]:
     """The studies that pass the filter, in an order that the table's does not change, and those that are unreadable."""
-    rows = list(scan_studies(path, needs=["findings", "impression", "report"]))
+    rows = list(scan_studies(path, needs=needs))
     studies, bad = [row for row in rows if isinstance(row, Study)], [row for row in rows if isinstance(row, BadStudy)]
     if not studies:
         raise InputError(bad[0].error)

@@ -1,6 +1,6 @@
 """Adapt or recalibrate the triple extractor on a site's films."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,8 +9,9 @@ import torch
 from torch import nn
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.labels import EIGHT_FINDINGS, labels_from, positive_labels
-from cxr_report.clinical.schema import Triple
+from cxr_report.clinical.labels import labels_from, positive_labels, significant_labels
+from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic
 from cxr_report.evaluation.metrics.clinical import LabelCounts, triple_statistic
@@ -23,7 +24,6 @@ from cxr_report.training.adapters.method import Method, Performance, in_batches,
 from cxr_report.training.adapters.studies import annotated
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
-from cxr_report.training.classifier.targets import finding_targets, reference_triples
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.classifier import ClassifierTask, StageSettings
@@ -43,7 +43,7 @@ class FilmMethod(Method):
         return with_frontal(with_views(annotated(study for study in studies if study.findings or study.impression)))
 
     def reference(self, study: Study) -> str:
-        return _listed(reference_triples(study))
+        return _listed(label for label, present in known_labels(study).items() if present)
 
 
 class FrozenNormsTask(ClassifierTask):
@@ -59,17 +59,22 @@ class ClassifierMethod(FilmMethod):
     optimisation = Optimisation(epochs=5, batch_size=16, learning_rate=2e-3, max_gradient_norm=5, patience=2)
     validation_share, test_share = 0.3, 0.2  # A label needs several held-out cases to be assessed.
     trains_embeddings = False
+    needs = "a frontal film, and a report or labels"
 
     def __init__(self, base: Base) -> None:
         super().__init__(base)
         if self.part.model.classifier is None:
             raise InputError(f"The triple extractor of {base.source} has no classifier, so it has no calibration.")
-        self.base_labels = set(self.part.model.classifier.config.calibration or ())
+        self.base_calibration = Calibration.from_dict(self.part.model.classifier.config.calibration)
         self.compared: list[str] = []
+
+    def usable(self, studies: Sequence[Study]) -> list[Study]:
+        return with_frontal(with_views(list(filter(known_labels, studies))))
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         backbone = layers_under(model, "classifier.backbone.", kind=nn.Conv2d | nn.Linear)
-        return {"target_modules": [*backbone, "classifier.frontal_head", "classifier.lateral_head"]}
+        heads = ("classifier.frontal_head", "classifier.lateral_head", "classifier.fine_head.")
+        return {"target_modules": [*backbone, *layers_under(model, *heads, kind=nn.Conv2d)]}
 
     def task(self, part: Part, context: Context) -> ClassifierTask:
         model = part.model.classifier.to(memory_format=torch.channels_last)
@@ -82,33 +87,37 @@ class ClassifierMethod(FilmMethod):
         return {"calibration": calibration.to_dict()}
 
     def calibrate(self, part: Part, held_out: Sequence[Study], context: Context) -> Calibration:
-        labels = part.model.classifier.config.labels
-        calibration = fit_calibration(labels, held_out, in_batches(self.task(part, context).predict, held_out))
+        labels, base = part.model.classifier.config.labels, self.base_calibration.assessed
+        predictions = in_batches(self.task(part, context).predict, held_out)
+        calibration = fit_calibration(labels, held_out, predictions, self.base_calibration)
         self.notes.append(f"It assesses: {', '.join(sorted(calibration.assessed)) or 'nothing'}.")
-        if lost := sorted(self.base_labels - calibration.assessed.keys()):
+        if kept := sorted(label for label, shown in calibration.assessed.items() if shown is base.get(label)):
             self.notes.append(
-                f"The base assesses these too, but {len(held_out)} held-out studies did not show that they are "
-                f"detected here, which takes {MIN_CASES} cases or more of each: {', '.join(lost)}."
+                f"These keep the base's calibration, since {len(held_out)} held-out studies had too few cases to "
+                f"show whether they are detected here: {', '.join(kept)}."
             )
-        self.compared = sorted(self.base_labels & calibration.assessed.keys())
+        if lost := sorted(base.keys() - calibration.assessed.keys()):
+            self.notes.append(f"The base assesses these too, but they are not detected here: {', '.join(lost)}.")
+        self.compared = sorted(base.keys() & calibration.assessed.keys())
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
+        """Over the significant labels. One counts for the studies that it is known of."""
         config = part.model.classifier.config
         predictions = in_batches(self.task(part, context).predict, studies)
-        readings = [Calibration.from_dict(config.calibration).read(config.labels, *study) for study in predictions]
-        eight = [label for label in config.labels if label in EIGHT_FINDINGS]
-        logits = np.stack([logits for logits, *_ in predictions])[:, [config.labels.index(label) for label in eight]]
-        stated = [_positive(reading.triples) for reading in readings]
+        readings = [Calibration.from_dict(config.calibration).read(config.labels, scores) for scores in predictions]
+        labels, known = sorted(significant_labels() & {*config.labels}), list(map(known_labels, studies))
+        logits = np.stack([scores.labels for scores in predictions])[:, list(map(config.labels.index, labels))]
+        stated = [reading.stated & given.keys() for reading, given in zip(readings, known, strict=True)]
         scores = {
-            "AUROC": auroc_statistic(logits, finding_targets(studies, eight).labels.numpy()),
-            "finding F1": LabelCounts(stated, [_positive(reference_triples(s)) for s in studies], eight).macro("f1"),
+            "AUROC": auroc_statistic(logits, _truth(known, labels)),
+            "finding F1": LabelCounts(stated, [set(filter(row.get, row)) for row in known], labels).macro("f1"),
         }
         if self.compared:  # The labels that both models give a probability.
             probabilities = np.array([[reading.observations[label] for label in self.compared] for reading in readings])
-            errors = probabilities - finding_targets(studies, self.compared).labels.numpy()
-            scores[BRIER] = Statistic.mean((errors**2).mean(axis=1))
-        return Performance(scores, [_listed(reading.triples) for reading in readings], frozenset({BRIER}))
+            errors = np.ma.masked_invalid(probabilities - _truth(known, self.compared))
+            scores[BRIER] = Statistic.mean((errors**2).mean(axis=1).filled(0))
+        return Performance(scores, [_listed(reading.stated) for reading in readings], frozenset({BRIER}))
 
 
 class Recalibration(ClassifierMethod):
@@ -147,12 +156,13 @@ class DecoderMethod(FilmMethod):
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
         decoded = in_batches(self.task(part, replace(context, train=studies, validation=())).predict, studies)
         score = triple_statistic(decoded, [study.triples for study in studies])
-        return Performance({"triple F1": score}, list(map(_listed, decoded)))
+        return Performance({"triple F1": score}, [_listed(positive_labels(labels_from(found))) for found in decoded])
 
 
-def _positive(triples: Iterable[Triple]) -> set[str]:
-    return positive_labels(labels_from(triples))
+def _truth(known: Sequence[Mapping[str, bool]], labels: Sequence[str]) -> np.ndarray:
+    """(studies, labels), not a number where unknown."""
+    return np.array([[row.get(label, np.nan) for label in labels] for row in known], dtype=float)
 
 
-def _listed(triples: Iterable[Triple]) -> str:
-    return ", ".join(sorted(_positive(triples))) or "no finding"
+def _listed(labels: Iterable[str]) -> str:
+    return ", ".join(sorted(labels)) or NO_FINDING

@@ -18,7 +18,7 @@ from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Category, Relation, Status, Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
-from cxr_report.pipelines.strict.facts import allowed_words, concepts_of, is_allowed
+from cxr_report.pipelines.strict.words import allowed_words, concepts_of, is_allowed
 
 Facts = frozenset[Triple]
 FINDINGS_ADDED = {0: 3, 1: 6, 2: 5, 3: 3, 4: 2, 5: 1, 6: 1}

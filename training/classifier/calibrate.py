@@ -2,84 +2,122 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, softmax
 from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from cxr_report.clinical.labels import EIGHT_FINDINGS, significant_labels
+from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.classifier.calibration import LIKELY, Calibration, LabelCalibration, confident_choice
+from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
 from cxr_report.modeling.classifier.modeling import UNKNOWN
+from cxr_report.pipelines.strict.facts import deniable_labels
 from cxr_report.training.classifier.targets import finding_targets
 
 MIN_CASES = 5
 MIN_AUROC = 0.7
 MIN_AUROC_BOUND = 0.6
 MIN_THRESHOLD = 0.1
+MISS_RATE = 0.1
+"""Of a finding's real cases, the share that may fall under its denial threshold."""
 NORMAL_FLAG_RATE = 0.12
-"""Of held-out normal studies, the share that may get one of the eight findings."""
+"""Of held-out normal studies, the share that may get a significant finding."""
+ATTRIBUTE_ACCURACY = 0.8
+"""How often a stated side, zone or size must have been right."""
+
+
+class Detection(NamedTuple):
+    """How well a label's cases rank above the other studies of their own collection."""
+
+    auroc: float
+    margin: float
+    """Of a one-sided 95% bound (Hanley and McNeil, 1982)."""
+
+    @property
+    def shown(self) -> bool:
+        return self.auroc >= MIN_AUROC and self.auroc - self.margin > MIN_AUROC_BOUND
+
+    @property
+    def disproved(self) -> bool:
+        return self.auroc + self.margin < MIN_AUROC
 
 
 def fit_calibration(
-    labels: Sequence[str], held_out: Sequence[Study], predictions: Sequence[Any], more_predictions: Sequence[Any] = ()
+    labels: Sequence[str], held_out: Sequence[Study], predictions: Sequence[Scores], base: Calibration | None = None
 ) -> Calibration:
-    """`predictions` are `ClassifierTask.predict`'s for `held_out`.
-
-    `more_predictions` are for any other films of the same population. Their labels are not needed, and they steady
-    the thresholds, for which a validation split has too few positives.
-    """
-    logits, side_logits, size_logits = (np.stack(part) for part in zip(*predictions, strict=True))
-    truth, sides, sizes = (part.numpy() for part in finding_targets(held_out, labels))
-    columns = [column for column in range(len(labels)) if is_detected(truth[:, column], logits[:, column])]
+    """A label of `base` keeps its calibration where these studies are too few to show or disprove its detection."""
+    scores = Scores(*(np.stack(part) for part in zip(*predictions, strict=True)))
+    truth, *attributes = (part.numpy() for part in finding_targets(held_out, labels, zones_from_boxes=True))
+    collections = np.array([study.collection for study in held_out])
+    detected = [detection(truth[:, c], scores.labels[:, c], collections) for c in range(len(labels))]
+    columns = [column for column, found in enumerate(detected) if found.shown]
     scaling: dict[int, tuple[float, float]] = {}
     # "No finding" is the one common label, so it shares nothing with the others.
     for group in ([c for c in columns if labels[c] != NO_FINDING], [c for c in columns if labels[c] == NO_FINDING]):
-        scaling.update(zip(group, _platt(logits[:, group], truth[:, group]) if group else (), strict=True))
-    population = np.stack([prediction[0] for prediction in (*predictions, *more_predictions)])
+        scaling.update(zip(group, _platt(scores.labels[:, group], truth[:, group]) if group else (), strict=True))
+
     assessed = {}
     for column, (slope, intercept) in scaling.items():
-        label, probabilities = labels[column], expit(slope * population[:, column] + intercept)
+        label, known = labels[column], truth[:, column] != UNKNOWN
+        probabilities, cases = expit(slope * scores.labels[known, column] + intercept), truth[known, column]
+        confidences = {
+            name: least_confidence(actual[:, column], getattr(scores, name)[:, column])
+            for name, actual in zip(ATTRIBUTES, attributes, strict=True)
+        }
         assessed[label] = LabelCalibration(
             slope=float(slope),
             intercept=float(intercept),
             threshold=best_threshold(probabilities) if label in significant_labels() else LIKELY,
-            side=beats_chance(sides[:, column], side_logits[:, column]),
-            size=beats_chance(sizes[:, column], size_logits[:, column]),
-            auroc=float(roc_auc_score(truth[:, column], logits[:, column])),
-            positives=int(truth[:, column].sum()),
+            denial=denial_threshold(probabilities, cases) if label in deniable_labels() else LIKELY,
+            auroc=detected[column].auroc,
+            positives=int(cases.sum()),
+            confidences={name: least for name, least in confidences.items() if least is not None},
         )
+    # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     normal = ~truth[:, [label != NO_FINDING for label in labels]].any(axis=1)
-    return Calibration(_spare_normal_studies(assessed, dict(zip(labels, logits[normal].T, strict=True))))
+    assessed = _spare_normal_studies(assessed, dict(zip(labels, scores.labels[normal].T, strict=True)))
+    assessed = {label: replace(shown, denial=min(shown.denial, shown.threshold)) for label, shown in assessed.items()}
+    inherited = base.assessed.items() if base else ()
+    return Calibration(
+        {label: was for label, was in inherited if not detected[labels.index(label)].disproved} | assessed
+    )
 
 
-def is_detected(truth: np.ndarray, scores: np.ndarray) -> bool:
-    """Enough cases, a useful AUROC, and a one-sided 95% bound on it (Hanley and McNeil, 1982) well above chance."""
-    positives, negatives = truth.sum(), len(truth) - truth.sum()
+def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) -> Detection:
+    """Within collections, since pooling would reward a model that only knows which hospital is the sicker."""
+    parts = []
+    for collection in np.unique(collections):
+        rows = (collections == collection) & (truth != UNKNOWN)
+        if 0 < (cases := truth[rows].sum()) < rows.sum():
+            parts.append((roc_auc_score(truth[rows], scores[rows]), cases, rows.sum() - cases))
+    positives, negatives = (sum(part[index] for part in parts) for index in (1, 2))
     if min(positives, negatives) < MIN_CASES:
-        return False
-    area = roc_auc_score(truth, scores)
+        return Detection(0.5, np.inf)
+    area = sum(auroc * cases for auroc, cases, _ in parts) / positives
     variance = (
         area * (1 - area)
         + (positives - 1) * (area / (2 - area) - area**2)
         + (negatives - 1) * (2 * area**2 / (1 + area) - area**2)
     ) / (positives * negatives)
-    return bool(area >= MIN_AUROC and area - 1.645 * np.sqrt(variance) > MIN_AUROC_BOUND)
+    return Detection(float(area), float(1.645 * np.sqrt(max(variance, 0))))
 
 
-def beats_chance(truth: np.ndarray, logits: np.ndarray) -> bool:
-    """Whether the confident predictions are right more often (p < 0.05) than the same guesses made at random."""
-    guesses = ((actual, confident_choice(row)) for actual, row in zip(truth, logits, strict=True) if actual != UNKNOWN)
-    pairs = np.array([pair for pair in guesses if pair[1] is not None])
-    if not len(pairs):
-        return False
-    actual, guessed = pairs.T
-    chance = (actual[:, None] == guessed).mean()
-    return bool(binomtest(int((actual == guessed).sum()), len(pairs), chance, alternative="greater").pvalue < 0.05)
+def least_confidence(truth: np.ndarray, logits: np.ndarray) -> float | None:
+    """The lowest confidence from which guesses are right often enough, and beat the same guesses made at random."""
+    known = truth != UNKNOWN
+    shares = softmax(logits[known], axis=1)
+    for least in (0.5, 0.6, 0.7, 0.8):
+        sure = shares.max(axis=1) >= least
+        actual, guessed = truth[known][sure], shares.argmax(axis=1)[sure]
+        if sure.any() and (actual == guessed).mean() >= ATTRIBUTE_ACCURACY:
+            chance = (actual[:, None] == guessed).mean()
+            if binomtest(int((actual == guessed).sum()), len(actual), chance, alternative="greater").pvalue < 0.05:
+                return least
+    return None
 
 
 def best_threshold(probabilities: np.ndarray) -> float:
@@ -89,13 +127,22 @@ def best_threshold(probabilities: np.ndarray) -> float:
     return round(float(np.clip(ranked[expected_f1.argmax()], MIN_THRESHOLD, LIKELY)), 3)
 
 
+def denial_threshold(probabilities: np.ndarray, cases: np.ndarray) -> float:
+    """The probability under which `MISS_RATE` of the cases lie.
+
+    A tenth of a few dozen cases is two or three, so the cases that the probabilities lead one to expect count too.
+    """
+    weights = cases + probabilities
+    return round(float(np.quantile(probabilities, MISS_RATE, weights=weights, method="inverted_cdf")), 4)
+
+
 def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
     """Platt scaling of all labels at once, each shrunk towards a shared slope and intercept, since most are rare."""
     studies, labels = logits.shape
     score, own = logits.reshape(-1, 1), np.tile(np.eye(labels), (studies, 1))
     shared, own_slope, own_intercept = 3.0, 0.1, 0.3  # Each is the standard deviation of its terms' prior.
-    design = np.hstack([shared * score, own_slope * own * score, own_intercept * own])
-    fitted = LogisticRegression(max_iter=1000).fit(design, truth.reshape(-1))
+    design, known = np.hstack([shared * score, own_slope * own * score, own_intercept * own]), truth.ravel() != UNKNOWN
+    fitted = LogisticRegression(max_iter=1000).fit(design[known], truth.ravel()[known])
     slope, slopes, intercepts = np.split(fitted.coef_[0], [1, 1 + labels])
     return list(zip(shared * slope + own_slope * slopes, fitted.intercept_ + own_intercept * intercepts, strict=True))
 
@@ -103,15 +150,13 @@ def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
 def _spare_normal_studies(
     assessed: dict[str, LabelCalibration], normal_logits: dict[str, np.ndarray]
 ) -> dict[str, LabelCalibration]:
-    """Raise the eight findings' thresholds together until few enough normal studies cross one."""
-    eight = {label: shown for label, shown in assessed.items() if label in EIGHT_FINDINGS}
-    margins = [
-        expit(shown.slope * normal_logits[label] + shown.intercept) / shown.threshold for label, shown in eight.items()
-    ]
+    """Raise the significant findings' thresholds together until few enough normal studies cross one."""
+    significant = {label: shown for label, shown in assessed.items() if label in significant_labels()}
+    margins = [shown.probability(normal_logits[label]) / shown.threshold for label, shown in significant.items()]
     if not np.size(margins):
         return assessed
     factor = max(1.0, float(np.quantile(np.max(margins, axis=0), 1 - NORMAL_FLAG_RATE)))
     return assessed | {
         label: replace(shown, threshold=round(min(LIKELY, shown.threshold * factor), 3))
-        for label, shown in eight.items()
+        for label, shown in significant.items()
     }

@@ -7,23 +7,22 @@ stages:
     optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}
   classifier:
     backbone: timm/resnet18.a1_in1k
+    depths: [2, 2, 2, 1]
     frozen: [embedder, encoder.stages.0]
-    small_epochs: 5
+    blur: 0.7
+    early_sizes: [128, 128, 128, 128, 128, 128, 160, 160, 192]
     coded_only: true
-    normal_share: 0.6
-    augmentation: {rotation: 7, zoom: [0.92, 1.15], shift: 0.05, gamma: 1.5}
+    normal_share: 0.4
+    drawing: {lesions: 0.2, pneumothoraces: 0.1, devices: 0.12}
+    augmentation: {rotation: 7, zoom: [0.95, 1.15], stretch: 1.06, shift: 0.04, gamma: 1.5, jpeg_quality: [60, 95],
+      coarsest: 0.55, borders: 0.15, horizontal_flip: true}
     optimisation:
-      epochs: 9
+      epochs: 11
       batch_size: 32
       learning_rate: 1.5e-3
       learning_rates: {indication_head: 3.0e-3}
       weight_decay: 0.05
-      warmup_share: 0.15
-      validate_every: 3
-    finishing:
-      blur: 1.0
-      augmentation: {rotation: 7, zoom: [0.92, 1.15], shift: 0.05, gamma: 1.5, jpeg_quality: [60, 95]}
-      optimisation: {epochs: 2, batch_size: 32, learning_rate: 5.0e-4, weight_decay: 0.05, validate_every: 2}
+      warmup_share: 0.05
   triples:
     indication_dropout: 0.3
     model: {image_grid: 3, hidden_size: 96, layers: 2, heads: 4, feed_forward_size: 256, max_input_tokens: 128, max_output_tokens: 48}

@@ -8,6 +8,7 @@ from torch import Tensor
 
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.labels.known import described_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import triple_f1
 from cxr_report.modeling.classifier.modeling import FindingClassifier
@@ -17,7 +18,6 @@ from cxr_report.modeling.common.vocabulary import common_tokens
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.training.classifier.targets import described_labels
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
 from cxr_report.training.stages.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
 from cxr_report.training.task import Task

@@ -1,0 +1,111 @@
+"""Studies to the classifier's training batches: films moved and drawn on, with targets that follow."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from random import Random
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from PIL import Image, ImageDraw
+from torch import Tensor
+
+from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
+from cxr_report.datasets_scripts.study import Box, Study
+from cxr_report.imaging.framing import Frame, find_film
+from cxr_report.imaging.overlay import display_image
+from cxr_report.imaging.read import read_film
+from cxr_report.modeling.classifier.modeling import SIDES, UNKNOWN, ZONES
+from cxr_report.modeling.common.films import Framing, film_tensor
+from cxr_report.training.augment.drawing import Drawing, Drawn, Lungs
+from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.augment.lungs import find_lungs
+from cxr_report.training.classifier.targets import FindingTargets, finding_targets
+
+REMEMBERED_FILMS = 20_000
+REGION_GRID = 32
+_MIRRORED_SIDES = torch.tensor([SIDES.index({"left": "right", "right": "left"}.get(side, side)) for side in SIDES])
+
+
+class Framed(NamedTuple):
+    """A film in bytes, cut to its `frame` within a picture of `whole` pixels."""
+
+    film: Image.Image
+    frame: Frame
+    whole: tuple[int, int]
+
+    def at(self, size: int) -> Image.Image:
+        resized = self.film.resize((size, size), Image.Resampling.BILINEAR)
+        return Image.fromarray(np.asarray(resized, np.float32) / 255)
+
+    def region(self, boxes: Sequence[Box], size: int) -> np.ndarray:
+        mask = Image.new("L", self.whole)
+        for _, *edges in boxes:
+            ImageDraw.Draw(mask).rectangle((np.array(edges) * (self.whole * 2)).tolist(), fill=255)
+        return np.asarray(mask.resize((size, size), Image.Resampling.BOX, box=self.frame)) > 0
+
+
+class FilmExamples:
+    """Keeps films in memory, because decoding them anew would take much of each epoch."""
+
+    def __init__(
+        self, labels: Sequence[str], size: int, framing: Framing, augmentation: FilmAugmentation, drawing: Drawing
+    ) -> None:
+        self.labels, self.framing, self.augmentation, self.drawing = list(labels), framing, augmentation, drawing
+        self.kept_edge = round(1.5 * size)
+        self.framed = lru_cache(REMEMBERED_FILMS)(self._read)
+        self.lungs = lru_cache(REMEMBERED_FILMS)(lambda path: find_lungs(self.framed(path).film))
+
+    def lateral(self, path: str, size: int, random: Random) -> Tensor:
+        return film_tensor([self.augmentation(self.framed(path).at(size), random)], size)
+
+    def frontals(self, studies: Sequence[Study], size: int, random: Random) -> tuple[Tensor, dict[str, Tensor]]:
+        """The pixel values, and the targets by the names that `FindingClassifier.forward` gives them."""
+        targets = finding_targets(studies, self.labels)
+        regions, films = torch.zeros(len(studies), len(self.labels), REGION_GRID, REGION_GRID), []
+        for row, study in enumerate(studies):
+            framed = self.framed(path := study.image("frontal"))
+            marks = {
+                label: framed.region([box for box in study.boxes if box.label == label], size)
+                for label in {box.label for box in study.boxes}.intersection(self.labels)
+            }
+            pixels = np.array(framed.at(size))
+            for drawn in self._draw(pixels, self.lungs(path), random):
+                marks.pop(drawn.label, None)
+                if self._add(drawn, FindingTargets(*(part[row] for part in targets))):
+                    marks[drawn.label] = drawn.region
+            movement = self.augmentation.movement((size, size), random)
+            film = self.augmentation.degraded(Image.fromarray(pixels.clip(0, 1)), random)
+            films.append(self.augmentation.shown(film, movement, random))
+            for label, mark in marks.items():
+                moved = movement(Image.fromarray(mark.astype(np.float32)))
+                grid = np.asarray(moved.resize((REGION_GRID, REGION_GRID), Image.Resampling.BOX))
+                regions[row, self.labels.index(label)] = torch.from_numpy(grid.clip(0, 1))
+            if movement.mirrored:
+                sided = targets.sides[row] != UNKNOWN
+                targets.sides[row, sided] = _MIRRORED_SIDES[targets.sides[row, sided]]
+        return film_tensor(films, size), targets._asdict() | {"regions": regions}
+
+    def _draw(self, pixels: np.ndarray, lungs: Lungs | None, random: Random) -> list[Drawn]:
+        return list(self.drawing(pixels, lungs, random)) if lungs else []
+
+    def _add(self, drawn: Drawn, targets: FindingTargets) -> bool:
+        """Put a drawn finding in one study's targets. False if the film has a real one too, whose place is unknown."""
+        column = self.labels.index(drawn.label)
+        alone = bool(targets.labels[column] != 1)
+        targets.labels[column] = 1
+        targets.sides[column] = SIDES.index(drawn.side) if alone and drawn.side else UNKNOWN
+        targets.zones[column] = ZONES.index(drawn.zone) if alone and drawn.zone else UNKNOWN
+        targets.sizes[column] = UNKNOWN
+        if default_lexicon().is_abnormal(drawn.label):
+            targets.labels[self.labels.index(NO_FINDING)] = 0
+        if drawn.label == "lung lesion":  # Radiologists differ on when one is an opacity too.
+            targets.labels[self.labels.index("lung opacity")] = UNKNOWN
+        return alone
+
+    def _read(self, path: str) -> Framed:
+        picture = read_film(path)
+        frame = find_film(picture) if self.framing == "find" else Frame(0, 0, *picture.size)
+        film = picture.crop(frame)
+        size = min(film.width, self.kept_edge), min(film.height, self.kept_edge)
+        return Framed(display_image(film.resize(size, Image.Resampling.BILINEAR)), frame, picture.size)
