@@ -4,16 +4,21 @@ import logging
 import os
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import Path
-from typing import cast
+from io import BytesIO
+from pathlib import Path, PureWindowsPath
+from typing import BinaryIO, cast
 
 from PIL import Image
 
 from cxr_report.clinical.errors import InputError
 
+File = Path | bytes
+"""A file on disk or in memory."""
+
 MAX_PIXELS = 64_000_000
+MAX_ASPECT = 10
 MAX_FILE_BYTES = 256_000_000
 TOO_MANY_PIXELS = f"the image is over the limit of {MAX_PIXELS // 10**6} million pixels"
 TOO_MANY_BYTES = f"the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
@@ -22,23 +27,32 @@ DAMAGED = "the file is truncated or damaged"
 _IGNORE_READERS = ("ignore", None, Warning, re.compile(r"(pydicom|PIL)\b"), 0)
 
 
-def film_name(source: object) -> str:
+def film_name(source: object, unnamed: str = "image") -> str:
     """What a message calls an image: its file's name alone, since archives name folders after patients."""
-    path = source if isinstance(source, str | os.PathLike) else getattr(source, "filename", "")
-    return " ".join(Path(path).name.split()) or "image"
+    path = source.get("path") if isinstance(source, Mapping) else getattr(source, "filename", source)
+    name = PureWindowsPath(path).name if isinstance(path, str | os.PathLike) else ""  # either kind of slash
+    return " ".join(name.split()) or unnamed
 
 
-def check_file(path: Path) -> None:
-    """Refuse what cannot be an image within the limits, without opening it."""
+def check_path(path: Path) -> None:
+    """Refuse a path that leads to no file."""
     if re.match(r"[A-Za-z]{2,}:[/\\]", str(path)):
         raise InputError("URLs are never fetched: download the image and give its path")
     if not path.is_file():
         raise InputError("this is a folder, not an image" if path.is_dir() else "no such file")
-    size = path.stat().st_size
+
+
+def check_file(file: File) -> None:
+    """Refuse what cannot be an image within the limits, without opening it."""
+    size = len(file) if isinstance(file, bytes) else file.stat().st_size
     if size == 0:
         raise InputError("the file is empty")
     if size > MAX_FILE_BYTES:
         raise InputError(TOO_MANY_BYTES)
+
+
+def opened(file: File) -> BinaryIO:
+    return BytesIO(file) if isinstance(file, bytes) else file.open("rb")
 
 
 def check_size(width: int, height: int, frames: int = 1) -> None:
@@ -47,6 +61,8 @@ def check_size(width: int, height: int, frames: int = 1) -> None:
         raise InputError(f"{TOO_MANY_PIXELS} ({width} x {height})")
     if width * height == 0:
         raise InputError("the image has no pixels")
+    if max(width, height) > MAX_ASPECT * min(width, height):
+        raise InputError(f"its shape is no radiograph's: {width} x {height}, and the limit is {MAX_ASPECT} to 1")
     if frames > 1:
         raise InputError(f"the file holds {frames} frames, and a chest radiograph has one")
 

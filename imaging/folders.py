@@ -4,11 +4,13 @@ import hashlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.dicom import holds_no_image, is_dicom, read_header
-from cxr_report.imaging.files import DAMAGED, check_file, film_name, reading
+from cxr_report.imaging.dicom.visit import Visit
+from cxr_report.imaging.files import DAMAGED, check_file, check_path, film_name, reading
 
 _DICOM_SUFFIXES = (".dcm", ".dicom")
 
@@ -20,6 +22,7 @@ class DicomStudy:
     Attributes:
         id: The study UID. A file without one gets its name and a digest of its place, which is the same on every run.
         error: Why the study cannot be drafted, naming the file. Empty where the headers are sound.
+        day: The study's date, where a header gives it.
     """
 
     id: str
@@ -27,18 +30,20 @@ class DicomStudy:
     accession_number: str = ""
     paths: list[Path] = field(default_factory=list)
     error: str = ""
+    day: date | None = None
 
 
 def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
     """Yield the studies at any depth under `folder`, in a fixed order.
 
-    Files that are not DICOM, and DICOM objects that are not images, are skipped. Unreadable ones come with an `error`.
+    Files that are not DICOM, and DICOM objects that are not images, are skipped. Empty and unreadable ones come
+    with an `error`.
     """
     root = Path(folder)
     if not root.is_dir():
         raise InputError(f"{film_name(root)}: no such folder.")
     studies: dict[str, DicomStudy] = {}
-    patients: dict[str, str] = {}
+    visits: dict[str, set[Visit]] = {}
     for path in _files(root, set()):
         digest = hashlib.sha256(os.fsencode(path.relative_to(root))).hexdigest()[:8]
         own_id = f"{film_name(path)}-{digest}"
@@ -50,12 +55,14 @@ def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
             continue
         if tags is None:
             continue
-        study_uid, accession_number, patient = tags
-        study = studies.setdefault(study_uid or own_id, DicomStudy(study_uid or own_id, study_uid))
+        visit, accession_number = tags
+        study = studies.setdefault(visit.study_uid or own_id, DicomStudy(visit.study_uid or own_id, visit.study_uid))
         study.paths.append(path)
-        study.accession_number = study.accession_number or accession_number
-        if patient and patients.setdefault(study.id, patient) != patient:
+        study.accession_number, study.day = study.accession_number or accession_number, study.day or visit.day
+        if any(map(visit.is_of_another_patient, visits.setdefault(study.id, set()))):
             study.error = f"{film_name(path)}: it shares its study UID with a file of another patient."
+        else:
+            visits[study.id].add(visit)
     yield from studies.values()
 
 
@@ -71,21 +78,29 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _files(path, seen)
 
 
-def _study_tags(path: Path) -> tuple[str, str, str] | None:
-    """Study UID, accession number and patient ID, or None for a file to skip."""
+def _study_tags(path: Path) -> tuple[Visit, str] | None:
+    """What the header says, and its accession number, or None for a file to skip."""
     if path.is_dir():
         raise InputError("no permission to read the folder")
     if not (path.is_file() and is_dicom(path)):
-        if path.suffix.lower() not in _DICOM_SUFFIXES:
+        # Archives give their files any suffix or none, so a copy that failed is known only by being empty.
+        empty = path.is_file() and not path.stat().st_size and not path.name.startswith(".")
+        if not (empty or path.suffix.lower() in _DICOM_SUFFIXES or _is_cut_in_its_preamble(path)):
             return None
+        check_path(path)
         check_file(path)
         raise InputError(f"not a DICOM file, or {DAMAGED}")
     header = read_header(path)
     if holds_no_image(header):
         return None
-    study_uid, accession_number, patient = (
-        str(header.get(tag) or "").strip() for tag in ("StudyInstanceUID", "AccessionNumber", "PatientID")
-    )
     if "Rows" not in header:
         raise InputError(DAMAGED)
-    return study_uid, accession_number, patient
+    return Visit.of(header), str(header.get("AccessionNumber") or "").strip()
+
+
+def _is_cut_in_its_preamble(path: Path) -> bool:
+    """Or never filled: either leaves only zeros."""
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return set(file.read(132)[:128]) == {0} and not any(file.read(4096))

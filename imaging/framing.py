@@ -18,6 +18,13 @@ class Frame(NamedTuple):
     right: int
     bottom: int
 
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def within(self, pixels: np.ndarray) -> np.ndarray:
+        return pixels[self.top : self.bottom, self.left : self.right]
+
 
 def find_film(picture: Image.Image) -> Frame:
     """The picture without its flat margins. The film's own go too, so that adding a border changes nothing."""

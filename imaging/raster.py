@@ -1,7 +1,6 @@
 """PNG, JPEG and TIFF files, PIL images and arrays to one grey channel."""
 
-import os
-from pathlib import Path
+from typing import BinaryIO
 
 import imagecodecs
 import numpy as np
@@ -16,12 +15,16 @@ _LUMA = np.array([0.299, 0.587, 0.114], np.float32)
 _WHITE_IS_ZERO = 0
 
 
-def open_raster(path: Path) -> Image.Image:
-    """Read the header only."""
+def grey_from_file(file: BinaryIO) -> Image.Image:
     try:
-        return Image.open(path, formats=("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000"))
+        image = Image.open(file, formats=("PNG", "JPEG", "TIFF", "BMP", "WEBP", "JPEG2000"))
     except UnidentifiedImageError:
         raise InputError("not a DICOM, PNG, JPEG or TIFF image, or a damaged one") from None
+    check_raster(image)
+    image.draft(
+        "L", image.size
+    )  # No colour is decoded, but every pixel is: the film may be a small part.
+    return grey_from_image(image)
 
 
 def check_raster(image: Image.Image) -> None:
@@ -40,6 +43,8 @@ def grey_from_image(image: Image.Image) -> Image.Image:
 
 def grey_from_array(pixels: np.ndarray) -> Image.Image:
     """An image in mode "F" from grey, grey and alpha, RGB or RGBA, with the channels last or first."""
+    if pixels.ndim == 4 and len(pixels) == 1:  # a batch of one
+        pixels = pixels[0]
     if pixels.ndim == 2:
         pixels = pixels[..., None]
     elif pixels.ndim == 3 and pixels.shape[0] <= 4 < pixels.shape[2]:
@@ -54,17 +59,18 @@ def grey_from_array(pixels: np.ndarray) -> Image.Image:
         grey = grey * pixels[..., -1]
     if not np.isfinite(grey).all():
         raise InputError("some pixels are not finite numbers")
-    return Image.fromarray(grey.astype(np.float32, copy=False))
+    return Image.fromarray(np.ascontiguousarray(grey, np.float32))
 
 
 def _deep_colour(image: Image.Image) -> Image.Image | None:
     """Decode 16-bit colour, of which Pillow keeps the high byte: 16 grey levels of a 12-bit film."""
-    if not isinstance(image, PngImageFile | TiffImageFile) or not image.filename:
+    if not isinstance(image, PngImageFile | TiffImageFile) or not image.fp:
         return None
     if not image.mode.startswith("RGB") or not any(";16" in str(tile.args) for tile in image.tile):
         return None
     decode = imagecodecs.png_decode if isinstance(image, PngImageFile) else imagecodecs.tiff_decode
-    return grey_from_array(decode(Path(os.fsdecode(image.filename)).read_bytes()))
+    image.fp.seek(0)
+    return grey_from_array(decode(image.fp.read()))
 
 
 def _decoded(image: Image.Image) -> Image.Image:

@@ -86,12 +86,14 @@ class Drafter:
                 not_assessed=case.verdict.not_assessed,
                 priority=observed.readings[row].priority,
                 sentences=[sentence.to_dict() for sentence in sentences[row]],
+                films=[film.to_dict() for film in requests[row].films],
             )
             for row, case in enumerate(cases)
         ]
         if heat_maps:
             for row, draft in enumerate(drafts):
                 draft["heat_maps"] = self.observer.heat_maps(observed, row, requests[row].frontal)
+                draft["main_film"] = requests[row].main_film
         return drafts
 
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:

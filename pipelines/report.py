@@ -7,6 +7,7 @@ from typing import Any
 import torch
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.imaging.read import IMAGE_TYPES
 from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.processing import CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
@@ -15,7 +16,7 @@ from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.observer import Observer
-from cxr_report.pipelines.request import IMAGE_TYPES, Request, read_request
+from cxr_report.pipelines.request import Request, read_request, study_fields
 from cxr_report.pipelines.strict.findings import FindingsWriter
 from cxr_report.pipelines.strict.impression import ImpressionWriter
 
@@ -29,18 +30,20 @@ class CxrReportPipeline(AdaptablePipeline):
         >>> draft = pipeline("cxr-report")
         >>> draft({"images": ["pa.dcm", "lateral.dcm"], "indication": "Cough and fever"})["findings"]
 
-    A study is an image (a path, PIL image or array), or a dict with `images` and perhaps `indication` and `triples`.
-    One study gives one draft, a list gives a list, and any other iterable gives an iterator.
+    A study is an image (anything that `read_film` takes), or a dict with `images` and perhaps `indication` and
+    `triples`. One study gives one draft, a list gives a list, and any other iterable gives an iterator.
 
     Options, to `pipeline` or to a call:
         strict: False gives the papers' plain decoding, which may say what the checkpoint cannot back.
-        heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation.
+        heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation, and `main_film`, that
+            film's position in `films`.
+        ignore_tags: Drafts a child's study, or a film whose DICOM body part or modality is wrong.
         adapter: See `AdaptablePipeline`.
         batch_size: Studies at a time. It does not change the text.
     """
 
-    option_names = frozenset({"strict", "heat_maps", "adapter"})
-    single_types = (*IMAGE_TYPES, Mapping, bytes, torch.Tensor)
+    option_names = frozenset({"strict", "heat_maps", "ignore_tags", "adapter"})
+    single_types = (*IMAGE_TYPES, Mapping)
 
     def __init__(
         self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any
@@ -63,6 +66,11 @@ class CxrReportPipeline(AdaptablePipeline):
             FindingsWriter(*parts[Stage.REPORT]),
             ImpressionWriter(*parts[Stage.IMPRESSION]),
         )
+
+    def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
+        if options.pop("ignore_tags", False):
+            batch = [{**study_fields(study), "ignore_tags": True} for study in batch]
+        return super()._run(batch, adapter, **options)
 
     def preprocess(self, studies: Sequence[Any]) -> list[Request]:
         with ThreadPoolExecutor(READING_THREADS) as threads:

@@ -1,46 +1,62 @@
 """One study as a caller gives it, checked and read."""
 
-import os
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 from typing import Any
 
-import numpy as np
 from PIL import Image
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import contradictions, parse_triples, reconcile
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.imaging.files import film_name
-from cxr_report.imaging.read import read_film
+from cxr_report.imaging.dicom.visit import years
+from cxr_report.imaging.read import is_image
+from cxr_report.imaging.study import ADULT_AGE, CHILD, FilmRecord, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
 
 MAX_IMAGES = 16
 MAX_TRIPLES = 200
-IMAGE_TYPES = (str, os.PathLike, Image.Image, np.ndarray)
+KEYS = ("images", "indication", "triples", "columns", "ignore_tags")
+# What a caller may take for a key of a study, and where it belongs.
+_MISPLACED = {
+    **dict.fromkeys(("frontal", "lateral"), "give every film under 'images'"),
+    **dict.fromkeys(("strict", "heat_maps", "generate_kwargs"), "it is an option of the call"),
+}
+_AGE_COLUMNS = ("age", "patientage", "ageyears")
 
 
 @dataclass(frozen=True)
 class Request:
-    """`triples` are the caller's own facts, to be written up in place of the extractor's."""
+    """Attributes:
+    frontal: The main frontal film, which the heat maps cover.
+    triples: The caller's own facts, to be written up in place of the extractor's.
+    more_frontals: The study's other frontal films, in an order that does not depend on the caller's.
+    films: What became of each image that was given.
+    main_film: The position of `frontal` in `films`.
+    """
 
     frontal: Image.Image
     lateral: Image.Image | None = None
     indication: str = ""
     triples: tuple[Triple, ...] | None = None
     more_frontals: tuple[Image.Image, ...] = ()
+    films: tuple[FilmRecord, ...] = ()
+    main_film: int = 0
+
+
+def study_fields(study: Any) -> Mapping[str, Any]:
+    """A study as a dict, which an image alone stands for."""
+    return study if isinstance(study, Mapping) and not is_image(study) else {"images": study}
 
 
 def read_request(study: Any, film_check: FilmCheck) -> Request:
-    """Take an image, or a dict with `images` and perhaps `indication` and `triples`."""
-    fields = study if isinstance(study, Mapping) else {"images": study}
-    images = fields.get("images", fields.get("image"))
-    images = [images] if isinstance(images, IMAGE_TYPES) else images
-    if not isinstance(images, list | tuple) or not images:
-        raise InputError('A study needs an image: pass a path, a PIL image, an array or {"images": [...]}.')
-    if len(images) > MAX_IMAGES:
-        raise InputError(f"The study has {len(images)} images, and the limit is {MAX_IMAGES}.")
+    """Take an image, or a dict with `images` and perhaps `indication`, `triples` and `ignore_tags`."""
+    fields = study_fields(study)
+    _check_keys(fields)
+    images = _images(fields)
     indication = fields.get("indication") or ""
     if not isinstance(indication, str):
         raise InputError("The indication must be text.")
@@ -48,9 +64,55 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
     # A row of prepared data holds the real report's triples, which a draft must not be made from.
     edited = None if "coded_triples" in fields else fields.get("triples")
     triples = None if edited is None else _edited_triples(edited)
+    ignore_tags = fields.get("ignore_tags") or False
+    if ignore_tags not in (True, False):
+        raise InputError("ignore_tags must be True or False.")
+    if not ignore_tags:
+        _check_age(fields)
 
-    frontal, lateral = film_check.pick_views([read_film(image) for image in images], list(map(film_name, images)))
-    return Request(frontal, lateral, indication, triples)
+    films = read_study(images, film_check.judge, ignore_tags=ignore_tags)
+    return Request(films.frontals[0], films.lateral, indication, triples, films.frontals[1:], films.records, films.main)
+
+
+def _check_keys(fields: Mapping[str, Any]) -> None:
+    """Refuse a key that was meant for us. A data set's other columns pass, since its rows are studies."""
+    for key in fields.keys() - {*KEYS, "image"}:
+        if key in _MISPLACED and (fields[key] is not None):
+            raise InputError(f"Unknown key {key!r} in a study: {_MISPLACED[key]}.")
+        spelt = str(key).strip().lower()
+        # A slip of the keyboard keeps the first letter, and `medication` is no misspelt `indication`.
+        missing = [name for name in (*KEYS, "image") if name not in fields and name[0] == spelt[:1]]
+        if {"image", "images"} & fields.keys():
+            missing = [name for name in missing if not name.startswith("image")]
+        if meant := get_close_matches(spelt, missing, 1, cutoff=0.8):
+            raise InputError(f"Unknown key {key!r} in a study. Did you mean {meant[0]!r}?")
+
+
+def _images(fields: Mapping[str, Any]) -> list[Any]:
+    given = [fields[key] for key in ("images", "image") if fields.get(key) is not None]
+    if len(given) > 1:
+        raise InputError("The study has both 'image' and 'images'. Give every film under 'images'.")
+    images = given[0] if given else None
+    if is_image(images):
+        # A data set in NumPy or torch format stacks a row's films.
+        images = list(images) if getattr(images, "ndim", 0) == 4 else [images]
+    if not isinstance(images, list | tuple) or not images:
+        raise InputError('A study needs an image: pass a path, bytes, a PIL image, an array or {"images": [...]}.')
+    if len(images) > MAX_IMAGES:
+        raise InputError(f"The study has {len(images)} images, and the limit is {MAX_IMAGES}.")
+    return list(images)
+
+
+def _check_age(fields: Mapping[str, Any]) -> None:
+    """A table or data set may give the age that a PNG cannot."""
+    columns = fields.get("columns") or {}
+    if isinstance(columns, list):  # A row of prepared data.
+        columns = {column["name"]: column["value"] for column in columns}
+    for name, value in {**columns, **fields}.items():
+        if re.sub("[^a-z]", "", str(name).lower()) in _AGE_COLUMNS:
+            age = years(str(value))
+            if age is not None and age < ADULT_AGE:
+                raise InputError(f"By the column {name!r}, {CHILD}")
 
 
 def _edited_triples(rows: Any) -> tuple[Triple, ...]:

@@ -18,9 +18,9 @@ from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.drafting import REPORT_TASK, report_request
 from cxr_report.imaging.overlay import heat_map_overlay
+from cxr_report.imaging.read import read_film
 from cxr_report.imaging.sample import sample_path
 from cxr_report.pipelines.draft import NOTICE, draft_sections
-from cxr_report.pipelines.request import read_request
 
 HEAT_MAP_EDGE = 640
 COLUMNS = ("findings", "impression", "not_assessed", "observations", "triples")
@@ -39,6 +39,9 @@ def draft(
     model: Model = None,
     adapters: Adapters = None,
     strict: Strict = True,
+    ignore_tags: Annotated[
+        bool, typer.Option("--ignore-tags", help="Draft a child's study, or a film whose body-part tag is wrong.")
+    ] = False,
     as_json: AsJson = False,
     table: Table = None,
     output: Output = None,
@@ -61,6 +64,7 @@ def draft(
             adapters=adapters,
             strict=strict,
             batch_size=batch_size,
+            ignore_tags=ignore_tags,
         )
         return finish(run_bulk(image_source(many), job, output, overwrite=overwrite), output)
     if output:
@@ -68,15 +72,16 @@ def draft(
     if heat_maps and not overwrite and any(heat_maps.glob("*.png")):
         raise InputError(f"{heat_maps} already holds pictures. Choose another folder, or pass --overwrite.")
 
+    paths = images or [sample_path()]
     study = {
-        "images": images or [sample_path()],
+        "images": paths,
         "indication": indication,
         "triples": triples and _read_triples(triples),
     }
     pipeline = load_pipeline(REPORT_TASK, model, adapters)
-    result = pipeline(study, strict=strict, heat_maps=bool(heat_maps))
+    result = pipeline(study, strict=strict, heat_maps=bool(heat_maps), ignore_tags=ignore_tags)
     if heat_maps:
-        film = read_request(study, pipeline.model.film_check).frontal
+        film = read_film(paths[result.pop("main_film")], ignore_tags=ignore_tags)
         film.thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
         heat_maps.mkdir(parents=True, exist_ok=True)
         for label, grid in result.pop("heat_maps").items():

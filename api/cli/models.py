@@ -40,12 +40,15 @@ def pipeline_job(
     adapters: Sequence[str] | None,
     strict: bool,
     batch_size: int,
+    **call_options: bool,
 ) -> Job:
     """A pipeline's run over many studies. `request` makes its input from a study."""
 
     def load() -> Process:
         pipeline = load_pipeline(task, model, adapters)
-        return lambda studies: pipeline(list(map(request, studies)), batch_size=len(studies), strict=strict)
+        return lambda studies: pipeline(
+            list(map(request, studies)), batch_size=len(studies), strict=strict, **call_options
+        )
 
-    options = {"model": model, "adapters": adapters, "strict": strict}
+    options = {"model": model, "adapters": adapters, "strict": strict, **call_options}
     return Job(command, load, [*columns, "adapters"] if adapters else columns, options, batch_size)

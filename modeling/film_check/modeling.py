@@ -7,7 +7,6 @@ only in a chest film do most of them fit together as one.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import StrEnum
 
 import torch
 from PIL import Image
@@ -16,22 +15,20 @@ from torch.nn import functional
 from transformers.utils import ModelOutput
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.imaging.framing import find_film
+from cxr_report.imaging.study import ChestFilm, View, choose_films, verdict
 from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.processing import trimmed
-
-
-class View(StrEnum):
-    FRONTAL = "frontal"
-    LATERAL = "lateral"
-
 
 # The class after the views: a patch of no upright chest film.
 ELSEWHERE = len(View)
 # How a chest may be framed: the range of the scale along each axis, the most shear or rotation, the most shift.
 MIN_SCALE, MAX_SCALE, MAX_SHEAR, MAX_SHIFT = 0.6, 1.5, 0.4, 0.3
 PLACE_LOSS_WEIGHT = 4.0
+# The least pixels along a film's shorter side.
+MIN_SIDE = 128
 
 
 @dataclass
@@ -104,30 +101,31 @@ class FilmCheck(PartModel):
         """Each film's view, or None where it is not a chest radiograph."""
         return [self._view(scores) for scores in self.agreement(self.thumbnails(films))] if films else []
 
-    def pick_views(self, films: Sequence[Image.Image], names: Sequence[str]) -> tuple[Image.Image, Image.Image | None]:
-        """A study's frontal film and its lateral film, if any. Of several, the most typical, whatever their order.
+    def judge(self, picture: Image.Image) -> ChestFilm:
+        """One picture's view. Alone, so that not even rounding depends on the others.
 
         Raises:
-            InputError: A film, called by its entry in `names`, is not a chest radiograph, or none is frontal.
+            InputError: The film in it is too small to read, or is not a chest radiograph.
         """
-        if not films:
-            raise InputError("The study has no image.")
-        best: dict[View, tuple[float, Image.Image]] = {}
-        for film, name in zip(films, names, strict=True):
-            # One at a time, so that not even rounding depends on the order.
-            scores = self.agreement(self.thumbnails([film]))[0]
-            view, score = self._view(scores), float(scores.max())
-            if view is None:
-                raise InputError(
-                    f"{name}: not a chest radiograph, judged from its pixels. A film must be upright, with bone white."
-                )
-            if view not in best or score > best[view][0]:
-                best[view] = (score, film)
-        if View.FRONTAL not in best:
+        width, height = find_film(picture).size
+        if min(width, height) < MIN_SIDE:
             raise InputError(
-                f"{', '.join(names)}: the study has no frontal view, only a lateral one. Add a PA or AP film."
+                f"the film is too small to read: {width} x {height} pixels within its borders, "
+                f"and the least is {MIN_SIDE} a side"
             )
-        return best[View.FRONTAL][1], best[View.LATERAL][1] if View.LATERAL in best else None
+        scores = self.agreement(self.thumbnails([picture]))[0]
+        if (view := self._view(scores)) is None:
+            raise InputError("not a chest radiograph, judged from its pixels. A film must be upright, with bone white")
+        return ChestFilm(picture, view, float(scores.max()))
+
+    def pick_views(self, films: Sequence[Image.Image], names: Sequence[str]) -> tuple[Image.Image, Image.Image | None]:
+        """The most typical frontal film, and lateral film if any, whatever their order. Other pictures are left out.
+
+        Raises:
+            InputError: No film is frontal. The message calls each by its entry in `names`.
+        """
+        chosen = choose_films([verdict(self.judge, film) for film in films], names)
+        return chosen.frontals[0], chosen.lateral
 
     def _view(self, scores: Tensor) -> View | None:
         best = int(scores.argmax())

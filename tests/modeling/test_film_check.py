@@ -63,7 +63,7 @@ def test_refuses_what_is_no_upright_chest(bundled, chest):
     others = [-np.asarray(chest), chest.rotate(90), chest.rotate(180), noise, noise * 0, Image.radial_gradient("L")]
     assert bundled.views([read_film(other) for other in others]) == [None] * len(others)
     with pytest.raises(InputError, match=r"^b\.png: not a chest radiograph"):
-        bundled.pick_views([chest, read_film(noise)], ["a.png", "b.png"])
+        bundled.pick_views([read_film(noise).resize((256, 256))], ["b.png"])
 
 
 def test_picks_the_same_views_in_any_order_and_needs_a_frontal(bundled, chest, shared_data):

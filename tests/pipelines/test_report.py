@@ -138,7 +138,7 @@ def test_a_prepared_row_is_drafted_from_its_film_and_not_its_report(drafting, dr
     [
         ({"images": []}, "needs an image"),
         (None, "needs an image"),
-        (torch.zeros(8, 8), "needs an image"),
+        (torch.zeros(8, 8), "too small"),
         ({"images": ["a.png"] * 17}, "limit is 16"),
         ("missing.dcm", "missing.dcm"),
         ({"images": "a.png", "indication": 3}, "must be text"),

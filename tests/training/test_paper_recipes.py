@@ -8,6 +8,7 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer, pipeline
 
 from cxr_report.checkpoints import BUNDLED
+from cxr_report.imaging.study import ChestFilm, View
 from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.training import loop, run
 from cxr_report.training.recipe import load_recipe, recipe_names
@@ -122,7 +123,7 @@ def test_a_trained_two_step_suite_drafts(tiny_backbone, toy_studies, tmp_path):
     recipe = load_recipe("paper-report", [f"stages.triples={small}", f"stages.report={small}"])
     run.train(recipe, toy_studies[:18], toy_studies[18:21], tmp_path)
     drafting = pipeline("cxr-report", model=str(tmp_path), strict=False, device="cpu")
-    drafting.model.film_check.pick_views = lambda films, names: (films[0], None)  # Toy films are no radiographs.
+    drafting.model.film_check.judge = lambda film: ChestFilm(film, View.FRONTAL, 1.0)  # Toy films are no radiographs.
     clear, effusion = drafting([{"images": [study.images[0]], "indication": "Cough"} for study in toy_studies[21:23]])
     assert clear["findings"] == "The heart is normal in size. No pleural effusion."
     assert ["pleural effusion", "STATUS", "present"] in effusion["triples"]

@@ -3,6 +3,7 @@ import torch
 from transformers import pipeline
 
 from cxr_report import InputError, adapt, merge_adapters, read_film
+from cxr_report.imaging.study import ChestFilm, View
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, fingerprint
 from cxr_report.pipelines.request import Request
@@ -21,7 +22,7 @@ def optimisation(epochs):
 @pytest.fixture(scope="module", autouse=True)
 def any_picture_is_a_film():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(FilmCheck, "pick_views", lambda self, films, names: (films[0], None))
+        patch.setattr(FilmCheck, "judge", lambda self, picture: ChestFilm(picture, View.FRONTAL, 1.0))
         yield
 
 

@@ -1,0 +1,146 @@
+"""The images given for one study to the films that it is drafted from, with an account of every image."""
+
+import zlib
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from enum import StrEnum
+from itertools import combinations
+from typing import Any, NamedTuple
+
+from PIL import Image
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.imaging.dicom.header import OVERRULE
+from cxr_report.imaging.dicom.visit import Visit
+from cxr_report.imaging.files import film_name, reading
+from cxr_report.imaging.read import FilmSource, dicom_header, read_film
+
+# The age of the youngest patients that the bundled model learnt from.
+ADULT_AGE = 16
+CHILD = f"the patient is a child (under {ADULT_AGE}), and the model knows adults only. {OVERRULE}."
+
+
+class View(StrEnum):
+    FRONTAL = "frontal"
+    LATERAL = "lateral"
+
+
+class ChestFilm(NamedTuple):
+    """A picture that is fit to read. `score` is how typical of its view it is."""
+
+    picture: Image.Image
+    view: View
+    score: float
+
+
+Judge = Callable[[Image.Image], ChestFilm]
+"""Raises an `InputError` with the reason for a picture that is not fit to read."""
+
+
+@dataclass(frozen=True)
+class FilmRecord:
+    """What became of one image. `view` is None where it is no chest film that can be read."""
+
+    name: str
+    view: View | None
+    used: bool
+    reason: str | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        return {"name": self.name, "view": self.view and self.view.value, "used": self.used, "reason": self.reason}
+
+
+@dataclass(frozen=True)
+class StudyFilms:
+    """Attributes:
+    frontals: Every frontal film, the most typical first, whatever order they were given in.
+    records: One for each image, in the order given.
+    main: The position of `frontals[0]` among the images.
+    """
+
+    frontals: tuple[Image.Image, ...]
+    lateral: Image.Image | None
+    records: tuple[FilmRecord, ...]
+    main: int
+
+
+def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool = False) -> StudyFilms:
+    """Read every image, and set aside those that cannot be used.
+
+    Args:
+        ignore_tags: Overrule the age, date, modality and body part in DICOM headers. The pixels are still judged.
+
+    Raises:
+        InputError: A file is missing, the films are not one adult's on one day, or there is no usable frontal film.
+    """
+    names = [film_name(image, f"image {n}" if len(images) > 1 else "image") for n, image in enumerate(images, 1)]
+    visits = [(name, visit) for name, image in zip(names, images, strict=True) if (visit := _visit(image))]
+    _check_visits(visits, ignore_tags)
+    films = [verdict(lambda source: judge(read_film(source, ignore_tags=ignore_tags)), image) for image in images]
+    return choose_films(films, names)
+
+
+def verdict(judge: Callable[[Any], ChestFilm], image: FilmSource) -> ChestFilm | str:
+    """The image as a chest film, or the reason why it is none."""
+    try:
+        return judge(image)
+    except InputError as error:
+        return str(error).removeprefix(f"{film_name(image)}: ").removesuffix(".")
+
+
+def choose_films(films: Sequence[ChestFilm | str], names: Sequence[str]) -> StudyFilms:
+    """Every frontal film and the most typical lateral one. A text stands for an image that is unfit, and says why."""
+    if not films:
+        raise InputError("The study has no image.")
+    fit = {at: film for at, film in enumerate(films) if isinstance(film, ChestFilm)}
+    tied = len({film.score for film in fit.values()}) < len(fit)
+    ranked = sorted(fit, key=lambda at: (-fit[at].score, zlib.crc32(fit[at].picture.tobytes()) if tied else 0))
+    frontals, laterals = ([at for at in ranked if fit[at].view == view] for view in View)
+    records = []
+    for at, (name, film) in enumerate(zip(names, films, strict=True)):
+        if isinstance(film, str):
+            records.append(FilmRecord(name, None, False, film))
+        elif at in laterals[1:]:
+            records.append(FilmRecord(name, film.view, False, "only one lateral film is read, and another was used"))
+        else:
+            records.append(FilmRecord(name, film.view, True))
+    if not frontals:
+        raise InputError(_no_frontal(records))
+    lateral = fit[laterals[0]].picture if laterals else None
+    return StudyFilms(tuple(fit[at].picture for at in frontals), lateral, tuple(records), frontals[0])
+
+
+def study_date(images: Sequence[FilmSource]) -> date | None:
+    """The earliest date in the images' DICOM headers. No pixel is decoded, and an unreadable image has no say."""
+    days = []
+    for image in images:
+        with suppress(InputError):
+            if (visit := _visit(image)) and visit.day:
+                days.append(visit.day)
+    return min(days, default=None)
+
+
+def _visit(image: FilmSource) -> Visit | None:
+    header = dicom_header(image)
+    with reading(film_name(image)):
+        return None if header is None else Visit.of(header)
+
+
+def _check_visits(visits: Sequence[tuple[str, Visit]], ignore_tags: bool) -> None:
+    for (name, visit), (other_name, other) in combinations(visits, 2):
+        if visit.is_of_another_patient(other):
+            raise InputError(f"{name} and {other_name} are of two patients, by their DICOM tags. Draft each apart.")
+        if visit.is_of_another_day(other) and not ignore_tags:
+            raise InputError(f"{name} and {other_name} are of two studies on different days. Draft each apart.")
+    for name, visit in visits:
+        if visit.age is not None and visit.age < ADULT_AGE and not ignore_tags:
+            raise InputError(f"{name}: {CHILD}")
+
+
+def _no_frontal(records: Sequence[FilmRecord]) -> str:
+    causes = [f"{record.name}: {record.reason}." for record in records if record.view is None]
+    if laterals := ", ".join(record.name for record in records if record.view):
+        causes.append(f"{laterals}: the study has no frontal view, only a lateral one. Add a PA or AP film.")
+    return " ".join(causes)
