@@ -4,18 +4,15 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon.file_format import BUNDLED_LEXICON, Cue, Place, read_lexicon_file
+from cxr_report.clinical.lexicon.phrases import TOKEN, Phrase, PhraseIndex, regular_plural, spell_out
 from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Importance, Relation, Status, Triple
 
 NO_FINDING = "no finding"
-TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•]")
-
-Phrase = tuple[str, ...]
 
 
 class Meaning(NamedTuple):
@@ -51,6 +48,8 @@ class Lexicon:
             **dict.fromkeys(file.modifiers, Category.MODIFIER),
         }
         self.phrases = self._index_phrases()
+        landmarks = {phrase: name for name, own in file.landmarks.items() for phrase in self._expand(name, *own)}
+        self.landmarks = PhraseIndex(landmarks)
 
     def category(self, name: str) -> Category | None:
         return self._categories.get(name)
@@ -59,7 +58,7 @@ class Lexicon:
         return self.findings[finding].labels if finding in self.findings else ()
 
     def importance(self, name: str) -> Importance:
-        """How much a finding or a label matters. One mention of it may matter more or less: see `Mention.importance`."""
+        """How much a finding or a label matters. A mention of it may matter more or less."""
         return self.findings[name].importance if name in self.findings else Importance.INCIDENTAL
 
     def labels_at_least(self, importance: Importance) -> frozenset[str]:
@@ -117,21 +116,15 @@ class Lexicon:
         return tuple(self.file.spellings.get(word, word) for word in words if word not in self.file.fillers)
 
     def plural(self, word: str) -> str:
-        if word in self.file.plurals:
-            return self.file.plurals[word]
-        if word.endswith(("ss", "x", "ch", "sh")):
-            return word + "es"
-        return word if word.endswith("s") else re.sub(r"(?<=[^aeiou])y$", "ie", word) + "s"
+        return self.file.plurals.get(word) or regular_plural(word)
 
     def _expand(self, *patterns: str) -> Iterator[Phrase]:
-        """Spell out `a|b` as either word and `(a)` as an optional word."""
         for pattern in patterns:
             if any(word.startswith("(") != word.endswith(")") for word in pattern.split()):
                 raise InputError(
                     f"The lexicon {self.path} cannot use {pattern!r}. Brackets hold one word: (thin) (walled)."
                 )
-            slots = [word.strip("()").split("|") + [""] * word.startswith("(") for word in pattern.split()]
-            yield from filter(None, (self.words(" ".join(choice)) for choice in product(*slots)))
+            yield from filter(None, map(self.words, spell_out(pattern)))
 
     def _index_phrases(self) -> dict[Phrase, Meaning]:
         file = self.file

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Iterator
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
@@ -93,7 +93,8 @@ class Place(Entry):
 
 class Anatomy(Place):
     normal: str = ""
-    side: str = ""
+    side: Literal["", "left", "right"] = ""
+    ratio_limit: float | None = None
     rules_out: tuple[str, ...] = ()
     denies: tuple[str, ...] = ()
 
@@ -114,6 +115,7 @@ class LexiconFile(BaseModel):
     modifiers: dict[str, tuple[str, ...]] = {}
     landmarks: dict[str, tuple[str, ...]] = {}
     affirming_modifiers: tuple[str, ...] = ()
+    aggravating: tuple[str, ...] = ()
     degrees: tuple[str, ...] = ()
     compounds: dict[str, tuple[str, ...]] = {}
     descriptors: dict[str, Descriptor] = {}
@@ -132,6 +134,7 @@ class LexiconFile(BaseModel):
         sections: dict[str, Container[str]] = {
             "findings": self.findings,
             "anatomy": self.anatomy,
+            "places": [*self.anatomy, *self.locations],
             "modifiers": self.modifiers,
             "landmarks": self.landmarks,
             "concepts": names,
@@ -144,6 +147,7 @@ class LexiconFile(BaseModel):
 
     def _references(self) -> Iterator[tuple[str, Iterable[str], str]]:
         """Each place that names other entries, the names, and the section that must define them."""
+        yield "aggravating", self.aggravating, "modifiers"
         yield "degrees", self.degrees, "modifiers"
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
         for name, finding in self.findings.items():
@@ -154,7 +158,7 @@ class LexiconFile(BaseModel):
         for name, anatomy in self.anatomy.items():
             yield f"anatomy > {name}", anatomy.rules_out + anatomy.denies, "findings"
         for name, descriptor in self.descriptors.items():
-            yield f"descriptors > {name}", descriptor.of, "anatomy"
+            yield f"descriptors > {name}", descriptor.of, "places"
             yield f"descriptors > {name}", filter(None, [*descriptor.of.values(), descriptor.alone]), "findings"
             yield f"descriptors > {name}", filter(None, [descriptor.modifier]), "modifiers"
         for phrase, parts in self.compounds.items():

@@ -18,7 +18,7 @@ plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumotho
 #   acute         also raises a study's priority
 #   critical      also comes first
 # `when` gives another importance for a modifier, place, change or word of the mention. The highest that applies wins.
-# A `sign` that the report explains ("opacity, likely scarring") counts as its explanation does, and is at least notable.
+# A `sign` that the report explains ("opacity, likely scarring") counts as its explanation does, but stays notable.
 findings:
   # Lungs
   lung opacity:
@@ -28,17 +28,19 @@ findings:
     labels: [lung opacity]
     say: an opacity
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
-      air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out]
+      air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out,
+      radiopacity, radio opacity, opacities, whiteout, veiling, infiltrative change|lesion,
+      decreased|reduced|diminished transparency|translucency|transradiancy|lucency]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
       aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
-      bronchiectasis, bronchovascular crowding, density]
+      bronchiectasis, bronchovascular crowding, density, pulmonary contusion, lung abscess, ards]
     rules_out: [consolidation]
     not_at: &outside [limb, joint, abdomen, head, neck]
   consolidation:
     importance: acute
     labels: [consolidation]
     synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram]
-    supports: [pneumonia, atelectasis, aspiration, lung opacity, edema]
+    supports: [pneumonia, atelectasis, aspiration, lung opacity, edema, pulmonary contusion, ards]
   pneumonia:
     importance: acute
     labels: [pneumonia]
@@ -54,6 +56,23 @@ findings:
     synonyms: [atelectases, atelectatic (change), collapse, collapsed]
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
+  pulmonary contusion: {importance: acute, say: a pulmonary contusion, not_at: [soft tissue, limb, head, abdomen],
+    synonyms: [contusion, (pulmonary|lung) laceration, pulmonary|alveolar hemorrhage|haemorrhage]}
+  lung abscess: {importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
+  ards: {importance: acute, located: false, say: ARDS, synonyms: [(acute|adult) respiratory distress syndrome],
+    supports: [edema, lung opacity]}
+  lucency:
+    importance: significant
+    say: a lucency
+    synonyms: [lucent (area|line|focus)]
+    supports: [pneumothorax, pneumomediastinum, pneumoperitoneum, subcutaneous emphysema, pneumopericardium, fracture,
+      bone lesion, bulla, emphysema]
+  air fluid level:
+    importance: significant
+    sign: true
+    say: an air-fluid level
+    synonyms: [fluid level, gas fluid level]
+    supports: [lung abscess, hiatal hernia, pleural effusion, pneumothorax, bowel obstruction]
   volume loss:
     importance: significant
     sign: true
@@ -89,7 +108,8 @@ findings:
     importance: significant
     labels: [lung lesion]
     say: a lung lesion
-    synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary]
+    synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary,
+      thick|thin walled cavity]
     supports: [malignancy, nodule, mass, tuberculosis]
     rules_out: [nodule, mass]
   nodule:
@@ -98,7 +118,7 @@ findings:
     when: {calcified: incidental, partially: significant, partly: significant}
     labels: [lung lesion]
     say: a nodule
-    synonyms: [nodular density, nodularity]
+    synonyms: [nodular density|focus|foci|shadow, nodularity, micronodule]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
   mass:
@@ -208,6 +228,14 @@ findings:
     labels: [pneumothorax]
     say: a pneumothorax
     synonyms: [ptx, pleural air (collection)]
+  absent lung markings:
+    importance: acute
+    say: loss of lung markings
+    synonyms: [no|absent|without (visible|discernible) (peripheral) lung|pulmonary|vascular|bronchovascular markings,
+      absence|lack|loss|devoid of (the) (peripheral) (lung|pulmonary|vascular|bronchovascular) markings]
+    supports: [pneumothorax, bulla]
+  pleural line: {importance: acute, say: a pleural line, synonyms: [(visceral) pleural line|edge, deep sulcus (sign)],
+    supports: [pneumothorax]}
   pleural other:
     importance: significant
     labels: [pleural other]
@@ -255,7 +283,8 @@ findings:
     labels: [enlarged cardiomediastinum]
     located: false
     say: mediastinal widening
-    supports: [lymphadenopathy, aortic aneurysm, aortic ectasia, tortuous aorta, mass]
+    supports: [lymphadenopathy, aortic aneurysm, aortic ectasia, tortuous aorta, mass, aortic injury,
+      mediastinal hematoma]
   pericardial effusion: {importance: acute, located: false, say: a pericardial effusion, synonyms: [pericardial fluid]}
   tortuous aorta:
     importance: incidental
@@ -271,12 +300,21 @@ findings:
     implied: [aorta]
     supports: [aortic aneurysm, tortuous aorta]
   aortic aneurysm: {importance: significant, located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
+  aortic injury: {importance: critical, located: false, implied: [aorta], say: an aortic injury,
+    synonyms: [aortic dissection|rupture|transection|tear, dissection, acute aortic syndrome]}
+  mediastinal hematoma: {importance: critical, located: false, say: a mediastinal hematoma, supports: [aortic injury],
+    synonyms: [mediastinal haematoma|hemorrhage|haemorrhage]}
+  pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism|infarct|infarction]}
+  pneumopericardium: {importance: critical, located: false}
+  diaphragmatic injury: {importance: critical, say: a diaphragmatic injury, synonyms: [diaphragmatic rupture|tear]}
+  bowel obstruction: {importance: acute, located: false, synonyms: [volvulus]}
   aortic calcification:
     importance: incidental
     labels: [aortic calcification]
     implied: [aorta]
     located: false
-    synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma]
+    synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma, aortic sclerosis,
+      arteriosclerosis]
     supports: [calcification]
   enlarged pulmonary artery:
     importance: significant
@@ -310,7 +348,8 @@ findings:
     importance: critical
     located: false
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
-      intraperitoneal|subdiaphragmatic (free) air|gas]
+      intraperitoneal|subdiaphragmatic (free) air|gas,
+      air|gas under|below|beneath (the|both) (right|left) diaphragm|hemidiaphragm]
   subcutaneous emphysema:
     importance: acute
     implied: [soft tissue]
@@ -324,6 +363,7 @@ findings:
     say: a fracture
     synonyms: [fractured, fx]
     supports: [vertebral deformity, rib deformity]
+  dislocation: {importance: acute, say: a dislocation, synonyms: [dislocated]}
   vertebral deformity:
     importance: significant
     when: {old: incidental, chronic: incidental, stable: incidental}
@@ -343,7 +383,9 @@ findings:
     importance: incidental
     labels: [degenerative changes]
     synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
-      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish]
+      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
+      disc|disk|joint space narrowing, spur, degeneration, arthrosis, spondyloarthrosis, syndesmophyte,
+      diffuse idiopathic skeletal hyperostosis]
   scoliosis:
     importance: incidental
     labels: [scoliosis]
@@ -378,8 +420,8 @@ findings:
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     importance: notable
-    device: {belongs_in: [superior vena cava, brachiocephalic vein], misplaced_in: [right ventricle, neck, side vein, artery,
-      pleural space, lung]}
+    device: {belongs_in: [superior vena cava, brachiocephalic vein], misplaced_in: [right ventricle, neck, side vein,
+      artery, pleural space, lung]}
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
@@ -440,11 +482,18 @@ findings:
     labels: [surgical changes]
     located: false
     say: sternotomy changes
-    synonyms: [(midline|median) sternotomy (change|wire|suture), (sternal|sternotomy) wire fracture,
-      fractured (upper|lower|superior|inferior|top|first|second) (median) (sternal|sternotomy) wire,
-      fracture of (the|a) (upper|lower|superior|inferior|top|first|second) (sternal|sternotomy) wire,
-      sternal wire|suture, cabg, (coronary) (artery) bypass (graft|grafting|surgery)]
+    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture|cerclage, cabg,
+      (coronary) (artery) bypass (graft|grafting|surgery)]
     supports: [surgical changes]
+  sternal wire fracture:
+    importance: notable
+    labels: [surgical changes]
+    located: false
+    say: a sternal wire fracture
+    synonyms: [(sternal|sternotomy) wire fracture,
+      fractured (upper|lower|superior|inferior|top|first|second) (median) (sternal|sternotomy) wire,
+      fracture of (the|a) (upper|lower|superior|inferior|top|first|second) (sternal|sternotomy) wire]
+    supports: [surgical changes, sternotomy]
   surgical clips:
     importance: incidental
     labels: [surgical changes]
@@ -476,7 +525,9 @@ anatomy:
       emphysema, copd, heart failure]
   heart:
     normal: The heart is normal in size.
-    synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial]
+    synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
+      ctr, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart]
+    ratio_limit: 0.5
     rules_out: [cardiomegaly]
     denies: [cardiomegaly]
   mediastinum:
@@ -490,13 +541,14 @@ anatomy:
     synonyms: [lung field|parenchyma, pulmonary parenchyma]
     rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
       fibrosis, interstitial lung disease]
+  hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces]}
   lung volumes:
     normal: Lung volumes are normal.
-    synonyms: [(lung|pulmonary) volume, inflation, expansion]
+    synonyms: [lung|pulmonary volume, volumes, volume of (the|both) lung, inflation, expansion]
     rules_out: [low lung volumes, hyperinflation]
   pleura:
     normal: The pleural spaces are clear.
-    synonyms: [pleural (space|surface), pleurae]
+    synonyms: [pleural (space|surface|cavity), pleurae]
     rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other]
   pulmonary vasculature:
     normal: The pulmonary vasculature is normal.
@@ -531,7 +583,8 @@ anatomy:
     normal: The costophrenic angles are sharp.
     at: at the costophrenic angle
     both: at both costophrenic angles
-    synonyms: [costophrenic (sulcus|recess), cp angle, sulcus]
+    synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural recess|sinus,
+      costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
   middle lobe: {normal: The middle lobe is clear., at: in the middle lobe, side: right}
@@ -551,7 +604,7 @@ anatomy:
     synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body,
       t 1|2|3|4|5|6|7|8|9|10|11|12]}
   lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral),
-    l 1|2|3|4|5]}
+    l 1|2|3|4|5|spine]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
     synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
   soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous,
@@ -569,15 +622,16 @@ anatomy:
   limb: {normal: The limbs are unremarkable., synonyms: [extremity, knee, ankle, elbow, wrist, hip, leg, foot, marrow]}
 
 locations:
-  left: {synonyms: [left sided, lt]}
-  right: {synonyms: [right sided, rt]}
-  bilateral: {synonyms: [bilaterally, both, left|right (greater|worse|larger) than (the) left|right, either side]}
+  left: {synonyms: [left sided, lt, l]}
+  right: {synonyms: [right sided, rt, r]}
+  bilateral: {synonyms: [bilaterally, both, left|right (greater|worse|larger) than (the) left|right, either side,
+    l|r than l|r, b/l, bilat]}
   base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar,
-    lower lung|zone (zone|field)]}
+    lower lung|zone (zone|field), lower field]}
   apex: {at: at the apex, both: at both apices, synonyms: [lung apex, apical]}
-  upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field)]}
+  upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field), upper field]}
   mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung,
-    midzone]}
+    midzone, mid|middle field]}
   retrocardiac: {at: in the retrocardiac region, synonyms: [behind the heart]}
   paratracheal: {at: in the paratracheal region}
 
@@ -588,7 +642,8 @@ landmarks:
     short of (the) carina, supracarinal]
   carina: [carinal, tracheal bifurcation]
   bronchus: [bronchi, bronchial, mainstem, main stem, endobronchial, airway, below|beyond|past (the) carina]
-  pharynx: [hypopharynx, oropharynx, larynx, glottis, vocal cord, mouth, above (the) thoracic inlet, above (the) clavicle]
+  pharynx: [hypopharynx, oropharynx, larynx, glottis, vocal cord, mouth, above (the) thoracic inlet,
+    above (the) clavicle]
   esophagus: [oesophagus, esophageal, midesophagus, above (the) (left) diaphragm|hemidiaphragm]
   gastroesophageal junction: [ge|eg|go|gastrooesophageal|esophagogastric|oesophagogastric junction, gej, goj, cardia,
     gastro esophageal junction]
@@ -641,6 +696,9 @@ modifiers:
 # Two of these make a range: "small to moderate".
 degrees: [borderline, minimal, mild, small, moderate, large, severe]
 
+# With one of these, an incidental finding is notable and a notable one significant.
+aggravating: [large, severe]
+
 # A denial says "no large effusion" but not "no small effusion", so these end its reach over a list.
 affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy,
   streaky]
@@ -667,6 +725,9 @@ compounds:
   pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
   pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
   calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]
+  free air|gas in|within (the) pleural: [pneumothorax]
+  free air|gas in|within (the) left pleural: [left, pneumothorax]
+  free air|gas in|within (the) right pleural: [right, pneumothorax]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -676,7 +737,9 @@ compounds:
 descriptors:
   enlargement:
     synonyms: [enlarged, enlargement, large, big, increased in size, increase in size,
-      above (the) (upper) limit|limits of normal]
+      larger|bigger|greater than normal|expected|usual,
+      above|beyond|exceeds|exceed|exceeding|outside|over (the) (upper) limit|limits|range of normal,
+      above|beyond|exceeds|exceed|exceeding|outside (the) (upper) normal (limit|limits|range|size)]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -691,7 +754,7 @@ descriptors:
       interstitium: interstitial markings}
   borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
-  widening: {synonyms: [widened, widening, wide], of: {mediastinum: enlarged cardiomediastinum}}
+  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than normal|expected|usual], of: {mediastinum: enlarged cardiomediastinum}}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
   tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta},
@@ -708,15 +771,31 @@ descriptors:
     alone: calcification
   elevation: {synonyms: [elevated, elevation, raised], of: {diaphragm: elevated hemidiaphragm}}
   flattening: {synonyms: [flattened, flattening, flat], of: {diaphragm: flattened diaphragm}}
-  blunting: {synonyms: [blunted, blunting], of: {costophrenic angle: costophrenic blunting},
-    alone: costophrenic blunting}
+  blunting: {synonyms: [blunted, blunting], alone: costophrenic blunting,
+    of: {costophrenic angle: costophrenic blunting, pleura: costophrenic blunting, base: costophrenic blunting}}
+  effacement:
+    synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow]
+    of: {costophrenic angle: costophrenic blunting}
+  shadow:
+    synonyms: [shadow, opaque, hazy, haze, clouding, condensation, airless]
+    of: {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
+      lingula: lung opacity, base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
+      retrocardiac: lung opacity, hemithorax: lung opacity}
+  gas:
+    synonyms: [air, gas]
+    of: {pleura: pneumothorax, mediastinum: pneumomediastinum, soft tissue: subcutaneous emphysema,
+      pericardium: pneumopericardium}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
-    synonyms: [lesion]
+    synonyms: [lesion, cavity]
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
-      lingula: lung lesion, bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
-  fluid: {synonyms: [fluid], of: {pleura: pleural effusion}}
+      lingula: lung lesion, base: lung lesion, apex: lung lesion, upper zone: lung lesion, mid zone: lung lesion,
+      bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
+  fluid:
+    synonyms: [fluid, liquid]
+    of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
+      base: pleural effusion, pericardium: pericardial effusion}
   deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation,
     mediastinum: mediastinal shift}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
@@ -728,11 +807,11 @@ descriptors:
 cues:
   # Denies what follows.
   negation: [no, not, without, with no, neither, negative for, free of|from, clear of, absence|lack of, nothing, never,
-    rather than, instead of, w/o, nil, no longer,
+    rather than, instead of, w/o, not associated|accompanied with|by, nil, no longer,
     no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
     cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
-  absence: [absent, none, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
+  absence: [absent, none, neg, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
     excluded, ruled out, discontinued,
     taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
@@ -757,16 +836,20 @@ cues:
     raise|raises|raising (the) concern|possibility|question|suspicion]
   # Introduces a conclusion that is as certain as the words around it.
   conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,
-    indicating, indicative of, due|secondary|related|attributable to]
+    indicating, indicative of, due|secondary|related|attributable|owing to, caused|explained by, on account of,
+    as a result of]
   # Findings that are asked about, remembered or planned for, and not observed.
   hypothetical: [history|hx of, h/o, "history|indication|reason|question :",
     evaluate|evaluation|assess|assessment|screening for,
     may|might|could|can obscure|mask|hide, for evaluation|assessment of, look|looking|monitor for, recommend,
     recommendation, recommended|advised for|to, if (there), should there,
     to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for,
-    sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until]
+    sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until, awaiting, prior to,
+    pending, scheduled|listed|candidate|planned for, planned, proposed, ahead of, in preparation for, before (the) planned,
+    will need|require|undergo]
   # The same, said afterwards: "fractures may not be visible".
-  disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked]
+  disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
+    is|are|was|has planned|scheduled|proposed|anticipated|contemplated|pending|awaited]
   # The finding is still there, however it has changed.
   persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
     improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing,
@@ -776,6 +859,7 @@ cues:
     withdrawn|pulled back|by|to|into|slightly|approximately, withdrawn|pulled 1|2|3|4|5]
   # Looks like a denial, but says that what follows is still there.
   no_change: [(with) no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
+    (with) no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
   normal: [normal, low normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
@@ -796,7 +880,7 @@ cues:
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
   preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from,
-    to]
+    to, behind, beneath, under, below, above, beyond, through, by, into]
   article: [a, an, the, new]
   # Takes its finding for granted: "no kinking of the catheter" does not deny the catheter.
   definite: [the]
@@ -814,7 +898,8 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   excluded from, that|think|believe there, monitoring|external device, "? yes",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
-  respiratory|renal|hardware failure,
+  respiratory|renal|hardware failure, than normal, nipple|breast|vascular|summation|companion shadow,
+  gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, breast implant|prosthesis, oxygen tubing,
   not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
   not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
   not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in

@@ -43,4 +43,5 @@ def from_version_1(content: Content, bundled: Content) -> Content:
         inherited = {field: known[field] for field in _NEW_FIELDS if field in known}
         findings[name] = inherited | finding.model_dump(exclude={"acute"}) | {"importance": importance.name}
     kept = old.model_dump(exclude={"findings", "pathologies"})
-    return {"landmarks": bundled["landmarks"]} | kept | {"findings": findings}
+    aggravating = [name for name in bundled["aggravating"] if name in content.get("modifiers", ())]
+    return {"landmarks": bundled["landmarks"], "aggravating": aggravating} | kept | {"findings": findings}

@@ -8,9 +8,11 @@ from pathlib import Path, PurePosixPath
 import spacy
 from spacy.language import Language
 
-from cxr_report.clinical.annotator.descriptors import resolve_descriptors
-from cxr_report.clinical.annotator.mentions import mentions_of
-from cxr_report.clinical.annotator.terms import Span, Term, TermFinder
+from cxr_report.clinical.annotator.findings.descriptors import resolve_descriptors
+from cxr_report.clinical.annotator.findings.mentions import mentions_of
+from cxr_report.clinical.annotator.results import Span
+from cxr_report.clinical.annotator.text.terms import TermFinder
+from cxr_report.clinical.annotator.text.words import Term
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import reconcile, strongest
 from cxr_report.clinical.lexicon import TOKEN, Lexicon, default_lexicon

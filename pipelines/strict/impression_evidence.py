@@ -3,9 +3,8 @@
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from cxr_report.clinical.annotator import Sentence, annotate, default_annotator
-from cxr_report.clinical.annotator.mentions import Mention
-from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.annotator import Mention, Sentence, annotate, default_annotator
+from cxr_report.clinical.annotator.text.words import Term
 from cxr_report.clinical.audit import Discrepancy, audit
 from cxr_report.clinical.facts import SIDES, contradictions, sides_of, statuses
 from cxr_report.clinical.lexicon.file_format import Cue

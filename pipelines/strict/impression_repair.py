@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from cxr_report.clinical.annotator import Sentence, annotate
-from cxr_report.clinical.annotator.mentions import Mention
+from cxr_report.clinical.annotator import Mention, Sentence, annotate
 from cxr_report.clinical.facts import plain_sentence, sides, sides_of
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.lexicon.file_format import Cue

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
-from cxr_report.clinical.annotator.segments import INFERENCES, Segment
-from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
+from cxr_report.clinical.annotator.text.words import Term, Word
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import Status
 
 # None: the finding is mentioned but not observed, as in a history or a recommendation.
@@ -14,6 +15,8 @@ Asserted = dict[Term, Status | None]
 
 _ASSERTING = (Cue.NEGATION, Cue.ABSENCE, Cue.DOUBT, Cue.HEDGE)
 _STATING = (Cue.VERB, Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
+_SHOWS = ("show", "demonstrate", "reveal")
+_FUNCTION_WORDS = frozenset({Kind.GLUE, Kind.OBSERVED, Kind.QUALIFIER, Kind.MODAL, Kind.GRADE})
 
 
 def _list_opener(segments: Sequence[Segment], index: int) -> Segment:
@@ -23,7 +26,7 @@ def _list_opener(segments: Sequence[Segment], index: int) -> Segment:
     return segments[index]
 
 
-def _closed_by_or(segments: Sequence[Segment], index: int) -> bool:
+def closed_by_or(segments: Sequence[Segment], index: int) -> bool:
     """Whether a segment is an item of a list that goes on to an "or", as denials do."""
     for segment in segments[index:]:
         if not segment.continues_list or segment.has(*_ASSERTING):
@@ -50,20 +53,48 @@ def _is_specific(segment: Segment, lexicon: Lexicon) -> bool:
     if any(term.is_any(Cue.VERB) for term in lead) or (lead and lead[0].is_any(Cue.ARTICLE)):
         return True
     affirming = lexicon.file.affirming_modifiers
-    return bool(segment.findings) and any(
-        term.locations or any(name in affirming for name in term.modifiers) for term in segment.terms
+    return bool(segment.findings) and (
+        any(term.locations or any(name in affirming for name in term.modifiers) for term in segment.terms)
+        or any(word.kind == Kind.NUMBER or word.text == "yes" for word in segment.words)
     )
+
+
+def _is_second_clause(segments: Sequence[Segment], index: int) -> bool:
+    """Whether an item after a comma has a verb that the list does not share: "no pneumothorax, effusion is present"."""
+    segment, opener = segments[index], _list_opener(segments, index - 1)
+    has_verb = segment.has(Cue.VERB) or any(word.text in ("present", "noted") for word in segment.words)
+    is_whole = opener is segments[index - 1] or opener.has(Cue.VERB)
+    return Cue.COMMA in segment.links and has_verb and is_whole and bool(opener.findings)
+
+
+def _denies_something_expected(words: Iterable[Word]) -> bool:
+    """Whether a denial so far is itself a sign, as in "no lung markings" or "is not delineated", and explains nothing."""
+    kinds = set()
+    for word in words:
+        if word.has(Cue.NEGATION, Cue.ABSENCE):
+            kinds = set()
+        elif word.kind not in _FUNCTION_WORDS:
+            kinds.add(Kind.ABNORMAL if word.names_finding else word.kind)
+    return bool(kinds) and kinds.isdisjoint({Kind.ABNORMAL, Kind.CARRIER})
+
+
+def _words_since_denial(segments: Sequence[Segment], index: int) -> list[Word]:
+    start = index
+    while start and not segments[start].has(Cue.NEGATION, Cue.ABSENCE):
+        start -= 1
+    return [word for segment in segments[start : index + 1] for word in segment.words]
 
 
 def _starts_afresh(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> bool:
     """Whether the words after a comma or "and" are a new statement, and not the next item of a list."""
     segment = segments[index]
-    if _closed_by_or(segments, index) or Cue.OR in segment.links:
+    if closed_by_or(segments, index) or Cue.OR in segment.links:
         return False
     if (
         Cue.BREAK in segment.links
         or segment.has(Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
         or _is_complete(segments[index - 1])
+        or (status == Status.ABSENT and _is_second_clause(segments, index))
     ):
         return True
     if Cue.COMMA not in segment.links and not segment.has(Cue.VERB):
@@ -79,6 +110,8 @@ def _opening_status(segments: Sequence[Segment], index: int, status: Status | No
     segment = segments[index]
     if segment.follows(Cue.STOP, Cue.NO_CHANGE):
         status = Status.PRESENT
+    elif status == Status.ABSENT and segment.follows(*INFERENCES):
+        status = Status.PRESENT if _denies_something_expected(_words_since_denial(segments, index - 1)) else status
     elif Cue.WITH in segment.links:
         status = status and Status.PRESENT
     elif status != Status.PRESENT and segment.continues_list and _starts_afresh(segments, index, status, lexicon):
@@ -106,6 +139,14 @@ def _offers_alternative(segments: Sequence[Segment], index: int) -> bool:
     return index > 0 and Cue.VERSUS in segment.links
 
 
+def _is_one_subject(segments: Sequence[Segment]) -> bool:
+    """Whether all before the verb is one noun phrase: "the pneumothorax noted after the biopsy has resolved"."""
+    words = [word for segment in segments for word in [*segment.link_words, *segment.words]]
+    definite = words[0].has(Cue.DEFINITE) or words[0].kind == Kind.COMPARISON
+    unbroken = not any(segment.has(Cue.VERB) for segment in segments[:-1]) and not any(w.text in ",;" for w in words)
+    return definite and unbroken
+
+
 def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator[Term]:
     """The findings that a trailing cue speaks of: "effusion and pneumothorax are not seen"."""
     segment = segments[index]
@@ -119,8 +160,10 @@ def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator
     yield from found
     if not found:
         # The subject lies further back: "the opacity at the base and the apex has resolved".
-        has_own_subject = any(term.anatomy for term in before) and not segments[index - 1].has(Cue.PREPOSITION)
-        if has_own_subject or not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE)):
+        if segment.has_own_subject and not _is_one_subject(segments[: index + 1]):
+            return
+        is_answer = len(segment.words) == len(cue.words) and (index == len(segments) - 1 or cue.is_any(Cue.NEGATION))
+        if not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE) or is_answer):
             return
     conjoined = any(term.is_any(Cue.COLON) for term in before)
     for at in range(index, 0, -1):
@@ -134,20 +177,31 @@ def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator
         found = found or previous.findings
 
 
+def _starts_adjunct(term: Term) -> bool:
+    return term.is_any(Cue.PREPOSITION) and term.words[0].text not in ("of", "to")
+
+
 def _points_ahead(segments: Sequence[Segment], index: int, position: int) -> bool:
     """Whether a cue stands before what it governs ("resolved effusion") and not after ("effusion resolved")."""
     segment = segments[index]
     cue, before, after = segment.terms[position], segment.terms[:position], segment.terms[position + 1 :]
     governed = list(takewhile(lambda term: not term.is_any(Cue.NEGATION, Cue.COLON), after))
+    if not cue.is_any(Cue.NEGATION, Cue.DOUBT) and (before or segment.has_own_subject):
+        # "The heart border is not seen behind the consolidation" is about the border.
+        governed = list(takewhile(lambda term: not _starts_adjunct(term), governed))
     leads_to_finding = any(term.findings for term in governed)
     if cue.is_any(Cue.NORMAL, Cue.ABSENCE, Cue.HEDGE) and any(term.is_any(Cue.COLON) for term in after):
         return False  # The next finding is the next heading.
     if not cue.is_any(Cue.ABSENCE, Cue.HEDGE):
         answers_heading = bool(before) and before[-1].is_any(Cue.COLON) and any(term.findings for term in before)
-        return leads_to_finding or not answers_heading
+        answers_item = segment.words[-1] is cue.words[0] and cue.words[0].text in ("no", "nil")
+        return leads_to_finding or not (answers_heading or answers_item)
     if leads_to_finding:
         return not cue.is_any(Cue.NORMAL)
     following = segments[index + 1 : index + 2]
+    guess = cue.trail[:1] if len(cue.words) == 1 else ()
+    if cue.is_any(Cue.HEDGE) and any(word.kind in (Kind.UNKNOWN, Kind.ABNORMAL, Kind.QUALIFIER) for word in guess):
+        return True  # "Likely benign" doubts the cause, and not the finding.
     if cue.is_any(Cue.HEDGE) and (
         any(term.modifiers for term in after) or any(s.follows(*INFERENCES) for s in following)
     ):
@@ -184,10 +238,15 @@ def assert_findings(segments: Sequence[Segment], lexicon: Lexicon) -> Asserted:
                 asserted[term] = status and (Status.ABSENT if term.is_any(Cue.ABSENCE) else status)
             elif Cue.HYPOTHETICAL in term.cues:
                 status = None
+            elif status is None and term.is_any(Cue.VERB) and term.words[0].text.startswith(_SHOWS):
+                status = Status.PRESENT  # "The film before pacemaker insertion shows an effusion"
             elif Cue.DISCLAIMER in term.cues:
                 asserted.update(dict.fromkeys(_subject(segments, index, position)))
             elif Cue.DEFINITE in term.cues and status == Status.ABSENT:
                 status = Status.PRESENT if _is_taken_for_granted(segments, index, position) else status
+            elif status == Status.ABSENT and term.cues and _starts_adjunct(term):
+                lead = [word for word in _words_since_denial(segments, index) if word.start < term.start]
+                status = Status.PRESENT if _denies_something_expected(lead) else status
             elif status and term.is_any(*_ASSERTING):
                 cued = Status.ABSENT if term.is_any(Cue.NEGATION, Cue.ABSENCE) else Status.UNCERTAIN
                 if not _points_ahead(segments, index, position):

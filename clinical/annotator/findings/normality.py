@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from cxr_report.clinical.annotator.segments import Segment, coordinated
-from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.annotator.text.segments import Segment, coordinated
+from cxr_report.clinical.annotator.text.words import Term
 from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind
 
 
 def _has_anatomy(terms: Sequence[Term]) -> bool:
@@ -50,8 +51,20 @@ def normal_anatomy(segments: Sequence[Segment]) -> Iterator[list[Term]]:
                 takewhile(lambda t: not (t.findings or t.is_any(Cue.VERB, Cue.NEGATION)), segment.terms[start:])
             )
             subject = _subject(segments, index, before) if _has_anatomy(before) or not _has_anatomy(after) else []
+            if not (_has_anatomy(subject) or (segment.has(Cue.VERB) and not after)):
+                subject = _object(segments, index, after)
             yield (
-                subject
-                if _has_anatomy(subject) or (segment.has(Cue.VERB) and not after)
-                else _object(segments, index, after)
+                [term for term in subject if "trachea" in term.anatomy]
+                if _is_about_position(segments, index)
+                else subject
             )
+
+
+def _is_about_position(segments: Sequence[Segment], index: int) -> bool:
+    """Whether only the position is normal, which says nothing of a heart's size."""
+    words = segments[index].words
+    if not any(word.kind == Kind.POSITION or word.text == "midline" for word in words):
+        return False
+    bare = takewhile(lambda segment: segment.continues_list and segment.is_bare, segments[index + 1 :])
+    words = [*words, *(word for segment in bare for word in segment.words)]
+    return not any(word.kind == Kind.SIZE for word in words)

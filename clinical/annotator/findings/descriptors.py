@@ -3,19 +3,35 @@
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from cxr_report.clinical.annotator.segments import INFERENCES, Segment, coordinated, split_segments
-from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment, coordinated, split_segments
+from cxr_report.clinical.annotator.text.words import Term, Word
+from cxr_report.clinical.facts import SIDES
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind
 
 
 def _anatomy(terms: Sequence[Term]) -> list[str]:
-    return [name for term in terms for name in term.anatomy]
+    return [name for term in terms for name in term.anatomy + term.locations if name not in SIDES]
 
 
 def _nearest(terms: Sequence[Term]) -> Sequence[Term]:
     """The terms after the last "normal", which has used up the anatomy before it."""
     return list(takewhile(lambda term: not term.is_any(Cue.NORMAL), reversed(terms)))[::-1]
+
+
+def _has_rival(segment: Segment, term: Term) -> bool:
+    """Whether a descriptor is beside something that the lexicon has no concept for: "the stomach is enlarged"."""
+    beside = [*(word for word in segment.words if word.start < term.start and segment.has(Cue.VERB)), *term.trail[:1]]
+    return any(word.term is None and word.kind in (Kind.STRUCTURE, Kind.UNKNOWN) for word in beside)
+
+
+def _stands_alone(segment: Segment, term: Term, finding: str, lexicon: Lexicon) -> bool:
+    """ "Tortuous" means the aorta only where nothing else is named."""
+    implied = lexicon.findings[finding].implied
+    others = (other for other in segment.terms if other is not term)
+    named = any(set(other.anatomy) - set(implied) or (other.findings and not other.descriptors) for other in others)
+    return not implied or not (named or _has_rival(segment, term))
 
 
 def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: bool) -> Iterator[list[str]]:
@@ -28,37 +44,41 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     if len(ahead) < len(after) and after[len(ahead)].findings and not any(later.cues for later in ahead):
         yield [] if ambiguous else _anatomy(ahead)
         return
-    yield from (list(later.anatomy) for later in reversed(ahead))
+    yield from (_anatomy([later]) for later in reversed(ahead))
     if (ahead and ahead[0].anatomy) or (ambiguous and segment.findings):
         return
-    if _anatomy(before):
+    if any(earlier.anatomy for earlier in before):
         yield _anatomy(_nearest(coordinated(segments, index, before)))
         return
-    if _anatomy(ahead):
+    yield _anatomy(before)
+    if any(later.anatomy for later in ahead) or _has_rival(segment, term):
         return
     for following in takewhile(lambda later: later.continues_list, segments[index + 1 : index + 3]):
         if not segment.has(Cue.VERB) and any(later.descriptors or later.findings for later in following.terms[:2]):
             yield _anatomy(following.terms)  # "Ectatic and tortuous aorta"
     reaches_back = is_noun or not (segment.follows(Cue.WITH) or (ambiguous and segment.follows(Cue.COMMA)))
     if reaches_back and not segment.follows(*INFERENCES):
-        subjects = (earlier.terms for earlier in reversed(segments[:index]) if _anatomy(earlier.terms))
+        subjects = (earlier.terms for earlier in reversed(segments[:index]) if any(t.anatomy for t in earlier.terms))
         yield _anatomy(_nearest(next(subjects, [])))  # "The aorta is tortuous and ectatic"
 
 
-def resolve_descriptors(terms: Sequence[Term], lexicon: Lexicon) -> None:
+def resolve_descriptors(terms: Sequence[Term], lexicon: Lexicon, opening: Sequence[Word] = ()) -> None:
     """Turn each descriptor that has its anatomy into the finding that they name."""
     if not any(term.descriptors for term in terms):
         return
     for term in terms:  # In "calcified and tortuous aorta", the second finding holds the anatomy of the first.
         term.anatomy += tuple(place for name in term.findings for place in lexicon.findings[name].implied)
-    segments = split_segments(terms)
+    segments = split_segments(terms, opening)
     resolved = []
     for index, segment in enumerate(segments):
         for position, term in enumerate(segment.terms):
             for descriptor in (lexicon.file.descriptors[name] for name in term.descriptors):
                 partners = _partners(segments, index, position, is_noun=bool(descriptor.alone))
                 named = ([descriptor.of[name] for name in anatomy if name in descriptor.of] for anatomy in partners)
-                if findings := next(filter(None, named), [descriptor.alone] if descriptor.alone else []):
+                findings = next(filter(None, named), [])
+                if not findings and descriptor.alone and _stands_alone(segment, term, descriptor.alone, lexicon):
+                    findings = [descriptor.alone]
+                if findings:
                     resolved.append((term, findings, descriptor.modifier))
                     break
     for term, findings, modifier in resolved:

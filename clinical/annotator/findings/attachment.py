@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from itertools import pairwise
 
-from cxr_report.clinical.annotator.segments import Segment
-from cxr_report.clinical.annotator.terms import Term
+from cxr_report.clinical.annotator.text.segments import Segment
+from cxr_report.clinical.annotator.text.words import Term
 from cxr_report.clinical.lexicon.file_format import Cue
 
 
@@ -23,7 +23,7 @@ def _owner_within(segment: Segment, position: int) -> Term:
     return earlier[-1]
 
 
-def _owner_elsewhere(segments: Sequence[Segment], index: int) -> Term | None:
+def owner_elsewhere(segments: Sequence[Segment], index: int) -> Term | None:
     """The finding described by a segment that names none, such as "left" in "left and right effusions"."""
     segment = segments[index]
     if Cue.ASIDE in segment.links or segment.has(Cue.NORMAL, Cue.HYPOTHETICAL, Cue.VERB):
@@ -47,22 +47,22 @@ def _owner_elsewhere(segments: Sequence[Segment], index: int) -> Term | None:
     return previous[0] if previous else None
 
 
-def attach_details(segments: Sequence[Segment]) -> dict[Term, list[Term]]:
-    """The terms that describe each finding."""
+def attach_details(segments: Sequence[Segment]) -> dict[Term, list[tuple[int, Term]]]:
+    """The terms that describe each finding, each with the index of its segment."""
     described = defaultdict(list)
     for index, segment in enumerate(segments):
         details = [(at, t) for at, t in enumerate(segment.terms) if t.locations or t.anatomy or t.modifiers]
         if segment.findings:
             for position, term in details:
-                described[_owner_within(segment, position)].append(term)
-        elif details and (owner := _owner_elsewhere(segments, index)):
-            described[owner] += [term for _, term in details]
+                described[_owner_within(segment, position)].append((index, term))
+        elif details and (owner := owner_elsewhere(segments, index)):
+            described[owner] += [(index, term) for _, term in details]
     # Alternatives are in one place: "atelectasis or scarring at the left base".
     for previous, segment in pairwise(segments):
         if previous.findings and segment.findings and segment.follows(Cue.OR, Cue.VERSUS):
             pair = described[previous.findings[-1]], described[segment.findings[0]]
-            first, second = (any(term.locations for term in terms) for terms in pair)
+            first, second = (any(term.locations for _, term in terms) for terms in pair)
             if first != second:
                 placed, unplaced = pair if first else pair[::-1]
-                unplaced += [term for term in placed if term.locations or term.anatomy]
+                unplaced += [(at, term) for at, term in placed if term.locations or term.anatomy]
     return described

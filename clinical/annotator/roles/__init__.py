@@ -1,0 +1,1 @@
+"""What each sentence is for, and whether all of it was understood."""

@@ -1,0 +1,90 @@
+"""Cues that no list of phrases can hold: those spread over several words, and those that only the layout gives."""
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from cxr_report.clinical.annotator.text.words import Term, Word
+from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
+
+_CAPITALISED = re.compile(r"\s+[A-Z][a-z]")
+_REACH = 9
+"""How many words may lie between "cannot" and "exclude"."""
+
+
+def mend_cues(words: Sequence[Word]) -> None:
+    exclusion = vocabulary().sets.exclusion
+    for index, word in enumerate(words):
+        if word.text in exclusion and not word.has(Cue.HEDGE):
+            _mend_exclusion(words, index)
+    if any(word.kind in (Kind.RESOLVED, Kind.SMALLER) for word in words):
+        for kind, group in groupby(words, lambda word: word.kind):
+            run = list(group)
+            if kind == Kind.RESOLVED and not any(word.term for word in run):  # "Fully reabsorbed"
+                _make_cue(run, Cue.ABSENCE)
+            elif kind == Kind.SMALLER:  # "Somewhat cleared"
+                for word in run:
+                    if word.term and word.has(Cue.ABSENCE, Cue.NEGATION):
+                        word.term.cues = frozenset({Cue.PERSISTENCE})
+
+
+def _make_cue(words: Sequence[Word], cue: Cue) -> None:
+    term = Term(words[0].start, words[-1].end, True, cues=frozenset({cue}), words=words)
+    for word in words:
+        word.term = term
+
+
+def _mend_exclusion(words: Sequence[Word], index: int) -> None:
+    """ "It was not possible to rule out" and "neither can be excluded" are doubts, though they hold a denial."""
+    word = words[index]
+    stop = index + 1 + sum(later.term is word.term for later in words[index + 1 : index + 4] if word.term)
+    for start in range(index - 1, max(index - _REACH, -1), -1):
+        earlier = words[start]
+        if earlier.names_finding or earlier.has(Cue.COMMA, Cue.STOP, Cue.BREAK):
+            break
+        if earlier.has(Cue.NEGATION) or earlier.text in vocabulary().sets.inability:
+            while start and earlier.term and words[start - 1].term is earlier.term:
+                start -= 1
+            return _make_cue(words[start:stop], Cue.HEDGE)
+    if any(earlier.kind == Kind.MODAL for earlier in words[max(index - 3, 0) : index]):
+        for earlier in reversed(words[max(index - 3 * _REACH, 0) : index]):
+            if earlier.term and word.term and earlier.has(Cue.NEGATION):
+                earlier.term.cues, word.term.cues = frozenset({Cue.DOUBT}), frozenset({Cue.HEDGE})
+                break
+    return None
+
+
+def restore_links(text: str, terms: Sequence[Term]) -> list[Term]:
+    """Add the links that a writer left to a capital, a line end, an article or the next heading."""
+    starts_heading = _later_headings(terms)
+    linked = list(terms[:1])
+    for term in terms[1:]:
+        link = Cue.STOP if term in starts_heading else linked[-1].findings and _lost_link(text, linked[-1], term)
+        if link:
+            linked.append(Term(term.start, term.start, True, cues=frozenset({link})))
+        linked.append(term)
+    return linked
+
+
+def _lost_link(text: str, finding: Term, term: Term) -> Cue | None:
+    """What follows a finding with no punctuation: "No effusion Emphysema"."""
+    if text[finding.start].islower() and _CAPITALISED.match(text, finding.end):
+        return Cue.STOP
+    if term.cues:
+        return Cue.BREAK if term.touches and Cue.ARTICLE in term.cues else None
+    return Cue.BREAK if text.find("\n", finding.end, term.start) >= 0 else None
+
+
+def _later_headings(terms: Sequence[Term]) -> set[Term]:
+    """The first term of each field after the first: "Pneumothorax: no Pleural effusion: yes"."""
+    colons = [index for index, term in enumerate(terms) if Cue.COLON in term.cues]
+    starts = set()
+    for previous, colon in zip(colons, colons[1:], strict=False):
+        start = colon - 1
+        while start - 1 > previous and terms[start].touches and terms[start - 1].locations and terms[start - 2].cues:
+            start -= 1
+        if start > previous and (terms[start].findings or terms[start].anatomy):
+            if not terms[start - 1].is_any(Cue.AND, Cue.OR):
+                starts.add(terms[start])
+    return starts

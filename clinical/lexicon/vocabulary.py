@@ -1,0 +1,81 @@
+"""The words of reports that are not concepts. Every lexicon shares them."""
+
+from enum import StrEnum, auto
+from functools import cache
+from pathlib import Path
+from typing import NamedTuple
+
+from cxr_report.clinical.lexicon.file_format import read_yaml
+from cxr_report.clinical.lexicon.phrases import TOKEN, Phrase, PhraseIndex, regular_plural, spell_out
+
+ANY_NUMBER = "0"
+
+
+class Kind(StrEnum):
+    """What a word does in a sentence. `vocabulary.yaml` explains those that it lists."""
+
+    GLUE = auto()
+    OBSERVED = auto()
+    CARRIER = auto()
+    STRUCTURE = auto()
+    ATTRIBUTE = auto()
+    SIZE = auto()
+    RATIO = auto()
+    POSITION = auto()
+    NORMAL = auto()
+    QUALIFIER = auto()
+    ABNORMAL = auto()
+    INCIDENTAL = auto()
+    DEVICE = auto()
+    MISPLACED = auto()
+    TECHNIQUE = auto()
+    LIMITATION = auto()
+    COMPARISON = auto()
+    COMMUNICATION = auto()
+    REFERRAL = auto()
+    SYMPTOM = auto()
+    ADVICE = auto()
+    MODAL = auto()
+    CONDITION = auto()
+    REFERENCE = auto()
+    NEW = auto()
+    LARGER = auto()
+    SMALLER = auto()
+    STABLE = auto()
+    RESOLVED = auto()
+    # The rest come from the lexicon, or from the text itself.
+    SIDE = auto()
+    GRADE = auto()
+    NUMBER = auto()
+    UNKNOWN = auto()
+
+
+class WordSets(NamedTuple):
+    headings: frozenset[str]
+    pronouns: frozenset[str]
+    exclusion: frozenset[str]
+    inability: frozenset[str]
+    unfinished: frozenset[str]
+    adjectives: frozenset[str]
+    continuing: frozenset[str]
+    opening: frozenset[str]
+    closing: frozenset[str]
+
+
+class Vocabulary(NamedTuple):
+    kinds: PhraseIndex[Kind]
+    abnormal_endings: tuple[str, ...]
+    sets: WordSets
+
+
+@cache
+def vocabulary() -> Vocabulary:
+    content = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
+    listed: dict[Phrase, Kind] = {}
+    for kind, entry in content["kinds"].items():
+        spelt = [text for pattern in entry.get("phrases", ()) for text in spell_out(pattern)]
+        for text in [*entry.get("words", "").split(), *spelt]:
+            listed[tuple(TOKEN.findall(text))] = Kind(kind)
+    plurals = {(*words, regular_plural(last)): kind for (*words, last), kind in listed.items() if len(last) > 2}
+    sets = WordSets(**{name: frozenset(words.split()) for name, words in content["sets"].items()})
+    return Vocabulary(PhraseIndex(plurals | listed), tuple(content["abnormal_endings"].split()), sets)

@@ -1,0 +1,298 @@
+# The words of radiology reports that are not concepts, by kind. Model-written; docs/annotator.md explains their use.
+#
+# A sentence is harmless only if each of its words is known, here or in the lexicon, and stands where it does no harm.
+# So a missing word costs a needless line in an impression, and a word of the wrong kind can hide a finding.
+# `words` are single words, and `phrases` are written as in the lexicon, with 0 for any number. The longest wins.
+kinds:
+  # Words that say nothing by themselves.
+  glue:
+    words: >
+      a an the and or nor of in on at to for from by with as is are was were be been being has have had having do does
+      did there their its it s this that these those both either each all any other otherwise else remaining remainder
+      rest also too well overall again yet still currently presently today now here which where when so thus therefore
+      however but although though while within throughout over along across about around near between under beneath
+      below above behind upon into onto per via than such including include includes included regarding respect
+      specifically particularly especially namely additionally addition furthermore moreover besides apart aside
+      grossly essentially basically generally relatively very more most radiographically radiologically clinically
+      roentgenographically entirely completely fully totally perfectly equally similarly likewise respectively
+      definitely definitively clearly convincingly readily reliably appreciably significantly substantially obviously
+      evidently apparently largely everywhere elsewhere anywhere approximately approx roughly i we my our yes please
+      made given allowing considering accounting expected usual thought felt believed considered deemed judged
+      remain remains remained continue continues maintain maintains keep keeps stay stays age patient patients
+      pt habitus adult child infant time point extent far possible degree terms regard regards incidental incidentally
+      note e g eg ie etc some known assessed evaluated examined imaged depicted covered visualized visualised
+      radiographic radiologic radiological roentgenographic conventional plain current due only indeed
+    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, within limits, limits of,
+      range, "(x) xxxx", in keeping]
+  # Says that something was seen.
+  observed:
+    words: >
+      seen noted identified demonstrated observed detected found visible evident apparent appreciated shown present
+      appreciable discernible discerned detectable identifiable demonstrable recognized recognised recognizable
+      revealed documented encountered delineated displayed appear appears appeared appearing seem seems look looks show
+      shows showed showing demonstrate demonstrates demonstrating reveal reveals display displays exhibit exhibits
+      see identify detect find presents contain contains
+  # "No evidence of", "no signs to suggest": what is denied is what follows.
+  carrier:
+    words: >
+      evidence sign signs feature features finding findings suggestion area areas focus foci
+      stigmata manifestation manifestations correlate presence change changes image images sequela sequelae suspicion
+      type kind form amount anything
+    phrases: [indication|indications of]
+  structure:
+    words: >
+      structure region portion part aspect segment segmental lobar field zone space side level border margin
+      angle recess dome cupola leaflet tissue wall cage framework envelope skeleton anatomy organ system tree root
+      thorax thoracic intrathoracic hemithorax hemithoraces pulmonary cardiopulmonary cardiovascular cardiothoracic
+      cardiomediastinal parenchyma parenchymal pleuroparenchymal pleuropulmonary pleuro broncho bronchovascular
+      bronchopulmonary peribronchovascular peribronchial vessel vasculature vascularity vascular vein venous artery
+      arterial great circulation airway airways airspace alveolar bronchus bronchi bronchial tracheobronchial
+      carina carinal subcarinal fissure fissural interlobar stripe interface window aortopulmonary paratracheal
+      paraspinal paravertebral paramediastinal paracardiac retrosternal retrocardiac subdiaphragmatic
+      infradiaphragmatic supradiaphragmatic supraclavicular infraclavicular subpleural extrapleural extrathoracic
+      cardiophrenic costodiaphragmatic phrenicocostal costovertebral costochondral costal intercostal phrenic sinus
+      sinuses hila hili hilus atrium atria atrial ventricle ventricular chamber valve mitral tricuspid coronary annulus
+      annular arch knob knuckle ascending descending thymus thymic esophagus oesophagus esophageal stomach gastric
+      colon spleen gallbladder pancreas biliary duct ureter bladder uterus ovary prostate appendix quadrant epigastric
+      epigastrium bony bone osseous skeletal osteoarticular cortex cortices cortical medullary trabecular girdle
+      sternoclavicular acromioclavicular glenohumeral ac manubrium glenoid acromion humeri scapulae head shaft body
+      bodies disc disk intervertebral endplate pedicle facet column thoracolumbar cervicothoracic dorsal cartilage
+      ligament tendon meniscus menisci labrum muscle musculature marrow canal cord foramen foramina skin fat orbit
+      calvarium skull cistern sulci brainstem cerebellum gland
+      anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal distal
+      apical basal basilar anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally
+      posterolateral anterolateral posterolaterally anterolaterally posteromedial overlying underlying surrounding
+      adjacent regional main major superficial deep sided dependent midthoracic
+      first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth st nd rd th ii iii iv v vi vii
+      viii ix xi xii
+    phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
+      large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas,
+      gastric|stomach (air|gas) bubble, tracheal (air) column, mediastinal|paraspinal|paravertebral line,
+      cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
+      shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation)]
+  attribute:
+    words: >
+      contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern
+      marking markings distribution density attenuation translucency transradiancy transparency radiolucency aeration
+      inflation expansion ventilation alignment height heights mineralization mineralisation texture architecture
+      surface profile curvature lordosis signal echotexture echogenicity limits limit status condition
+      perfusion flow thickness depth
+  size:
+    words: size sized diameter dimension dimensions width caliber volume volumes transverse measure measures measuring
+      measured measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up
+  ratio:
+    phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio]
+  position:
+    words: position positioned positioning located location situated placed lie lies lying course situs
+  # Calls its subject normal, beside the lexicon's `normal` cues.
+  normal:
+    words: >
+      normally unremarkably inconspicuous inconspicuously preserved maintained symmetric symmetrical symmetrically
+      smooth smoothly regular regularly crisp sharply distinct free patent centered centred aligned satisfactory
+      satisfactorily adequate adequately appropriate appropriately good physiologic physiological aerated inflated
+      expanded ventilated translucent transradiant nad nondilated nondistended nonobstructive nonenlarged unenlarged
+      nonwidened undisplaced slender correct correctly proper properly optimal optimally acceptable healthy
+      uncomplicated anatomic anatomical solitus unobstructed
+    phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited, is|are|remains central,
+      centrally placed|located|positioned|situated, trachea|mediastinum central, central trachea|mediastinum,
+      non dilated|obstructive|distended|widened, age appropriate, as expected, of average size, expected position|location,
+      within (the) expected|physiological|physiologic (size) limits|range, angle|angles (are) acute, usual position]
+  # Grades or qualifies a finding, and is no finding itself.
+  qualifier:
+    words: >
+      significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable
+      sizeable specific nonspecific relevant additional further associated superimposed measurable meaningful notable
+      noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary
+      few subtle faint fine little less benign senescent related early primary secondary typical
+      characteristic multifocal unilateral round rounded oval dense densely punctate coarse thin prominent one two
+      three four five partially partly somewhat mostly predominantly mainly layering
+    phrases: [non specific, age related, well circumscribed, benign appearing]
+  # Harmless when denied, and never otherwise.
+  abnormal:
+    words: >
+      acute acutely subacute active suspicious concerning worrisome abnormal abnormally abnormality anomaly pathology
+      pathologic pathological pathologically disease disorder process lesion injury trauma traumatic posttraumatic
+      complication defect deformity distortion destruction destructive erosion erosive lysis lytic blastic osteolytic
+      osteoblastic sclerosis sclerotic aggressive expansile periosteal reaction irregularity irregular discontinuity
+      disruption break step offset displacement malalignment subluxation separation diastasis angulation depression
+      depressed compression compressed collapse narrowing narrowed widening widened enlargement enlarged dilatation
+      dilation dilated distension distention distended thickening thickened swelling swollen prominence fullness bulge
+      bulging elevation elevated flattening flattened blunting blunted obliteration obliterated effacement effaced
+      obscuration obscured blurring blurred indistinct indistinctness deviation deviated shift shifted asymmetry
+      asymmetric asymmetrical retraction tenting trapping redistribution engorgement engorged plethora oligemia
+      congestion congestive stasis overload failure decompensation inflammation inflammatory infiltrative infective
+      infectious infiltrating exudate exudative exudation condensation fluid collection accumulation gas lucency lucent
+      shadow shadows air cyst cystic cavity hemorrhage haemorrhage bleed bleeding clot thrombus embolus emboli infarct
+      infarction ischemia obstruction occlusion stricture perforation rupture tear leak fistula herniation hernia
+      protrusion extrusion impingement stone calculus calculi ascites adhesion plaque spiculated spiculation irregularly
+      lobulated cavitating necrotic malignant metastatic noncalcified miliary bulky comminuted flail nonunion loosening
+      migration migrated kink kinking breakage broken dehiscence recurrence recurrent reactivation involvement invasion
+      spread deposit alteration septal cuffing artifactual retained enhancement restriction gallstone polyp torsion
+      hardware object material crowding mucus plugging pneumatosis ileus dextrocardia
+    phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density, septal line,
+      step off, air trapping, tree in bud, focal|pathological|pathologic|specific|inflammatory|traumatic change,
+      post specific|traumatic, right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel]
+  # Variants and things outside the patient, which may stay out of an impression.
+  incidental:
+    words: piercing jewelry jewellery necklace bra clothing braid snap
+    phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
+      accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
+      epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, breast implant|prosthesis|augmentation,
+      ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device, oxygen tubing,
+      age related change, senescent change, summation|superimposition (artifact|artefact|shadow), nuchal ligament,
+      prior|old|remote|previous|healed granulomatous, hair artifact|braid]
+  # The parts of a device, and the verbs of its course.
+  device:
+    words: >
+      tip tips lead leads wire wires electrode limb lumen dual double triple biventricular bipolar tunneled indwelling
+      approach jugular subclavian internal ij femoral cephalic brachial arm pectoral prepectoral pocket hemodialysis
+      dialysis infusion chemotherapy power terminates terminate terminating termination ends end ending projects project
+      projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
+      reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
+      fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
+      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous
+    phrases: [side port|hole, dual|single chamber, status post, s/p]
+  # Puts a device in the wrong place.
+  misplaced:
+    words: >
+      malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
+      coiled coiling coils curled curls looped loops looping kinked disconnected
+    phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding]
+  technique:
+    words: >
+      pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs
+      radiography film films xray cxr skiagram roentgenogram exam examination study studies imaging technique
+      technical technically portable mobile bedside supine erect upright semi semiupright semierect recumbent
+      semirecumbent sitting seated standing decubitus lordotic oblique inspiratory expiratory inspiration expiration
+      effort digital obtained performed acquired taken submitted provided reviewed received consists consist
+      interpretation review quality diagnostic exposure exposed penetration penetrated underpenetrated overpenetrated
+      underpenetration underexposed overexposed rotated rotation magnification magnified artifact artefact motion
+      subtraction energy dose routine standard emergency urgently mode ct mri scan ultrasound contrast intravenous oral
+      axial coronal sagittal multiplanar sequence reformatted reconstruction administration noncontrast unenhanced
+      protocol report description procedure biopsy thoracentesis bronchoscopy puncture
+    phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
+      (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
+      lying position, follow up (chest) radiograph|film|exam|examination|study]
+  # Says what the film cannot show.
+  limitation:
+    words: limited limiting limitation suboptimal degraded degrades obesity
+    phrases: [limit|limits (the) (full) evaluation|assessment|sensitivity|detail|interpretation|exam|examination|study,
+      evaluation|assessment (of), (large) body habitus, excluded from, cut off,
+      not (fully|completely|entirely) included|imaged, incompletely|partially imaged|included|visualized,
+      out|outside|beyond (of) the field of view, field of view]
+  comparison:
+    words: >
+      prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
+      interval interim available dated date ago yesterday baseline described reported mentioned before day week month
+      year hour am pm january february march april june july august september october november december outside
+    phrases: [old film|study|radiograph|exam]
+  # Who was told.
+  communication:
+    words: >
+      discussed communicated telephoned phoned called notified informed relayed conveyed paged acknowledged dictated
+      signed transcribed
+    phrases: [thank you, read back, end of report]
+  # Opens a referral. A colon after it makes all that follows the referral.
+  referral:
+    words: history hx indication reason referral referred request requested
+    phrases: [clinical history|information|indication|question|data|details|context|note, reason for (the) exam|study|examination,
+      referral data|details|information|diagnosis, data from (the) referral, 0 (year|yr|month) old, 0 yo, 0 y / o,
+      evaluate|assess for, patient with, presents|presenting with, h/o, pre op|operative|employment, preop, preoperative]
+  symptom:
+    words: >
+      cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
+      syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
+      productive pleuritic tenderness symptom symptoms asthma hypertension diabetes
+    phrases: [shortness of breath, short of breath, weight loss, night sweats]
+  advice:
+    words: >
+      recommend recommends recommended recommendation advise advised advisable advice warranted warrant warrants
+      should needs needed need requires required require merits obtain correlation repositioning reposition advance
+      advancing advancement retract withdraw consultation consult refer
+    phrases: [is|are indicated, correlate clinically|with|for, clinically correlate, attention on|at|to,
+      follow up in|to|after|with|until|is|ct|per|as, followup in|to|after|with|until|is|ct|per|as,
+      in|after 0 (to) (0) day|week|month|year, further evaluation|characterization|assessment|workup|imaging|investigation,
+      further evaluated|characterized|assessed, repeat, helpful|useful|beneficial, of benefit|value,
+      to (be) checked|verified|compared|confirmed|correlated, pull back]
+  # With a test or a procedure, it is advice: "consider CT".
+  modal:
+    words: suggest suggested consider can could may might would
+  condition:
+    words: if unless desired concern persists persist clinical
+  # Stands for a finding of the sentence before.
+  reference:
+    phrases: [the largest|larger|smallest|smaller|biggest|latter|former|lesion|collection|abnormality|differential]
+
+  # How a finding has changed.
+  new:
+    words: new newly developed developing development reaccumulated reaccumulation recurred
+    phrases: [not (previously) seen|present|visible|evident|identified previously|before,
+      not previously seen|present|visible|evident|identified|noted,
+      not seen|present|visible|evident|identified on|in (the) prior|previous|earlier, has|have appeared,
+      (interval) placement|insertion of, has|have been placed|inserted]
+  larger:
+    words: >
+      larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened
+      worsening progressed progressing progression progressive expanding doubled deteriorated deterioration denser
+    phrases: [has|have (slightly|markedly|significantly|further) enlarged|widened|expanded, interval enlargement,
+      more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from]
+  smaller:
+    words: >
+      smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
+      improvement better resolving regressed regressing regression shrunk shrinking receding receded subsiding lessened
+    phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, down from,
+      almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
+        regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
+      partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly|some|slight|slightly|somewhat|substantially
+        (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided]
+  stable:
+    words: >
+      stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
+      longstanding
+    phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed]
+  resolved:
+    words: >
+      resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
+      discontinued reabsorbed resorbed subsided explanted
+    phrases: [no longer, taken|pulled out, has|have been withdrawn|pulled,
+      complete|completely|total|totally|full|fully|entirely (interval)
+        regressed|regression|resorption|reabsorption|absorbed|absorption|drained|drainage|evacuated|evacuation|receded|abated,
+      regressed|absorbed|drained|evacuated|receded completely|totally|fully|entirely]
+
+# A word that is listed nowhere and has one of these endings is `abnormal`.
+abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
+  listhesis thorax
+
+sets:
+  # A line made only of these is a heading.
+  headings: >
+    lung lungs pleura pleurae pleural space spaces heart cardiac mediastinum mediastinal cardiomediastinal hila hilum
+    bones bone bony osseous skeletal skeleton structures soft tissue tissues chest wall thorax upper abdomen airways
+    airway diaphragm diaphragms vessels vasculature vascular pulmonary parenchyma parenchymal pleuro lines tubes
+    devices support hardware other additional miscellaneous findings finding impression conclusion results and / & :
+  # A sentence that opens with one of these goes on about the finding before it.
+  pronouns: it its this these they their which both each
+  # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".
+  exclusion: exclude excludes excluded excluding exclusion rule rules ruled ruling discount discounted dismiss dismissed
+  inability: >
+    cannot impossible difficult hard unable preclude precludes precluding prevent prevents preventing insufficient
+    inadequate limits limiting hinders hampers challenging
+  # A line that ends in one of these goes on in the next.
+  unfinished: >
+    a an the and or nor of in on at to for from by with without as is are was were be been has have there than
+    but which that any within versus vs may might could cannot not
+  # The same, unless the next line plainly starts a statement.
+  adjectives: >
+    no pleural pulmonary focal acute airspace upper lower middle mid left right bilateral small large mild moderate
+    significant definite displaced interstitial lobar cardiopulmonary vascular cardiac mediastinal osseous bony
+    thoracic pericardial hilar free new suspicious active basal basilar bibasal bibasilar apical perihilar patchy
+    linear calcified possible probable
+  # A line that starts with one of these, with no capital, continues the one before.
+  continuing: >
+    and or nor of in on at to for from by with without as is are was were has have than but which that appear appears
+    remain remains seen identified noted within versus vs consistent compatible suggesting suggestive concerning
+    measuring likely lobe lobes zone
+  # A line that starts with one of these, or ends in one of `closing`, is not wrapped.
+  opening: no there the heart lungs
+  closing: seen identified noted present normal clear unremarkable intact none absent unchanged
