@@ -383,7 +383,7 @@ findings:
     importance: incidental
     labels: [degenerative changes]
     synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
-      osteophyte, osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
+      osteophyte (formation), osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
       disc|disk|joint space narrowing, spur, degeneration, arthrosis, spondyloarthrosis, syndesmophyte,
       diffuse idiopathic skeletal hyperostosis]
   scoliosis:
@@ -562,7 +562,8 @@ anatomy:
   aorta:
     normal: The aorta is normal.
     at: in the aorta
-    synonyms: [(thoracic) aorta, aortic (arch|knob|knuckle|contour)]
+    synonyms: [(thoracic) aorta, ascending|descending (thoracic) aorta, ascending and descending (thoracic) aorta,
+      aortic (arch|knob|knuckle|contour)]
     rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification]
   hilum:
     normal: The hilar contours are normal.
@@ -862,7 +863,7 @@ cues:
     (with) no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
-  normal: [normal, low normal, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
+  normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal, negative, nonenlarged, non enlarged]
   # Ends the reach of every cue.
   stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),

@@ -20,9 +20,9 @@ kinds:
       made given allowing considering accounting expected usual thought felt believed considered deemed judged
       remain remains remained continue continues maintain maintains keep keeps stay stays age patient patients
       pt habitus adult child infant time point extent far possible degree terms regard regards incidental incidentally
-      note e g eg ie etc some known assessed evaluated examined imaged depicted covered visualized visualised
+      become becomes became residual residuals result note e g eg ie etc some known assessed evaluated examined imaged depicted covered visualized visualised
       radiographic radiologic radiological roentgenographic conventional plain current due only indeed
-    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, within limits, limits of,
+    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of,
       range, "(x) xxxx", in keeping]
   # Says that something was seen.
   observed:
@@ -36,7 +36,7 @@ kinds:
   carrier:
     words: >
       evidence sign signs feature features finding findings suggestion area areas focus foci
-      stigmata manifestation manifestations correlate presence change changes image images sequela sequelae suspicion
+      cause etiology aetiology explanation source stigmata manifestation manifestations correlate presence change changes image images sequela sequelae suspicion
       type kind form amount anything
     phrases: [indication|indications of]
   structure:
@@ -58,7 +58,7 @@ kinds:
       sternoclavicular acromioclavicular glenohumeral ac manubrium glenoid acromion humeri scapulae head shaft body
       bodies disc disk intervertebral endplate pedicle facet column thoracolumbar cervicothoracic dorsal cartilage
       ligament tendon meniscus menisci labrum muscle musculature marrow canal cord foramen foramina skin fat orbit
-      calvarium skull cistern sulci brainstem cerebellum gland
+      calvarium element sacrum sacroiliac lumbosacral lobe substernal pretracheal fossa fossae skull cistern sulci brainstem cerebellum gland
       anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal distal
       apical basal basilar anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally
       posterolateral anterolateral posterolaterally anterolaterally posteromedial overlying underlying surrounding
@@ -96,7 +96,8 @@ kinds:
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited, is|are|remains central,
       centrally placed|located|positioned|situated, trachea|mediastinum central, central trachea|mediastinum,
       non dilated|obstructive|distended|widened, age appropriate, as expected, of average size, expected position|location,
-      within (the) expected|physiological|physiologic (size) limits|range, angle|angles (are) acute, usual position]
+      within (the) expected|physiological|physiologic (size) limits|range, angle|angles (are) acute, within limits,
+      usual position]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -105,7 +106,8 @@ kinds:
       noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary
       few subtle faint fine little less benign senescent related early primary secondary typical
       characteristic multifocal unilateral round rounded oval dense densely punctate coarse thin prominent one two
-      three four five partially partly somewhat mostly predominantly mainly layering
+      three four five partially partly somewhat mostly predominantly mainly layering exaggerated relative flowing
+      marginal bridging generalized generalised subcentimeter surgical incidental another same
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -140,7 +142,8 @@ kinds:
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, breast implant|prosthesis|augmentation,
       ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device, oxygen tubing,
       age related change, senescent change, summation|superimposition (artifact|artefact|shadow), nuchal ligament,
-      prior|old|remote|previous|healed granulomatous, hair artifact|braid]
+      old|remote|healed|chronic (post) traumatic|posttraumatic change|deformity, old|remote|healed injury|trauma,
+      (external) (cardiac) monitor lead, accessory azygos fissure|lobe, hair artifact|braid]
   # The parts of a device, and the verbs of its course.
   device:
     words: >
@@ -150,7 +153,7 @@ kinds:
       projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
       reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
       fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
-      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous
+      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing towards toward
     phrases: [side port|hole, dual|single chamber, status post, s/p]
   # Puts a device in the wrong place.
   misplaced:
@@ -169,7 +172,7 @@ kinds:
       underpenetration underexposed overexposed rotated rotation magnification magnified artifact artefact motion
       subtraction energy dose routine standard emergency urgently mode ct mri scan ultrasound contrast intravenous oral
       axial coronal sagittal multiplanar sequence reformatted reconstruction administration noncontrast unenhanced
-      protocol report description procedure biopsy thoracentesis bronchoscopy puncture
+      shielded cassette overlap overlapping factors differences positional repeated protocol report description procedure biopsy thoracentesis bronchoscopy puncture
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study]

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from cxr_report.clinical.annotator.text import sentences as text_sentences
+from cxr_report.clinical.annotator.text import sentences as prose
 from cxr_report.clinical.wording import has_placeholder
 
 ITEM = "<item>"
@@ -38,7 +38,7 @@ def split_words(text: str) -> list[str]:
 
 def split_sentences(text: str) -> list[str]:
     """As `split_words`, without list markers and with a full stop after each sentence, even one that a line ended."""
-    return [word for start, end in text_sentences.sentence_spans(text) for word in _closed(split_words(text[start:end]))]
+    return [word for start, end in prose.sentence_spans(text) for word in _closed(split_words(text[start:end]))]
 
 
 def split_impression(text: str) -> list[str]:

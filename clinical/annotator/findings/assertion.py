@@ -68,7 +68,7 @@ def _is_second_clause(segments: Sequence[Segment], index: int) -> bool:
 
 
 def _denies_something_expected(words: Iterable[Word]) -> bool:
-    """Whether a denial so far is itself a sign, as in "no lung markings" or "is not delineated", and explains nothing."""
+    """Whether a denial so far is itself a sign, as "no air entry" and "is not delineated" are."""
     kinds = set()
     for word in words:
         if word.has(Cue.NEGATION, Cue.ABSENCE):

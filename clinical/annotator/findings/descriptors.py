@@ -31,6 +31,8 @@ def _stands_alone(segment: Segment, term: Term, finding: str, lexicon: Lexicon) 
     implied = lexicon.findings[finding].implied
     others = (other for other in segment.terms if other is not term)
     named = any(set(other.anatomy) - set(implied) or (other.findings and not other.descriptors) for other in others)
+    if any(not set(other.anatomy).isdisjoint(implied) for other in segment.terms):
+        return True
     return not implied or not (named or _has_rival(segment, term))
 
 

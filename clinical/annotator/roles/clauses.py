@@ -13,6 +13,7 @@ from cxr_report.clinical.annotator.findings.details import CHANGES
 from cxr_report.clinical.annotator.findings.reading import Reading
 from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
 from cxr_report.clinical.annotator.text.words import Word
+from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import POSITIVE, Status
@@ -55,7 +56,7 @@ class Clause:
     alarming: bool = False
 
 
-def read_clauses(reading: Reading) -> list[Clause]:
+def read_clauses(reading: Reading, lexicon: Lexicon) -> list[Clause]:
     mentioned = {mention.span[0] for mention in reading.mentions if mention.is_positive or mention.change}
     subject = reading.about or reading
     describes = any(mention.is_positive or mention.change for mention in [*subject.mentions, *reading.mentions])
@@ -72,6 +73,8 @@ def read_clauses(reading: Reading) -> list[Clause]:
             _read_harmless(clause, reading, denies=denied is not None)
         if denied is not None:
             _read_denial(clause, denied, reading, index)
+            if segment.links == {Cue.COMMA} and _may_be_stated(reading.segments, index, lexicon):
+                clause.unread += (word for word in denied if word.names_finding)
         elif not describes:  # "No improvement" of something that was not understood.
             clause.unread += (word for word in segment.link_words if word.kind in (Kind.SMALLER, Kind.RESOLVED))
         clauses.append(clause)
@@ -125,7 +128,7 @@ def _read_denial(clause: Clause, words: Sequence[Word], reading: Reading, index:
             if (is_extra and taken_for_granted) or not (word.kind in _OF_FINDING or word.names_finding):
                 clause.unread.append(word)
         resolved = any(word.kind == Kind.RESOLVED for word in segment.words)
-        if (resolved and not segment.findings) or _may_be_stated(reading.segments, index):
+        if resolved and not segment.findings:
             clause.unread.append(words[head])
     if clause.verdict in (Verdict.BARE, Verdict.EMPTY, Verdict.UNCHANGED, Verdict.NORMAL, Verdict.TECHNIQUE):
         about_the_study = head is None and any(word.kind in _CONTEXT for word in words)
@@ -173,14 +176,15 @@ def _headless(clause: Clause, words: Sequence[Word], segments: Sequence[Segment]
     return [] if waits or heading_of_devices else [*cues, *content]
 
 
-def _may_be_stated(segments: Sequence[Segment], index: int) -> bool:
+def _may_be_stated(segments: Sequence[Segment], index: int, lexicon: Lexicon) -> bool:
     """Whether only a comma puts a finding under a denial, as in "no effusion, cardiomegaly"."""
     segment = segments[index]
-    if segment.links != {Cue.COMMA} or segment.has(Cue.NEGATION, Cue.ABSENCE) or closed_by_or(segments, index):
+    if segment.has(Cue.NEGATION, Cue.ABSENCE) or closed_by_or(segments, index):
         return False
     is_last = not any(later.continues_list for later in segments[index + 1 : index + 2])
     is_pair = is_last and segments[index - 1].has(Cue.NEGATION) and bool(segments[index - 1].findings)
-    return is_pair or segment.has(Cue.PREPOSITION)
+    usually_denied = all(lexicon.is_acute(name) for term in segment.findings for name in term.findings)
+    return (is_pair and not usually_denied) or segment.has(Cue.PREPOSITION)
 
 
 def _adds_detail(segment: Segment, index: int, reading: Reading) -> bool:
@@ -245,7 +249,8 @@ def _read_harmless(clause: Clause, reading: Reading, denies: bool) -> None:
 def _names_a_part(words: Sequence[Word]) -> bool:
     whole = ("chest", "thorax", "thoracic", "exam", "examination")
     return any(word.kind == Kind.STRUCTURE and word.text not in whole for word in words) and any(
-        (word.has(Cue.PREPOSITION) and word.text not in _ATTRIBUTIVE) or word.text.startswith(("show", "demon", "reveal"))
+        (word.has(Cue.PREPOSITION) and word.text not in _ATTRIBUTIVE)
+        or word.text.startswith(("show", "demon", "reveal"))
         for word in words
     )
 
@@ -281,12 +286,17 @@ def _is_covered(clauses: Sequence[Clause], index: int) -> bool:
     first_name = next((at for at, word in enumerate(words) if word.kind == Kind.STRUCTURE), len(words))
     located = any(at > first_name and _leads_to_a_place(words[at:]) for at in prepositions)
     sided = any(word.kind == Kind.SIDE and word.text in ("left", "right", "l", "r") for word in words)
-    has_verb = segment.has(Cue.VERB) and not any(word.kind in _CONTEXT for word in words)
+    verb = next((at for at, word in enumerate(words) if word.has(Cue.VERB)), len(words))
+    # In "the lungs are otherwise clear" and "is seen and appears normal", the next clause has the predicate.
+    unfinished = all(word.kind in EMPTY_KINDS for word in words[verb:])
+    has_verb = not unfinished and not any(word.kind in _CONTEXT for word in words)
     if located or (has_verb and first_name < len(words)):
         return False
     later = next((at for at in range(index + 1, len(clauses)) if clauses[at].verdict != Verdict.BARE), None)
     if later is not None:
         joining = [clause.segment for clause in clauses[index + 1 : later + 1]]
+        if unfinished and verb < len(words) and not sided:
+            return not clauses[later].segment.has_own_subject
         if words[0].has(Cue.PREPOSITION) or (not index and not sided and not joining[0].continues_list):
             return True  # "In the lungs, there is", "heart with a normal contour"
         if all(other.continues_list for other in joining) and _takes_subjects(clauses[later], joining, sided):

@@ -17,6 +17,7 @@ from cxr_report.clinical.schema import Importance
 
 _INESSENTIAL = EMPTY_KINDS | {Kind.COMPARISON, Kind.TECHNIQUE, Kind.SIZE, Kind.ATTRIBUTE, Kind.MODAL, *CHANGES}
 _NOT_A_NAME = frozenset({Kind.ABNORMAL, Kind.MISPLACED, Kind.ADVICE})
+_REDACTED = frozenset({Kind.STRUCTURE, Kind.COMPARISON})
 _BARE_PLURAL = re.compile(r"(?<=[^siu])s$|ly$")
 
 
@@ -38,7 +39,7 @@ def unobserved_role(text: str, reading: Reading) -> Role | None:
 
 def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
     """Give a sentence its role. The sentence that it continues must have been judged."""
-    clauses = read_clauses(reading)
+    clauses = read_clauses(reading, lexicon)
     unread = [word for clause in clauses for word in clause.unread]
     if reading.asserted:
         reading.mentions = _weighed(reading, clauses, lexicon)
@@ -111,6 +112,8 @@ def _about_the_request(reading: Reading) -> Role | None:
     words = reading.words
     if any(mention.is_positive for mention in reading.mentions):
         return None
+    if any(word.text == "xxxx" for word in words) and {word.kind for word in words} - EMPTY_KINDS == _REDACTED:
+        return Role.TECHNIQUE  # "The heart and lungs have XXXX XXXX in the interval"
     told = next((index for index, word in enumerate(words) if word.kind == Kind.COMMUNICATION), None)
     if told is not None:
         known = not any(word.kind in (Kind.UNKNOWN, Kind.STRUCTURE) for word in words[:told] if word.text not in _TOLD)

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from cxr_report.clinical.annotator.text.words import Term, Word
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -80,11 +80,11 @@ def _later_headings(terms: Sequence[Term]) -> set[Term]:
     """The first term of each field after the first: "Pneumothorax: no Pleural effusion: yes"."""
     colons = [index for index, term in enumerate(terms) if Cue.COLON in term.cues]
     starts = set()
-    for previous, colon in zip(colons, colons[1:], strict=False):
+    for previous, colon in pairwise(colons):
         start = colon - 1
         while start - 1 > previous and terms[start].touches and terms[start - 1].locations and terms[start - 2].cues:
             start -= 1
-        if start > previous and (terms[start].findings or terms[start].anatomy):
-            if not terms[start - 1].is_any(Cue.AND, Cue.OR):
-                starts.add(terms[start])
+        is_named = start > previous and (terms[start].findings or terms[start].anatomy)
+        if is_named and not terms[start - 1].is_any(Cue.AND, Cue.OR):
+            starts.add(terms[start])
     return starts
