@@ -1,6 +1,5 @@
-"""Sets of triples: reading them from a user, making them consistent, and saying them in plain words."""
+"""Sets of triples: reading them from a user, and making them consistent."""
 
-import re
 from collections.abc import Iterable, Sequence
 
 from cxr_report.clinical.errors import InputError
@@ -27,7 +26,7 @@ def statuses(triples: Iterable[Triple]) -> dict[str, Status]:
     return found
 
 
-def _attributes(triples: Iterable[Triple], subject: str, relation: Relation) -> list[str]:
+def attributes(triples: Iterable[Triple], subject: str, relation: Relation) -> list[str]:
     return list(dict.fromkeys(t.attribute for t in triples if t.relation == relation and t.subject == subject))
 
 
@@ -38,7 +37,7 @@ def sides_of(places: Iterable[str]) -> frozenset[str]:
 
 def sides(triples: Iterable[Triple], finding: str) -> frozenset[str]:
     """Which of "left" and "right" a finding is on. Bilateral is both."""
-    return sides_of(_attributes(triples, finding, Relation.LOCATED_AT))
+    return sides_of(attributes(triples, finding, Relation.LOCATED_AT))
 
 
 def merge_sides(places: Sequence[str]) -> tuple[str, ...]:
@@ -82,8 +81,8 @@ def reconcile(triples: Iterable[Triple], lexicon: Lexicon | None = None) -> tupl
             merged += facts
             continue
         for relation in Relation:
-            attributes = merge_sides(_attributes(facts, subject, relation))
-            merged += [Triple.about(subject, relation, attribute) for attribute in attributes]
+            said = merge_sides(attributes(facts, subject, relation))
+            merged += [Triple.about(subject, relation, attribute) for attribute in said]
     return tuple(merged)
 
 
@@ -136,58 +135,3 @@ def parse_triples(rows: object, lexicon: Lexicon | None = None) -> tuple[Triple,
     stated = statuses(triples)
     defaults = [Triple(name, Relation.STATUS, status.value) for name, status in described if name not in stated]
     return tuple(dict.fromkeys([*triples, *reconcile(defaults, lexicon)]))
-
-
-def _listed(items: Sequence[str]) -> str:
-    return " and ".join(items)
-
-
-def _noun_phrase(finding: str, adjectives: Sequence[str], lexicon: Lexicon, article: bool = True) -> tuple[str, str]:
-    """The verb and the words for a finding, such as "are" and "small bilateral pleural effusions"."""
-    words = (lexicon.findings[finding].say or finding).split()
-    countable = words[0] in ("a", "an")
-    words = [*adjectives, *words[countable:]]
-    if countable and {BILATERAL, "multiple", "scattered", "multifocal"}.intersection(adjectives):
-        return "are", " ".join([*words[:-1], lexicon.plural(words[-1])])
-    if countable:
-        return "is", " ".join(["an" if words[0][0] in "aeiou" else "a"] * article + words)
-    return "are" if re.search(r"[^isu]s$", words[-1]) else "is", " ".join(words)
-
-
-def plain_sentence(subject: str, triples: Iterable[Triple], lexicon: Lexicon | None = None) -> str:
-    """Say what the triples state about one finding or anatomy, in words that the annotator reads back to them.
-
-    >>> plain_sentence("pleural effusion", parse_triples([["effusion", "LOCATED_AT", "left"]]))
-    'There is a left pleural effusion.'
-    """
-    lexicon = lexicon or default_lexicon()
-    if subject in lexicon.anatomy:
-        return lexicon.anatomy[subject].normal or f"The {subject} is normal."
-    triples = list(triples)
-    stated = statuses(triples)
-    if stated.get(subject) == Status.ABSENT:
-        return "There {} no {}.".format(*_noun_phrase(subject, [], lexicon, article=False))
-
-    modifiers = _attributes(triples, subject, Relation.MODIFY)
-    adjectives = [modifier for modifier in lexicon.modifiers if modifier in modifiers]
-    degrees = [adjective for adjective in adjectives if adjective in lexicon.file.degrees]
-    adjectives = [f"{word} to" if word in degrees[:-1] else word for word in adjectives]
-    places = merge_sides(_attributes(triples, subject, Relation.LOCATED_AT))
-    side = next((place for place in places if place in SIDES), None)
-    sites = [(place, lexicon.places[place]) for place in places if place != side]
-    where = [site.at or f"in the {name}" for name, site in sites]
-    if side == BILATERAL and sites and sites[0][1].both:
-        where[0] = sites[0][1].both
-    elif side in (LEFT, RIGHT) and sites and " the " in where[0]:
-        where[0] = where[0].replace(" the ", f" the {side} ", 1)
-    elif side:
-        adjectives.append(side)
-    verb, noun = _noun_phrase(subject, adjectives, lexicon)
-    sentence = f"There {'may be' if stated.get(subject) == Status.UNCERTAIN else verb} {noun} {_listed(where)}".strip()
-
-    conclusions = _attributes(triples, subject, Relation.SUGGESTIVE_OF)
-    for link, certain in (("consistent with", True), ("suggestive of", False)):
-        names = [name for name in conclusions if (stated.get(name) == Status.PRESENT) == certain]
-        if names:
-            sentence += f", {link} {_listed([_noun_phrase(name, [], lexicon)[1] for name in names])}"
-    return sentence + "."

@@ -21,9 +21,7 @@ def grey_from_file(file: BinaryIO) -> Image.Image:
     except UnidentifiedImageError:
         raise InputError("not a DICOM, PNG, JPEG or TIFF image, or a damaged one") from None
     check_raster(image)
-    image.draft(
-        "L", image.size
-    )  # No colour is decoded, but every pixel is: the film may be a small part.
+    image.draft("L", image.size)  # No colour is decoded, but every pixel is: the film may be a small part.
     return grey_from_image(image)
 
 

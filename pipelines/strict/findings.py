@@ -10,7 +10,7 @@ from torch import Tensor
 from transformers import LogitsProcessor
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.facts import plain_sentence
+from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.common.vocabulary import END_ID, SPECIAL_TOKENS, START_ID, UNKNOWN, UNKNOWN_ID
 from cxr_report.modeling.report.modeling import ReportGenerator

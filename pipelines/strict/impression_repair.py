@@ -8,9 +8,10 @@ from typing import NamedTuple
 import yaml
 
 from cxr_report.clinical.annotator import Mention, Sentence, annotate
-from cxr_report.clinical.facts import plain_sentence, sides, sides_of
+from cxr_report.clinical.facts import sides, sides_of
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Status
 from cxr_report.clinical.wording import has_measurement
 from cxr_report.modeling.impression.domain import CHEST, Domain, content_words

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import yaml
 
-from cxr_report.clinical.facts import plain_sentence
 from cxr_report.clinical.lexicon import TOKEN, default_lexicon
+from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Triple
 from cxr_report.clinical.wording import has_comparison, has_measurement, has_placeholder
 

@@ -4,8 +4,9 @@ from hypothesis import strategies as st
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import SIDES, contradictions, parse_triples, plain_sentence, sides
+from cxr_report.clinical.facts import SIDES, contradictions, parse_triples, sides
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Relation, Status, Triple
 
 LEXICON = default_lexicon()

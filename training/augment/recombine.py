@@ -12,9 +12,10 @@ from random import Random
 from statistics import mean
 
 from cxr_report.clinical.annotator import Sentence, annotate
-from cxr_report.clinical.facts import SIDES, contradictions, plain_sentence
+from cxr_report.clinical.facts import SIDES, contradictions
 from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import POSITIVE, Category, Relation, Status, Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
