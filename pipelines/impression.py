@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import check_text
-from cxr_report.clinical.sections import split_sections
-from cxr_report.clinical.sections.headings import find_headings
+from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
@@ -70,6 +69,5 @@ def _sections(report: Any) -> Sections:
         raise InputError('Pass the findings as text, or as {"findings": ..., "background": ...}.')
     findings, background = report["findings"], report.get("background") or report.get("indication") or ""
     check_text(findings, "the findings")
-    if any(heading.section == "findings" and not heading.start for heading in find_headings(findings)):
-        findings = split_sections(findings)["findings"]
-    return Sections(findings, background)
+    read = read_report(findings)
+    return Sections(read.findings, background or read.indication)

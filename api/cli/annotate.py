@@ -40,7 +40,8 @@ def annotate(
 
     text = read_report(report, table, output)
     if text is not None:
-        annotation = load_annotator(lexicon)(reported_text(text))
+        annotator = load_annotator(lexicon)
+        annotation = annotator(reported_text(text, annotator.lexicon))
         if as_json:
             print_json(_result(annotation))
         else:

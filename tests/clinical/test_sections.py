@@ -64,10 +64,14 @@ def test_findings_are_kept_whole(text, findings):
     assert split_sections(text)["findings"] == findings
 
 
-@pytest.mark.parametrize(("text", "cause"), [(CLEAR, "heading"), (f"FINDINGS/IMPRESSION: {CLEAR}", "one heading")])
-def test_ambiguous_text_is_refused(text, cause):
-    with pytest.raises(InputError, match=cause):
-        split_sections(text)
+@pytest.mark.parametrize("text", [CLEAR, f"FINDINGS/IMPRESSION: {CLEAR}"])
+def test_text_that_is_not_divided_is_the_findings(text):
+    assert split_sections(text) == dict.fromkeys(SECTIONS, "") | {"findings": CLEAR}
+
+
+def test_a_report_of_headings_alone_is_refused():
+    with pytest.raises(InputError, match="no findings"):
+        split_sections("FINDINGS:\nIMPRESSION:")
 
 
 def test_a_numbered_impression_goes_on_after_a_recommendation():

@@ -82,7 +82,7 @@ def test_a_list_of_images_and_no_id(tmp_path):
         (",FINDINGS: Clear.", "no id"),
         ("1.23E+15,FINDINGS: Clear.", "scientific notation"),
         ('2,"FINDINGS" Clear', "quotation"),
-        ("2,Clear.", "heading"),
+        ("2,Kein Erguss.", "English"),
         ("2,FINDINGS: Clear.\n2,FINDINGS: Mass.", "different report"),
     ],
 )

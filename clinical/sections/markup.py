@@ -1,0 +1,120 @@
+"""Takes out of a text what an export or a template put in: HTML, RTF, HL7, Markdown, page marks and tick boxes."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Callable
+
+from striprtf.striprtf import rtf_to_text
+
+from cxr_report.clinical.errors import InputError
+
+Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
+
+_ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
+_HL7_CHARACTERS = {"F": "|", "S": "^", "T": "&", "R": "~", "E": "\\", "H": "", "N": ""}
+_TICKED, _UNTICKED = r"\[[xX✓✔]\]|\([xX]\)|[☑☒✓✔]", r"\[ ?\]|\( \)|[☐□]"
+_BOX = re.compile(f"({_TICKED}|{_UNTICKED})")
+
+
+def _rules(*rules: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[Rule]:
+    return [(re.compile(pattern, re.M), replacement) for pattern, replacement in rules]
+
+
+def _tag(names: str, closing: str = "/?") -> str:
+    """Only these names are tags, so that "<5 mm" and "<illegible>" stay text."""
+    return rf"(?i:<{closing}(?:{names}){_ATTRIBUTES}>)"
+
+
+_SECTION_TAGS = "findings?|impression|conclusion|indication|history|comparison|technique|addendum"
+_ESCAPES = _rules(
+    (r"\\(?:\.(?:br|sp ?\d*|ce)|X0D0A|X0D\\\\X0A|X0[AD])\\", "\n"),
+    (r"(?:_x000[dD]_)+\n?|_x000[aA]_|=0D=0A|(?:¶|\^M)\n?|\\(?:par|line)\b", "\n"),
+    (r"\\\.(?:[it][in] ?[+-]?\d*|sk ?\d*|fi|nf)\\", " "),
+    (r"\\([FSTREHN])\\", lambda match: _HL7_CHARACTERS[match[1]]),
+    (r"\\r\\n|\\n|\\r(?![a-z])", "\n"),
+    (r"\\t", " "),
+    (r"\x1b\[[\d;]*m", ""),
+    (r"&(?:amp;)?(#?\w{2,8};)", lambda match: html.unescape(f"&{match[1]}")),
+)
+_HL7_MESSAGE = _rules(
+    (r"^(?!OBX|NTE)[A-Z][A-Z\d]{2}\|.*\n?", ""),
+    (r"^(?:OBX(?:\|[^|\n]*){4}|NTE(?:\|[^|\n]*){2})\|([^|\n]*).*", r"\1"),
+)
+_TAGS = _rules(
+    (r"(?is)<(style|head)\b[^<>]*>[^<]*(?:<(?!/?\1)[^<]*)*</\1>|<!--[^<>]*-->|<[!?](?:doctype|xml)[^<>]*>", ""),
+    (r"<!\[CDATA\[|\]\]>", ""),
+    (_tag(f"(?P<name>{_SECTION_TAGS})", closing=""), r"\n\n\g<name>: "),
+    (_tag(_SECTION_TAGS, closing="/"), "\n\n"),
+    (r"(?i)</t[dh]>\s*(?=<t[dh])", "\t"),
+    (_tag("br") + r"[ \t]*\n?", "\n"),
+    (_tag("p|h[1-6]|hr|table|section|report|paragraph"), "\n\n"),
+    (rf"(?:{_tag('div|li|tr|[uod]l|d[td]|pre')}\s*)+", "\n"),
+    (_tag("[biua]|em|strong|span|font|su[bp]|small|big|mark|center|html|body|t[dh]|thead|tbody|o:p|text|content"), ""),
+)
+_SEPARATORS = _rules(
+    (r"[\u00ad\u200b-\u200f\u2060\ufeff\x00-\x08\x0e-\x1b\x7f]", ""),
+    (r"[\ufb00-\ufb06\uff01-\uff5e]", lambda match: unicodedata.normalize("NFKC", match[0])),
+    ("。", ". "),
+    # HL7 repeats a field with a tilde, which before a number means "about".
+    (r"~{2,}", "\n\n"),
+    (r"(?<=[.:])~(?=\d[.)] )|(?<=\S)~(?=[^\W\d])|(?<=[.:]) ?~ (?=[A-Z])", "\n"),
+    (r"^[ |:]*-{3,}[ |:-]*$", ""),
+    (r"^ *\|([^|\n]+)\|(.+)\| *$", r"\1\t\2"),
+    (r" *\|+ *", "\n"),
+    # A name and its value in two columns.
+    (r"^ *([A-Za-z][A-Za-z /&]{0,30}[A-Za-z]) *:? *(?:\t|\.{4,})[\t .]*(?=\w)", r"\1: "),
+)
+_DECORATION = _rules(
+    (r"^(?:[*+•·▪●◦‣\uf0b7\u2013\u2014] |[•▪●◦\uf0b7]|-(?=[A-Za-z]))", "- "),
+    (r" [•▪●] ", "\n- "),
+    (r"^(?:[-=_*#]{3,}$|--$|#+ |> )|(?<!#) #+$", ""),
+    (r"\*+|(?<!\w)__(?=[^\W_])|(?<=[^\s_])__(?!\w)|^[-=]{2,}|(?<![-=])[-=]{3,}$", ""),
+    (r"(?i)^[-(\[ ]*(?:page \d+(?: ?(?:of|/) ?\d+)?|continued(?: on next page)?|cont'd)[-)\]. ]*(?:\n|\Z)", ""),
+    (r"(?<![^\n:]) ?\[([^\[\]\n]*)\]", r" \1"),  # A dictation template's field.
+    (r"^(?:[A-Z] ){5,}[A-Z](?= ?:|$)", lambda match: match[0].replace(" ", "")),
+    (r"(?<=[a-z]{2})(?=[A-Z]{7,}:)", " "),
+)
+
+
+def plain_text(text: str) -> str:
+    """The words of a text, with single spaces, and with "\\n" for every kind of line break."""
+    if text.lstrip().startswith("{\\rtf"):
+        text = _from_rtf(text)
+    text = "\n".join(text.replace("\r\r\n", "\n").splitlines())
+    if quoted := re.fullmatch(r'\s*"((?:[^"]|"")*+)"\s*', text):  # A cell copied from a spreadsheet.
+        text = quoted[1].replace('""', '"')
+    if re.search(r"^OBX\|", text, re.M):
+        text = _apply(_HL7_MESSAGE, text)
+    text = _apply([*_ESCAPES, *_TAGS, *_SEPARATORS], text)
+    lines = [" ".join(line.split()) for line in text.splitlines()]
+    if re.search(_TICKED, text):
+        lines = list(map(_ticked, lines))
+    return "\n".join(" ".join(line.split()) for line in _apply(_DECORATION, "\n".join(lines)).split("\n"))
+
+
+def _apply(rules: list[Rule], text: str) -> str:
+    for pattern, replacement in rules:
+        text = pattern.sub(replacement, text)
+    return text
+
+
+def _from_rtf(text: str) -> str:
+    try:
+        return str(rtf_to_text(text, errors="replace"))
+    except (LookupError, ValueError, TypeError):
+        raise InputError("The report is damaged RTF. Save it as plain text.") from None
+
+
+def _ticked(line: str) -> str:
+    """A line of a form with only the choices that are ticked. Each box stands before its choice, or each after."""
+    lead, *rest = _BOX.split(line)
+    boxes, choices = rest[::2], rest[1::2]
+    if boxes and not choices[-1].strip(" ."):
+        name, colon, first = lead.rpartition(":")
+        lead, choices = name + colon, [first, *choices[:-1]]
+    chosen = [choice.strip(" ,;/") for box, choice in zip(boxes, choices, strict=True) if re.match(_TICKED, box)]
+    if boxes and not chosen:
+        return ""
+    lead = lead.strip(" -") if boxes else lead
+    return f"{lead}{':' * bool(chosen and lead[-1:].isalpha())} " + "\n".join(chosen) if chosen else lead
