@@ -84,3 +84,4 @@ def __dir__() -> list[str]:
 
 
 register_post_import_hook(lambda _: import_module(f"{__name__}.registration"), "transformers")
+register_post_import_hook(lambda _: import_module(f"{__name__}.lora_targets"), "peft")

@@ -1,19 +1,48 @@
 """Makes the models and pipelines known to `transformers`."""
 
+import logging
+from collections.abc import Sequence
 from typing import Any
 
-from transformers import AutoConfig, AutoModel, AutoProcessor
+from transformers import (
+    AutoConfig,
+    AutoImageProcessor,
+    AutoModel,
+    AutoModelForImageClassification,
+    AutoModelForImageTextToText,
+    AutoModelForSeq2SeqLM,
+    AutoProcessor,
+    AutoTokenizer,
+)
 from transformers.pipelines import PIPELINE_REGISTRY
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.common.base import PublishableModel
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
+from cxr_report.modeling.impression.modeling import ImpressionGenerator
+from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
-from cxr_report.modeling.suite.processing import PART_PROCESSORS, CxrReportProcessor
+from cxr_report.modeling.suite.processing import StudyImageProcessor
+from cxr_report.modeling.triples.modeling import TripleExtractor
+from cxr_report.pipelines.adapters.merging import attach_adapter
+from cxr_report.pipelines.draft import draft_text
 from cxr_report.pipelines.impression import ImpressionPipeline
+from cxr_report.pipelines.loading import PIPELINES
 from cxr_report.pipelines.report import CxrReportPipeline
 
-PIPELINES = {"cxr-report": CxrReportPipeline, "radiology-impression": ImpressionPipeline}
+__all__ = ["CxrReportPipeline", "ImpressionPipeline"]  # Published repositories import them from here.
+
+_IMAGE_PROCESSORS: dict[Any, type] = {
+    CxrReportModel: StudyImageProcessor,
+    TripleExtractor: FilmImageProcessor,
+    ReportGenerator: FilmImageProcessor,
+}
+_TASK_CLASSES: dict[Any, Sequence[Any]] = {
+    AutoModelForImageTextToText: list(_IMAGE_PROCESSORS),
+    AutoModelForSeq2SeqLM: [ImpressionGenerator],
+    AutoModelForImageClassification: [FindingClassifier],
+}
 
 
 def _push_model(model: PublishableModel, repo_id: str, **options: Any) -> str:
@@ -22,17 +51,34 @@ def _push_model(model: PublishableModel, repo_id: str, **options: Any) -> str:
     return push_model(model, repo_id, **options)
 
 
+def _draft_texts(suite: CxrReportModel, studies: list[Any], **options: Any) -> list[str]:
+    return list(
+        map(draft_text, CxrReportPipeline(suite, device=suite.device)(studies, batch_size=len(studies), **options))
+    )
+
+
 def _register() -> None:
-    PublishableModel.publisher = _push_model
+    PublishableModel.publisher, PublishableModel.adapter_loader = _push_model, attach_adapter
+    CxrReportModel.drafter = _draft_texts
     for model in (CxrReportModel, FindingClassifier, *PART_MODELS.values()):
         AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
         AutoModel.register(model.config_class, model, exist_ok=True)
-    AutoProcessor.register(CxrReportModel.config_class, CxrReportProcessor, exist_ok=True)
-    for part, processor in PART_PROCESSORS.items():
-        AutoProcessor.register(PART_MODELS[part].config_class, processor, exist_ok=True)
+        if processor := getattr(model, "processor_class", None):
+            AutoProcessor.register(model.config_class, processor, exist_ok=True)
+            AutoTokenizer.register(model.config_class, processor.tokenizer_type, exist_ok=True)
+    for model, image_processor in _IMAGE_PROCESSORS.items():
+        backends = dict.fromkeys(("pil", "torchvision"), image_processor)
+        AutoImageProcessor.register(model.config_class, image_processor_classes=backends, exist_ok=True)
+    for task_class, models in _TASK_CLASSES.items():
+        for model in models:
+            task_class.register(model.config_class, model, exist_ok=True)
     for task, pipeline in PIPELINES.items():
         default = {"model": (str(BUNDLED), "main")}
         PIPELINE_REGISTRY.register_pipeline(task, pipeline_class=pipeline, pt_model=AutoModel, default=default)
+    # `pipeline` warns that a default model may change on the Hub. Ours comes with the package.
+    logging.getLogger("transformers.pipelines").addFilter(
+        lambda record: not record.getMessage().startswith(f"No model was supplied, defaulted to {BUNDLED} ")
+    )
 
 
 _register()

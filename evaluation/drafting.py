@@ -11,11 +11,11 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.systems import System
 from cxr_report.pipelines.adapters.merging import adapter_folder
+from cxr_report.pipelines.loading import IMPRESSION_TASK, REPORT_TASK, load_pipeline, task_of
 
 Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
 Pipeline = Callable[..., Any]
 
-REPORT_TASK, IMPRESSION_TASK = "cxr-report", "radiology-impression"
 BATCH_SIZE = 16
 
 
@@ -38,24 +38,6 @@ def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: 
     if drafts and all("error" in draft for draft in drafts):
         raise InputError(f"The model refused every study. The first: {drafts[0]['error']}")
     return drafts
-
-
-def load_pipeline(task: str, model: str, adapters: Sequence[str] = ()) -> Pipeline:
-    from transformers import pipeline
-
-    return pipeline(task, model=model, adapter=adapters)
-
-
-def task_of(model: str) -> str:
-    """The pipeline that a folder or Hub repository is for."""
-    from transformers import PreTrainedConfig
-
-    from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
-
-    if not Path(model).exists() and model.count("/") != 1:
-        raise InputError(f"{model}: no such model folder.")
-    config, _ = PreTrainedConfig.get_config_dict(model)
-    return IMPRESSION_TASK if config.get("model_type") == ImpressionGeneratorConfig.model_type else REPORT_TASK
 
 
 def run_model(
@@ -85,7 +67,7 @@ def run_model(
     reports = {
         study.id: Study(
             study.id,
-            findings=draft.get("findings", "") if task == REPORT_TASK else "",
+            findings="" if task == IMPRESSION_TASK else draft.get("findings", ""),
             impression=draft.get("impression", ""),
             columns={"error": draft["error"]} if "error" in draft else {},
         )

@@ -3,14 +3,11 @@
 Models are saved afresh and adapters copied file by file, so whatever else lies in their folders stays behind.
 """
 
-import copy
 import json
 import shutil
 from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
-
-import torch
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
@@ -18,10 +15,13 @@ from cxr_report.evaluation.provenance import TRAINED_ON
 from cxr_report.model_cards.cards import adapter_card, model_card, render
 from cxr_report.model_cards.release import RESULTS_FILE, SUITE, Release
 from cxr_report.modeling.common.base import PartModel
+from cxr_report.modeling.common.storage import fits_half_precision, save_weights
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.suite.configuration import PARTS, CxrReportConfig
+from cxr_report.modeling.suite.configuration import PARTS
+from cxr_report.modeling.suite.modeling import save_suite_files
 from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
-from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, Source, adapter_folder
+from cxr_report.pipelines.adapters.lora import CONFIG_FILE, WEIGHTS_FILE
+from cxr_report.pipelines.adapters.merging import Source, adapter_folder
 
 ENTRY_MODULE = "cxr_report_entry"
 CARD = "README.md"
@@ -37,7 +37,7 @@ class ModelRepository:
         for name, model in release.parts.items():
             _save_part(model, folder / name if release.kind == SUITE else folder)
         if release.kind == SUITE:
-            CxrReportConfig(parts=list(release.parts), architectures=["CxrReportModel"]).save_pretrained(folder)
+            save_suite_files(release.parts, folder)
             if release.results:
                 _write_json(release.results, folder / RESULTS_FILE)
         # With the fingerprints, whoever holds a report can tell whether it was trained on. Open-i's are public.
@@ -67,7 +67,7 @@ class AdapterRepository:
 
     def __init__(self, source: Source) -> None:
         self.source = adapter_folder(source)
-        lora = ["adapter_config.json", WEIGHTS_FILE] if AdapterInfo.read(self.source).rank else []
+        lora = [CONFIG_FILE, WEIGHTS_FILE] if AdapterInfo.read(self.source).rank else []
         self.files = [INFO_FILE, *lora]
         if missing := [name for name in self.files if not (self.source / name).is_file()]:
             raise InputError(f"The adapter {source} is damaged: it has no {missing[0]}.")
@@ -80,15 +80,7 @@ class AdapterRepository:
 
 def _save_part(model: PartModel, folder: Path) -> None:
     """In half precision where that loses nothing. It loads in single precision either way."""
-    stored = copy.deepcopy(model).to("cpu", torch.float32)
-    stored.processor = None
-    if all(
-        tensor.equal(tensor.half().float()) for tensor in stored.state_dict().values() if tensor.is_floating_point()
-    ):
-        stored.half()
-    stored.save_pretrained(folder)
-    stored.config.dtype = torch.float32
-    stored.config.save_pretrained(folder)
+    save_weights(model, folder, half=fits_half_precision(model))
     if isinstance(processor := model.own_processor(), ImpressionProcessor):
         processor.export(folder)
     elif processor is not None:

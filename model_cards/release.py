@@ -1,6 +1,5 @@
 """What is published: a suite or one of its models, with what is known of those very weights."""
 
-import copy
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,9 +11,7 @@ from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT
 from cxr_report.evaluation.scorecard.section_results import Json
 from cxr_report.model_cards.identity import bundled_identity, identities, parts_of
 from cxr_report.modeling.common.base import PartModel, PublishableModel
-from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.suite.modeling import CxrReportModel
-from cxr_report.modeling.triples.modeling import TripleExtractor
 
 RESULTS_FILE = "results.json"
 SUITE = "suite"
@@ -47,9 +44,10 @@ class Release:
         kind = part or (SUITE if isinstance(model, CxrReportModel) else model.part)
         chosen = parts if kind == SUITE else {kind: parts[kind]}
         own = identities(chosen)
-        if kind == "report" and chosen[kind].backbone is None and chosen[kind].config.image_width:
-            extractor = parts.get("triples") or _extractor_beside(chosen[kind])
-            chosen = {kind: _with_backbone(chosen[kind], extractor)}
+        if kind == "report" and chosen[kind].shares_backbone:
+            extractor = parts.get("triples") or chosen[kind].extractor_beside()
+            chosen[kind].share_backbone_of(extractor)
+            chosen = {kind: chosen[kind].with_own_backbone()}
             own |= identities({"triples": extractor})
         same = {name for name in own if own[name] == bundled_identity(name)}
         # A report generator with another model's backbone is no longer the bundled one.
@@ -70,23 +68,3 @@ def _results_of(weights: dict[str, str], file: Path) -> Json | None:
         return None
     check_format_version(results.get("format_version"), RESULTS_FORMAT, str(file))
     return results if measured else None
-
-
-def _extractor_beside(generator: ReportGenerator) -> TripleExtractor:
-    """From the suite that the generator was loaded out of, by the suite's name or by its own subfolder's."""
-    folder = Path(generator.name_or_path).resolve()
-    in_subfolder = folder.name == generator.part and (folder.parent / TripleExtractor.part).is_dir()
-    try:
-        return TripleExtractor.from_pretrained(folder.parent if in_subfolder else generator.name_or_path)
-    except (OSError, ValueError):
-        raise InputError(
-            "This report generator uses the backbone of its suite's triple extractor, which was not found. "
-            "Publish it with `cxr-report publish --model SUITE --part report`."
-        ) from None
-
-
-def _with_backbone(generator: ReportGenerator, extractor: TripleExtractor) -> ReportGenerator:
-    alone = copy.deepcopy(generator)
-    alone.backbone = extractor.image_backbone
-    alone.config.backbone_config = alone.backbone.config
-    return alone

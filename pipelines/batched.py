@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from typing import Any, ClassVar
 
+import torch
+from torch import distributed
 from torch.utils.data import Dataset
 from transformers import Pipeline
 
@@ -23,6 +25,17 @@ class BatchedPipeline(Pipeline):
 
     _load_processor = _load_image_processor = _load_feature_extractor = _load_tokenizer = False
     _load_video_processor = False
+
+    def __init__(self, model: Any, device: Any = None, dtype: Any = None, **options: Any) -> None:
+        """`dtype="auto"`, which `pipeline` passes by default, means half precision on CUDA."""
+        options.pop("local_files_only", None)  # `pipeline` has used it.
+        if device is not None and distributed.is_available() and distributed.is_initialized():
+            # The base class then ignores `device` and takes the model's.
+            is_number = isinstance(device, int)
+            model.to("cpu" if is_number and (device < 0 or not torch.accelerator.is_available()) else device)
+        super().__init__(model, device=device, **options)
+        if self.device.type == "cuda" and dtype == "auto":
+            self.model.half()
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
         options = self._forward_params | self._sanitize_parameters(**options)[1]

@@ -8,6 +8,7 @@ from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
 from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
@@ -31,19 +32,19 @@ class ImpressionPipeline(AdaptablePipeline):
     Options, to `pipeline` or to a call:
         strict: False gives the paper's plain decoder, which takes any findings and may misstate them.
         adapter: See `AdaptablePipeline`.
+        generate_kwargs: Settings of `GenerationConfig`, such as `num_beams`.
         batch_size: Reports at a time. It does not change the text.
     """
 
-    option_names = frozenset({"strict", "adapter"})
+    option_names = frozenset({"strict", "adapter", "generate_kwargs"})
 
     def __init__(self, model: Any, processor: Any = None, adapter: Sources = None, **options: Any) -> None:
-        generator = getattr(model, "impression", model)
+        model = without_peft(model)
+        generator = without_peft(getattr(model, "impression", model))
         if not isinstance(generator, ImpressionGenerator):
             raise InputError(f"{model.name_or_path} holds no impression model.")
         processor = processor or generator.own_processor()
         super().__init__(generator, processor=getattr(processor, "impression", processor), **options)
-        if self.device.type == "cuda":
-            self.model.half()
         self.writer = ImpressionWriter(self.model, self.processor)
         self.use_parts({Stage.IMPRESSION: Part(self.model, self.processor)}, adapter)
 

@@ -72,7 +72,7 @@ class Observer:
         """The decoder's triples, less any that are outside the schema or contradict another."""
         steering = [reading.stated for reading in observed.readings]
         inputs = self.processor([request.indication for request in requests], steering=steering).to(self.model.device)
-        decoded = self.processor.batch_decode(self.model.generate(**inputs, image_features=observed.features))
+        decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=observed.features))
         return [reconcile(filter(default_lexicon().fits, triples)) for triples in decoded]
 
     def heat_maps(self, observed: Observed, study: int, film: Image.Image) -> dict[str, list[list[float]]]:

@@ -11,6 +11,7 @@ from cxr_report.imaging.read import IMAGE_TYPES
 from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.processing import CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
 from cxr_report.pipelines.draft import Draft
@@ -39,23 +40,24 @@ class CxrReportPipeline(AdaptablePipeline):
             film's position in `films`.
         ignore_tags: Drafts a child's study, or a film whose DICOM body part or modality is wrong.
         adapter: See `AdaptablePipeline`.
+        generate_kwargs: Settings of `GenerationConfig`, such as `num_beams`, for each of the three decoders.
         batch_size: Studies at a time. It does not change the text.
     """
 
-    option_names = frozenset({"strict", "heat_maps", "ignore_tags", "adapter"})
+    option_names = frozenset({"strict", "heat_maps", "ignore_tags", "adapter", "generate_kwargs"})
     single_types = (*IMAGE_TYPES, Mapping)
 
     def __init__(
         self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any
     ) -> None:
+        model = without_peft(model)
         if missing := [part for part in PARTS if getattr(model, part, None) is None]:
             raise InputError(
-                f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
+                f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model. "
+                "An adapter for one model goes in `adapter=`."
             )
         processor = processor or model.processor
         super().__init__(model, processor=processor, **options)
-        if self.device.type == "cuda":
-            self.model.half()
         parts = {stage: Part(getattr(model, stage), getattr(processor, stage)) for stage in Stage}
         self.drafter = self.make_worker(parts)
         self.use_parts(parts, adapter)

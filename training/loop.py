@@ -6,12 +6,13 @@ import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
+from datetime import timedelta
 from pathlib import Path
 from random import Random
 from typing import Any
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
 from accelerate.utils import broadcast, gather_object, send_to_device
 from torch import Tensor, nn
 from torch.utils.data import DataLoader, Dataset
@@ -45,7 +46,10 @@ class Progress:
 
 def make_accelerator(**options: Any) -> Accelerator:
     # A batch may leave parameters unused, as one with no lateral film does.
-    return Accelerator(kwargs_handlers=[DistributedDataParallelKwargs(find_unused_parameters=True)], **options)
+    unused = DistributedDataParallelKwargs(find_unused_parameters=True)
+    # The others wait while the first process caches a whole archive's features, and by default give up in 10 minutes.
+    patience = InitProcessGroupKwargs(timeout=timedelta(days=7))
+    return Accelerator(kwargs_handlers=[unused, patience], **options)
 
 
 def fit(

@@ -16,7 +16,8 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import record_studies
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.modeling import FilmCheck
-from cxr_report.modeling.suite.configuration import PARTS, CxrReportConfig
+from cxr_report.modeling.suite.configuration import PARTS
+from cxr_report.modeling.suite.modeling import save_suite_files
 from cxr_report.training.loop import make_accelerator
 from cxr_report.training.recipe import Recipe
 from cxr_report.training.stage import Context
@@ -82,7 +83,7 @@ def assemble(context: Context) -> None:
                 shutil.copytree(source / part, context.work / part, dirs_exist_ok=True).rename(output / part)
     record_studies(output, context.train, context.validation, base=context.start_from)
     parts = [part for part in PARTS if (output / part).is_dir()]
-    CxrReportConfig(parts=parts, architectures=["CxrReportModel"]).save_pretrained(output)
+    save_suite_files(parts, output)
 
 
 def with_views(studies: Sequence[Study]) -> Sequence[Study]:

@@ -1,6 +1,5 @@
 """What a stage of a recipe is given. Each module of `training/stages/` has a `StageSettings` and a `run`."""
 
-import copy
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,6 +9,7 @@ from transformers import PreTrainedModel, ProcessorMixin
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.modeling.common.storage import save_weights
 from cxr_report.training.loop import Progress, fit, make_accelerator
 from cxr_report.training.task import Optimisation, Task
 
@@ -54,12 +54,7 @@ class Context:
     def save(self, part: str, model: PreTrainedModel, processor: ProcessorMixin | None = None) -> None:
         """Write a finished model to its subfolder of the suite."""
         if self.accelerator.is_main_process:
-            stored = copy.deepcopy(model).half() if self.half_precision_weights else model
-            stored.save_pretrained(self.output / part)
-            # Half precision is for storage. `from_pretrained` computes in the type that the configuration names.
-            model.config.dtype = model.dtype
-            model.config.architectures = stored.config.architectures
-            model.config.save_pretrained(self.output / part)
+            save_weights(model, self.output / part, half=self.half_precision_weights)
             if processor is not None:
                 processor.save_pretrained(self.output / part)
         self.accelerator.wait_for_everyone()

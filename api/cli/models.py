@@ -3,14 +3,11 @@
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-import torch
 import typer
-from transformers import Pipeline
 
 from cxr_report.bulk.runner import Job, Process
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.common.loading import load_model
-from cxr_report.registration import PIPELINES
+from cxr_report.pipelines.loading import load_pipeline
 
 Model = Annotated[
     str | None, typer.Option("--model", help="A trained folder or a Hub id. The bundled model without it.")
@@ -22,12 +19,6 @@ Adapters = Annotated[
         "--adapter", help="A folder that `adapt` wrote, or a Hub id. Repeat it to route a table's rows among several."
     ),
 ]
-
-
-def load_pipeline(task: str, model: str | None, adapters: Sequence[str] | None = None) -> Pipeline:
-    """The pipeline on this process's GPU, if it has one."""
-    device = torch.cuda.current_device() if torch.cuda.is_available() else "cpu"
-    return PIPELINES[task](load_model(model), task=task, adapter=adapters, device=device)
 
 
 def pipeline_job(

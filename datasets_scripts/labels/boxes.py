@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from PIL import Image
 from pydicom import dcmread
 
 from cxr_report.clinical.errors import InputError
@@ -15,7 +16,6 @@ from cxr_report.datasets_scripts.study import Box, Study
 from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.imaging.dicom import is_dicom
 from cxr_report.imaging.files import reading
-from cxr_report.imaging.raster import open_raster
 
 NIH_PIXELS = (1024, 1024)
 # NIH's header is "Bbox [x,y,w,h]", unquoted, so its commas make four columns.
@@ -88,5 +88,5 @@ def _stored_size(image: str) -> tuple[int, int]:
         if is_dicom(path):
             header = dcmread(path, stop_before_pixels=True, force=True)
             return header.Columns, header.Rows
-        with open_raster(path) as picture:
+        with Image.open(path) as picture:
             return picture.size

@@ -68,6 +68,12 @@ def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tenso
     return (features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side)),)
 
 
+def pooled(features: Tensor, grid: int) -> Tensor:
+    """Adaptive average pooling to `grid` cells a side, as two products: MPS cannot pool 7 cells to 3."""
+    rows, columns = (functional.adaptive_avg_pool1d(torch.eye(side), grid).to(features) for side in features.shape[-2:])
+    return rows.T @ features @ columns
+
+
 def blurred(pixels: Tensor, sigma: float) -> Tensor:
     """A Gaussian blur of (batch, 1, height, width). It hides the grain that tells how a film was stored or resized."""
     radius = math.ceil(2 * sigma)

@@ -9,9 +9,11 @@ from transformers import PreTrainedConfig, PreTrainedModel, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
 from cxr_report.clinical.errors import InputError, check_format_version
-from cxr_report.modeling.common.hub import hub_options, locate, require_token, saved_config
+from cxr_report.modeling.common.hub import Origin, hub_options, locate, require_token, saved_config
+from cxr_report.modeling.common.storage import without_progress_bars
 
-CHECKPOINT_FORMAT = 1
+CHECKPOINT_FORMAT = 2
+_MIGRATED_FORMAT = 1  # See `migration.py`.
 _UNSAVED = ("_name_or_path", "auto_map", "custom_pipelines")
 _PUSH_OPTIONS = ("repo_id", "private", "token", "overwrite", "commit_message", "commit_description", "create_pr")
 
@@ -22,8 +24,13 @@ class VersionedConfig(PreTrainedConfig):
     format_version: int = CHECKPOINT_FORMAT
 
     def __post_init__(self, **kwargs: Any) -> None:
+        if self.format_version == _MIGRATED_FORMAT:
+            self.format_version = CHECKPOINT_FORMAT
         check_format_version(self.format_version, CHECKPOINT_FORMAT, "This checkpoint")
         super().__post_init__(**kwargs)
+        if labels := getattr(self, "labels", None):
+            self.id2label = dict(enumerate(labels))
+            self.label2id = {label: id_ for id_, label in self.id2label.items()}
 
     def to_diff_dict(self) -> dict[str, Any]:
         """What is saved: no local path, and no pointer to the remote code that only a published repository has."""
@@ -58,6 +65,10 @@ class JsonProcessor(ProcessorMixin):
     def from_pretrained(cls, name: str | PathLike[str], **options: Any) -> Self:
         return super().from_pretrained(name, **locate(cls.part, name, options))
 
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoProcessor") -> None:
+        """As `VersionedConfig`'s."""
+
     def save_pretrained(self, save_directory: str | PathLike[str], **options: Any) -> Any:
         return self.push_to_hub() if options.get("push_to_hub") else super().save_pretrained(save_directory)
 
@@ -70,7 +81,14 @@ class PublishableModel(PreTrainedModel):
     """A model that is saved and uploaded with all that it takes to run it."""
 
     publisher: ClassVar[Callable[..., str]]
-    """Set on import of the package. Cards and export build on the models, so the models cannot import them."""
+    adapter_loader: ClassVar[Callable[..., bool]]
+    """Both are set on import of the package. Export and adapters build on the models, which cannot import them."""
+    origin: Origin | None = None
+    accepts_loss_kwargs = False  # The losses are means, so `Trainer` must scale them when it accumulates gradients.
+
+    @classmethod
+    def register_for_auto_class(cls, auto_class: str = "AutoModel") -> None:
+        """As `VersionedConfig`'s."""
 
     def save_pretrained(self, save_directory: str | PathLike[str], push_to_hub: bool = False, **options: Any) -> None:
         upload = {key: options.pop(key) for key in _PUSH_OPTIONS if key in options}
@@ -81,7 +99,8 @@ class PublishableModel(PreTrainedModel):
             self.push_to_hub(upload.pop("repo_id", Path(save_directory).resolve().name), **upload)
 
     def save_files(self, folder: str | PathLike[str], **options: Any) -> None:
-        super().save_pretrained(folder, **options)
+        with without_progress_bars():
+            super().save_pretrained(folder, **options)
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:
         """Upload what `cxr-report publish` would, and return the commit's address. Private unless `private=False`.
@@ -100,24 +119,42 @@ class PartModel(PublishableModel):
 
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], *arguments: Any, **options: Any) -> Any:
+        origin = Origin(str(Path(name).resolve() if Path(name).is_dir() else name), hub_options(options))
         options = {"use_safetensors": True} | locate(cls.part, name, options)
         # With another model's files, `transformers` only warns and leaves the weights random.
         if (found := saved_config(name, options).get("model_type")) not in (None, cls.config_class.model_type):
             raise InputError(f"{name} holds a {found} model, not a {cls.config_class.model_type}.")
-        loaded = super().from_pretrained(name, *arguments, **options)
+        with without_progress_bars():
+            loaded = super().from_pretrained(name, *arguments, **options)
         model, place = loaded[0] if options.get("output_loading_info") else loaded, hub_options(options)
+        model.origin = origin
         if cls.processor_class and cached_file(
             name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place
         ):
             model.processor = cls.processor_class.from_pretrained(name, **place)
         return loaded
 
+    def load_adapter(self, peft_model_id: Any = None, adapter_name: str | None = None, **options: Any) -> Any:
+        """As in `transformers`, but one that would do nothing is refused.
+
+        One that `cxr-report adapt` made also has words, a domain or a calibration, so it is merged in whole.
+        """
+        if peft_model_id is not None and not self._hf_peft_config_loaded and "load_config" not in options:
+            place = hub_options(options) | hub_options(options.get("adapter_kwargs") or {})
+            if PublishableModel.adapter_loader(self, peft_model_id, **place):
+                return None
+        source = None if peft_model_id is None else str(peft_model_id)
+        return super().load_adapter(source, adapter_name, **options)
+
     def own_processor(self) -> Any:
         """`processor`, for a use that cannot do without it. None only for a model that never has one."""
         if self.processor is None and self.processor_class is not None:
-            raise InputError(
-                f"The {self.part} model has no processor. Keep {PROCESSOR_NAME} beside it, or set `model.processor`."
-            )
+            if self.origin or not self.name_or_path:
+                raise InputError(
+                    f"The {self.part} model has no processor. "
+                    f"Keep {PROCESSOR_NAME} beside it, or set `model.processor`."
+                )
+            self.processor = self.processor_class.from_pretrained(self.name_or_path)  # Made by `from_config`.
         return self.processor
 
     def save_files(self, folder: str | PathLike[str], **options: Any) -> None:

@@ -10,16 +10,21 @@ from transformers import (
     AutoModel,
     BartConfig,
     BartForConditionalGeneration,
+    GenerationMixin,
     PreTrainedConfig,
+    PreTrainedModel,
 )
 from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
-from cxr_report.modeling.common.backbone import feature_map
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.backbone import feature_map, pooled
 from cxr_report.modeling.common.base import PartModel, VersionedConfig
-from cxr_report.modeling.common.vocabulary import END_ID, MASK_ID, PAD_ID, START_ID
+from cxr_report.modeling.common.generation import generation_options
+from cxr_report.modeling.tokenization.special_tokens import END_ID, MASK_ID, PAD_ID, START_ID
 
 IMAGE_SEGMENT, TEXT_SEGMENT = 0, 1
+_TOO_LONG = "The {} is longer than this model's {} tokens. Give the processor `truncation=True`."
 
 
 class FusionConfig(VersionedConfig):
@@ -31,6 +36,7 @@ class FusionConfig(VersionedConfig):
     """
 
     sub_configs_defaults: ClassVar = {"backbone_config": SubConfigSpec(AutoConfig, model_type="resnet", optional=True)}
+    keys_to_ignore_at_inference: ClassVar = ["past_key_values", "encoder_last_hidden_state"]
 
     backbone_config: dict | PreTrainedConfig | None = None
     image_width: int = 2048
@@ -44,6 +50,11 @@ class FusionConfig(VersionedConfig):
     max_input_tokens: int = 512
     max_output_tokens: int = 256
     num_beams: int = 1
+    is_encoder_decoder: bool = True
+    pad_token_id: int = PAD_ID
+    bos_token_id: int = START_ID
+    eos_token_id: int = END_ID
+    decoder_start_token_id: int = START_ID
 
     def transformer_config(self) -> BartConfig:
         halves = {"layers": self.layers, "attention_heads": self.heads, "ffn_dim": self.feed_forward_size}
@@ -63,11 +74,11 @@ class FusionConfig(VersionedConfig):
         )
 
 
-class FusionModel(PartModel):
+class FusionModel(PartModel, GenerationMixin):
     """Image features, [SEP] and text in; a token sequence out."""
 
     config_class = FusionConfig
-    _supports_sdpa = True
+    _supports_sdpa = supports_gradient_checkpointing = True
 
     def __init__(self, config: FusionConfig) -> None:
         super().__init__(config)
@@ -77,72 +88,107 @@ class FusionModel(PartModel):
             self.image_projection = nn.Linear(config.image_width, config.hidden_size)
         self.segment_embedding = nn.Embedding(2, config.hidden_size)
         self.transformer = BartForConditionalGeneration(config.transformer_config())
+        self._complete_generation_config()
 
-    @classmethod
-    def can_generate(cls) -> bool:
-        """False, so that no generation config is kept here: `generate` passes on to the Transformer."""
-        return False
+    def adjust_generation_fn(self, *arguments: Any, **options: Any) -> None:
+        super().adjust_generation_fn(*arguments, **options)
+        self._complete_generation_config()
+
+    def _complete_generation_config(self) -> None:
+        """Format 1 saved none."""
+        shared = ("pad_token_id", "bos_token_id", "eos_token_id", "decoder_start_token_id", "num_beams")
+        self.generation_config.update(
+            defaults_only=True,
+            max_new_tokens=self.config.max_output_tokens,
+            **{name: getattr(self.config, name) for name in shared},
+        )
+        self.generation_config._from_model_config = False
 
     def get_input_embeddings(self) -> nn.Module:
         return self.transformer.get_input_embeddings()
 
-    def grow_vocabulary(self, size: int) -> None:
-        self.transformer.resize_token_embeddings(size, mean_resizing=False)
-        self.config.vocab_size = size
+    def resize_token_embeddings(self, new_num_tokens: int | None = None, **options: Any) -> nn.Module:
+        embeddings = self.transformer.resize_token_embeddings(new_num_tokens, **{"mean_resizing": False} | options)
+        self.config.vocab_size = embeddings.num_embeddings
+        return embeddings
+
+    def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
+        return self.transformer.prepare_decoder_input_ids_from_labels(labels)
+
+    @property
+    def image_backbone(self) -> PreTrainedModel:
+        """The one whose features the decoder knows."""
+        return self.backbone
 
     def image_features(self, pixel_values: Tensor) -> Tensor:
-        """(batch, 1, height, width) to (batch, image_width, rows, columns)."""
-        if self.backbone is None:
-            raise ValueError("This model shares the triple extractor's backbone: pass its `image_features`.")
-        return feature_map(self.backbone, pixel_values)
+        """(batch, 1, height, width) to (batch, image_width, rows, columns).
+
+        A shared backbone is not trained from here, since the other models depend on it as it is.
+        """
+        with torch.set_grad_enabled(torch.is_grad_enabled() and self.backbone is not None):
+            return feature_map(self.image_backbone, pixel_values)
 
     def fuse(
-        self, input_ids: Tensor, attention_mask: Tensor, pixel_values: Tensor | None, image_features: Tensor | None
+        self,
+        input_ids: Tensor,
+        attention_mask: Tensor | None,
+        pixel_values: Tensor | None,
+        image_features: Tensor | None,
     ) -> dict[str, Tensor]:
         """[I_1 ... I_N] [SEP] [W_1 ... W_M] with segment embeddings, as (batch, N + 1 + M, hidden_size).
 
         `input_ids` begin with the [SEP]. The Transformer adds the position embeddings.
         """
+        attention_mask = (input_ids != PAD_ID).long() if attention_mask is None else attention_mask
         segments = self.segment_embedding(torch.tensor([IMAGE_SEGMENT, TEXT_SEGMENT], device=input_ids.device))
         sequence = self.transformer.get_encoder().embed_tokens(input_ids) + segments[TEXT_SEGMENT]
         if self.config.image_width:
             if image_features is None:
                 if pixel_values is None:
-                    raise ValueError("This model needs `pixel_values` or `image_features`.")
+                    raise InputError("This model needs a film. Give its processor `images`, or pass `image_features`.")
                 image_features = self.image_features(pixel_values)
-            cells = functional.adaptive_avg_pool2d(image_features.to(self.dtype), self.config.image_grid)
+            cells = pooled(image_features.to(self.dtype), self.config.image_grid)
             image = self.image_projection(self.image_norm(cells.flatten(2).transpose(1, 2))) + segments[IMAGE_SEGMENT]
             sequence = torch.cat([image, sequence], dim=1)
             attention_mask = functional.pad(attention_mask, (image.shape[1], 0), value=1)
-        return {"inputs_embeds": sequence, "attention_mask": attention_mask}
+        if attention_mask[:, self._positions :].any():
+            raise InputError(_TOO_LONG.format("text", self.config.max_input_tokens))
+        return {"inputs_embeds": sequence[:, : self._positions], "attention_mask": attention_mask[:, : self._positions]}
 
     def forward(
         self,
         input_ids: Tensor,
-        attention_mask: Tensor,
+        attention_mask: Tensor | None = None,
         pixel_values: Tensor | None = None,
         image_features: Tensor | None = None,
         labels: Tensor | None = None,
+        decoder_input_ids: Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
-        return self.transformer(
-            **self.fuse(input_ids, attention_mask, pixel_values, image_features), labels=labels, **kwargs
-        )
+        if (target := decoder_input_ids if labels is None else labels) is None:
+            raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
+        if target.shape[1] > self._positions:
+            raise InputError(_TOO_LONG.format("target", self._positions))
+        inputs = self.fuse(input_ids, attention_mask, pixel_values, image_features)
+        given = {name: value for name, value in kwargs.items() if value is not None}  # PEFT names every argument.
+        return self.transformer(**inputs, labels=labels, decoder_input_ids=decoder_input_ids, **given)
 
     @torch.no_grad()
     def generate(
         self,
         input_ids: Tensor,
-        attention_mask: Tensor,
+        attention_mask: Tensor | None = None,
         pixel_values: Tensor | None = None,
         image_features: Tensor | None = None,
         **options: Any,
     ) -> Tensor:
         """Takes every option of `GenerationMixin.generate`."""
-        defaults = {
-            "max_new_tokens": self.config.max_output_tokens,
-            "num_beams": self.config.num_beams,
-            "suppress_tokens": [PAD_ID, START_ID, MASK_ID],
-        }
+        defaults = {"max_new_tokens": self.config.max_output_tokens, "suppress_tokens": [PAD_ID, START_ID, MASK_ID]}
+        options = defaults | generation_options(self.generation_config, options)
+        options["max_new_tokens"] = min(options["max_new_tokens"], self._positions)
         inputs = self.fuse(input_ids, attention_mask, pixel_values, image_features)
-        return self.transformer.generate(**inputs, **defaults | options)
+        return self.transformer.generate(**inputs, **options)
+
+    @property
+    def _positions(self) -> int:
+        return self.transformer.config.max_position_embeddings

@@ -1,7 +1,7 @@
 """Where a model's files come from, and the token for sending them to the Hub."""
 
 from os import PathLike
-from typing import Any
+from typing import Any, NamedTuple
 
 from huggingface_hub import get_token
 from transformers import PreTrainedConfig
@@ -10,6 +10,13 @@ from cxr_report.clinical.errors import InputError
 
 SUITE_TYPE = "cxr-report"
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
+
+
+class Origin(NamedTuple):
+    """What a model was loaded by: its name, and `hub_options`."""
+
+    name: str
+    options: dict[str, Any]
 
 
 def hub_options(options: dict[str, Any]) -> dict[str, Any]:

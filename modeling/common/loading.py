@@ -3,7 +3,6 @@
 from os import PathLike
 
 from transformers import AutoModel, PreTrainedModel
-from transformers.utils import logging
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
@@ -11,7 +10,6 @@ from cxr_report.clinical.errors import InputError
 
 def load_model(model: str | PathLike[str] | None) -> PreTrainedModel:
     """A folder, a Hub id or the bundled model. The classes are the installed ones: no remote code runs."""
-    logging.disable_progress_bar()
     try:
         return AutoModel.from_pretrained(model or BUNDLED, trust_remote_code=False)
     except InputError:

@@ -1,5 +1,7 @@
 """Configuration of the impression generator."""
 
+from typing import ClassVar
+
 from cxr_report.modeling.common.base import VersionedConfig
 from cxr_report.modeling.impression.vocabulary import END, PAD, START
 
@@ -19,6 +21,7 @@ class ImpressionGeneratorConfig(VersionedConfig):
     """
 
     model_type = "cxr-impression-generator"
+    keys_to_ignore_at_inference: ClassVar = ["pointed", "cache"]
 
     vocab_size: int = 2048
     copy_slots: int = 1024

@@ -13,8 +13,8 @@ import yaml
 from spacy.lang.en.stop_words import STOP_WORDS
 
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.impression.words import split_words
+from cxr_report.modeling.tokenization.vocabulary import widely_shared
 
 CHEST = "chest"
 MIN_TOPIC_SHARE = 0.01

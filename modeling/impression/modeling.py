@@ -8,14 +8,20 @@ from torch import Tensor, nn
 from transformers import GenerationMixin
 from transformers.utils import ModelOutput
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.base import PartModel
+from cxr_report.modeling.common.generation import generation_options
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
 from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.impression.vocabulary import PAD, START, UNKNOWN
+from cxr_report.modeling.impression.tokenization import spelt_out
+from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN
+from cxr_report.modeling.tokenization.special_tokens import IGNORED_LABEL
+from cxr_report.modeling.tokenization.words import stacked
 
 LONGEST_RUN = 3
 LSTMState = tuple[Tensor, Tensor]
+_ENCODER_INPUTS = ("background_ids", "findings_features", "background_features", "source_bytes")
 
 
 @dataclass
@@ -69,6 +75,7 @@ class ReportEncoder(nn.Module):
         """Eq. 2: GloVe vectors, joined to the BERT vectors of eq. 5 where given. Copy slots read as unknown."""
         vectors = self.glove(ids.masked_fill(ids >= self.glove.num_embeddings, UNKNOWN))
         if features is not None:
+            features = nn.functional.pad(features, (0, 0, 0, ids.shape[1] - features.shape[1]))  # To the ids' length.
             vectors = torch.cat([vectors, self.projection(features.to(vectors.dtype))], -1)
         return self.dropout(vectors)
 
@@ -113,8 +120,9 @@ class ImpressionGenerator(PartModel, GenerationMixin):
     """Writes an impression word by word, from its vocabulary or by pointing at a word of the findings.
 
     Example:
-        >>> inputs = processor(["Small left pleural effusion."], ["Dyspnea"])
-        >>> processor.decode(model.generate(**inputs)[0], "Small left pleural effusion.")
+        >>> model = AutoModelForSeq2SeqLM.from_pretrained(BUNDLED / "impression")
+        >>> inputs = model.processor(text="Small left pleural effusion.", background="Dyspnea")
+        >>> model.processor.batch_decode(model.generate(**inputs))
     """
 
     config: ImpressionGeneratorConfig
@@ -192,17 +200,23 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         encoder_outputs: EncodedReport | None = None,
         labels: Tensor | None = None,
         cache: LSTMState | None = None,
+        attention_mask: Tensor | None = None,
+        source_bytes: Tensor | None = None,
+        copy_bytes: Tensor | None = None,
         **_: Any,
     ) -> ImpressionOutput:
         """Score the next word after each of `decoder_input_ids`, or after the last one only when given a `cache`.
 
-        `labels` are padded with the padding id. A word that can be neither generated nor copied adds no loss.
+        A label of -100 adds no loss, and nor does a word that can be neither generated nor copied. `attention_mask`
+        and `copy_bytes` are named only so that `Trainer` keeps them for `generate`.
         """
-        report = encoder_outputs or self.encoder(input_ids, background_ids, findings_features, background_features)
+        report = encoder_outputs or self.encode(
+            input_ids, background_ids, findings_features, background_features, source_bytes
+        )
         if decoder_input_ids is None:
             if labels is None:
-                raise ValueError("Pass `labels` or `decoder_input_ids`, or call `generate`.")
-            decoder_input_ids = nn.functional.pad(labels, (1, -1), value=START)
+                raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
+            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
         steps = decoder_input_ids.shape[1] if cache is None else 1
         previous = self.encoder.embed(decoder_input_ids[:, -steps:])
         bias: Tensor | float = 0.0
@@ -218,9 +232,65 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         logits = (probabilities + torch.finfo(probabilities.dtype).tiny).log()
         loss = None
         if labels is not None:
-            targets = labels.masked_fill(labels == UNKNOWN, PAD)
+            targets = labels.masked_fill((labels == UNKNOWN) | (labels == IGNORED_LABEL), PAD)
             loss = nn.functional.nll_loss(logits.flatten(0, 1), targets.flatten(), ignore_index=PAD)
         return ImpressionOutput(loss=loss, logits=logits, pointed=pointed, cache=cache)
+
+    def encode(
+        self,
+        input_ids: Any,
+        background_ids: Tensor | None = None,
+        findings_features: Tensor | None = None,
+        background_features: Tensor | None = None,
+        source_bytes: Tensor | None = None,
+    ) -> EncodedReport:
+        """Takes the processor's inputs, or a tokenizer's, which lack the text encoder's vectors."""
+        if background_ids is None:
+            background_ids = torch.full_like(input_ids[:, :1], END)
+        if self.config.text_encoder_size and findings_features is None:
+            processor = self.own_processor()
+            if source_bytes is None:
+                words = list(map(processor.tokenizer.known_words_in, (input_ids, background_ids)))
+            else:
+                words = processor.tokenizer.source_words_in(source_bytes)
+            findings_features, background_features = map(stacked, processor.word_vectors(*words, input_ids.device))
+        return self.encoder(input_ids, background_ids, findings_features, background_features)
+
+    @torch.no_grad()
+    def generate(self, input_ids: Tensor | None = None, copy_bytes: Tensor | None = None, **options: Any) -> Any:
+        """Takes every option of `GenerationMixin.generate`.
+
+        A copy slot means nothing without its findings, so a word that was copied through one is spelt out in ids
+        past the vocabulary, which the tokenizer decodes. `return_dict_in_generate` keeps the slots, one for a score.
+        """
+        options = generation_options(self.generation_config, options)
+        input_ids = options.pop("inputs", input_ids)
+        inputs = {name: options.pop(name) for name in _ENCODER_INPUTS if name in options}
+        options.pop("attention_mask", None)
+        if "encoder_outputs" not in options:
+            options["encoder_outputs"] = self.encode(input_ids, **inputs)
+        written = super().generate(input_ids=input_ids, **options)
+        if copy_bytes is None or not isinstance(written, Tensor):
+            return written
+        return spelt_out(written, copy_bytes, range(self.config.word_count, self.config.vocab_size))
+
+    def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
+        return nn.functional.pad(labels.masked_fill(labels == IGNORED_LABEL, PAD), (1, -1), value=START)
+
+    def resize_token_embeddings(self, new_num_tokens: int) -> nn.Embedding:
+        """Grow to this many words. A new one starts near the unknown word, and as likely as the average word."""
+        count = new_num_tokens - self.config.word_count
+
+        def grown(rows: Tensor, new: Tensor) -> nn.Parameter:
+            return nn.Parameter(torch.cat([rows, new.expand(count, *rows.shape[1:])]).detach())
+
+        glove, scores = self.get_input_embeddings(), self.word_scores
+        apart = torch.randn(count, glove.embedding_dim).to(glove.weight) * glove.weight.std() / 2
+        glove.weight = grown(glove.weight, glove.weight[UNKNOWN] + apart)
+        scores.weight, scores.bias = (grown(rows, rows.mean(dim=0)) for rows in (scores.weight, scores.bias))
+        glove.num_embeddings = scores.out_features = len(glove.weight)
+        self.config.vocab_size += count
+        return glove
 
     def copied(self, sequences: Tensor, report: EncodedReport) -> Tensor:
         """Which generated words owe more to the pointer than to the vocabulary: booleans shaped as `sequences`."""

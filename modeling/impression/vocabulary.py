@@ -2,7 +2,7 @@
 
 import gzip
 import io
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from itertools import pairwise
@@ -10,20 +10,12 @@ from itertools import pairwise
 import wordninja
 from spacy.lang.en.stop_words import STOP_WORDS
 
-from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS
+from cxr_report.modeling.impression.words import ITEM
+from cxr_report.modeling.tokenization.typesetting import SENTENCE_ENDS
+from cxr_report.modeling.tokenization.vocabulary import widely_shared
 
 SPECIAL_WORDS = ("<pad>", "<unk>", "<start>", "<end>", ITEM)
 PAD, UNKNOWN, START, END = range(4)
-
-
-def widely_shared(terms_by_patient: Iterable[tuple[str, Iterable[str]]], min_patients: int) -> list[str]:
-    """The terms that enough patients share, commonest first. A name is in one patient's reports, however many."""
-    patients: defaultdict[str, set[str]] = defaultdict(set)
-    for patient, terms in terms_by_patient:
-        for term in terms:
-            patients[term].add(patient)
-    shared = (term for term, having in patients.items() if len(having) >= min_patients)
-    return sorted(shared, key=lambda term: (-len(patients[term]), term))
 
 
 class Vocabulary:

@@ -8,32 +8,50 @@ from typing import Any
 import torch
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
-from transformers.utils import logging
+from transformers.utils import CONFIG_NAME, cached_file, logging
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.storage import without_progress_bars
 
 WINDOWS_PER_PASS = 8
+PINNED_REVISIONS = {"sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41"}
+"""For a checkpoint that names no revision of its own."""
 
 
 class WordEncoder:
     """Any BERT-like checkpoint, by Hub id or folder, optionally cut to its first `layers`."""
 
     def __init__(self, source: str, layers: int | None = None, **location: Any) -> None:
-        depth = {"num_hidden_layers": layers} if layers else {}
         # Leaving out layers or a language-model head is meant, so the loader's report of it is only noise.
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()
         try:
-            self.model, loaded = AutoModel.from_pretrained(
-                source, dtype=torch.float32, output_loading_info=True, **depth, **location
-            )
-            self.tokenizer = AutoTokenizer.from_pretrained(source, **location)
-        except OSError as error:
+            try:
+                self._load(source, layers, location | {"local_files_only": True})  # No network once it is cached.
+            except (OSError, ValueError):
+                self._load(source, layers, location)
+        except InputError:
+            raise
+        except (OSError, ValueError) as error:
             raise InputError(
                 f"Could not load the text encoder {source}. Check the name, or download it once with a network."
             ) from error
         finally:
             logging.set_verbosity(verbosity)
+
+    def _load(self, source: str, layers: int | None, location: dict[str, Any]) -> None:
+        self.tokenizer = AutoTokenizer.from_pretrained(source, **location)
+        if len(self.tokenizer) <= len(self.tokenizer.all_special_ids):
+            raise OSError("The tokenizer's files are missing.")  # `transformers` then makes an empty one.
+        depth = {"num_hidden_layers": layers} if layers else {}
+        with without_progress_bars():
+            self.model, loaded = AutoModel.from_pretrained(
+                source, dtype=torch.float32, output_loading_info=True, **depth, **location
+            )
+        # A Hub repository's files are cached in a folder that is named for their commit.
+        self.revision = (
+            None if Path(source).is_dir() else Path(cached_file(source, CONFIG_NAME, **location)).parent.name
+        )
         if any("pooler" not in key for key in loaded["missing_keys"]):
             raise InputError(f"The text encoder {source} lacks weights. Does it have fewer layers than asked for?")
         # BioBERT is cased but has no tokenizer settings, and the default would lower its input.
@@ -86,7 +104,8 @@ class WordEncoder:
         return [self.word_means(torch.cat(vectors[i]), owners[i], len(words)) for i, words in enumerate(texts)]
 
     def save(self, folder: Path) -> None:
-        self.model.save_pretrained(folder)
+        with without_progress_bars():
+            self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
 
 

@@ -6,16 +6,14 @@ from typing import NamedTuple
 
 from cxr_report.clinical.annotator.text import sentences as prose
 from cxr_report.clinical.wording import has_placeholder
+from cxr_report.modeling.tokenization.typesetting import SENTENCE_ENDS, typed_words
 
 ITEM = "<item>"
 """Stands for the number of a list item, which is then never mistaken for a measurement."""
 
-SENTENCE_ENDS = frozenset(".!?")
 _ABBREVIATION = r"\b(?i:vs|approx|e\.g|i\.e|dr|st)\."
 _WORD = re.compile(_ABBREVIATION + r"|(?:(?<![\w.])\.(?=\d))?\w+(?:(?:[-'\u2019]|(?<=\d)[.,:](?=\d))\w+)*|\S")
 _LIST_NUMBER = re.compile(r"(?:^|(?<=[.\n]))[ \t]*\d{1,2}[.)](?=\s|[A-Z])|(?<=[a-z]) [2-9]\.(?= [A-Z])")
-_NO_SPACE_BEFORE = SENTENCE_ENDS | frozenset(",;:)]%/\u00b0")
-_NO_SPACE_AFTER = frozenset("([/#")
 _DANGLING = SENTENCE_ENDS | frozenset(",;:/-")
 
 Span = tuple[int, int]
@@ -87,12 +85,10 @@ def typeset(sentences: Iterable[Sequence[Word]]) -> tuple[str, list[Span]]:
         if sentence[0].text == ITEM:
             items += 1
             text += f" {items}." if text else f"{items}."
-        for position, word in enumerate(words):
-            if text and word.text not in _NO_SPACE_BEFORE and text[-1] not in _NO_SPACE_AFTER:
-                text += " "
-            typed = word.text[0].upper() + word.text[1:] if position == 0 and word.text.islower() else word.text
-            if word.copied and any(map(str.isalnum, typed)):
-                spans.append((len(text), len(text) + len(typed)))
+        text += " " if text else ""
+        for word, typed in zip(words, typed_words([word.text for word in words]), strict=True):
             text += typed
+            if word.copied and any(map(str.isalnum, typed)):
+                spans.append((len(text) - len(typed.lstrip()), len(text)))
         text += "?" if sentence[-1].text == "?" else "."
     return text, spans

@@ -2,16 +2,15 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from typing import Any
 
-from PIL import Image
-from torch import Tensor
 from transformers import BatchFeature
 
-from cxr_report.clinical.schema import Triple
-from cxr_report.modeling.common.films import Framing
-from cxr_report.modeling.common.fusion_processing import FusionProcessor
-from cxr_report.modeling.common.triple_tokens import Spelling, spell
-from cxr_report.modeling.common.vocabulary import MASK
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
+from cxr_report.modeling.common.processing import FusionProcessor, check_counts, texts
+from cxr_report.modeling.tokenization.special_tokens import MASK
+from cxr_report.modeling.tokenization.triple_tokens import TripleTokenizer, parse, triples_by_study, triples_text
 
 _WORD = re.compile(r"\d+\.\d+|\w+(?:['-]\w+)*|[^\w\s]")
 _ACRONYM = re.compile(r"[A-Z][A-Z0-9]{1,3}")
@@ -23,10 +22,22 @@ def report_words(text: str) -> list[str]:
     return [word if not shouted and _ACRONYM.fullmatch(word) else word.lower() for word in _WORD.findall(text)]
 
 
-def typed(words: Sequence[str]) -> str:
-    """Words joined in sentence case with normal spacing."""
-    text = re.sub(r" (?=[.,;:?)/%])|(?<=[(/]) ", "", " ".join(words))
-    return re.sub(r"(?:^|(?<=[.?] ))[a-z]", lambda letter: letter[0].upper(), re.sub(r"\.{2,}", ".", text))
+class ReportGeneratorTokenizer(TripleTokenizer):
+    """`text` is the triples, and `text_target` the findings. Prose is read as words wherever it is given."""
+
+    part = "report"
+
+    def source_words(self, text: str) -> list[str]:
+        try:
+            return self.triple_words(text)
+        except InputError:
+            return report_words(text)
+
+    def target_words(self, text: str) -> list[str]:
+        return report_words(text)
+
+    def source_text(self, words: Sequence[str]) -> str:
+        return triples_text(parse([word for word in words if word != MASK], self.spelling)) or self.target_text(words)
 
 
 class ReportGeneratorProcessor(FusionProcessor):
@@ -36,28 +47,43 @@ class ReportGeneratorProcessor(FusionProcessor):
     `style_words` are an adapter's additions to the linking words of a strict draft.
     """
 
-    part = "report"
+    part = ReportGeneratorTokenizer.part
+    tokenizer_type = ReportGeneratorTokenizer
+    tokenizer: ReportGeneratorTokenizer
 
     def __init__(
         self,
-        tokens: Sequence[str] = (),
-        spelling: Spelling = "compact",
-        image_size: int = 224,
-        framing: Framing = "squeeze",
+        tokenizer: ReportGeneratorTokenizer | None = None,
+        image_processor: FilmImageProcessor | None = None,
         marks_partial: bool = False,
         style_words: Sequence[str] = (),
     ) -> None:
-        super().__init__(tokens, spelling, image_size, framing)
+        super().__init__(tokenizer, image_processor)
         self.marks_partial = marks_partial
         self.style_words = list(style_words)
 
     def __call__(
-        self, triples: Sequence[Iterable[Triple]], films: Sequence[Image.Image] | None = None, partial: bool = False
+        self,
+        text: Any = None,
+        images: Any = None,
+        *,
+        text_target: str | Sequence[str] | None = None,
+        partial: bool = False,
+        films: Any = None,
+        **options: Any,
     ) -> BatchFeature:
-        return self.batch((self.source(facts, partial) for facts in triples), films)
+        """Args:
+        text: The triples, as text or as `Triple`s.
+        images: Each study's frontal film. `films` is the same.
+        text_target: The findings.
+        """
+        images = films if images is None else images
+        inputs = {} if images is None else self.image_processor(images)
+        frontals = inputs.get("pixel_values")
+        triples = [()] * len(inputs.get("pixel_values", ())) if text is None else triples_by_study(text)
+        check_counts(text=triples, images=frontals)
+        targets = None if text_target is None else list(map(report_words, texts(text_target, "the findings")))
+        return self.encode([self.source(facts, partial) for facts in triples], targets, inputs, **options)
 
-    def source(self, triples: Iterable[Triple], partial: bool) -> list[str]:
-        return [MASK] * (partial and self.marks_partial) + spell(triples, self.spelling)
-
-    def batch_decode(self, sequences: Tensor) -> list[str]:
-        return [typed(self.vocabulary.decode(sequence)) for sequence in sequences]
+    def source(self, triples: str | Iterable[Sequence[str]], partial: bool) -> list[str]:
+        return [MASK] * (partial and self.marks_partial) + self.tokenizer.triple_words(triples)

@@ -2,6 +2,7 @@
 
 from cxr_report.modeling.common.base import VersionedConfig
 from cxr_report.modeling.common.hub import SUITE_TYPE
+from cxr_report.modeling.tokenization.special_tokens import END_ID, PAD_ID, START_ID
 
 PARTS = ("film_check", "triples", "report", "impression")
 
@@ -12,3 +13,7 @@ class CxrReportConfig(VersionedConfig):
     model_type = SUITE_TYPE
 
     parts: list[str] | tuple[str, ...] = PARTS
+    is_encoder_decoder: bool = True
+    pad_token_id: int = PAD_ID
+    bos_token_id: int = START_ID
+    eos_token_id: int = END_ID

@@ -19,3 +19,8 @@ class TripleExtractorConfig(FusionConfig):
     }
 
     classifier_config: Any = None
+
+    @property
+    def labels(self) -> list[str]:
+        """Those of the classifier, for `id2label`."""
+        return list(self.classifier_config.labels) if self.classifier_config else []

@@ -11,6 +11,19 @@ from cxr_report.clinical.errors import InputError, check_format_version
 
 FORMAT_VERSION = 1
 INFO_FILE = "adapter_info.json"
+FIRST_RELEASE = frozenset(
+    {
+        "a481a8c7320918ddcf75163cd61ce6b0c3d6618a8f0f85c804fe3c6c2f4c6356",
+        "b34a62b67f8c451385ed53cf06d192a10e87b32adb0a27ecc511f81671e7bd96",
+        "0917c18843c1f1fe713f6a0b949ba807621aef81fbb5becfca4070e9dc01ba87",
+    }
+)
+"""The fingerprints of the models that version 0.1.0 bundled."""
+FIRST_RELEASE_ADVICE = (
+    "That is the suite of version 0.1.0. In a clone of cxr-report, "
+    "`git archive --prefix=suite-0.1.0/ -o suite-0.1.0.tar a51d64a:checkpoints/openi && tar -xf suite-0.1.0.tar` "
+    "gets it. Then name the folder suite-0.1.0 as the model."
+)
 
 
 class Stage(StrEnum):
@@ -48,6 +61,7 @@ class Score(BaseModel):
 class AdapterInfo(BaseModel):
     """Attributes:
     base: The `fingerprint` of the stage's weights, and `base_name` the name of their folder or repository.
+        Empty for an adapter that PEFT alone made.
     rank: LoRA's. 0 for a recalibration, which has no weights.
     where: The values that each column of its rows was limited to.
     studies: How many went to `train`, `validation` and `test`.

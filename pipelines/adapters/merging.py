@@ -10,17 +10,22 @@ from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import snapshot_download
-from safetensors import SafetensorError
-from safetensors.torch import load_file
-from torch import Tensor, nn
+from torch import nn
 from transformers import PreTrainedModel
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.modeling.impression.modeling import ImpressionGenerator
-from cxr_report.modeling.impression.vocabulary import UNKNOWN, Vocabulary
-from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
+from cxr_report.modeling.suite.modeling import CxrReportModel
+from cxr_report.pipelines.adapters.info import FIRST_RELEASE, FIRST_RELEASE_ADVICE, INFO_FILE, AdapterInfo, Stage
+from cxr_report.pipelines.adapters.lora import (
+    CONFIG_FILE,
+    WEIGHTS_FILE,
+    check_vocabulary,
+    stages_fitting,
+    stages_named_in,
+    with_lora,
+    without_peft,
+)
 
-WEIGHTS_FILE = "adapter_model.safetensors"
 Source = str | PathLike[str]
 
 
@@ -33,8 +38,20 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True)
 class Adapter:
+    """`parts` has the model of `info.stage`, and others where PEFT was applied to a whole suite."""
+
     info: AdapterInfo
-    part: Part
+    parts: dict[Stage, Part]
+
+
+def parts_of(model: PreTrainedModel) -> dict[Stage, Part]:
+    """The stages that a suite, or one model of it, holds."""
+    models = {stage: getattr(model, stage, model) for stage in Stage}
+    return {
+        stage: Part(found, found.own_processor())
+        for stage, found in models.items()
+        if getattr(found, "part", "") == stage
+    }
 
 
 def fingerprint(model: PreTrainedModel) -> str:
@@ -45,51 +62,104 @@ def fingerprint(model: PreTrainedModel) -> str:
     return digest.hexdigest()
 
 
-def adapter_folder(source: Source) -> Path:
-    """A folder as it is, or the download of a Hub repository."""
+def adapter_folder(source: Source, **hub: Any) -> Path:
+    """A folder as it is, or the download of a Hub repository, as `owner/name` or `owner/name@revision`.
+
+    `hub` takes `token`, `revision`, `subfolder`, `cache_dir`, `local_files_only` and `force_download`.
+    """
+    subfolder = hub.pop("subfolder", "")
     if Path(source).is_dir():
-        return Path(source)
-    if isinstance(source, str) and source.count("/") == 1 and not Path(source).parent.is_dir():
+        return Path(source, subfolder)
+    repo_id, _, revision = str(source).partition("@")
+    if isinstance(source, str) and repo_id.count("/") == 1 and not Path(repo_id).parent.is_dir():
+        hub |= {"revision": revision} if revision else {}
         try:
-            return Path(snapshot_download(source, allow_patterns=["*.json", WEIGHTS_FILE]))
+            return Path(snapshot_download(repo_id, allow_patterns=["*.json", f"*{WEIGHTS_FILE}"], **hub), subfolder)
         except (OSError, ValueError):
             raise InputError(f"The adapter {source} is neither a folder nor a Hub repository in reach.") from None
     raise InputError(f"{source}: no such adapter folder.")
 
 
-def load_adapter(source: Source, bases: Mapping[Stage, Part]) -> Adapter:
-    """Refuses an adapter for a stage that `bases` lacks, or for other weights."""
-    folder = adapter_folder(source)
+def load_adapter(source: Any, bases: Mapping[Stage, Part], **hub: Any) -> Adapter:
+    """From `cxr-report adapt`'s folder, PEFT's folder or a `PeftModel`.
+
+    Refuses an adapter for a stage that `bases` lacks, one for other weights, and one that would do nothing.
+    """
+    if isinstance(source, nn.Module):
+        return _plain(parts_of(without_peft(source)), bases)
+    folder = adapter_folder(source, **hub)
+    if (folder / CONFIG_FILE).is_file() and not (folder / INFO_FILE).is_file():
+        return _plain(_with_plain_lora(folder, bases), bases)
     info = AdapterInfo.read(folder)
-    if info.stage not in bases:
-        raise InputError(f"The adapter {source} is for the {info.stage} model, not for {' or '.join(bases)}.")
-    base = bases[info.stage]
+    base = _base_for(info.stage, bases, f"The adapter {source}")
     if info.base != fingerprint(base.model):
         raise InputError(
             f"The adapter {source} was made for another {info.stage} model ({info.base_name}). "
-            "Load it on that one, or adapt this one."
+            + (FIRST_RELEASE_ADVICE if info.base in FIRST_RELEASE else "Load it on that one, or adapt this one.")
         )
     model, processor = extended(base, info)
     if info.rank:
-        model = _with_lora(model, folder, new_words=bool(info.words))
-        if info.stage == Stage.TRIPLES and model.classifier is not None:
-            # Both decoders learnt from the base's features, so its backbone stays beside the classifier's new one.
-            model.backbone = base.model.image_backbone
-            model.config.backbone_config = model.backbone.config
-    return Adapter(info, Part(model.to(base.model.dtype).eval(), processor))
+        model = with_lora(model, folder, new_words=bool(info.words))
+    return Adapter(info, {info.stage: _finished(model, processor, base)})
 
 
-def extended(base: Part, info: AdapterInfo) -> Part:
+def attach_adapter(model: PreTrainedModel, source: Any, **hub: Any) -> bool:
+    """The models' own `load_adapter`. False where it is a plain one for one model, which `transformers` can attach."""
+    adapter = load_adapter(source, parts_of(model), **hub)
+    if isinstance(model, CxrReportModel):
+        for stage, part in adapter.parts.items():
+            setattr(model, stage, part.model)
+    elif adapter.info.base or isinstance(source, nn.Module):
+        vars(model).update(vars(adapter.parts[adapter.info.stage].model))
+    else:
+        return False
+    return True
+
+
+def _base_for(stage: Stage, bases: Mapping[Stage, Part], what: str) -> Part:
+    if stage not in bases:
+        raise InputError(f"{what} is for the {stage} model, not for {' or '.join(bases)}.")
+    return bases[stage]
+
+
+def _plain(parts: Mapping[Stage, Part], bases: Mapping[Stage, Part]) -> Adapter:
+    if not parts:
+        raise InputError("This adapter is for a model that is not cxr-report's.")
+    fitted = {stage: _finished(*part, _base_for(stage, bases, "This adapter")) for stage, part in parts.items()}
+    return Adapter(AdapterInfo(stage=next(iter(fitted)), base=""), fitted)
+
+
+def _finished(model: Any, processor: Any, base: Part) -> Part:
+    shared = getattr(model, "classifier", None) is not None and model.backbone is None
+    if shared and fingerprint(model.image_backbone) != fingerprint(base.model.image_backbone):
+        # Both decoders learnt from the base's features, so its backbone stays beside the classifier's new one.
+        model.backbone = base.model.image_backbone
+        model.config.backbone_config = model.backbone.config
+    return Part(model.to(base.model.device, base.model.dtype).eval(), processor)
+
+
+def _with_plain_lora(folder: Path, bases: Mapping[Stage, Part]) -> dict[Stage, Part]:
+    """PEFT's folder does not say which model it is for, but the names and shapes of its weights do."""
+    of_suite = stages_named_in(folder)
+    stages = of_suite or stages_fitting(folder, {stage: part.model for stage, part in bases.items()})
+    copies = {stage: extended(_base_for(stage, bases, f"The adapter {folder}")) for stage in stages}
+    for stage, part in copies.items():
+        check_vocabulary(folder / stage if of_suite else folder, part.processor)
+    models = nn.ModuleDict({stage.value: part.model for stage, part in copies.items()})
+    with_lora(models if of_suite else models[stages[0]], folder)
+    return copies
+
+
+def extended(base: Part, info: AdapterInfo | None = None) -> Part:
     """A single-precision copy of the base with all of an adapter but its LoRA weights."""
-    model, processor = copy.deepcopy(base.model).float(), copy.copy(base.processor)
+    model, processor = copy.deepcopy(base.model).float(), copy.deepcopy(base.processor)
     model.processor = processor
+    if info is None:
+        return Part(model, processor)
     if info.stage == Stage.IMPRESSION:
-        processor.words, processor.domain = [*processor.words, *info.words], info.domain
-        processor.vocabulary = Vocabulary(processor.words, processor.word_pairs)
-        _add_words(model, len(info.words))
-    elif info.words:
-        processor.add_tokens(info.words)
-        model.grow_vocabulary(len(processor.tokens))
+        processor.domain = info.domain
+    if processor.tokenizer.add_tokens(info.words):
+        model.resize_token_embeddings(len(processor.tokenizer))
     if info.beams:
         model.generation_config.num_beams = info.beams
     if info.style_words:
@@ -101,38 +171,8 @@ def extended(base: Part, info: AdapterInfo) -> Part:
     return Part(model, processor)
 
 
-def _add_words(model: ImpressionGenerator, count: int) -> None:
-    """A new word starts out near the unknown word, which it was, and as likely as the average word."""
-
-    def grown(rows: Tensor, new: Tensor) -> nn.Parameter:
-        return nn.Parameter(torch.cat([rows, new.expand(count, *rows.shape[1:])]).detach())
-
-    glove, scores = model.get_input_embeddings(), model.word_scores
-    apart = torch.randn(count, glove.embedding_dim).to(glove.weight) * glove.weight.std() / 2
-    glove.weight = grown(glove.weight, glove.weight[UNKNOWN] + apart)
-    scores.weight, scores.bias = (grown(rows, rows.mean(dim=0)) for rows in (scores.weight, scores.bias))
-    glove.num_embeddings = scores.out_features = len(glove.weight)
-    model.config.vocab_size += count
-
-
-def _with_lora(model: PreTrainedModel, folder: Path, new_words: bool) -> PreTrainedModel:
-    """`PeftModel.from_pretrained` would fall back on a pickle, and only warns of weights that are missing."""
-    from peft import LoraConfig, PeftModel, get_peft_model_state_dict, set_peft_model_state_dict
-
-    try:
-        weights = load_file(folder / WEIGHTS_FILE)
-        wrapped = PeftModel(model, LoraConfig.from_pretrained(str(folder)))
-        expected = get_peft_model_state_dict(wrapped, save_embedding_layers=new_words)
-        unexpected = set_peft_model_state_dict(wrapped, weights).unexpected_keys
-        if unexpected or expected.keys() - weights.keys():
-            raise ValueError("its weights are not those of its configuration")
-        return wrapped.merge_and_unload(safe_merge=True)
-    except (OSError, ValueError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"The adapter {folder} is damaged: {str(error).splitlines()[0]}") from None
-
-
 def by_stage(adapters: Sequence[Adapter]) -> dict[Stage, Part]:
-    parts = {adapter.info.stage: adapter.part for adapter in adapters}
-    if len(parts) < len(adapters):
+    parts = {stage: part for adapter in adapters for stage, part in adapter.parts.items()}
+    if len(parts) < sum(len(adapter.parts) for adapter in adapters):
         raise InputError("Two of these adapters are for the same model. Choose one for each.")
     return parts

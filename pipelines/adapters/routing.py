@@ -7,46 +7,59 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from torch import nn
+
 from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.generation import with_settings
+from cxr_report.modeling.common.hub import Origin
 from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
 from cxr_report.pipelines.adapters.merging import Adapter, Part, Source, by_stage, load_adapter
 from cxr_report.pipelines.batched import BatchedPipeline
 
 NAMING_COLUMNS = ("modality", "institution")
 """An adapter that was made with no row filter takes the inputs that have its name in one of these."""
-Sources = Source | Sequence[Source] | Mapping[str, Source] | None
+Sources = Any
+"""A folder, Hub id or `PeftModel`, a list of them, or `{name: one}`."""
 Names = tuple[str, ...]
 
 
 class AdaptablePipeline(BatchedPipeline):
-    """`adapter=` loads a folder or Hub id, a list of them or `{name: folder}`.
+    """`adapter=` loads a folder, Hub id or `PeftModel`, a list of them or `{name: folder}`.
 
-    In a call, `adapter=` takes a name, names for different stages, or False for the base. Without it each input is
-    routed. A result that an adapter had a part in names it under `adapters`.
+    `pipeline`'s `token` reaches them, and so does its `revision` where the model is local. `adapter_kwargs` sets
+    either for the adapters alone. In a call, `adapter=` takes a name, names for different stages, or False for the
+    base. Without it each input is routed. A result that an adapter had a part in names it under `adapters`.
     """
+
+    def __init__(self, model: Any, adapter_kwargs: Mapping[str, Any] | None = None, **options: Any) -> None:
+        name, hub = model.origin or Origin("", {})
+        of_the_model = {"subfolder"} if Path(name).is_dir() else {"subfolder", "revision"}
+        self._hub = {key: hub[key] for key in hub.keys() - of_the_model} | dict(adapter_kwargs or {})
+        super().__init__(model, **options)
 
     def use_parts(self, bases: Mapping[Stage, Part], adapter: Sources) -> None:
         """Subclasses end their `__init__` with this."""
         self._bases = dict(bases)
         self._adapters: dict[str, Adapter] = {}
         self._workers: dict[Names, Any] = {}
+        self._last_tuned: tuple[object, Any] = (None, None)
         if isinstance(adapter, Mapping):
             for name, source in adapter.items():
                 self.load_adapter(source, name)
         else:
-            for source in [adapter] if isinstance(adapter, str | PathLike) else adapter or ():
+            for source in [adapter] if isinstance(adapter, str | PathLike | nn.Module) else adapter or ():
                 self.load_adapter(source)
 
     @abstractmethod
     def make_worker(self, parts: Mapping[Stage, Part]) -> Any:
         """What `_forward` gets as `worker`, to run these models."""
 
-    def load_adapter(self, source: Source, name: str | None = None) -> str:
-        """Returns the adapter's name, which by default is that of its folder."""
-        name = name or Path(source).resolve().name
+    def load_adapter(self, source: Any, name: str | None = None, **hub: Any) -> str:
+        """Returns the adapter's name, which by default is that of its folder. `hub` takes `token` and `revision`."""
+        name = name or (source.active_adapter if isinstance(source, nn.Module) else Path(source).resolve().name)
         if name in self._adapters:
             raise InputError(f"An adapter named {name} is loaded already. Give this one another name.")
-        self._adapters[name] = load_adapter(source, self._bases)
+        self._adapters[name] = load_adapter(source, self._bases, **self._hub | hub)
         return name
 
     @property
@@ -70,13 +83,13 @@ class AdaptablePipeline(BatchedPipeline):
         self.model.processor = self.processor
         return self.model
 
-    def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
+    def _run(self, batch: Sequence[Any], adapter: Any = None, generate_kwargs: Any = None, **options: Any) -> list[Any]:
         groups = defaultdict(list)
         for row, given in enumerate(batch):
             groups[route(self.adapters, _columns(given)) if adapter is None else self._named(adapter)].append(row)
         results: dict[int, Any] = {}
         for names, rows in groups.items():
-            worker = self._worker(names) if names else None
+            worker = self._worker(names, generate_kwargs) if names or generate_kwargs else None
             results |= dict(zip(rows, super()._run([batch[r] for r in rows], worker=worker, **options), strict=True))
             for row in rows if names else ():
                 results[row]["adapters"] = list(names)
@@ -88,10 +101,19 @@ class AdaptablePipeline(BatchedPipeline):
             raise InputError(f"No adapter is named {unknown[0]}. Loaded: {', '.join(self._adapters) or 'none'}.")
         return tuple(names)
 
-    def _worker(self, names: Names) -> Any:
-        if names not in self._workers:
-            self._workers[names] = self.make_worker(self._bases | by_stage([self._adapters[name] for name in names]))
-        return self._workers[names]
+    def _worker(self, names: Names, generate_kwargs: Mapping[str, Any] | None) -> Any:
+        parts = self._bases | by_stage([self._adapters[name] for name in names])
+        if not generate_kwargs:
+            if names not in self._workers:
+                self._workers[names] = self.make_worker(parts)
+            return self._workers[names]
+        wanted, (made_for, worker) = (names, dict(generate_kwargs)), self._last_tuned
+        if wanted != made_for:
+            tuned = {
+                stage: Part(with_settings(model, generate_kwargs), other) for stage, (model, other) in parts.items()
+            }
+            self._last_tuned = (wanted, worker := self.make_worker(tuned))
+        return worker
 
 
 def route(adapters: Mapping[str, AdapterInfo], columns: Mapping[str, str]) -> Names:

@@ -12,9 +12,9 @@ from transformers import LogitsProcessor
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.modeling.common.vocabulary import END_ID, SPECIAL_TOKENS, START_ID, UNKNOWN, UNKNOWN_ID
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
+from cxr_report.modeling.tokenization.special_tokens import END_ID, SPECIAL_TOKENS, START_ID, UNKNOWN, UNKNOWN_ID
 from cxr_report.pipelines.strict.words import allowed_words, concepts_of, is_allowed, needs_more_than_one_film
 
 MIN_ALLOWED_SHARE = 0.1
@@ -90,7 +90,7 @@ class FindingsWriter:
 
     def _generate_constrained(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[str]:
         allowed = [torch.stack([self._tokens_for(), *map(self._tokens_for, concepts_of(facts))]) for facts in triples]
-        full_stop = self.processor.vocabulary.ids.get(".", END_ID)
+        full_stop = self.processor.tokenizer.get_vocab().get(".", END_ID)
         constraint = OnlyTokens(torch.stack([masks.any(dim=0) for masks in allowed]).to(self.model.device), full_stop)
         return self._generate(triples, features, logits_processor=[constraint])
 

@@ -52,7 +52,7 @@ def test_each_part_loads_from_a_suite_with_no_remote_code(exported, part):
         model_class.processor_class.from_pretrained(folder),
         AutoProcessor.from_pretrained(folder, subfolder=part),
     )
-    assert all(p.vocabulary.ids == expected.processor.vocabulary.ids for p in processors)
+    assert all(p.tokenizer.words == expected.processor.tokenizer.words for p in processors)
 
 
 def test_a_suite_serves_the_impression_pipeline_and_the_auto_classes(exported):
@@ -90,7 +90,10 @@ def test_only_known_files_leave_and_none_names_a_local_path(own_suite, tmp_path)
         "cxr_report_entry.py",
         "generation_config.json",
         "model.safetensors",
+        "preprocessor_config.json",
         "processor_config.json",
+        "tokenizer.json",
+        "tokenizer_config.json",
     }
     assert not any(word in (folder / name).read_bytes() for name in files(folder) for word in (b"ward7", b"Quixley"))
     # These weights do not fit half precision, so they are not rounded to it.

@@ -8,6 +8,7 @@ from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
 from cxr_report import InputError, ReportGenerator, ReportGeneratorProcessor, TripleExtractor, TripleExtractorProcessor
 from cxr_report.modeling.common.backbone import feature_map, folded, load_backbone
 from cxr_report.modeling.common.films import film_tensor
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
 
 SIZES = {"hidden_size": 16, "layers": 1, "heads": 2, "feed_forward_size": 16, "image_grid": 2, "max_output_tokens": 8}
 
@@ -50,7 +51,7 @@ def test_the_image_reaches_the_output(model, inputs):
 
 
 def test_the_auto_class_loads_what_was_saved(model, inputs, tmp_path):
-    model.grow_vocabulary(35)
+    model.resize_token_embeddings(35)
     model.save_pretrained(tmp_path)
     loaded = AutoModel.from_pretrained(tmp_path)
     assert type(loaded) is type(model)
@@ -62,15 +63,15 @@ def test_a_checkpoint_of_an_unknown_format_is_refused(model, tmp_path):
     model.save_pretrained(tmp_path)
     config = tmp_path / "config.json"
     stored = json.loads(config.read_text())
-    assert stored["format_version"] == 1
-    config.write_text(json.dumps(stored | {"format_version": 2}))
-    with pytest.raises(InputError, match="format version 2"):
+    assert stored["format_version"] == 2
+    config.write_text(json.dumps(stored | {"format_version": 3}))
+    with pytest.raises(InputError, match="format version 3"):
         AutoModel.from_pretrained(tmp_path)
 
 
 @pytest.mark.parametrize("kind", [TripleExtractorProcessor, ReportGeneratorProcessor])
 def test_the_auto_class_loads_a_saved_processor(kind, tmp_path):
-    kind(tokens=["cough"], spelling="words", image_size=32).save_pretrained(tmp_path)
+    kind(kind.tokenizer_type.of(["cough"], spelling="words"), FilmImageProcessor(32)).save_pretrained(tmp_path)
     loaded = AutoProcessor.from_pretrained(tmp_path)
     assert (type(loaded), loaded.tokens[-1], loaded.spelling, loaded.image_size) == (kind, "cough", "words", 32)
 

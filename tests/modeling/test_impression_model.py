@@ -10,10 +10,12 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
+from cxr_report.modeling.impression.tokenization import ImpressionTokenizer
 from cxr_report.modeling.impression.vocabulary import SPECIAL_WORDS
 from cxr_report.modeling.impression.word_encoder import WordEncoder
 
 WORDS = [*SPECIAL_WORDS, ".", "no", "left", "effusion"]
+TOKENIZER = ImpressionTokenizer.of(WORDS, copy_slots=4)
 PIECES = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", "No", "no", "left", "eff", "##usion"]
 FINDINGS = ["No left effusion. Left zorbular effusion, zorbular.", "No effusion."]
 
@@ -46,7 +48,7 @@ def tiny(**sizes):
 
 @pytest.fixture
 def processor():
-    return ImpressionProcessor(WORDS, copy_slots=4)
+    return ImpressionProcessor(TOKENIZER)
 
 
 def test_a_words_vector_is_the_mean_of_its_pieces_in_a_cased_biobert(biobert):
@@ -62,7 +64,7 @@ def test_findings_longer_than_the_encoder_reads_are_not_cut(biobert):
 
 
 def test_an_export_carries_its_encoder_and_not_its_path(biobert, tmp_path):
-    processor = ImpressionProcessor(WORDS, text_encoder=str(biobert), text_encoder_layers=1)
+    processor = ImpressionProcessor(TOKENIZER, text_encoder=str(biobert), text_encoder_layers=1)
     expected = processor(FINDINGS)["findings_features"]
     processor.export(tmp_path / "suite" / "impression")
     shutil.rmtree(biobert)
@@ -76,7 +78,7 @@ def test_an_export_carries_its_encoder_and_not_its_path(biobert, tmp_path):
 
 def test_a_missing_encoder_is_named(tmp_path):
     with pytest.raises(InputError, match="text encoder"):
-        ImpressionProcessor(WORDS, text_encoder=str(tmp_path / "gone"))(FINDINGS)
+        ImpressionProcessor(TOKENIZER, text_encoder=str(tmp_path / "gone"))(FINDINGS)
 
 
 def test_too_many_unfamiliar_words_are_refused_not_cut(processor):
@@ -105,7 +107,7 @@ def test_cached_decoding_equals_uncached(processor, track_copying, beams):
 
 def test_padding_changes_nothing(biobert):
     model = tiny(text_encoder_size=8)
-    processor = ImpressionProcessor(WORDS, text_encoder=str(biobert), copy_slots=4)
+    processor = ImpressionProcessor(TOKENIZER, text_encoder=str(biobert))
     written = torch.tensor([[2, 6, 8]])
     alone = model(**processor(FINDINGS[1:], [""]), decoder_input_ids=written).logits
     batched = model(**processor(FINDINGS, ["left effusion", ""]), decoder_input_ids=written.expand(2, -1)).logits
@@ -125,8 +127,8 @@ def test_it_reloads_the_same_and_refuses_another_format(processor, tmp_path):
     reloaded = ImpressionGenerator.from_pretrained(tmp_path)
     assert reloaded(**processor(FINDINGS), labels=labels).loss == model(**processor(FINDINGS), labels=labels).loss
     config = tmp_path / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 2}))
-    with pytest.raises(InputError, match="format version 2"):
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 3}))
+    with pytest.raises(InputError, match="format version 3"):
         ImpressionGenerator.from_pretrained(tmp_path)
 
 

@@ -3,9 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.modeling.common.triple_tokens import parse, spell
-from cxr_report.modeling.common.vocabulary import common_tokens
-from cxr_report.modeling.report.processing import report_words, typed
+from cxr_report.modeling.report.processing import report_words
+from cxr_report.modeling.tokenization.triple_tokens import parse, spell
+from cxr_report.modeling.tokenization.typesetting import typed
 
 findings = st.sampled_from(["pleural effusion", "lung opacity", "edema"])
 triples = st.dictionaries(findings, st.sampled_from(["present", "absent", "uncertain"])).map(
@@ -42,7 +42,3 @@ def test_any_tokens_parse_to_whole_triples(tokens, spelling):
 )
 def test_text_is_typed_as_it_was_written(text):
     assert typed(report_words(text)) == text
-
-
-def test_a_name_that_one_report_repeats_stays_out_of_the_vocabulary():
-    assert common_tokens([["clear", "smith", "smith", "smith"], ["clear"], ["clear"]], 3) == ["clear"]

@@ -3,7 +3,6 @@ import pytest
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.impression.vocabulary import SPECIAL_WORDS
 from cxr_report.modeling.impression.words import Word, sentence_spans, split_impression, typeset
 from cxr_report.pipelines.strict.impression_repair import Repair
 
@@ -14,7 +13,7 @@ NORMAL = "No acute cardiopulmonary abnormality."
 def repaired(findings, decoded, allowed=lambda sentence: True, required=(), cut=False):
     words = split_impression(decoded)[: -1 if cut else None]
     sentences = [[Word(word) for word in words[start:stop]] for start, stop in sentence_spans(words)]
-    return typeset(Repair(findings, ImpressionProcessor(SPECIAL_WORDS), DOMAIN, allowed, required)(sentences))[0]
+    return typeset(Repair(findings, ImpressionProcessor(), DOMAIN, allowed, required)(sentences))[0]
 
 
 @pytest.mark.parametrize(

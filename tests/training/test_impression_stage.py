@@ -60,7 +60,7 @@ def test_fine_tuning_keeps_the_vocabulary_takes_the_new_domain_and_saves_no_name
     context = Context(knees, knees[:2], tmp_path, start_from=toy_impression_model.parent)
     run(StageSettings(optimisation={"epochs": 1}), context)
     tuned = ImpressionProcessor.from_pretrained(tmp_path / "impression")
-    assert tuned.words == ImpressionProcessor.from_pretrained(toy_impression_model).words
+    assert tuned.tokenizer.words == ImpressionProcessor.from_pretrained(toy_impression_model).tokenizer.words
     assert tuned.domain["topics"] == ["limb"]
     assert "zielinski" not in tuned.to_json_string().lower()
 

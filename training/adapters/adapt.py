@@ -94,7 +94,7 @@ def make_adapter(
     with torch.no_grad():
         info = info.model_copy(update=method.after_training(trained, context))
         info.write(folder)
-        test, saved = splits["test"], load_adapter(folder, method.base.parts).part
+        test, saved = splits["test"], load_adapter(folder, method.base.parts).parts[method.stage]
         before, after = (method.perform(part, test, context) for part in (method.part, saved))
     info.scores = _compare(before, after, Bootstrap(seed=settings.seed, patients=list(map(patient_of, test))))
     info.notes = method.notes
@@ -115,7 +115,10 @@ def _splits(method: Method, studies: Sequence[Study], seed: int) -> dict[str, li
     if len(usable) < len(studies):
         method.notes.append(f"{len(studies) - len(usable)} studies were left out: each needs {method.needs}.")
     if not any(study.patient_id for study in usable):
-        method.notes.append("There is no patient_id column, so each study counts as a patient of its own.")
+        method.notes.append(
+            "There is no patient_id column. Each study was held out as a patient of its own, and since a word could be "
+            "one patient's name, only words that are known to be ordinary were learnt."
+        )
     splits = hold_out(usable, method.validation_share, method.test_share, seed)
     try:
         check_unseen(method.base.source, [*splits["validation"], *splits["test"]], allow_validation=True)

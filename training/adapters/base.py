@@ -10,9 +10,9 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.saving import whole
 from cxr_report.evaluation.provenance import record_studies
 from cxr_report.modeling.common.loading import load_model
-from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
+from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.pipelines.adapters.info import Stage
-from cxr_report.pipelines.adapters.merging import Part, Source, adapter_folder, by_stage, load_adapter
+from cxr_report.pipelines.adapters.merging import Part, Source, adapter_folder, by_stage, load_adapter, parts_of
 
 
 class Base:
@@ -22,12 +22,7 @@ class Base:
         self.source = str(source or BUNDLED)
         self.name = Path(self.source).resolve().name if Path(self.source).exists() else self.source
         self.model = load_model(self.source)
-        models = {stage: getattr(self.model, stage, self.model) for stage in Stage}
-        self.parts = {
-            stage: Part(model, model.own_processor())
-            for stage, model in models.items()
-            if isinstance(model, PART_MODELS[stage])
-        }
+        self.parts = parts_of(self.model)
 
     def part(self, stage: Stage) -> Part:
         if stage not in self.parts:

@@ -7,13 +7,11 @@ from typing import Any
 
 from torch import nn
 
-from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic
 from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import Vocabulary
-from cxr_report.modeling.impression.words import split_impression
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.strict.impression import ImpressionWriter
@@ -39,7 +37,7 @@ class ImpressionMethod(Method):
     def before_training(self, context: Context) -> dict[str, Any]:
         """Only impressions add words, since a word of the findings can be copied."""
         processor = self.part.processor
-        written = [(patient_of(study), split_impression(processor.tidy(study.impression))) for study in context.train]
+        written = [(study.patient_id, processor.tokenizer.read_impression(study.impression)) for study in context.train]
         shared = Vocabulary.fit(written, MIN_PATIENTS).words
         domain = Domain.fit(paired_reports([*context.train, *context.validation]), MIN_PATIENTS)
         if known := processor.load_domain():  # A small table shares few words, and the base's are familiar still.

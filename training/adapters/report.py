@@ -10,11 +10,9 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import triple_statistic
 from cxr_report.evaluation.metrics.overlap import bleu_statistics, r2gen_tokens, token_pairs
-from cxr_report.modeling.impression.vocabulary import widely_shared
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
@@ -27,7 +25,7 @@ from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.fusion import ImageInputs, image_inputs, with_frontal
 from cxr_report.training.stages.impression import MIN_PATIENTS
-from cxr_report.training.stages.report import Pair, ReportTask, StageSettings
+from cxr_report.training.stages.report import Pair, ReportTask, StageSettings, shared_tokens
 from cxr_report.training.task import Optimisation
 
 MIN_FILMED_SHARE = 0.8
@@ -69,13 +67,9 @@ class ReportMethod(Method):
 
     def before_training(self, context: Context) -> dict[str, Any]:
         processor = self.part.processor
-        used = (
-            (patient_of(study), [*report_words(study.findings), *processor.source(study.triples, False)])
-            for study in context.train
-        )
-        shared = widely_shared(used, MIN_PATIENTS)
+        shared, known = shared_tokens(processor, context.train, MIN_PATIENTS), processor.tokenizer.get_vocab()
         return {
-            "words": [word for word in shared if word not in processor.vocabulary.ids],
+            "words": [word for word in shared if word not in known],
             "style_words": sorted(STYLE_WORDS.intersection(shared)),
             "ignores_image": self.ignores_image,
         }
@@ -119,5 +113,5 @@ class ReportMethod(Method):
 
         if self.ignores_image or not width:
             return blank
-        backbone = model.backbone or self.base.part(Stage.TRIPLES).model.image_backbone
+        backbone = model.image_backbone
         return image_inputs(model, processor, backbone.requires_grad_(False), FilmAugmentation(), context)

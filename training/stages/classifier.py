@@ -20,7 +20,7 @@ from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
 from cxr_report.modeling.classifier.modeling import UNKNOWN, FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor, indication_words
 from cxr_report.modeling.common.backbone import load_backbone
-from cxr_report.modeling.common.vocabulary import common_tokens
+from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.augment.drawing import Drawing
@@ -139,7 +139,7 @@ class ClassifierTask(Task[Study]):
 
 
 def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClassifier, FindingClassifierProcessor]:
-    words = common_tokens((indication_words(study.indication) for study in train), settings.min_indications)
+    words = widely_shared(((s.patient_id, indication_words(s.indication)) for s in train), settings.min_indications)
     labels = sorted(default_lexicon().labels)
     backbone = load_backbone(settings.backbone)
     backbone.config.update(

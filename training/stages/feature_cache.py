@@ -8,13 +8,12 @@ import numpy as np
 import torch
 from safetensors.torch import save
 from torch import Tensor
-from torch.nn import functional
 from tqdm.auto import tqdm
 from transformers import PreTrainedModel
 
 from cxr_report.clinical.saving import whole
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.common.backbone import feature_map, feature_width, folded
+from cxr_report.modeling.common.backbone import feature_map, feature_width, folded, pooled
 from cxr_report.modeling.common.films import Framing, film_tensor
 
 BATCH_SIZE = 16
@@ -46,6 +45,6 @@ class FeatureCache:
         features = np.lib.format.open_memmap(file, mode="w+", dtype=np.float16, shape=shape)
         for start in tqdm(range(0, len(paths), BATCH_SIZE), desc="image features", leave=False, disable=None):
             pixels = film_tensor([read_film(path) for path in paths[start : start + BATCH_SIZE]], size, framing)
-            cells = functional.adaptive_avg_pool2d(feature_map(backbone, pixels.to(backbone.device)), grid)
+            cells = pooled(feature_map(backbone, pixels.to(backbone.device)), grid)
             features[start : start + BATCH_SIZE] = cells.cpu().numpy()
         features.flush()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import PositiveInt
 from torch import Tensor
@@ -13,13 +13,15 @@ from cxr_report.imaging.read import read_film
 from cxr_report.modeling.common.backbone import feature_width
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.modeling.common.fusion import FusionModel
-from cxr_report.modeling.common.fusion_processing import FusionProcessor
-from cxr_report.modeling.common.triple_tokens import Spelling
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
+from cxr_report.modeling.common.processing import FusionProcessor
+from cxr_report.modeling.tokenization.triple_tokens import Spelling
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.feature_cache import FeatureCache
 from cxr_report.training.task import Optimisation, Settings
 
+Processor = TypeVar("Processor", bound=FusionProcessor)
 ImageInputs = Callable[[Sequence[Study], Random | None], dict[str, Tensor]]
 """Studies to a model's image arguments, augmented where a source of randomness is given."""
 
@@ -40,13 +42,13 @@ class Architecture(Settings):
 
 class FusionSettings(Settings):
     backbone: str | None = None
-    """A backbone of the model's own. Without one it shares, frozen, that of the stage before."""
+    """A backbone of the model's own. Without one it shares, frozen, that of the stage before, framing included."""
     freeze_backbone: bool = False
     image_size: int = 224
     framing: Framing = "squeeze"
     spelling: Spelling = "compact"
     min_reports: PositiveInt = 3
-    """A token must be in this many reports to enter the vocabulary."""
+    """A token must be in the reports of this many patients to enter the vocabulary."""
     model: Architecture = Architecture()
     augmentation: FilmAugmentation = FilmAugmentation()
     optimisation: Optimisation = Optimisation()
@@ -58,8 +60,25 @@ class FusionSettings(Settings):
             "backbone_config": backbone.config if backbone and self.backbone else None,
         }
 
-    def processor_arguments(self) -> dict[str, Any]:
-        return self.model_dump(include={"spelling", "image_size", "framing"})
+    def new_processor(self, kind: type[Processor], **arguments: Any) -> Processor:
+        tokenizer = kind.tokenizer_type.of(spelling=self.spelling)
+        return kind(tokenizer, FilmImageProcessor(self.image_size, self.framing), **arguments)
+
+
+def learn_tokens(model: FusionModel, processor: FusionProcessor, tokens: Sequence[str]) -> None:
+    processor.tokenizer.add_tokens(list(tokens))
+    processor.tokenizer.model_max_length = model.config.max_input_tokens
+    model.resize_token_embeddings(len(processor.tokenizer))
+
+
+def fitting(model: FusionModel) -> dict[str, Any]:
+    """A processor's options that cut inputs and targets to what the model takes."""
+    config = model.config
+    return {
+        "truncation": True,
+        "max_length": config.max_input_tokens,
+        "max_target_length": config.max_output_tokens + 1,
+    }
 
 
 def with_frontal(studies: Iterable[Study]) -> list[Study]:

@@ -22,8 +22,10 @@ from cxr_report.modeling.impression.configuration import ImpressionGeneratorConf
 from cxr_report.modeling.impression.domain import Domain, Report
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
+from cxr_report.modeling.impression.tokenization import ImpressionTokenizer
 from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.words import split_impression, split_words
+from cxr_report.modeling.tokenization.words import stacked
 from cxr_report.pipelines.strict.impression import ImpressionWriter
 from cxr_report.training.augment.reports import Augmentation, new_pairs
 from cxr_report.training.stage import Context
@@ -114,10 +116,15 @@ class ImpressionTask(Task[Any]):
     def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> dict[str, Tensor]:
         findings = [pair.findings for pair in examples]
         backgrounds = [() if random.random() < self.augmentation.no_background_rate else p.background for p in examples]
-        slots = [self.processor.slots(words, self._words_to_hide(words, random)) for words in findings]
-        features = self._encode([*findings, *backgrounds]) if self.processor.text_encoder else None
-        batch = self.processor.pad(findings, backgrounds, slots, features)
-        return {**batch, "labels": self.processor.ids([pair.impression for pair in examples], slots)}
+        hidden = [self._words_to_hide(words, random) for words in findings]
+        impressions = [pair.impression for pair in examples]
+        encode = self.processor.tokenizer.encode_words
+        batch = dict(encode(findings, backgrounds, impressions, hidden, padding=True, return_tensors="pt"))
+        if self.processor.text_encoder:
+            vectors = self._encode([*findings, *backgrounds])
+            batch["findings_features"] = stacked(vectors[: len(findings)])
+            batch["background_features"] = stacked(vectors[len(findings) :])
+        return batch
 
     def predict(self, examples: Sequence[Report]) -> list[str]:
         findings, backgrounds = [r.findings for r in examples], [r.background for r in examples]
@@ -136,7 +143,7 @@ class ImpressionTask(Task[Any]):
         }
 
     def _pair(self, report: Report) -> Pair:
-        impression = split_impression(self.processor.tidy(report.impression))
+        impression = self.processor.tokenizer.read_impression(report.impression)
         read = self.processor.read
         return Pair(tuple(read(report.findings)), tuple(read(report.background)), tuple(impression))
 
@@ -174,15 +181,16 @@ def build(studies: Sequence[Study], settings: StageSettings) -> tuple[Impression
     vocabulary = Vocabulary.fit(texts, settings.min_patients, settings.max_words)
     config = ImpressionGeneratorConfig(**settings.model)
     processor = ImpressionProcessor(
-        words=vocabulary.words,
-        word_pairs=sorted(vocabulary.pairs),
+        ImpressionTokenizer.of(vocabulary.words, word_pairs=sorted(vocabulary.pairs), copy_slots=config.copy_slots),
         domain=domain,
         text_encoder=settings.text_encoder,
         text_encoder_layers=settings.text_encoder_layers,
-        copy_slots=config.copy_slots,
     )
     config.vocab_size = len(vocabulary.words) + config.copy_slots
-    config.text_encoder_size = processor.word_encoder().size if settings.text_encoder else 0
+    config.text_encoder_size = 0
+    if settings.text_encoder:
+        encoder = processor.word_encoder()
+        config.text_encoder_size, processor.text_encoder_revision = encoder.size, encoder.revision
     model = ImpressionGenerator(config)
     model.generation_config = GenerationConfig(
         max_new_tokens=settings.max_impression_words,
@@ -224,7 +232,7 @@ def run(settings: StageSettings, context: Context) -> None:
 
 
 def _report(study: Study) -> Report:
-    return Report(study.patient_id or study.id, study.findings, study.impression, study.indication)
+    return Report(study.patient_id, study.findings, study.impression, study.indication)
 
 
 def _eight_findings(text: str) -> set[str]:

@@ -15,14 +15,22 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
 from cxr_report.evaluation.metrics.overlap import bleu
 from cxr_report.modeling.common.backbone import load_backbone
-from cxr_report.modeling.common.vocabulary import common_tokens
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
+from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.training.augment.recombine import Recombiner, plain_tokens
 from cxr_report.training.stage import Context
-from cxr_report.training.stages.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
+from cxr_report.training.stages.fusion import (
+    FusionSettings,
+    ImageInputs,
+    fitting,
+    image_inputs,
+    learn_tokens,
+    with_frontal,
+)
 from cxr_report.training.task import Task
 
 
@@ -57,7 +65,7 @@ class ReportTask(Task[Pair]):
         self.processor, self.images, self.settings = processor, images, settings
         self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
         if settings.recombined:
-            self.recombiner = Recombiner(context.train, processor.vocabulary.ids, processor.style_words)
+            self.recombiner = Recombiner(context.train, processor.tokenizer.get_vocab(), processor.style_words)
 
     def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
         return [
@@ -80,12 +88,13 @@ class ReportTask(Task[Pair]):
         return len(example.words)
 
     def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> Mapping[str, Tensor]:
-        targets = [pair.words[: self.model.config.max_output_tokens] for pair in examples]
-        return {**self.inputs(examples, random), "labels": self.processor.vocabulary.labels(targets)}
+        return self.inputs(examples, random, [pair.words for pair in examples])
 
-    def inputs(self, pairs: Sequence[Pair], random: Random | None = None) -> dict[str, Tensor]:
+    def inputs(
+        self, pairs: Sequence[Pair], random: Random | None = None, targets: Sequence[list[str]] | None = None
+    ) -> dict[str, Tensor]:
         sources = [self.processor.source(pair.triples, pair.partial) for pair in pairs]
-        text = self.processor.batch((source[: self.model.config.max_input_tokens - 1] for source in sources), None)
+        text = self.processor.encode(sources, targets, **fitting(self.model))
         return {**text, **self.images([pair.study for pair in pairs], random)}
 
     def predict(self, examples: Sequence[Pair]) -> list[str]:
@@ -107,6 +116,11 @@ def _positives(reports: Sequence[Sequence[Triple]]) -> list[set[str]]:
     return [positive_labels(labels_from(triples)) for triples in reports]
 
 
+def shared_tokens(processor: ReportGeneratorProcessor, studies: Sequence[Study], min_patients: int) -> list[str]:
+    used = ((s.patient_id, [*report_words(s.findings), *processor.source(s.triples, False)]) for s in studies)
+    return widely_shared(used, min_patients)
+
+
 def choose_backbone(settings: StageSettings, context: Context) -> PreTrainedModel | None:
     if not settings.use_image:
         return None
@@ -121,18 +135,17 @@ def run(settings: StageSettings, context: Context) -> None:
         model = ReportGenerator.from_pretrained(context.start_from, subfolder="report")
         processor = ReportGeneratorProcessor.from_pretrained(context.start_from, subfolder="report")
     else:
-        processor = ReportGeneratorProcessor(**settings.processor_arguments(), marks_partial=settings.recombined > 0)
+        processor = settings.new_processor(ReportGeneratorProcessor, marks_partial=settings.recombined > 0)
+        if backbone is not None and not settings.backbone:  # It sees a film as the extractor does.
+            processor.image_processor = FilmImageProcessor.from_pretrained(context.trained("triples"))
         model = ReportGenerator(ReportGeneratorConfig(**settings.config_arguments(processor, backbone)))
         if backbone is not None and model.backbone is not None:
             model.backbone.load_state_dict(backbone.state_dict())
     if model.backbone is not None:
         backbone = model.backbone.requires_grad_(not settings.freeze_backbone)
 
-    documents = ([*report_words(study.findings), *processor.source(study.triples, False)] for study in context.train)
-    processor.add_tokens(common_tokens(documents, settings.min_reports))
-    if settings.recombined:
-        processor.add_tokens(plain_tokens(processor))
-    model.grow_vocabulary(len(processor.tokens))
+    shared = shared_tokens(processor, context.train, settings.min_reports)
+    learn_tokens(model, processor, shared + (plain_tokens(processor) if settings.recombined else []))
     images = image_inputs(model, processor, backbone, settings.augmentation, context)
     context.fit("report", ReportTask(model, processor, images, context, settings), settings.optimisation)
     context.save("report", model, processor)

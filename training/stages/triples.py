@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
+from typing import Any
 
 from accelerate.utils import send_to_device
 from torch import Tensor
@@ -14,12 +15,20 @@ from cxr_report.evaluation.metrics.clinical import triple_f1
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
 from cxr_report.modeling.common.backbone import load_backbone
-from cxr_report.modeling.common.vocabulary import common_tokens
+from cxr_report.modeling.common.image_processing import FilmImageProcessor
+from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
-from cxr_report.training.stages.fusion import FusionSettings, ImageInputs, image_inputs, with_frontal
+from cxr_report.training.stages.fusion import (
+    FusionSettings,
+    ImageInputs,
+    fitting,
+    image_inputs,
+    learn_tokens,
+    with_frontal,
+)
 from cxr_report.training.task import Task
 
 
@@ -53,16 +62,16 @@ class TriplesTask(Task[Study]):
         return len(example.triples)
 
     def collate(self, examples: Sequence[Study], epoch: int, random: Random) -> Mapping[str, Tensor]:
-        targets = [self.processor.target(study.triples)[: self.model.config.max_output_tokens] for study in examples]
-        return {**self.inputs(examples, random), "labels": self.processor.vocabulary.labels(targets)}
+        return self.inputs(examples, random, text_target=[study.triples for study in examples])
 
-    def inputs(self, studies: Sequence[Study], random: Random | None = None) -> dict[str, Tensor]:
+    def inputs(self, studies: Sequence[Study], random: Random | None = None, **target: Any) -> dict[str, Tensor]:
         indications = ["" if random and random.random() < self.indication_dropout else s.indication for s in studies]
         steering = [true_steering(self.model.classifier, study) for study in studies]
-        return {**self.processor(indications, steering=steering), **self.images(studies, random)}
+        text = self.processor(indications, steering=steering, **target, **fitting(self.model))
+        return {**text, **self.images(studies, random)}
 
     def predict(self, examples: Sequence[Study]) -> list[list[Triple]]:
-        return self.processor.batch_decode(
+        return self.processor.decode_triples(
             self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
         )
 
@@ -82,9 +91,11 @@ def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, T
     else:
         backbone = FindingClassifier.from_pretrained(folder := context.trained(CLASSIFIER_FOLDER)).backbone
         classifier_inputs = FindingClassifierProcessor.from_pretrained(folder).arguments()
-    processor = TripleExtractorProcessor(
-        **settings.processor_arguments(), use_indication=settings.use_indication, classifier_inputs=classifier_inputs
+    processor = settings.new_processor(
+        TripleExtractorProcessor, use_indication=settings.use_indication, classifier_inputs=classifier_inputs
     )
+    if classifier := processor.classifier:  # Its features are the decoder's, so both must see a film alike.
+        processor.image_processor = FilmImageProcessor(classifier.image_size, classifier.framing)
     model = TripleExtractor(TripleExtractorConfig(**settings.config_arguments(processor, backbone)))
     if settings.backbone:
         model.backbone.load_state_dict(backbone.state_dict())
@@ -103,12 +114,12 @@ def run(settings: StageSettings, context: Context) -> None:
     if model.classifier is not None or settings.freeze_backbone:
         (model.classifier or model.backbone).requires_grad_(False)
 
-    documents = (
-        [*processor.source(study.indication, true_steering(model.classifier, study)), *processor.target(study.triples)]
-        for study in context.train
-    )
-    processor.add_tokens(common_tokens(documents, settings.min_reports))
-    model.grow_vocabulary(len(processor.tokens))
+    def tokens(study: Study) -> list[str]:
+        source = processor.source(study.indication, true_steering(model.classifier, study))
+        return [*source, *processor.tokenizer.triple_words(study.triples)]
+
+    used = ((study.patient_id, tokens(study)) for study in context.train)
+    learn_tokens(model, processor, widely_shared(used, settings.min_reports))
     images = image_inputs(model, processor, model.image_backbone, settings.augmentation, context)
     context.fit(
         "triples", TriplesTask(model, processor, images, context, settings.indication_dropout), settings.optimisation

@@ -164,7 +164,7 @@ def drop_weight(folder, part):
         (lambda folder: edit_info(folder, stage="report"), "for the report model"),
         (lambda folder: edit_info(folder, format_version=2), "format version 2"),
         (lambda folder: (folder / INFO_FILE).write_text("{"), "damaged"),
-        (lambda folder: (folder / INFO_FILE).unlink(), "not an adapter"),
+        (lambda folder: (folder / INFO_FILE).unlink(), "for another model"),
         (lambda folder: (folder / WEIGHTS_FILE).rename(folder / "adapter_model.bin"), "damaged"),
         (lambda folder: drop_weight(folder, "combine"), "damaged"),
         (lambda folder: drop_weight(folder, "glove"), "damaged"),
