@@ -1,33 +1,31 @@
-"""A user's table, in CSV, TSV, JSON Lines, Parquet or xlsx, as rows of text or as studies."""
+"""A user's table as studies."""
 
 import json
 import re
-import sqlite3
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
-from itertools import groupby
+from datetime import date
 from pathlib import Path
 from unicodedata import normalize
-from zipfile import BadZipFile
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import split_sections
-from cxr_report.clinical.sections.headings import section_named
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, cell_text, column_name, read_delimited, read_workbook
+from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name
+from cxr_report.datasets_scripts.tables.grouping import grouped_rows
+from cxr_report.datasets_scripts.tables.headers import SECTIONS, Layout
 
-_TEXTS = ("indication", "findings", "impression")
-_ALIASES = {
-    "id": ("study id", "uid", "accession", "accession number"),
-    "patient_id": ("patientid", "subject id", "mrn"),
-    "image": ("images", "image path", "image paths", "image file", "path", "file", "filename", "file name"),
-    "report": ("reports", "report text", "text"),
-    "view": ("views", "projection", "view position", "viewposition"),
+_VIEWS = {
+    **dict.fromkeys(("frontal", "pa", "ap"), "frontal"),
+    **dict.fromkeys(("lateral", "lat", "ll", "rl"), "lateral"),
 }
-_VIEWS = {"frontal": "frontal", "pa": "frontal", "ap": "frontal", "lateral": "lateral", "ll": "lateral"}
-_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+")
+_VIEW_IN_HEADER = re.compile(f"^({'|'.join(_VIEWS)})(?!th)|({'|'.join(_VIEWS)})$")
+# Rows that differ in one of these are not one study, whatever their id.
+_TELLING = ("patient_id", "patient_name", "birth_date", "accession", "study_uid")
+_YEAR_FIRST = re.compile(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)")
+_OTHER_DATE = re.compile(r"\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d\d(?:\d\d)?|[A-Za-z]{3,9}\.? \d\d?,? \d{4}")
+_MAX_LABEL_WORDS = 4
+_DASHES = "-\u2013\u2014.?"
 
 
 @dataclass(frozen=True)
@@ -39,14 +37,6 @@ class BadStudy:
     columns: dict[str, str] = field(default_factory=dict)
 
 
-def read_rows(path: str | Path) -> Iterator[dict[str, str]]:
-    """Each row that is not empty, as text under lower-case headers. A malformed row raises `InputError`."""
-    for row in _scan_rows(Path(path)):
-        if row.problem:
-            raise InputError(f"{path}, row {row.number}: {row.problem}.")
-        yield row.cells
-
-
 def read_studies(path: str | Path) -> Iterator[Study]:
     """The studies of `scan_studies`, where the first bad one raises `InputError`."""
     for study in scan_studies(path):
@@ -56,7 +46,7 @@ def read_studies(path: str | Path) -> Iterator[Study]:
 
 
 def scan_studies(
-    path: str | Path, *, needs: Iterable[str] = (), need_sections: bool = True
+    path: str | Path, *, needs: Iterable[str] = (), need_sections: bool = True, quiet: bool = False
 ) -> Iterator[Study | BadStudy]:
     """Every study of a table, good or bad, in order of first appearance and in flat memory.
 
@@ -65,140 +55,43 @@ def scan_studies(
     Args:
         needs: Columns of which the table must have at least one.
         need_sections: Whether a `report` that cannot be split makes its study bad. If not, `report` stays in `columns`.
+        quiet: Do not say on standard error which column became what.
     """
     path = Path(path)
-    for rows in _grouped(path, tuple(needs)):
-        study_id = rows[0].cells["id"]
+    for study_id, rows in grouped_rows(path, tuple(needs), quiet):
         try:
-            yield _study(rows, path.absolute().parent, need_sections)
+            yield _study(study_id, rows, path.absolute().parent, need_sections)
         except InputError as error:
-            number = next((row for row in rows if row.problem), rows[0]).number
-            yield BadStudy(study_id, f"{path}, row {number}: {error}")
+            place = next((row for row in rows if row.problem), rows[0]).place
+            yield BadStudy(study_id, f"{path}, {place}: {error}")
 
 
-def _read_json_lines(path: Path) -> Iterator[Row]:
-    with path.open(encoding="utf-8-sig") as file:
-        for number, line in enumerate(file, start=1):
-            try:
-                record = json.loads(line.strip() or "{}")
-            except (ValueError, RecursionError):
-                record = None
-            if isinstance(record, dict):
-                yield _typed_row(number, record)
-            else:
-                yield Row(number, problem="it is not a JSON object on one line")
+def stated_date(columns: Mapping[str, str]) -> str:
+    """The study's date: 2024-05-31 if the year comes first, and else as written, since 01/02 can be either month."""
+    cell = next(filter(None, (columns[header] for header in Layout.of(list(columns)).roles.get("date", ()))), "")
+    if parts := _YEAR_FIRST.match(cell):
+        try:
+            return date(int(parts[1]), int(parts[3]), int(parts[4])).isoformat()
+        except ValueError:
+            return ""
+    return written[0] if (written := _OTHER_DATE.match(cell)) else ""
 
 
-def _read_parquet(path: Path) -> Iterator[Row]:
-    from pyarrow.parquet import ParquetFile
-
-    with path.open("rb") as file:
-        batches = ParquetFile(file, pre_buffer=False).iter_batches(batch_size=256)
-        for number, record in enumerate((record for batch in batches for record in batch.to_pylist()), start=1):
-            yield _typed_row(number, record)
-
-
-def _typed_row(number: int, record: dict[str, object]) -> Row:
-    return Row(number, {column_name(name): cell_text(value) for name, value in record.items()})
-
-
-_READERS: dict[str, Callable[[Path], Iterator[Row]]] = {
-    ".csv": read_delimited,
-    ".tsv": read_delimited,
-    ".txt": read_delimited,
-    ".jsonl": _read_json_lines,
-    ".ndjson": _read_json_lines,
-    ".parquet": _read_parquet,
-    ".xlsx": read_workbook,
-}
-
-
-def _scan_rows(path: Path) -> Iterator[Row]:
-    if not path.is_file():
-        raise InputError(f"{path} is a folder, not a table." if path.is_dir() else f"{path}: no such file.")
-    kind = path.suffix.lower()
-    if kind not in _READERS:
-        raise InputError(f"{path} is not a kind of table that can be read. Save it as one of {', '.join(_READERS)}.")
-    empty = True
-    try:
-        for row in _READERS[kind](path):
-            if row.problem or any(row.cells.values()):
-                empty = False
-                yield row
-    except InputError:
-        raise
-    except UnicodeDecodeError:
-        raise InputError(f'{path} is not UTF-8 text. Save it as "CSV UTF-8" or as xlsx.') from None
-    except (BadZipFile, KeyError, SyntaxError, ValueError):  # What openpyxl and pyarrow raise for a broken file.
-        raise InputError(f"{path} is damaged, protected by a password or not a {kind} file.") from None
-    if empty:
-        raise InputError(f"{path} has no rows.")
-
-
-@lru_cache(maxsize=64)
-def _renaming(names: tuple[str, ...]) -> dict[str, str]:
-    """Our name for a column that goes by another, such as "Clinical History", unless ours is there too."""
-    spelled = {name.replace("_", " "): name for name in names}
-    aliases = _ALIASES | {text: tuple(words for words in spelled if section_named(words) == text) for text in _TEXTS}
-    found = {ours: next((spelled[a] for a in others if a in spelled), None) for ours, others in aliases.items()}
-    return {theirs: ours for ours, theirs in found.items() if theirs and ours not in names}
-
-
-def _grouped(path: Path, needs: tuple[str, ...]) -> Iterator[list[Row]]:
-    """The rows of each study. They can lie far apart, so they are sorted in a temporary database on disk."""
-    with closing(sqlite3.connect("", check_same_thread=False)) as database:
-        database.execute("CREATE TABLE rows (study TEXT, number INTEGER, row TEXT)")
-        seen: set[str] = set()
-        for count, row in enumerate(_scan_rows(path), start=1):
-            renaming = _renaming(tuple(row.cells))
-            cells = {renaming.get(name, name): cell for name, cell in row.cells.items()}
-            seen.update(name for name in cells if name in COLUMNS)
-            problem = row.problem or _id_problem(cells.get("id", "" if "id" in seen else None))
-            alone = not cells.get("id") or bool(_id_problem(cells["id"]))
-            # In a malformed row the id's cell may hold other text, which must not reach the output.
-            if alone or (row.problem and next(iter(cells)) != "id"):
-                alone, cells["id"] = True, f"row {row.number}" if problem else str(count)
-            key = json.dumps(count if alone else cells["id"])
-            database.execute("INSERT INTO rows VALUES (?, ?, ?)", (key, row.number, json.dumps([cells, problem])))
-        if needs and seen.isdisjoint(needs):
-            raise InputError(f"{path} has no column named {' or '.join(needs)}.")
-        ordered = database.execute(
-            "SELECT MIN(number) OVER (PARTITION BY study) AS first, number, row FROM rows ORDER BY first, number"
-        )
-        for _, records in groupby(ordered, key=lambda record: record[0]):
-            yield [Row(number, *json.loads(row)) for _, number, row in records]
-
-
-def _id_problem(study_id: str | None) -> str:
-    if study_id and _ROUNDED_NUMBER.fullmatch(study_id):
-        return "a spreadsheet has rounded its id to scientific notation. Format the column as text and export again"
-    return "it has no id" if study_id == "" else ""
-
-
-def _study(rows: list[Row], folder: Path, need_sections: bool) -> Study:
+def _study(study_id: str, rows: list[Row], folder: Path, need_sections: bool) -> Study:
+    if bad := next((row for row in rows if row.problem), None):
+        raise InputError(f"{bad.problem}.")
+    if len(rows) > 1:
+        _check_one_study(rows)
     merged: dict[str, str] = {}
     views: dict[str, str] = {}
     for row in rows:
-        if row.problem:
-            raise InputError(f"{row.problem}.")
-        view = _VIEWS.get(row.cells.get("view", "").lower(), "")
-        images = _image_paths(row.cells.get("image", ""), folder)
-        views |= dict.fromkeys(images, view if len(images) == 1 else "")
-        for name, cell in row.cells.items():
-            if name in COLUMNS and name != "image" and _differ(cell, merged.get(name, "")):
-                raise InputError(f"row {row.number} has the same id but a different {name}.")
-            merged[name] = merged.get(name) or cell
-    texts = {name: merged.pop(name, "") for name in _TEXTS}
-    if merged.get("report") and not all(texts.values()):
-        try:
-            sections = split_sections(merged["report"])
-            texts = {name: text or sections[name] for name, text in texts.items()}
-        except InputError:
-            if need_sections and not (texts["findings"] or texts["impression"]):
-                raise
-    dropped = ("id", "patient_id", "image", "view", "report" if need_sections else "")
+        cells = _named(row)
+        views |= _images(row, cells.get("view", ""), folder)
+        merged |= {name: merged.get(name) or cell for name, cell in cells.items()}
+    texts = _sections(merged, need_sections)
+    dropped = ("id", "patient_id", "image", "view", *SECTIONS, "report" if need_sections else "")
     return Study(
-        id=merged["id"],
+        id=study_id,
         patient_id=merged.get("patient_id", ""),
         images=tuple(views),
         views=tuple(views.values()),
@@ -209,10 +102,68 @@ def _study(rows: list[Row], folder: Path, need_sections: bool) -> Study:
     )
 
 
+def _named(row: Row) -> dict[str, str]:
+    """The cells under our names, and any others under their own. In ours, a dash stands for nothing."""
+    renamed = Layout.of(list(row.cells)).renamed
+    ours = {name: row.cells[header] if row.cells[header].strip(_DASHES) else "" for header, name in renamed.items()}
+    return {column_name(header): cell for header, cell in row.cells.items() if header not in renamed} | ours
+
+
+def _check_one_study(rows: list[Row]) -> None:
+    seen: dict[str, str] = {}
+    films: dict[str, set[str]] = {}
+    for row in rows:
+        layout, named = Layout.of(list(row.cells)), _named(row)
+        cells = {name: named.get(name, "") for name in COLUMNS if name not in ("id", "image")}
+        telling = (header for role in _TELLING for header in layout.roles.get(role, ()))
+        cells |= {column_name(header): row.cells[header] for header in telling if column_name(header) not in cells}
+        cells["date"] = stated_date(row.cells)
+        films.setdefault(row.sheet, set()).update(filter(None, (row.cells[header] for header in layout.images)))
+        for name, cell in cells.items():
+            if _differ(cell, seen.get(name, "")):
+                raise InputError(f"{row.place} has the same id but a different {name}. Give each study its own id.")
+            seen[name] = seen.get(name) or cell
+    # Ids often start again on each sheet.
+    if len({frozenset(listed) for listed in films.values() if listed}) > 1:
+        raise InputError(f"{rows[-1].place} has the same id but a different image. Give each study its own id.")
+
+
 def _differ(one: str, other: str) -> bool:
     """Whether two cells say different things, letter case, spacing and a final full stop aside."""
     first, second = (normalize("NFKC", cell).casefold().rstrip(".").split() for cell in (one, other))
     return bool(first and second) and first != second
+
+
+def _sections(cells: Mapping[str, str], need_sections: bool) -> dict[str, str]:
+    """The report fills the sections that are empty, or that hold a mere label such as "No Finding"."""
+    texts = {name: cells.get(name, "") for name in SECTIONS}
+    wanted = [name for name, text in texts.items() if not text or (name != "indication" and _is_label(text))]
+    if not (cells.get("report") and wanted):
+        return texts
+    try:
+        sections = split_sections(cells["report"])
+    except InputError:
+        if "findings" in wanted and "impression" in wanted:
+            if need_sections:
+                raise
+            return texts | {"findings": "", "impression": ""}
+        return texts
+    return texts | {name: sections[name] or texts[name] for name in wanted}
+
+
+def _is_label(text: str) -> bool:
+    return not text.endswith(".") and all(len(part.split()) <= _MAX_LABEL_WORDS for part in text.split("|"))
+
+
+def _images(row: Row, view: str, folder: Path) -> dict[str, str]:
+    """Each image's view, which its column's header or else the row gives, or ""."""
+    cells = {header: _image_paths(row.cells[header], folder) for header in Layout.of(list(row.cells)).images}
+    views = {}
+    for header, paths in cells.items():
+        named = _VIEW_IN_HEADER.search(header.lower())
+        alone = sum(map(len, cells.values())) == 1
+        views |= dict.fromkeys(paths, _VIEWS[named[0]] if named else _VIEWS.get(view.lower(), "") if alone else "")
+    return views
 
 
 def _image_paths(cell: str, folder: Path) -> list[str]:
@@ -221,4 +172,4 @@ def _image_paths(cell: str, folder: Path) -> list[str]:
         names = [str(name) for name in json.loads(cell)] if cell.startswith('["') else re.split(r"[;|\n]", cell)
     except ValueError:
         raise InputError("its list of images is not valid JSON.") from None
-    return [str(folder / name.strip().replace("\\", "/")) for name in names if name.strip() not in ("", "[]")]
+    return [str(folder / name.strip().replace("\\", "/")) for name in names if name.strip() not in ("", "[]", "-")]

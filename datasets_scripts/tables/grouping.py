@@ -1,0 +1,83 @@
+"""Brings the rows of each study together."""
+
+import json
+import re
+import sqlite3
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import closing
+from dataclasses import replace
+from itertools import groupby
+from pathlib import Path
+
+from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.tables.cells import Row, column_name
+from cxr_report.datasets_scripts.tables.headers import Layout
+from cxr_report.datasets_scripts.tables.rows import scan_rows
+
+_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+# Rows that share one of these are not one study.
+_NO_ID = re.compile(r"[\W_]*|unknown|unk|missing|pending|tbd|anon(?:ymous|ymi[sz]ed)?|redacted|x{3,}", re.IGNORECASE)
+
+
+def grouped_rows(path: Path, needs: Sequence[str], quiet: bool) -> Iterator[tuple[str, list[Row]]]:
+    """Each study's id and rows. They can lie far apart, so they are sorted in a temporary database on disk."""
+    try:
+        with closing(sqlite3.connect("", check_same_thread=False)) as database:
+            database.execute("CREATE TABLE rows (study TEXT, number INTEGER, row TEXT)")
+            layouts: dict[tuple[str, ...], Layout] = {}
+            notes: list[str] = []
+            for number, row in enumerate(scan_rows(path, notes.append), start=1):
+                layout = layouts.setdefault(tuple(row.cells), Layout.of(list(row.cells)))
+                study_id, problem = _identity(row, layout)
+                record = [study_id, row.place, row.cells, problem, row.sheet]
+                key = json.dumps(study_id or number)
+                database.execute("INSERT INTO rows VALUES (?, ?, ?)", (key, number, json.dumps(record)))
+            names = {header: name for layout in layouts.values() for header, name in layout.renamed.items()}
+            others = list(dict.fromkeys(header for headers in layouts for header in headers if header not in names))
+            if needs and {*names.values(), *map(column_name, others)}.isdisjoint(needs):
+                raise InputError(f"{path} has no column named {' or '.join(needs)}. {_account(names, others)}".strip())
+            if not quiet:
+                plain = not others and all(column_name(header) == name for header, name in names.items())
+                _tell(path, notes if plain else [_account(names, others), *notes])
+
+            ordered = database.execute(
+                "SELECT MIN(number) OVER (PARTITION BY study) AS first, row FROM rows ORDER BY first, number"
+            )
+            for number, group in groupby(ordered, key=lambda found: found[0]):
+                records = [json.loads(record) for _, record in group]
+                study_id, rows = records[0][0], [Row(*record[1:]) for record in records]
+                if not (study_id or rows[0].problem) and "id" in names.values():
+                    rows = [replace(rows[0], problem="it has no id")]
+                yield study_id or (rows[0].place if rows[0].problem else str(number)), rows
+    except sqlite3.OperationalError as error:
+        raise InputError(
+            f"{path} cannot be sorted in the temporary folder ({error}). Free some disk space, or set TMPDIR."
+        ) from None
+
+
+def _identity(row: Row, layout: Layout) -> tuple[str, str]:
+    """A row's id or "", and its problem."""
+    study_id = next((row.cells[header] for header in layout.ids if not _NO_ID.fullmatch(row.cells[header])), "")
+    if row.problem:
+        # Cells after the first may have shifted, and other text must not reach the output as an id.
+        first = next(iter(row.cells.values()), "")
+        return study_id if study_id == first and len(first.split()) == 1 else "", row.problem
+    if _ROUNDED_NUMBER.fullmatch(study_id):
+        return "", "a spreadsheet has rounded its id to scientific notation. Format the column as text and export again"
+    return study_id, ""
+
+
+def _account(names: dict[str, str], others: list[str]) -> str:
+    """Which column became what. A row with under two known headers may be a patient's, so the rest is not shown."""
+    parts = [", ".join(f'"{header}" is {name}' for header, name in names.items())] if names else []
+    if others and len(names) > 1:
+        parts.append("Other columns: " + ", ".join(f'"{header}"' for header in others))
+    if names and (missing := [name for name in ("id", "patient_id") if name not in names.values()]):
+        parts.append(f"No column is {' or '.join(missing)}")
+    return " ".join(f"{part}." for part in parts)
+
+
+def _tell(path: Path, notes: list[str]) -> None:
+    for note in filter(None, notes):
+        print("".join(letter if letter.isprintable() else " " for letter in f"{path.name}: {note}"), file=sys.stderr)
