@@ -1,10 +1,14 @@
 """The one error that a user's input can cause."""
 
+import errno
+import os
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 
 
 class InputError(ValueError):
@@ -22,6 +26,8 @@ def check_format_version(found: object, supported: int, what: str) -> None:
 
 def describe(error: Exception) -> str:
     """The cause of a refusal, or of a failure to read or write a file, on one line."""
+    if isinstance(error, OSError) and error.errno in NO_ROOM:
+        return f"The disk is full, or a quota is reached ({os.strerror(error.errno)})."
     about_file = isinstance(error, OSError) and error.filename and f"{error.filename}: {error.strerror}"
     return " ".join((about_file or str(error)).split())
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from datetime import date
 from importlib.metadata import version
 from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
@@ -13,7 +14,7 @@ from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.interchange.origin import INSTANCE_TAGS, STUDY_TAGS, Origin, Tags, iso_date, report_key
+from cxr_report.interchange.origin import INSTANCE_TAGS, STUDY_TAGS, Origin, Tags, report_key
 from cxr_report.pipelines.draft import NOTICE, draft_sections
 
 PRODUCT = "cxr-report"
@@ -35,7 +36,7 @@ def to_dicom_sr(draft: Mapping[str, Any], images: object, *, indication: str = "
         study_id: Your own id for the study, which tells apart two reports of the same films. It is not written.
 
     Raises:
-        InputError: The films that the draft used are not DICOM, or do not name one study.
+        InputError: The films that the draft used are not DICOM, name no study, or are of two patients.
 
     Example:
         >>> to_dicom_sr(pipeline("cxr-report")("pa.dcm"), "pa.dcm").save_as("report.dcm")
@@ -47,10 +48,8 @@ def to_dicom_sr(draft: Mapping[str, Any], images: object, *, indication: str = "
 def check_fileable(origin: Origin) -> None:
     if not origin.headers:
         raise InputError("A DICOM SR is filed under its film's study, and this film is not DICOM. FHIR needs none.")
-    if not any(tags["StudyInstanceUID"] for tags in origin.headers):
-        raise InputError("A DICOM SR is filed under its film's study, and this film has no Study Instance UID.")
     if not origin.tag("StudyInstanceUID"):
-        raise InputError("A DICOM SR is filed under one study, and these films have different Study Instance UIDs.")
+        raise InputError("A DICOM SR is filed under its film's study, and this film has no Study Instance UID.")
 
 
 def structured_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID, indication: str) -> Dataset:
@@ -71,11 +70,17 @@ def structured_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID,
     )
     report.ContentQualification = "RESEARCH"
     # A PACS finds the patient by the tags of one film, so they are not pieced together from several.
-    study = _mended(next(tags for tags in origin.headers if tags["StudyInstanceUID"]))
+    study = _mended(origin.headers[0])
     _copy(report, {name: study[name] for name in STUDY_TAGS if study[name] or name in report})
     del report.CurrentRequestedProcedureEvidenceSequence
-    if films := [tags for tags in origin.headers if all(tags[name] for name in ("StudyInstanceUID", *INSTANCE_TAGS))]:
+    studies: dict[str, list[Tags]] = {}
+    for tags in origin.headers:
+        if all(tags[name] for name in ("StudyInstanceUID", *INSTANCE_TAGS)):
+            studies.setdefault(tags["StudyInstanceUID"], []).append(tags)
+    if films := studies.pop(study["StudyInstanceUID"], None):
         report.CurrentRequestedProcedureEvidenceSequence = [_evidence(films)]
+    if studies:  # Some devices start a study for each view.
+        report.PertinentOtherEvidenceSequence = [_evidence(films) for films in studies.values()]
     # The films' own character set may lack the indication's letters, so all text is written anew.
     if not "".join([*study.values(), *draft_sections(draft).values(), indication]).isascii():
         report.SpecificCharacterSet = "ISO_IR 192"
@@ -96,11 +101,19 @@ def _mended(tags: Tags) -> Tags:
     """Dates, times and sex in the standard's spelling, or empty. Identifiers stay exactly as the PACS has them."""
     time, sex = tags["StudyTime"].replace(":", ""), tags["PatientSex"].upper()
     return tags | {
-        "PatientBirthDate": iso_date(tags["PatientBirthDate"]).replace("-", ""),
-        "StudyDate": iso_date(tags["StudyDate"]).replace("-", ""),
+        "PatientBirthDate": _date(tags["PatientBirthDate"]),
+        "StudyDate": _date(tags["StudyDate"]),
         "StudyTime": time if _TIME.fullmatch(time) else "",
         "PatientSex": sex[0] if sex in ("M", "F", "O", "MALE", "FEMALE", "OTHER") else "",
     }
+
+
+def _date(value: str) -> str:
+    """Old archives punctuate their dates."""
+    try:
+        return date.fromisoformat(re.sub("[./]", "-", value)).isoformat().replace("-", "")
+    except ValueError:
+        return ""
 
 
 def _copy(target: Dataset, tags: Tags) -> Dataset:

@@ -14,18 +14,20 @@ from uuid import UUID
 import yaml
 
 from cxr_report.clinical.schema import Relation
+from cxr_report.imaging.study import study_date
 from cxr_report.interchange.origin import Origin, report_key
-from cxr_report.interchange.verdicts import Finding, Verdict, findings_of
+from cxr_report.interchange.outcomes import Certainty, Outcome, outcomes_of
 from cxr_report.pipelines.draft import NOTICE, draft_sections, draft_text
 
 Json = dict[str, Any]
 
 _HL7 = "http://terminology.hl7.org/CodeSystem"
 _INTERPRETATIONS = {
-    Verdict.PRESENT: ("POS", "Positive"),
-    Verdict.UNCERTAIN: ("E", "Equivocal"),
-    Verdict.NOT_EXCLUDED: ("IND", "Indeterminate"),
-    Verdict.ABSENT: ("NEG", "Negative"),
+    Certainty.PRESENT: ("POS", "Positive"),
+    Certainty.UNCERTAIN: ("E", "Equivocal"),
+    Certainty.NOT_EXCLUDED: ("IND", "Indeterminate"),
+    Certainty.NOT_DETECTED: ("ND", "Not detected"),
+    Certainty.ABSENT: ("NEG", "Negative"),
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -45,16 +47,14 @@ def to_fhir(draft: Mapping[str, Any], images: object = (), *, study_id: str = ""
     return diagnostic_report(draft, origin, origin.key(study_id), study_id)
 
 
-def diagnostic_report(
-    draft: Mapping[str, Any], origin: Origin, study_key: UUID, study_id: str, accession: str = "", date: str = ""
-) -> Json:
-    """`accession` and `date` stand in where the films give none."""
-    findings = findings_of(draft)
-    key = report_key(study_key, draft, [finding.verdict for finding in findings])
+def diagnostic_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID, study_id: str, day: str = "") -> Json:
+    """`day` is the study's date, as 2024-05-31. By default it is that of the films."""
+    findings = outcomes_of(draft)
+    key = report_key(study_key, draft, [finding.certainty for finding in findings])
     sections = draft_sections(draft)
     limits = [f"{title}: {text}" for title, text in sections.items() if title not in ("Findings", "Impression")]
-    when = origin.study_date or date
-    study_uid, accession = origin.tag("StudyInstanceUID"), origin.tag("AccessionNumber") or accession
+    when = day or str(study_date(origin.images) or "")
+    study_uid, accession = origin.tag("StudyInstanceUID"), origin.tag("AccessionNumber")
     order = {"type": _concept(f"{_HL7}/v2-0203", "ACSN", "Accession ID"), "value": accession}
     study = {"system": "urn:dicom:uid", "value": f"urn:oid:{study_uid}"}
     observations = [_observation(finding, number, when) for number, finding in enumerate(findings, start=1)]
@@ -94,8 +94,8 @@ def diagnostic_report(
     )
 
 
-def _observation(finding: Finding, number: int, when: str) -> Json:
-    result = _concept(f"{_HL7}/v3-ObservationInterpretation", *_INTERPRETATIONS[finding.verdict])
+def _observation(finding: Outcome, number: int, when: str) -> Json:
+    result = _concept(f"{_HL7}/v3-ObservationInterpretation", *_INTERPRETATIONS[finding.certainty])
     snomed = _snomed().get(finding.name)
     places = dict.fromkeys(fact.tail for fact in finding.facts if fact.relation == Relation.LOCATED_AT)
     probability = {"code": {"text": "The model's probability"}, "valueQuantity": {"value": finding.probability}}
@@ -106,7 +106,7 @@ def _observation(finding: Finding, number: int, when: str) -> Json:
         category=[_concept(f"{_HL7}/observation-category", "imaging", "Imaging")],
         code=(_concept("http://snomed.info/sct", *snomed) if snomed else {}) | {"text": finding.name},
         effectiveDateTime=when,
-        valueCodeableConcept=result | {"text": str(finding.verdict)},
+        valueCodeableConcept=result | {"text": str(finding.certainty)},
         interpretation=[result],
         note=finding.facts and [{"text": "; ".join(" ".join(fact) for fact in finding.facts)}],
         bodySite=places and {"text": ", ".join(places)},

@@ -54,6 +54,8 @@ def study_fields(study: Any) -> Mapping[str, Any]:
 
 def read_request(study: Any, film_check: FilmCheck) -> Request:
     """Take an image, or a dict with `images` and perhaps `indication`, `triples` and `ignore_tags`."""
+    if isinstance(study, Request):  # A caller that needs the films too has read them already.
+        return study
     fields = study_fields(study)
     _check_keys(fields)
     images = _images(fields)

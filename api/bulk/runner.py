@@ -5,20 +5,21 @@ import json
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, field
 from importlib.metadata import version
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
 from tqdm import tqdm
 
-from cxr_report.bulk.journal import Entry, Journal, Row, in_order, replay
+from cxr_report.bulk.journal import Entry, Journal, Row, foreign, in_order, replay
 from cxr_report.bulk.ranks import Ranks, launched_ranks
-from cxr_report.bulk.sources import Source
-from cxr_report.bulk.writers import check_output, grows, json_lines, write_rows
-from cxr_report.clinical.errors import InputError, describe
+from cxr_report.bulk.sources import Source, fingerprint
+from cxr_report.bulk.writers import Columns, check_output, grows, json_lines, write_rows
+from cxr_report.clinical.errors import NO_ROOM, InputError, describe, isolating
+from cxr_report.clinical.saving import whole
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy
 
@@ -35,6 +36,9 @@ class Job:
         columns: The keys of a result that CSV, TSV, xlsx and Parquet show. JSON Lines has every key.
         options: All else that decides the results. A run resumes only with the same. A value that names a file or
             folder, such as a model, is compared by its content's sizes and times.
+        extend: Gives more keys for a study's row, from its result or `error`. It runs once for each study, and may
+            give an exception as `error`.
+        numbers: The numbers in a row that get a column each, under the same names for every row that has any.
         watch: Sees every output row in order, in the first process, with those of an earlier attempt.
     """
 
@@ -43,6 +47,8 @@ class Job:
     columns: Sequence[str]
     options: Mapping[str, object] = field(default_factory=dict)
     batch_size: int = 16
+    extend: Callable[[Study, Row], Row] = lambda study, result: {}
+    numbers: Callable[[Row], Mapping[str, float | None]] = lambda row: {}
     watch: Callable[[Row], None] = lambda row: None
 
 
@@ -57,18 +63,19 @@ class Tally:
 def run_bulk(source: Source, job: Job, output: Path | None = None, *, overwrite: bool = False) -> Tally:
     """Write one row for each study, in input order, to `output` or as JSON Lines to standard output.
 
-    A study that fails gets a row with an `error`. The same call resumes a run that was killed.
+    A study that fails gets a row with an `error`. The same call resumes a run that was killed, and after a whole
+    run it tries the failed studies again.
     """
     tally = Tally()
 
     def counted(entries: Iterable[Entry]) -> Iterator[Row]:
-        for _, row in entries:
+        for _, row, _ in entries:
             tally.studies += 1
             tally.failed += "error" in row
             job.watch(row)
             yield row
 
-    with launched_ranks() as ranks, ExitStack() as lock:
+    with launched_ranks() as ranks, _room_on_disk(output), ExitStack() as lock:
         total, digest = source.census
         if output is None:
             if ranks.count > 1:
@@ -86,22 +93,53 @@ def run_bulk(source: Source, job: Job, output: Path | None = None, *, overwrite:
         identity["release"] = version("cxr-report")
         ranks.once(lambda: lock.enter_context(journal.locked()))
         if not overwrite:
-            ranks.once(lambda: journal.check(identity))
+            ranks.once(lambda: journal.check(identity, source))
         process = job.load()
-        ranks.once(lambda: journal.begin(identity, overwrite))
+        ranks.once(lambda: journal.begin(identity, source, overwrite))
 
         earlier = journal.parts()
         fresh = journal.record(_results(source, job, process, ranks, earlier))
-        if ranks.count == 1 and grows(output):
+        if ranks.count == 1 and grows(output) and not journal.is_retry:
             entries = in_order(replay(earlier), fresh)
         else:
             deque(fresh, maxlen=0)
             ranks.wait()
             entries = replay(journal.parts())
         if ranks.is_first:
-            write_rows(output, counted(entries), ["id", *source.carried, *job.columns, "error"])
-            journal.clear()
+            _write(journal, counted(entries), source, job)
+            journal.end(failures=bool(tally.failed))
     return tally
+
+
+@contextmanager
+def _room_on_disk(output: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno not in NO_ROOM:
+            raise
+        advice = " Free some space and repeat the command: finished studies are kept." if output else ""
+        raise InputError(f"{describe(error)}{advice}") from None
+
+
+def _write(journal: Journal, rows: Iterator[Row], source: Source, job: Job) -> None:
+    """An earlier round's output stays until the new one is complete."""
+    names, numbers = ["id", *source.carried, *job.columns], []
+    if journal.output.suffix.lower() != ".jsonl":
+        # Which numbers there are depends on the model, so the header waits for a study that has not failed.
+        first = []
+        for row in rows:
+            first.append(row)
+            if (numbers := list(job.numbers(row))) or "error" not in row:
+                break
+        rows = ({**row, **job.numbers(row)} for row in chain(first, rows))
+    columns = Columns([*dict.fromkeys([*names, *numbers]), "error"], numbers)
+    if grows(journal.output) and not journal.is_retry:
+        return write_rows(journal.output, rows, columns)
+    with whole(journal.output) as new:
+        write_rows(new, rows, columns)
+        if not journal.may_replace():
+            raise foreign(journal.output)
 
 
 def _digest(options: Mapping[str, object]) -> str:
@@ -122,7 +160,7 @@ def _digest(options: Mapping[str, object]) -> str:
 
 def _results(source: Source, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[Entry]:
     """Process this rank's studies that no earlier attempt finished."""
-    done = sum(ranks.owns(position) for position, _ in replay(earlier))
+    done = sum(ranks.owns(entry.position) for entry in replay(earlier))
     share = len(range(ranks.rank, source.census[0], ranks.count))
     studies = ((at, study) for at, study in _unfinished(source, earlier) if ranks.owns(at))
     # A log file gets a line now and then, not ten a second.
@@ -132,16 +170,19 @@ def _results(source: Source, job: Job, process: Process, ranks: Ranks, earlier: 
     ) as progress:
         while batch := dict(islice(studies, job.batch_size)):
             good = {position: study for position, study in batch.items() if isinstance(study, Study)}
-            results = dict(zip(good, _attempt(process, list(good.values()), source.path), strict=True))
+            outcomes = dict(zip(good, isolating(process, list(good.values()), Exception), strict=True))
             for position, study in batch.items():
                 carried = {name: study.columns.get(name, "") for name in source.carried}
-                result = {"error": study.error} if isinstance(study, BadStudy) else results[position]
-                yield position, {"id": study.id, **carried, **result}
+                if isinstance(study, BadStudy):
+                    result = {"error": study.error}
+                else:
+                    result = _result(study, outcomes[position], job, source.path)
+                yield Entry(position, {"id": study.id, **carried, **result}, fingerprint(study))
             progress.update(len(batch))
 
 
 def _unfinished(source: Source, earlier: Sequence[Path]) -> Iterator[tuple[int, Study | BadStudy]]:
-    finished = (position for position, _ in replay(earlier))
+    finished = (entry.position for entry in replay(earlier))
     skip = next(finished, None)
     for position, study in enumerate(source.read()):
         if position == skip:
@@ -150,15 +191,13 @@ def _unfinished(source: Source, earlier: Sequence[Path]) -> Iterator[tuple[int, 
             yield position, study
 
 
-def _attempt(process: Process, studies: Sequence[Study], origin: Path) -> list[Mapping[str, Any]]:
-    """The results of a batch. If it fails, each study is tried alone, so that one costs the others nothing."""
-    try:
-        return list(process(studies)) if studies else []
-    except Exception as error:
-        if len(studies) == 1:
-            table = f"{origin.name}, study {studies[0].id}: " if origin.is_file() else ""
-            return [{"error": table + _cause(error, studies[0])}]
-    return [result for study in studies for result in _attempt(process, [study], origin)]
+def _result(study: Study, outcome: Mapping[str, Any] | Exception, job: Job, origin: Path) -> Row:
+    where = f"{origin.name}, study {study.id}: " if origin.is_file() else ""
+    result = {"error": where + _cause(outcome, study)} if isinstance(outcome, Exception) else dict(outcome)
+    more = job.extend(study, result)
+    if isinstance(more.get("error"), Exception):
+        more["error"] = where + _cause(more["error"], study)
+    return result | more
 
 
 def _cause(error: Exception, study: Study) -> str:

@@ -2,8 +2,10 @@
 
 import hashlib
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import count
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
@@ -26,17 +28,28 @@ class Source:
     @cached_property
     def census(self) -> tuple[int, str]:
         """How many studies there are, and a digest that tells them from any others."""
-        count, digest = 0, hashlib.sha256()
+        total, digest = 0, hashlib.sha256()
         for study in self.read():
-            count += 1
+            total += 1
             # The message of a bad study spells the path as the user typed it, which may differ next time.
             digest.update(ascii(study.id if isinstance(study, BadStudy) else study).encode())
-        return count, digest.hexdigest()
+        return total, digest.hexdigest()
+
+
+def fingerprint(study: Study | BadStudy) -> str:
+    """Changes when the study's row is edited, or one of its films replaced."""
+    stamps = []
+    for image in study.images if isinstance(study, Study) else ():
+        with suppress(OSError, ValueError):
+            stat = Path(image).stat()
+            stamps.append((stat.st_size, stat.st_mtime))
+    return hashlib.sha256(ascii((study, stamps)).encode()).hexdigest()[:32]
 
 
 def table_source(path: Path, needs: Sequence[str], *, need_sections: bool = True) -> Source:
-    """The studies of a table, read as `scan_studies` does."""
-    return Source(path, lambda: scan_studies(path, needs=needs, need_sections=need_sections))
+    """The studies of a table, read as `scan_studies` does. Only the first reading says what its columns are."""
+    readings = count()
+    return Source(path, lambda: scan_studies(path, needs=needs, need_sections=need_sections, quiet=next(readings) > 0))
 
 
 def folder_source(folder: Path) -> Source:

@@ -4,22 +4,38 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from cxr_report.bulk.journal import Row
+from cxr_report.bulk.journal import Row, foreign
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.saving import whole
 
 XLSX_MAX_CELL_CHARS = 32_767
 XLSX_MAX_ROWS = 1_048_576
 
-# Silence on a finding must not pass for a negative, so this column is named for people.
-_TITLES = {"not_assessed": "Not assessed"}
+# Silence on a finding must not pass for a negative, so these columns are named for people.
+_TITLES = {"not_assessed": "Not assessed", "not_excluded": "Not excluded"}
 _NOT_IN_A_CELL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _CUT = " [cut at the limit of a spreadsheet cell: JSON Lines output has all of it]"
+
+
+@dataclass(frozen=True)
+class Columns:
+    """What the formats other than JSON Lines show of a row.
+
+    Attributes:
+        numbers: Those of `names` that hold numbers to sort by. The rest are text.
+    """
+
+    names: Sequence[str]
+    numbers: Collection[str] = ()
+
+    @property
+    def titles(self) -> list[str]:
+        return [_TITLES.get(name, name) for name in self.names]
 
 
 def check_output(path: Path, rows: int) -> None:
@@ -35,19 +51,16 @@ def grows(path: Path) -> bool:
     return path.suffix.lower() in _GROWING
 
 
-def write_rows(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
-    """Write `rows` as they come."""
+def write_rows(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    """Write `rows` as they come, after any of them that a file which grows holds already."""
     kind = path.suffix.lower()
     if grows(path):
         _extend(path, _GROWING[kind](rows, columns))
     else:
-        with whole(path) as new:
-            _WHOLE[kind](new, rows, columns)
-            if path.exists():
-                raise _foreign(path)
+        _WHOLE[kind](path, rows, columns)
 
 
-def json_lines(rows: Iterable[Row], _columns: Sequence[str] = ()) -> Iterator[str]:
+def json_lines(rows: Iterable[Row], _columns: Columns | None = None) -> Iterator[str]:
     return (json.dumps(row) + "\n" for row in rows)
 
 
@@ -66,10 +79,6 @@ def readable(value: object, depth: int = 0) -> str:
     return "" if value is None else _NOT_IN_A_CELL.sub("", str(value))
 
 
-def _foreign(path: Path) -> InputError:
-    return InputError(f"{path} was changed by something else. Move it away and run again: no result is lost.")
-
-
 def _extend(path: Path, lines: Iterable[str]) -> None:
     """Make the file hold `lines`. What an earlier attempt wrote is checked and kept, so nothing else is replaced."""
     path.touch()
@@ -80,14 +89,17 @@ def _extend(path: Path, lines: Iterable[str]) -> None:
             if found == wanted:
                 continue
             if not wanted.startswith(found):
-                raise _foreign(path)
+                raise foreign(path)
             file.seek(start)
             file.write(wanted)
             file.flush()
 
 
-def _delimited_lines(rows: Iterable[Row], columns: Sequence[str], separator: str) -> Iterator[str]:
-    for cells in chain([_titles(columns)], ([readable(row.get(name)) for name in columns] for row in rows)):
+def _delimited_lines(rows: Iterable[Row], columns: Columns, separator: str) -> Iterator[str]:
+    def text(row: Row, name: str) -> str:
+        return f"{row[name]:.4f}" if name in columns.numbers and row.get(name) is not None else readable(row.get(name))
+
+    for cells in chain([columns.titles], ([text(row, name) for name in columns.names] for row in rows)):
         line = io.StringIO()
         # A spreadsheet runs text that starts with one of these as a formula, unless an apostrophe comes first.
         inert = [f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells]
@@ -95,11 +107,7 @@ def _delimited_lines(rows: Iterable[Row], columns: Sequence[str], separator: str
         yield line.getvalue()
 
 
-def _titles(columns: Sequence[str]) -> list[str]:
-    return [_TITLES.get(name, name) for name in columns]
-
-
-def _write_workbook(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
+def _write_workbook(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     from openpyxl import Workbook
     from openpyxl.cell import WriteOnlyCell
     from openpyxl.styles import Alignment, Font
@@ -108,8 +116,9 @@ def _write_workbook(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> 
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Results")
     sheet.freeze_panes = "B2"
-    for number in range(2, len(columns) + 1):
-        sheet.column_dimensions[get_column_letter(number)].width = 50
+    for number, name in enumerate(columns.names[1:], start=2):
+        narrow = name in columns.numbers or name.endswith(("_date", "_number"))
+        sheet.column_dimensions[get_column_letter(number)].width = 16 if narrow else 50
     wrapped, plain, bold = Alignment(wrap_text=True, vertical="top"), Font(), Font(bold=True)
 
     def cell(value: object, font: Font) -> object:
@@ -118,9 +127,16 @@ def _write_workbook(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> 
         made.data_type, made.alignment, made.font = "s", wrapped, font  # openpyxl takes "=..." for a formula.
         return made
 
-    sheet.append([cell(title, bold) for title in _titles(columns)])
+    def figure(value: float | None) -> object:
+        made = WriteOnlyCell(sheet, value)
+        made.alignment = wrapped
+        return made
+
+    sheet.append([cell(title, bold) for title in columns.titles])
     for row in rows:
-        sheet.append([cell(row.get(name), plain) for name in columns])
+        sheet.append(
+            [figure(row.get(name)) if name in columns.numbers else cell(row.get(name), plain) for name in columns.names]
+        )
     workbook.save(path)
 
 
@@ -128,22 +144,25 @@ def _cut(text: str) -> str:
     return text[: XLSX_MAX_CELL_CHARS - len(_CUT)] + _CUT
 
 
-def _write_parquet(path: Path, rows: Iterable[Row], columns: Sequence[str]) -> None:
-    """Every column is text, with lists and mappings as JSON, so that the schema never depends on the first rows."""
+def _write_parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
+    """Lists and mappings are JSON, so that the schema never depends on the first rows."""
     import pyarrow
     from pyarrow.parquet import ParquetWriter
 
     def text(value: object) -> str | None:
         return value if value is None or isinstance(value, str) else json.dumps(value)
 
-    schema = pyarrow.schema([(name, pyarrow.string()) for name in columns])
-    records = ({name: text(row.get(name)) for name in columns} for row in rows)
+    schema = pyarrow.schema([(name, "double" if name in columns.numbers else "string") for name in columns.names])
+    records = (
+        {name: row.get(name) if name in columns.numbers else text(row.get(name)) for name in columns.names}
+        for row in rows
+    )
     with ParquetWriter(path, schema) as writer:
         while group := list(islice(records, 256)):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))
 
 
-_GROWING: dict[str, Callable[[Iterable[Row], Sequence[str]], Iterator[str]]] = {
+_GROWING: dict[str, Callable[[Iterable[Row], Columns], Iterator[str]]] = {
     ".jsonl": json_lines,
     ".csv": partial(_delimited_lines, separator=","),
     ".tsv": partial(_delimited_lines, separator="\t"),

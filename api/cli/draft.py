@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 from rich.table import Table as Grid
@@ -16,14 +16,13 @@ from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, f
 from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.drafting import REPORT_TASK, report_request
-from cxr_report.imaging.overlay import heat_map_overlay
-from cxr_report.imaging.read import read_film
 from cxr_report.imaging.sample import sample_path
-from cxr_report.pipelines.draft import NOTICE, draft_sections
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 HEAT_MAP_EDGE = 640
-COLUMNS = ("findings", "impression", "not_assessed", "observations", "triples")
+_OUT = "Reports for other systems"
 
 
 def draft(
@@ -36,6 +35,18 @@ def draft(
         Path | None, typer.Option(help="Write from these facts: an edited copy of --json's output.")
     ] = None,
     heat_maps: Annotated[Path | None, typer.Option(help="A new folder for a PNG of each observation.")] = None,
+    dicom_sr: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="DIR",
+            help="A folder for a DICOM Structured Report of each study. It carries the patient's identifiers.",
+            rich_help_panel=_OUT,
+        ),
+    ] = None,
+    fhir: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="A folder for a FHIR DiagnosticReport of each study.", rich_help_panel=_OUT),
+    ] = None,
     model: Model = None,
     adapters: Adapters = None,
     strict: Strict = True,
@@ -49,8 +60,14 @@ def draft(
     batch_size: BatchSize = 16,
 ) -> None:
     """Draft the findings and impression of one study, a table of studies or a folder of DICOMs."""
+    from cxr_report.bulk.worklist import COLUMNS, as_worklist
+    from cxr_report.evaluation.drafting import REPORT_TASK, report_request
+    from cxr_report.interchange.outbox import Outbox
+
     if bool(images) + sample + bool(table) != 1:
         raise InputError("Pass one of: a study's images, a folder of DICOMs, --table or --sample.")
+    outbox = Outbox(dicom_sr, fhir, overwrite)
+    outbox.check()
     many = table or (images[0] if images and len(images) == 1 and images[0].is_dir() else None)
     if many:
         if indication or triples or heat_maps:
@@ -66,7 +83,9 @@ def draft(
             batch_size=batch_size,
             ignore_tags=ignore_tags,
         )
-        return finish(run_bulk(image_source(many), job, output, overwrite=overwrite), output)
+        return finish(
+            run_bulk(image_source(many), as_worklist(job, outbox, adapters), output, overwrite=overwrite), output
+        )
     if output:
         raise InputError("--output goes with --table or a folder. For one study, redirect standard output.")
     if heat_maps and not overwrite and any(heat_maps.glob("*.png")):
@@ -77,17 +96,31 @@ def draft(
         "images": paths,
         "indication": indication,
         "triples": triples and _read_triples(triples),
+        "ignore_tags": ignore_tags,
     }
     pipeline = load_pipeline(REPORT_TASK, model, adapters)
-    result = pipeline(study, strict=strict, heat_maps=bool(heat_maps), ignore_tags=ignore_tags)
+    (request,) = pipeline.preprocess([study])
+    result = pipeline(request, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
-        film = read_film(paths[result.pop("main_film")], ignore_tags=ignore_tags)
-        film.thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
-        heat_maps.mkdir(parents=True, exist_ok=True)
-        for label, grid in result.pop("heat_maps").items():
-            heat_map_overlay(film, grid).save(heat_maps / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")
-        print_message(f"Saved the heat maps in {heat_maps}.")
-    return print_json(result) if as_json else _show(result)
+        _save_heat_maps(request.frontal, result.pop("heat_maps"), heat_maps)
+        del result["main_film"]
+    (print_json if as_json else _show)(result)
+    saved = outbox.save(result, paths, indication).values()
+    for path in saved:
+        if isinstance(path, Path):
+            print_message(f"Saved {path}.")
+    if refusal := next((error for error in saved if isinstance(error, InputError)), None):
+        raise refusal
+
+
+def _save_heat_maps(film: "Image.Image", grids: Mapping[str, list[list[float]]], folder: Path) -> None:
+    from cxr_report.imaging.overlay import heat_map_overlay
+
+    film.thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
+    folder.mkdir(parents=True, exist_ok=True)
+    for label, grid in grids.items():
+        heat_map_overlay(film, grid).save(folder / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")
+    print_message(f"Saved the heat maps in {folder}.")
 
 
 def _read_triples(path: Path) -> object:
@@ -99,8 +132,15 @@ def _read_triples(path: Path) -> object:
 
 
 def _show(result: Mapping[str, Any]) -> None:
+    from cxr_report.pipelines.draft import NOTICE, draft_sections
+
     for title, text in draft_sections(result).items():
         stdout.print(Text.assemble((f"{title}: ", "bold"), text), end="\n\n")
+    if len(result["films"]) > 1:
+        films = Grid("Film", "View", "Used", box=None, pad_edge=False)
+        for film in result["films"]:
+            films.add_row(film["name"], film["view"], "yes" if film["used"] else f"no: {film['reason']}")
+        stdout.print(films, end="\n\n")
     facts = Grid("Sentence", "Facts", box=None, pad_edge=False)
     for sentence in result["sentences"]:
         facts.add_row(sentence["text"], "\n".join(" ".join(triple) for triple in sentence["triples"]))

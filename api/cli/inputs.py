@@ -28,8 +28,8 @@ Output = Annotated[
     typer.Option(
         "--output",
         "-o",
-        help="A .jsonl, .csv, .tsv, .xlsx or .parquet file. The same command resumes a killed run. "
-        "Without it, JSON Lines go to standard output.",
+        help="A .jsonl, .csv, .tsv, .xlsx or .parquet file. The same command resumes a killed run, "
+        "or tries the failed studies again. Without it, JSON Lines go to standard output.",
         rich_help_panel=_MANY,
     ),
 ]
@@ -71,6 +71,7 @@ def read_report(report: Path | None, table: Path | None, output: Path | None) ->
 def finish(tally: Tally, output: Path | None) -> None:
     """Say how a run over many studies went, and exit with 1 if any failed."""
     if tally.failed:
-        raise InputError(f"{tally.failed} of {tally.studies} studies failed. Each has its cause under `error`.")
+        again = " Mend them and repeat the command to try only those again." if output else ""
+        raise InputError(f"{tally.failed} of {tally.studies} studies failed. Each has its cause under `error`.{again}")
     if tally.studies and output:
         print_message(f"Wrote {tally.studies} {'study' if tally.studies == 1 else 'studies'} to {output}.")

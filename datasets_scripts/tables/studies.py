@@ -143,11 +143,11 @@ def _sections(cells: Mapping[str, str], need_sections: bool) -> dict[str, str]:
     try:
         sections = split_sections(cells["report"])
     except InputError:
-        if "findings" in wanted and "impression" in wanted:
-            if need_sections:
-                raise
-            return texts | {"findings": "", "impression": ""}
-        return texts
+        if texts["impression"] or "findings" not in wanted:
+            return texts
+        if need_sections:
+            raise
+        return texts | {"findings": texts["findings"] and f"{texts['findings']}. {cells['report']}"}
     return texts | {name: sections[name] or texts[name] for name in wanted}
 
 

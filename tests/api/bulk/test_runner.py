@@ -1,10 +1,14 @@
 import csv
 import json
 import os
+import resource
 import subprocess
 import sys
 import tracemalloc
+from contextlib import redirect_stderr
+from io import StringIO
 
+import pyarrow.parquet
 import pytest
 from openpyxl import load_workbook
 
@@ -167,3 +171,67 @@ def test_two_processes_share_the_rest_of_a_killed_run(tmp_path):
     rows = list(read_rows(tmp_path / "out.jsonl"))
     assert [row["text"] for row in rows] == list("abcdefg")
     assert [row.get("rank") for row in rows] == [None] * 4 + ["0", "1", "0"]
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_only_failed_and_mended_studies_are_done_again(tmp_path, kind):
+    output, seen = tmp_path / f"out.{kind}", []
+    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(), output) == Tally(studies=4, failed=1)
+    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(seen), output) == Tally(studies=4, failed=1)
+    with pytest.raises(KeyboardInterrupt):
+        run_bulk(source(tmp_path, "abcXe"), job(killed_at="b"), output)
+    assert [row.get("text", "") for row in read_rows(output)] == ["a", "", "c", "d"]
+    assert run_bulk(source(tmp_path, "abcXe"), job(seen), output) == Tally(studies=5)
+    assert seen == list("bXe")
+    assert [row["text"] for row in read_rows(output)] == list("abcXe")
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", output.name]
+
+
+def test_a_film_replaced_in_place_is_read_again(tmp_path):
+    (tmp_path / "Jane Roe").mkdir()
+    (film := tmp_path / "Jane Roe" / "1.dcm").write_text("one")
+    run_bulk(source(tmp_path, ["a", "bad"]), job(), tmp_path / "out.csv")
+    film.write_text("another")
+    run_bulk(source(tmp_path, ["a", "bad"]), job(seen := []), tmp_path / "out.csv")
+    assert seen == ["a"]
+
+
+def test_trying_again_replaces_no_other_results_and_no_notes(tmp_path):
+    output = tmp_path / "out.csv"
+    run_bulk(source(tmp_path, ["a", "bad", "c"]), job(), output)
+    with pytest.raises(InputError, match="differs in its input"):
+        run_bulk(source(tmp_path, "xyz"), job(), output)
+    output.write_text(noted := output.read_text() + "my note")
+    with pytest.raises(InputError, match="changed by something else"):
+        run_bulk(source(tmp_path, "abc"), job(), output)
+    assert output.read_text() == noted
+    output.unlink()
+    assert run_bulk(source(tmp_path, "xyz"), job(), output) == Tally(studies=3)
+
+
+@pytest.mark.parametrize("kind", FORMATS)
+def test_a_full_disk_gives_a_message_and_loses_nothing(tmp_path, kind):
+    texts, output, seen = [letter * 300 for letter in "abcdefg"], tmp_path / f"out.{kind}", []
+    studies, limits = source(tmp_path, texts), resource.getrlimit(resource.RLIMIT_FSIZE)
+
+    def fill_the_disk():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1500, limits[1]))
+        return job().load()
+
+    try:
+        with pytest.raises(InputError, match=r"disk is full.*repeat the command"), redirect_stderr(StringIO()):
+            run_bulk(studies, job(load=fill_the_disk), output)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    run_bulk(studies, job(seen), output)
+    assert seen == texts[3:]
+    assert [row["text"] for row in read_rows(output)] == texts
+
+
+def test_numbers_get_columns_that_sort_as_numbers(tmp_path):
+    scored = job(numbers=lambda row: {"score": 0.0125, "blank": None} if "text" in row else {})
+    for kind in ("csv", "xlsx", "parquet"):
+        run_bulk(source(tmp_path, ["bad", "a"]), scored, tmp_path / f"out.{kind}")
+    assert [(row["score"], row["blank"]) for row in read_rows(tmp_path / "out.csv")] == [("", ""), ("0.0125", "")]
+    assert [cell.value for cell in load_workbook(tmp_path / "out.xlsx").active["D"]] == ["score", None, 0.0125]
+    assert pyarrow.parquet.read_table(tmp_path / "out.parquet")["score"].to_pylist() == [None, 0.0125]

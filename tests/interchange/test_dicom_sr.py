@@ -1,0 +1,139 @@
+import json
+import logging
+import shutil
+import socket
+import subprocess
+import time
+from urllib.request import ProxyHandler, build_opener
+
+import pytest
+from PIL import Image
+from pydicom import dcmread
+
+from cxr_report import InputError, to_dicom_sr
+
+SOURCES = {
+    "plain": {},
+    "bare": dict.fromkeys(("PatientName", "PatientBirthDate", "PatientSex", "StudyID", "AccessionNumber", "StudyDate")),
+    "sloppy": {"PatientName": "Jane Roe", "PatientSex": "U", "PatientBirthDate": "00000000", "StudyTime": "10:15:00"},
+    "no instance": {"SeriesInstanceUID": None},
+    "latin": {"SpecificCharacterSet": "ISO_IR 100", "PatientName": "Müller^Jörg"},
+    "cyrillic": {"SpecificCharacterSet": "ISO_IR 144", "PatientName": "Иванов^Иван"},
+    "japanese": {"SpecificCharacterSet": ["", "ISO 2022 IR 87"], "PatientName": "Yamada^Tarou=山田^太郎"},
+}
+INDICATION = "Fever ≥ 39 °C\x07"
+
+
+def needs(program):
+    return pytest.mark.skipif(not shutil.which(program), reason=f"needs {program}, which .ci/run installs")
+
+
+def saved(report, tmp_path):
+    report.save_as(tmp_path / "report")
+    return tmp_path / "report"
+
+
+def texts(item):
+    return (
+        [item.TextValue]
+        if "TextValue" in item
+        else [t for part in item.get("ContentSequence", []) for t in texts(part)]
+    )
+
+
+def test_it_says_what_it_is_and_what_it_leaves_open(draft, film, tmp_path):
+    report = dcmread(saved(to_dicom_sr(draft, film(), indication=INDICATION), tmp_path))
+    assert (report.PreliminaryFlag, report.VerificationFlag) == ("PRELIMINARY", "UNVERIFIED")
+    assert report.ContentSequence[1].ConceptCodeSequence[0].CodeValue == "121007"  # The observer is a device.
+    assert texts(report) == [
+        "cxr-report",
+        "Fever ≥ 39 °C",
+        draft["findings"],
+        "1. Left pleural effusion.\r\n2. Possible atelectasis.",
+        "Not excluded: pneumothorax",
+        "Not assessed: fracture, lung lesion",
+        "Drafted by a research model. Not for clinical use.",
+    ]
+
+
+@pytest.mark.parametrize("tags", SOURCES.values(), ids=SOURCES)
+def test_it_has_its_sources_identity_and_logs_none_of_it(draft, film, tmp_path, tags, caplog, recwarn):
+    caplog.set_level(logging.DEBUG, "highdicom")
+    report, source = dcmread(saved(to_dicom_sr(draft, path := film(**tags)), tmp_path)), dcmread(path)
+    for name in ("PatientName", "PatientID", "StudyInstanceUID", "AccessionNumber"):
+        assert str(report.get(name)) == str(source.get(name, ""))
+    assert "Roe" not in caplog.text + "".join(str(warning.message) for warning in recwarn)
+
+
+def test_it_is_filed_under_the_frontal_film_and_cites_only_films_that_were_used(draft, film):
+    dose, lateral, frontal = film(StudyInstanceUID="1.2.3"), film(StudyInstanceUID="1.2.4"), film()
+    draft["films"] = [{"view": view, "used": bool(view)} for view in (None, "lateral", "frontal")]
+    report = to_dicom_sr(draft, [dose, lateral.read_bytes(), dcmread(frontal)])
+    (own,), (other,) = report.CurrentRequestedProcedureEvidenceSequence, report.PertinentOtherEvidenceSequence
+    assert (report.StudyInstanceUID, other.StudyInstanceUID) == (dcmread(frontal).StudyInstanceUID, "1.2.4")
+    cited = own.ReferencedSeriesSequence[0].ReferencedSOPSequence[0]
+    assert cited.ReferencedSOPInstanceUID == dcmread(frontal).SOPInstanceUID
+
+
+def test_only_the_same_report_has_the_same_uid(draft, film):
+    one, other = film(), film()
+    pairs = [(draft, one), (draft, one), (draft, other), (draft | {"impression": "Edited."}, one)]
+    uids = [to_dicom_sr(*pair).SOPInstanceUID for pair in pairs]
+    assert uids[0] == uids[1] and len(set(uids)) == 3
+
+
+def test_a_report_that_could_be_misfiled_is_refused(draft, film):
+    causes = {
+        "not DICOM": Image.new("L", (8, 8)),
+        "no Study Instance UID": film(StudyInstanceUID=None),
+        "two patients": [film(), film(PatientID="MRN-78")],
+    }
+    for cause, images in causes.items():
+        with pytest.raises(InputError, match=cause):
+            to_dicom_sr(draft, images)
+
+
+@needs("dsrdump")
+@needs("dciodvfy")
+@pytest.mark.parametrize("tags", SOURCES.values(), ids=SOURCES)
+def test_validators_accept_it(draft, film, tmp_path, tags):
+    path = saved(to_dicom_sr(draft, film(**tags), indication=INDICATION if tags else ""), tmp_path)
+    dump, check = (subprocess.run([*c, path], capture_output=True) for c in (["dsrdump", "+Pl"], ["dciodvfy"]))
+    assert dump.returncode == 0 and b"E: " not in dump.stderr and b"Not assessed: fracture" in dump.stdout
+    assert b"ComprehensiveSR" in check.stderr and b"Error" not in check.stderr, check.stderr
+
+
+@pytest.fixture(scope="module")
+def orthanc(tmp_path_factory):
+    """Calls the REST API of an Orthanc of its own, which answers only this machine."""
+    folder = tmp_path_factory.mktemp("orthanc")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    settings = {"HttpPort": port, "RemoteAccessAllowed": False, "DicomServerEnabled": False}
+    (folder / "orthanc.json").write_text(json.dumps(settings | {"DefaultEncoding": "Utf8"}))
+
+    def call(path, data=None):
+        with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/{path}", data, timeout=30) as reply:
+            return json.load(reply)
+
+    log = folder / "log"
+    with log.open("w") as file, subprocess.Popen(["Orthanc", "orthanc.json"], cwd=folder, stderr=file) as server:
+        try:
+            deadline = time.monotonic() + 60
+            while "Orthanc has started" not in log.read_text():
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.1)
+            yield call
+        finally:
+            server.kill()
+
+
+@needs("Orthanc")
+@pytest.mark.parametrize("name", [name for name in SOURCES if name != "no instance"])
+def test_orthanc_stores_it_once_in_the_study_of_its_film(draft, film, tmp_path, orthanc, name):
+    path = film(StudyInstanceUID=f"1.2.3.{list(SOURCES).index(name)}", PatientID=name, **SOURCES[name])
+    study = orthanc("instances", path.read_bytes())["ParentStudy"]
+    for status in ("Success", "AlreadyStored"):
+        stored = orthanc("instances", saved(to_dicom_sr(draft, path, indication=INDICATION), tmp_path).read_bytes())
+        assert (stored["Status"], stored["ParentStudy"]) == (status, study)
+    assert sorted(series["MainDicomTags"]["Modality"] for series in orthanc(f"studies/{study}/series")) == ["CR", "SR"]
