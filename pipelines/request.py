@@ -14,17 +14,14 @@ from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.imaging.dicom.visit import years
 from cxr_report.imaging.read import is_image
-from cxr_report.imaging.study import ADULT_AGE, CHILD, FilmRecord, read_study
+from cxr_report.imaging.study import ADULT_AGE, CHILD, FilmRecord, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
 
 MAX_IMAGES = 16
 MAX_TRIPLES = 200
-KEYS = ("images", "indication", "triples", "columns", "ignore_tags")
-# What a caller may take for a key of a study, and where it belongs.
-_MISPLACED = {
-    **dict.fromkeys(("frontal", "lateral"), "give every film under 'images'"),
-    **dict.fromkeys(("strict", "heat_maps", "generate_kwargs"), "it is an option of the call"),
-}
+# The keys that a study is complete without, so that a misspelt one would go unnoticed.
+_OPTIONAL_KEYS = ("indication", "triples", "ignore_tags")
+_CALL_OPTIONS = ("strict", "heat_maps", "generate_kwargs")
 _AGE_COLUMNS = ("age", "patientage", "ageyears")
 
 
@@ -78,16 +75,17 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
 
 def _check_keys(fields: Mapping[str, Any]) -> None:
     """Refuse a key that was meant for us. A data set's other columns pass, since its rows are studies."""
-    for key in fields.keys() - {*KEYS, "image"}:
-        if key in _MISPLACED and (fields[key] is not None):
-            raise InputError(f"Unknown key {key!r} in a study: {_MISPLACED[key]}.")
+    for key, value in fields.items():
         spelt = str(key).strip().lower()
+        if spelt in _CALL_OPTIONS:
+            raise InputError(f"Unknown key {key!r} in a study: it is an option of the call.")
         # A slip of the keyboard keeps the first letter, and `medication` is no misspelt `indication`.
-        missing = [name for name in (*KEYS, "image") if name not in fields and name[0] == spelt[:1]]
-        if {"image", "images"} & fields.keys():
-            missing = [name for name in missing if not name.startswith("image")]
+        missing = [name for name in _OPTIONAL_KEYS if name not in fields and name[0] == spelt[:1]]
         if meant := get_close_matches(spelt, missing, 1, cutoff=0.8):
             raise InputError(f"Unknown key {key!r} in a study. Did you mean {meant[0]!r}?")
+        for_films = spelt in list(View) or (spelt[:1] == "i" and get_close_matches(spelt, ["images"], 1, cutoff=0.8))
+        if for_films and key not in ("image", "images") and value is not None and not isinstance(value, int | float):
+            raise InputError(f"Unknown key {key!r} in a study: give every film under 'images'.")
 
 
 def _images(fields: Mapping[str, Any]) -> list[Any]:

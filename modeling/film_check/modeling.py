@@ -20,15 +20,14 @@ from cxr_report.imaging.study import ChestFilm, View, choose_films, verdict
 from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
-from cxr_report.modeling.film_check.processing import trimmed
 
 # The class after the views: a patch of no upright chest film.
 ELSEWHERE = len(View)
 # How a chest may be framed: the range of the scale along each axis, the most shear or rotation, the most shift.
 MIN_SCALE, MAX_SCALE, MAX_SHEAR, MAX_SHIFT = 0.6, 1.5, 0.4, 0.3
 PLACE_LOSS_WEIGHT = 4.0
-# The least pixels along a film's shorter side.
-MIN_SIDE = 128
+# The least pixels along a film's shorter side, which is most of the 224 that a classifier reads.
+MIN_SIDE = 160
 
 
 @dataclass
@@ -94,8 +93,7 @@ class FilmCheck(PartModel):
 
     def thumbnails(self, films: Sequence[Image.Image]) -> Tensor:
         """(batch, 1, size, size) from films as `read_film` returns them."""
-        size = self.config.image_size
-        return film_tensor([trimmed(film, 2 * size) for film in films], size)
+        return film_tensor(films, self.config.image_size, "find")
 
     def views(self, films: Sequence[Image.Image]) -> list[View | None]:
         """Each film's view, or None where it is not a chest radiograph."""
@@ -107,13 +105,13 @@ class FilmCheck(PartModel):
         Raises:
             InputError: The film in it is too small to read, or is not a chest radiograph.
         """
-        width, height = find_film(picture).size
-        if min(width, height) < MIN_SIDE:
+        film = picture.crop(find_film(picture))
+        if min(film.size) < MIN_SIDE:
             raise InputError(
-                f"the film is too small to read: {width} x {height} pixels within its borders, "
+                f"the film is too small to read: {film.width} x {film.height} pixels within its borders, "
                 f"and the least is {MIN_SIDE} a side"
             )
-        scores = self.agreement(self.thumbnails([picture]))[0]
+        scores = self.agreement(film_tensor([film], self.config.image_size))[0]
         if (view := self._view(scores)) is None:
             raise InputError("not a chest radiograph, judged from its pixels. A film must be upright, with bone white")
         return ChestFilm(picture, view, float(scores.max()))

@@ -140,6 +140,9 @@ def test_sample_matches_pydicom_and_its_compressed_copy():
         ({"Modality": "DX", "BodyPartExamined": "LEFT KNEE"}, "not a chest radiograph: its DICOM body part is KNEE"),
         ({"NumberOfFrames": 30}, "30 frames"),
         ({"Rows": 9000, "Columns": 9000}, "limit of 64 million pixels"),
+        ({"Rows": 60000, "Columns": 900}, "shape is no radiograph's"),
+        ({"SamplesPerPixel": 900}, "900 samples"),
+        ({"SOPClassUID": uid.DigitalXRayImageStorageForProcessing}, "FOR PROCESSING"),
         ({"Rows": 100}, "truncated"),
     ],
 )
@@ -176,3 +179,134 @@ def test_pydicom_quotes_no_tag_but_keeps_its_voice_afterwards(tmp_path, write_di
     assert "Doe" not in caplog.text and not recwarn
     dcmread(path).get("NumberOfFrames")
     assert "Doe" in caplog.text and recwarn
+
+
+@pytest.mark.parametrize(
+    ("orientation", "stored_as"),
+    [
+        ("L\\F", lambda film: film),
+        ("R\\F", np.fliplr),
+        ("RP\\FL", np.fliplr),
+        ("L\\H", np.flipud),
+        ("R\\H", lambda film: np.rot90(film, 2)),
+        ("F\\R", np.rot90),
+        ("H\\L", lambda film: np.rot90(film, -1)),
+        ("F\\L", np.transpose),
+        ("A\\F", lambda film: film),
+        ("P\\F", lambda film: film),
+        ("P\\H", lambda film: np.rot90(film, 2)),
+        ("R\\R", lambda film: film),
+        ("R", lambda film: film),
+    ],
+)
+def test_patient_orientation(tmp_path, write_dicom, picture, orientation, stored_as):
+    stored = stored_as(levels(picture)).copy()
+    assert_shows(write_dicom(tmp_path / "a", stored, PatientOrientation=orientation), picture)
+
+
+ROWS, COLUMNS = np.mgrid[1:49, 1:65]
+RECTANGLE = {
+    "ShutterLeftVerticalEdge": 5,
+    "ShutterRightVerticalEdge": 50,
+    "ShutterUpperHorizontalEdge": 3,
+    "ShutterLowerHorizontalEdge": 40,
+}
+CIRCLE = {"CenterOfCircularShutter": [20, 30], "RadiusOfCircularShutter": 24}
+IN_RECTANGLE = np.isin(COLUMNS, range(5, 51)) & np.isin(ROWS, range(3, 41))
+IN_CIRCLE = np.hypot(ROWS - 20, COLUMNS - 30) <= 24
+
+
+@pytest.mark.parametrize(
+    ("shape", "tags", "shown"),
+    [
+        ("RECTANGULAR", RECTANGLE, IN_RECTANGLE),
+        ("CIRCULAR", CIRCLE, IN_CIRCLE),
+        ("RECTANGULAR\\CIRCULAR", RECTANGLE | CIRCLE, IN_RECTANGLE & IN_CIRCLE),
+        ("POLYGONAL", {"VerticesOfThePolygonalShutter": [3, 5, 3, 50, 40, 50, 40, 5]}, IN_RECTANGLE),
+        ("RECTANGULAR", dict.fromkeys(RECTANGLE, 0), ROWS > 0),
+        ("CIRCULAR", {}, ROWS > 0),
+    ],
+)
+def test_what_is_behind_a_shutter_is_black(tmp_path, write_dicom, picture, shape, tags, shown):
+    stored = np.fliplr(levels(1 - picture)).copy()
+    path = write_dicom(tmp_path / "a", stored, 12, "MONOCHROME1", ShutterShape=shape, PatientOrientation="R\\F", **tags)
+    visible = picture[np.fliplr(shown)]
+    assert_shows(path, np.fliplr(shown) * (picture - visible.min()) / np.ptp(visible))
+
+
+def test_bitmap_shutter(tmp_path, write_dicom, picture):
+    dataset = dcmread(write_dicom(tmp_path / "a", levels(picture), ShutterShape="BITMAP", ShutterOverlayGroup=0x6000))
+    bits = np.packbits(~IN_CIRCLE, bitorder="little").tobytes()
+    for element, vr, value in [(0x10, "US", 48), (0x11, "US", 64), (0x100, "US", 1), (0x3000, "OW", bits)]:
+        dataset.add_new((0x6000, element), vr, value)
+    assert_shows(dataset, IN_CIRCLE * (picture - picture[IN_CIRCLE].min()) / np.ptp(picture[IN_CIRCLE]))
+
+
+SIXTEEN_BITS = {
+    None: lambda pixels: None,
+    uid.RLELossless: lambda pixels: None,
+    uid.JPEGLosslessSV1: lambda pixels: imagecodecs.jpeg8_encode(pixels, lossless=True, bitspersample=16),
+    uid.JPEGLSLossless: imagecodecs.jpegls_encode,
+    uid.JPEG2000Lossless: lambda pixels: imagecodecs.jpeg2k_encode(pixels, codecformat="j2k"),
+}
+
+
+@pytest.mark.parametrize("syntax", SIXTEEN_BITS)
+@pytest.mark.parametrize("kind", ["overlay", "Bits Stored too low", "stored in the high bits"])
+def test_bits_above_bits_stored(tmp_path, write_dicom, picture, syntax, kind):
+    stored, high_bit = {
+        "overlay": (levels(picture) | (IN_RECTANGLE.astype("u2") << 12), 11),
+        "Bits Stored too low": (levels(picture, 2**14 - 1), 11),
+        "stored in the high bits": (levels(picture) << 4 | 5, 15),
+    }[kind]
+    stream = SIXTEEN_BITS[syntax](stored)
+    path = write_dicom(tmp_path / "a", stored, 16, syntax=syntax, stream=stream, BitsStored=12, HighBit=high_bit)
+    assert_shows(path, picture)
+
+
+@pytest.mark.parametrize("syntax", ENCODERS, ids=lambda s: s.name)
+def test_padding_after_the_stream(tmp_path, write_dicom, picture, syntax):
+    stream = bytes(ENCODERS[syntax](levels(picture))) + bytes(3000)
+    assert_shows(write_dicom(tmp_path / "a", levels(picture), syntax=syntax, stream=stream), picture)
+
+
+def test_a_table_one_entry_short_is_used(tmp_path, write_dicom, picture):
+    table = lut(levels(np.linspace(0, 1, 4096) ** 2, 65535), 0, 16)
+    table[0].LUTData = table[0].LUTData[:-2]
+    assert_shows(write_dicom(tmp_path / "a", levels(picture), VOILUTSequence=table), picture**2)
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"WindowCenter": 128, "WindowWidth": 256},
+        {"WindowCenter": 30000, "WindowWidth": 2000},
+        {"WindowCenter": [-900, 2048], "WindowWidth": [100, 4096]},
+        {"WindowCenter": 2048, "WindowWidth": 0.5},
+        {"WindowCenter": 2048, "WindowWidth": 4096, "VOILUTFunction": "GAMMA"},
+        {"VOILUTSequence": lut(np.arange(256, dtype="u2"), 0, 16)},
+        {"VOILUTSequence": lut(np.arange(4096, dtype=">u2"), 0, 16)},
+        {"ModalityLUTSequence": lut(np.zeros(4096, "u2"), 0, 16)},
+        {"ModalityLUTSequence": [Dataset()]},
+    ],
+)
+def test_a_faulty_window_or_table_is_passed_over(tmp_path, write_dicom, picture, tags):
+    assert_shows(write_dicom(tmp_path / "a", levels(picture), **tags), picture)
+
+
+def test_decimal_commas(tmp_path, write_dicom, picture):
+    path = write_dicom(
+        tmp_path / "a", levels(picture), WindowCenter="1500.5", WindowWidth="3000.5", RescaleSlope="1.25"
+    )
+    commas = path.read_bytes().replace(b"00.5", b"00,5").replace(b"1.25", b"1,25")
+    assert_shows(commas, np.clip(picture * 4095 * 1.25 / 3000, 0, 1))
+
+
+def test_a_data_set_is_read_as_its_file_is_and_left_as_it_was(tmp_path, write_dicom, picture):
+    path = write_dicom(tmp_path / "a", levels(1 - picture), 12, "MONOCHROME1", WindowCenter=2048, WindowWidth=4096)
+    for dataset in (dcmread(path), dcmread(path, defer_size=64), Dataset(dcmread(path))):
+        assert_shows(dataset, picture)
+        assert dataset == Dataset(dcmread(path))
+    assert not hasattr(dataset, "file_meta")
+    with pytest.raises(InputError, match=r"^a: .*stop_before_pixels"):
+        read_film(dcmread(path, stop_before_pixels=True))

@@ -28,9 +28,14 @@ def test_unreadable_files_are_reported_without_the_folders_name(tmp_path, write_
     cut = write_dicom(tmp_path / "Doe Jane" / "IM1", PIXELS)
     cut.write_bytes(cut.read_bytes()[:400])
     (tmp_path / "empty.dcm").touch()
+    (tmp_path / "IM2").touch()
+    (tmp_path / "IM3").write_bytes(bytes(100))
+    (tmp_path / ".gitkeep").touch()
     studies = list(dicom_studies(tmp_path))
     assert [study.error for study in studies] == [
         "IM1: the file is truncated or damaged.",
+        "IM2: the file is empty.",
+        "IM3: not a DICOM file, or the file is truncated or damaged.",
         "empty.dcm: the file is empty.",
     ]
     assert "Doe" not in studies[0].id

@@ -1,6 +1,7 @@
 import imagecodecs
 import numpy as np
 import pytest
+import torch
 from PIL import ExifTags, Image
 
 from cxr_report.clinical.errors import InputError
@@ -135,3 +136,12 @@ def test_bad_files_are_named_with_their_cause(tmp_path, grey, recwarn):
 def test_sources_that_are_no_image(source, cause):
     with pytest.raises(InputError, match=cause):
         read_film(source)
+
+
+def test_bytes_tensors_and_undecoded_images(tmp_path, picture):
+    stored = imagecodecs.png_encode(np.dstack([np.rint(picture * 4095).astype("u2")] * 3))
+    (path := tmp_path / "a.png").write_bytes(stored)
+    tensor = torch.tensor(picture, requires_grad=True)
+    undecoded = [{"bytes": bytes(stored), "path": "elsewhere.png"}, {"bytes": None, "path": str(path)}]
+    for source in (bytes(stored), bytearray(stored), *undecoded, tensor, tensor.bfloat16().expand(1, 3, -1, -1)):
+        assert_shows(source, picture)

@@ -11,7 +11,6 @@ from cxr_report.imaging.read import read_film
 from cxr_report.imaging.sample import sample_path
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.modeling import FilmCheck, View, misplacement
-from cxr_report.modeling.film_check.processing import trimmed
 
 
 @pytest.fixture(scope="module")
@@ -47,9 +46,8 @@ def test_places_must_fit_one_plausible_framing(untrained):
 
 
 @pytest.mark.parametrize("level", [0.0, 1.0])
-def test_borders_are_trimmed(chest, level):
-    plain, boxed = (np.asarray(trimmed(film, 162)) for film in (chest, ImageOps.expand(chest, (150, 40), level)))
-    assert np.abs(plain - boxed).mean() < 0.03
+def test_borders_change_no_thumbnail(untrained, chest, level):
+    assert torch.equal(*untrained.thumbnails([chest, ImageOps.expand(chest, (150, 40), level)]))
 
 
 def test_accepts_the_sample_however_it_is_framed_and_exposed(bundled, chest):

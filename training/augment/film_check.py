@@ -9,6 +9,8 @@ import torch
 from torch import Tensor
 from torch.nn import functional
 
+WHITE_OUT_SHARE = 0.25
+
 
 class FilmVariations:
     def __init__(self, size: int, seed: int) -> None:
@@ -28,24 +30,26 @@ class FilmVariations:
         spans = self.uniform(0.78, 1.15, count, 1) * self.uniform(0.85, 1.15, count, 2)
         angles = self.uniform(-0.15, 0.15, count) + self.uniform(-0.1, 0.1, count)
         angles = torch.where(lateral, 2 * angles, angles)  # a patient on a stretcher leans back
-        images, framings = self.framed(
-            functional.avg_pool2d(films, 2), spans, angles, self.uniform(-0.17, 0.17, count, 2)
-        )
+        films = functional.avg_pool2d(films, 2)
+        sick = ~lateral & (self.uniform(0, 1, count) < WHITE_OUT_SHARE)
+        films[sick] = self.whited_out(films[sick])
+        images, framings = self.framed(films, spans, angles, self.uniform(-0.17, 0.17, count, 2))
         return self.exposed(self.diseased(images)), framings
 
     def others(self, films: Tensor) -> Tensor:
-        """A quarter each of negatives, turned films, close-ups of a part, and drawn patterns."""
+        """Negatives, turned films, close-ups of a part, and drawn patterns."""
         count = len(films)
-        kinds = torch.randint(4, (count,), generator=self.generator)
+        kinds = torch.multinomial(torch.tensor([0.15, 0.3, 0.35, 0.2]), count, True, generator=self.generator)
         negative, turned, close, drawn = (kinds == kind for kind in range(4))
         spans = self.uniform(0.7, 1.2, count, 2)
         spans[close] *= self.uniform(0.25, 0.42, count, 1)[close]
         shifts = self.uniform(-1, 1, count, 2) * (1 - spans).clamp(min=0.15)
-        abdomen = close & (self.uniform(0, 1, count) < 0.3)  # the film's whole width, at the bottom
-        spans[abdomen, 0] *= 2.8
+        abdomen = close & (self.uniform(0, 1, count) < 0.5)  # the film's whole width, at the bottom
+        spans[abdomen, 0], spans[abdomen, 1] = self.uniform(0.7, 1.1, count)[abdomen], 1.15 * spans[abdomen, 1]
         shifts[abdomen, 0], shifts[abdomen, 1] = 0, 1 - spans[abdomen, 1]
         angles = self.uniform(-0.2, 0.2, count)
         turned |= close & ~abdomen & (self.uniform(0, 1, count) < 0.4)
+        angles[abdomen] /= 4
         angles += turned * torch.randint(1, 4, (count,), generator=self.generator) * math.pi / 2
         images, _ = self.framed(functional.avg_pool2d(films, 2), spans, angles, shifts)
         if close.any():  # cut from the full size, or its blur would give it away
@@ -62,8 +66,25 @@ class FilmVariations:
         rotations = torch.stack([angles.cos(), -angles.sin(), angles.sin(), angles.cos()], dim=1).view(-1, 2, 2)
         framings = torch.cat([rotations * spans[:, None], shifts[..., None]], dim=2)
         grid = functional.affine_grid(framings, [len(films), 1, self.size, self.size], align_corners=False)
-        beyond = "zeros" if self.uniform(0, 1, 1) < 0.5 else "border"  # collimation, or more of the body
-        return functional.grid_sample(films, grid, padding_mode=beyond, align_corners=False), framings
+        if self.uniform(0, 1, 1) < 0.5:  # more of the body
+            return functional.grid_sample(films, grid, padding_mode="border", align_corners=False), framings
+        beyond = self.each(films, 0, 1, share=0.4)  # collimation or a border, mostly black
+        return functional.grid_sample(films - beyond, grid, align_corners=False) + beyond, framings
+
+    def whited_out(self, films: Tensor) -> Tensor:
+        """Frontal films with one lung filled to the grey of the heart, and at times part of the other."""
+        size = films.shape[-1]
+        x = torch.linspace(-1, 1, size)
+        y, side = x[:, None], self.each(films, -1, 1).sign()
+        heart = films[..., size // 2 : 3 * size // 4, 2 * size // 5 : 3 * size // 5].mean(dim=(2, 3), keepdim=True)
+        # The chest thins towards its apex and its wall.
+        tissue = heart * self.each(films, 0.85, 1.1) * (1 + self.each(films, 0, 0.25) * (y.clamp(max=0) - x**2))
+        for sign, opacity in ((side, self.each(films, 0.7, 1)), (-side, self.each(films, 0.2, 0.75, share=0.35))):
+            across, down = (sign * x - self.each(films, 0.3, 0.4)) / self.each(films, 0.45, 0.6), y / 0.95
+            lung = (3 * (1 - across**4 - down**4)).clamp(0, 1)
+            fluid = (4 * (y - self.each(films, -1.8, -0.1) + 0.4 * x**2)).clamp(0, 1)
+            films = films + opacity * lung * fluid * (tissue - films).clamp(min=0)
+        return films
 
     def diseased(self, images: Tensor) -> Tensor:
         """Whiten regions as effusions, consolidation and masses do."""

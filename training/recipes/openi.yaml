@@ -2,6 +2,7 @@
 seed: 0
 stages:
   film_check:
+    max_films: 10000
     refused_share: 0.005
     min_threshold: 0.2
     optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}

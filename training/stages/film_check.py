@@ -6,16 +6,17 @@ from random import Random
 
 import numpy as np
 import torch
+from PIL import Image
 from pydantic import Field, PositiveInt
 from torch import Tensor
 from torch.nn import functional
 
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.imaging.framing import find_film
 from cxr_report.imaging.overlay import display_image
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.film_check.configuration import FilmCheckConfig
 from cxr_report.modeling.film_check.modeling import ELSEWHERE, FilmCheck, View
-from cxr_report.modeling.film_check.processing import trimmed
 from cxr_report.training.augment.film_check import FilmVariations
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Settings, Task
@@ -45,13 +46,18 @@ class Film:
 
 
 def load_films(studies: Sequence[Study], limit: int, random: Random) -> list[Film]:
-    """The films whose view the data set gives."""
-    views = list(View)
-    known = [pair for study in studies for pair in zip(study.images, study.views, strict=True) if pair[1] in views]
-    return [
-        Film(torch.from_numpy(np.array(display_image(trimmed(read_film(path), KEPT_SIZE)))), views.index(View(view)))
-        for path, view in random.sample(known, min(limit, len(known)))
-    ]
+    """The films whose view the data set gives. Laterals are rarer, and may take up to a third of the places."""
+    known = [pair for study in studies for pair in zip(study.images, study.views, strict=True)]
+    frontal, lateral = ([path for path, seen in known if seen == view] for view in View)
+    lateral = random.sample(lateral, min(len(lateral), max(limit // 3, limit - len(frontal))))
+    frontal = random.sample(frontal, min(len(frontal), limit - len(lateral)))
+    films = [Film(_kept(read_film(path)), view) for view, paths in enumerate((frontal, lateral)) for path in paths]
+    return random.sample(films, len(films))
+
+
+def _kept(picture: Image.Image) -> Tensor:
+    film = picture.crop(find_film(picture)).resize((KEPT_SIZE, KEPT_SIZE), Image.Resampling.BILINEAR)
+    return torch.from_numpy(np.array(display_image(film)))
 
 
 class FilmCheckTask(Task[Film]):

@@ -1,0 +1,86 @@
+import datasets
+import numpy as np
+import pytest
+import torch
+from PIL import ImageOps
+from pydicom import Dataset
+
+from cxr_report import InputError, read_film, sample_path
+from cxr_report.imaging.overlay import display_image
+from cxr_report.pipelines.request import read_request
+
+
+@pytest.fixture(scope="module")
+def film():
+    return display_image(read_film(sample_path()).reduce(4))
+
+
+def data_set(film, **tags):
+    dataset = Dataset()
+    dataset.set_pixel_data(np.asarray(film), "MONOCHROME2", 8)
+    dataset.update(tags)
+    return dataset
+
+
+def test_every_form_of_an_image_is_one_study(drafting, film, tmp_path):
+    film.save(path := tmp_path / "a.png")
+    rows = datasets.Dataset.from_dict({"image": [str(path)], "label": [1], "medication": ["none"], "image_id": ["a"]})
+    decoded, undecoded = (rows.cast_column("image", datasets.Image(decode=decode))[0] for decode in (True, False))
+    expected, tensor = drafting(film)["observations"], torch.tensor(np.asarray(film))[None]
+    for study in (path.read_bytes(), data_set(film), tensor, decoded, undecoded, undecoded["image"]):
+        assert drafting(study)["observations"] == expected
+
+
+def test_a_draft_says_what_became_of_each_film(drafting, film):
+    draft = drafting({"images": [ImageOps.invert(film), b"", film]}, heat_maps=True)
+    assert [(given["view"], given["used"]) for given in draft["films"]] == [(None, False)] * 2 + [("frontal", True)]
+    assert draft["main_film"] == 2
+    assert draft["observations"] == drafting(film)["observations"]
+
+
+def test_every_frontal_film_is_in_the_request(drafting, film):
+    both = [film, film.resize((400, 400))]
+    first, second = (read_request({"images": images}, drafting.model.film_check) for images in (both, both[::-1]))
+    assert first.frontal == second.frontal and first.more_frontals == second.more_frontals
+    assert {first.frontal.size, first.more_frontals[0].size} == {image.size for image in both}
+    assert both[first.main_film].size == first.frontal.size
+
+
+def test_a_small_film_is_refused_however_large_the_picture(drafting, film):
+    with pytest.raises(InputError, match=r"too small to read: .* the least is 160"):
+        drafting(ImageOps.expand(film.resize((128, 128)), 400, 255))
+
+
+def test_a_child_or_a_wrong_body_part_is_overruled_by_the_option(drafting, film):
+    studies = [
+        (data_set(film, PatientAge="007Y"), "child"),
+        (data_set(film, BodyPartExamined="KNEE"), "KNEE"),
+        ({"image": film, "columns": {"Patient Age": "7"}}, "child"),
+    ]
+    for study, cause in studies:
+        with pytest.raises(InputError, match=f"{cause}.*ignore_tags"):
+            drafting(study)
+        assert drafting(study, ignore_tags=True)["films"][0]["used"]
+
+
+@pytest.mark.parametrize(
+    ("key", "advice"),
+    [
+        ("indicaton", "'indication'"),
+        ("Indication", "'indication'"),
+        ("triple", "'triples'"),
+        ("tripels", "'triples'"),
+        ("lateral", "under 'images'"),
+        ("image", "under 'images'"),
+        ("imgaes", "under 'images'"),
+        ("strict", "option of the call"),
+    ],
+)
+def test_a_key_that_would_be_dropped_is_an_error(drafting, film, key, advice):
+    with pytest.raises(InputError, match=advice):
+        drafting({"images": [film], key: film if "images" in advice else "x"})
+
+
+def test_a_data_sets_other_columns_pass(drafting, film):
+    columns = {"id": 1, "impression": "", "image_id": "a", "lateral": False, "column": 2, "age": 70, "medication": ""}
+    assert drafting({"image": film, **columns})["films"][0]["used"]
