@@ -1,6 +1,6 @@
 """How many chest films the film check accepts, and how many other images it refuses, from the pixels alone.
 
-python benchmarks/film_check.py MODEL OPENI HANNOVER PHOTOS
+python benchmarks/film_check.py MODEL OPENI NIH HANNOVER PHOTOS
 """
 
 import csv
@@ -19,8 +19,6 @@ from cxr_report.imaging.read import read_film
 from cxr_report.imaging.sample import sample_path
 from cxr_report.modeling.film_check.modeling import FilmCheck, View
 
-# The Hannover films, first by name, that were looked at while the model was designed.
-DEVELOPMENT_FILMS = 20
 # One file for each distinct picture in pydicom-data.
 DICOMS = {
     "leg radiograph": ["RG3_UNCR"],
@@ -44,14 +42,17 @@ def openi_studies(folder: Path, split: str) -> list[dict[Path, str]]:
     return [study for study in studies.values() if View.FRONTAL in study.values()]
 
 
-def outcome(model: FilmCheck, study: dict[Path, str]) -> tuple[bool, bool]:
-    """Whether the study is accepted, and whether every view is the listed one."""
-    films = [read_film(path) for path in study]
+def nih_films(folder: Path, split: str) -> list[Path]:
+    with (folder / "splits.csv").open() as splits:
+        names = [name for name, *cells in csv.reader(splits) if split in cells]
+    return [folder / "images" / Path(name).with_suffix(".jpg") for name in names]
+
+
+def view_of(model: FilmCheck, picture: Image.Image) -> View | None:
     try:
-        model.pick_views(films, [path.name for path in study])
+        return model.judge(picture).view
     except InputError:
-        return False, False
-    return True, model.views(films) == list(study.values())
+        return None
 
 
 def poses(picture: Image.Image) -> list[Image.Image]:
@@ -94,27 +95,26 @@ def row(name: str, hits: Sequence[bool]) -> None:
     print(f"| {name} | {sum(hits)} of {len(hits)} ({np.mean(hits):.1%}) |")
 
 
-def main(checkpoint: Path, openi: Path, hannover: Path, photos: Path, split: str = "test") -> None:
+def main(checkpoint: Path, openi: Path, nih: Path, hannover: Path, photos: Path, split: str = "test") -> None:
     torch.set_num_threads(1)
     model = FilmCheck.from_pretrained(checkpoint)
     studies = openi_studies(openi, split)
     foreign = [read_film(path) for path in sorted(hannover.glob("*.png"))]
-    unseen = foreign[DEVELOPMENT_FILMS:]
 
-    print("| Chest films | Accepted |\n| --- | --- |")
-    accepted, right = zip(*(outcome(model, study) for study in studies), strict=True)
-    row(f"Open-i {split} studies", accepted)
-    row("The same, with every view as listed", right)
-    for name, films in {
-        "Hannover, used in development": foreign[:DEVELOPMENT_FILMS],
-        "Hannover, the others": unseen,
-        "The same, in wide black borders": [bordered(film) for film in unseen],
+    print("| Chest films | Accepted as their view |\n| --- | --- |")
+    for view in View:
+        paths = [path for study in studies for path in study if study[path] == view]
+        row(f"Open-i {split}, {view}", [view_of(model, read_film(path)) == view for path in paths])
+    for name, frontals in {
+        f"NIH {split}": map(read_film, nih_films(nih, split)),
+        "Hannover": foreign,
+        "The same, in wide black borders": map(bordered, foreign),
         "The sample DICOM": [read_film(sample_path())],
     }.items():
-        row(name, [view == View.FRONTAL for view in model.views(films)])
+        row(name, [view_of(model, film) == View.FRONTAL for film in frontals])
 
     print("\n| Other images | Refused |\n| --- | --- |")
-    chests = [read_film(path) for study in studies[:100] for path in study] + unseen
+    chests = [read_film(path) for study in studies[:100] for path in study] + foreign
     for name, films in (*other_pictures(photos), *drawn_pictures(), *spoilt_films(chests)):
         row(name, [view is None for view in model.views(films)])
 

@@ -18,7 +18,12 @@ def draft_sections(draft: Mapping[str, Any]) -> dict[str, str]:
     # A strict impression ends with this line itself.
     if draft["not_excluded"] and f"{NOT_EXCLUDED}:" not in draft["impression"]:
         sections[NOT_EXCLUDED] = ", ".join(draft["not_excluded"])
-    return sections | {"Not assessed": not_assessed_line(draft)}
+    sections["Not assessed"] = not_assessed_line(draft)
+    # By position, since a report is passed on and a file may be named after its patient.
+    films = enumerate(draft.get("films", ()), 1)
+    if unused := [f"Image {number}: {film['reason']}." for number, film in films if not film["used"]]:
+        sections["Set aside"] = " ".join(unused)
+    return sections
 
 
 def draft_text(draft: Mapping[str, Any]) -> str:

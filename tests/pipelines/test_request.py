@@ -7,6 +7,7 @@ from pydicom import Dataset
 
 from cxr_report import InputError, read_film, sample_path
 from cxr_report.imaging.overlay import display_image
+from cxr_report.pipelines.draft import draft_text
 from cxr_report.pipelines.request import read_request
 
 
@@ -35,6 +36,7 @@ def test_a_draft_says_what_became_of_each_film(drafting, film):
     draft = drafting({"images": [ImageOps.invert(film), b"", film]}, heat_maps=True)
     assert [(given["view"], given["used"]) for given in draft["films"]] == [(None, False)] * 2 + [("frontal", True)]
     assert draft["main_film"] == 2
+    assert "Image 2: the file is empty." in draft_text(draft)
     assert draft["observations"] == drafting(film)["observations"]
 
 
