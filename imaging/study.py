@@ -133,7 +133,7 @@ def _check_visits(visits: Sequence[tuple[str, Visit]], ignore_tags: bool) -> Non
         if visit.is_of_another_patient(other):
             raise InputError(f"{name} and {other_name} are of two patients, by their DICOM tags. Draft each apart.")
         if visit.is_of_another_day(other) and not ignore_tags:
-            raise InputError(f"{name} and {other_name} are of two studies on different days. Draft each apart.")
+            raise InputError(f"{name} and {other_name} are of two studies on different days. {OVERRULE}.")
     for name, visit in visits:
         if visit.age is not None and visit.age < ADULT_AGE and not ignore_tags:
             raise InputError(f"{name}: {CHILD}")
