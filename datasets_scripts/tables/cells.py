@@ -59,3 +59,8 @@ def is_code(cell: str) -> bool:
 def is_prose(cell: str) -> bool:
     """Whether a cell looks like part of a report rather than an id."""
     return len(re.findall(r"(?:^|\s)[^\W\d_]{2}", cell)) > 1 or cell.endswith((".", ":"))
+
+
+def shape(cell: str) -> str:
+    """What the ids of one system have in common: CR-0071 and DX-12 are both A-9."""
+    return re.sub(r"[^\W\d]+", "A", re.sub(r"\d+", "9", cell))

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from cxr_report.datasets_scripts.tables.cells import Row, cell_text, is_code
+from cxr_report.datasets_scripts.tables.cells import Row, cell_text, is_code, shape
 from cxr_report.datasets_scripts.tables.grid import HEADER_SEARCH_ROWS, Line, grid_rows, header_score
 
 MAX_CELL_CHARS = 10_000_000
@@ -66,7 +66,10 @@ def _lines(path: Path, separator: str) -> Iterator[Line]:
             if raw is None:
                 yield Line(number, [], _BAD_QUOTE)
             elif any(cells := [cell_text(cell) for cell in raw]):
-                yield Line(number, [kept[1] if (kept := _TEXT_FORMULA.fullmatch(cell)) else cell for cell in cells])
+                cells = [kept[1] if (kept := _TEXT_FORMULA.fullmatch(cell)) else cell for cell in cells]
+                end = source.taken[-1].rstrip()
+                closed = end.endswith('"""' if raw[-1].rstrip().endswith('"') else '"')
+                yield Line(number, cells, ends_quoted=closed)
             number += len(source.taken)
 
 
@@ -77,9 +80,5 @@ def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:
     first, *later = ([cell.strip() for cell in line.split(separator)] for line in lines)
     at = next((at for at, cell in enumerate(first[:width]) if is_code(cell) and '"' not in cell), None)
     if at is not None:
-        return any(len(cells) >= width and _shape(cells[at]) == _shape(first[at]) for cells in later)
+        return any(len(cells) >= width and shape(cells[at]) == shape(first[at]) for cells in later)
     return separator != "," and all(len(cells) == width for cells in (first, *later))
-
-
-def _shape(code: str) -> str:
-    return re.sub(r"[^\W\d]+", "A", re.sub(r"\d+", "9", code))

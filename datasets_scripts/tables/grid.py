@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name, is_prose
+from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name, is_code, is_prose, shape
 from cxr_report.datasets_scripts.tables.headers import CONTENT, MAX_HEADER_CHARS, TEXTS, Layout, role_of
 
 HEADER_SEARCH_ROWS = 30
@@ -18,7 +18,7 @@ _STRAY = "it seems to be a line of text and not a row. Quote text that holds a l
 # What exports put under a table or its header.
 _TRIMMING = re.compile(
     r"\(?\d+ (?:rows?|records?|studies|exams)(?: \w+)?\)?\.?|(?:grand )?total(?: \w+)?:?[ \d]*(?:rows|records|studies)?"
-    r"|page \d+(?: of \d+)?|end of (?:file|export|list)|(?:generated|exported|printed) (?:on|by|at|from)\b.*|[-=+ ]+",
+    r"|page \d+(?: of \d+)?|end of (?:file|export|list)|(?:generated|exported|printed) (?:on|by|at|from)\b.*|[-=+` ]+",
     re.IGNORECASE,
 )
 
@@ -30,6 +30,7 @@ class Line(NamedTuple):
     cells: list[str]
     problem: str = ""
     last: int = 0
+    ends_quoted: bool = False
 
 
 def header_score(cells: Sequence[str]) -> tuple[int, int]:
@@ -59,7 +60,7 @@ def grid_rows(path: Path, lines: Iterator[Line], sheet: str = "", *, from_text: 
         return
     at = header_index(top)
     headed = _headed(path, top[at].cells, chain(top[at + 1 :], lines))
-    for layout, (number, cells, problem, last) in _rejoined(headed) if from_text else headed:
+    for layout, (number, cells, problem, last, _) in _rejoined(headed) if from_text else headed:
         if last:
             problem = f"{problem} (the row runs on to line {last})" if problem else _RUNS_ON.format(last)
         problem = problem or (_TOO_WIDE if any(cells[len(layout.headers) :]) else "")
@@ -107,33 +108,50 @@ def _is_trimming(cells: Sequence[str], layout: Layout) -> bool:
 def _rejoined(lines: Iterable[tuple[Layout, Line]]) -> Iterator[tuple[Layout, Line]]:
     """A row that a line break has split is one bad row: its first part lacks text, and the rest has text for an id."""
     held: tuple[Layout, Line] | None = None
+    usual = ""  # The last id, which shows what an id looks like.
     for layout, line in lines:
-        if held and held[0] == layout and not line.problem and _is_fragment(line.cells, held[1].cells, layout):
-            if held[1].problem or _can_run_on(held[1].cells, layout):
+        if held and held[0] == layout and _is_fragment(line, held[1], usual, layout):
+            if _can_run_on(held[1], layout):
                 held = layout, held[1]._replace(last=line.number)
                 continue
             line = Line(line.number, [], _STRAY)
         if held:
             yield held
-        held = layout, line
+        held, usual = (layout, line), _from_id(line, layout)[0] or usual
     if held:
         yield held
 
 
-def _can_run_on(cells: Sequence[str], layout: Layout) -> bool:
-    return len(cells) < len(layout.headers) or role_of(layout.headers[-1]) in TEXTS
+def _id_index(layout: Layout) -> int:
+    return layout.headers.index(layout.ids[0]) if layout.ids else 0
 
 
-def _is_fragment(cells: Sequence[str], before: Sequence[str], layout: Layout) -> bool:
+def _from_id(line: Line, layout: Layout) -> list[str]:
+    """The id, or the first cell in a table without ids, and the cell after it."""
+    return [*line.cells[_id_index(layout) :], "", ""][:2]
+
+
+def _can_run_on(line: Line, layout: Layout) -> bool:
+    ends_in_text = len(line.cells) != len(layout.headers) or role_of(layout.headers[-1]) in TEXTS
+    return bool(line.problem or line.last) or (ends_in_text and not line.ends_quoted)
+
+
+def _is_fragment(line: Line, before: Line, usual: str, layout: Layout) -> bool:
     """Some programs leave out a row's last cells if they are empty, so a short row alone proves nothing."""
-    width = len(layout.headers)
-    at = layout.headers.index(layout.ids[0]) if layout.ids else 0
-    own, former = ([*row, *[""] * width][at] for row in (cells, before))
-    wordy = is_prose(own) and not is_prose(former)
-    undigited = not any(map(str.isdigit, own)) and (any(map(str.isdigit, former)) or not before)
-    if len(cells) >= width and (len(before) >= width or not before):
-        clause = undigited and own.istitle() and "".join(cells[at + 1 :])[:1].islower()  # "However, there is"
-        return bool(layout.ids) and role_of(layout.headers[-1]) in TEXTS and (wordy or clause)
+    width, (own, following) = len(layout.headers), _from_id(line, layout)
+    if line.problem:
+        return False
+    coded = is_code(usual) or not usual
+    if before.last and is_code(usual):  # Within text that is known to run on, only a row like the others ends it.
+        return shape(own) != shape(usual) or (len(line.cells) == 1 < width)
+    undigited = coded and not any(map(str.isdigit, own))
+    if len(line.cells) >= width and not 0 < len(before.cells) < width:
+        clause = undigited and own[:1].isupper() and following[:1].islower() and is_prose(following)  # "However, a"
+        textual = clause or (coded and is_prose(own)) or (undigited and len(line.cells) > width)
+        return bool(layout.ids) and textual and _can_run_on(before, layout)
     if not layout.ids and role_of(layout.headers[0]) in TEXTS:
-        return True  # Nothing marks where a row starts.
-    return wordy or undigited or not own or 0 < len(before) <= at
+        return _can_run_on(before, layout)  # Nothing marks where a row starts.
+    unlike = (
+        undigited or (is_prose(own) and not is_prose(usual)) or (len(line.cells) == 1 and shape(own) != shape(usual))
+    )
+    return unlike or not own or 0 < len(before.cells) <= _id_index(layout)

@@ -11,7 +11,7 @@ from itertools import groupby
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.tables.cells import Row, column_name
+from cxr_report.datasets_scripts.tables.cells import Row, column_name, is_code
 from cxr_report.datasets_scripts.tables.headers import Layout
 from cxr_report.datasets_scripts.tables.rows import scan_rows
 
@@ -62,7 +62,7 @@ def _identity(row: Row, layout: Layout) -> tuple[str, str]:
     if row.problem:
         # Cells after the first may have shifted, and other text must not reach the output as an id.
         first = next(iter(row.cells.values()), "")
-        return study_id if study_id == first and len(first.split()) == 1 else "", row.problem
+        return study_id if study_id == first and is_code(first) else "", row.problem
     if _ROUNDED_NUMBER.fullmatch(study_id):
         return "", "a spreadsheet has rounded its id to scientific notation. Format the column as text and export again"
     return study_id, ""

@@ -168,6 +168,7 @@ def test_the_accession_number_outranks_dicoms_study_id_and_a_placeholder_joins_n
     [
         "Heart is normal.\nLarge pneumothorax.,Pneumothorax",
         "Heart is normal.\nPneumothorax\n\nNo effusion, no mass.,Pneumothorax",
+        'Query "mass."\nOther,Findings\nT12,L1,x\nNone seen.,Mass',
         "Heart is normal.\n,Pneumothorax",
         "Clear.,1. No effusion.\n2. Large pneumothorax.",
         "Clear.,No effusion.\nHowever, there is a large, left pneumothorax.",
@@ -180,6 +181,15 @@ def test_a_broken_row_is_one_error_and_its_text_is_no_id(tmp_path, broken):
     first, (bad_id, bad), *rest = outline(path)
     assert (first, rest) == (("1", "One."), [("3", "Three."), ("4", 'Tip at 2"')])
     assert bad is None and bad_id in ("2", "row 3")
+
+
+def test_ids_may_be_words(tmp_path):
+    text = 'id,x,report\nCT1,ct,"FINDINGS: One,\ntwo."\nChest Film,xr,FINDINGS: Clear.\nOld Film,xr,FINDINGS: Mass.'
+    assert outline(table(tmp_path, text)) == [
+        ("CT1", "One, two."),
+        ("Chest Film", "Clear."),
+        ("Old Film", "Mass."),
+    ]
 
 
 def test_a_broken_row_whose_id_is_not_first(tmp_path):
