@@ -9,7 +9,13 @@ from cxr_report.clinical.lexicon import Lexicon, default_lexicon
 from cxr_report.clinical.schema import Relation, Status, Triple
 
 _SEVERAL = {BILATERAL, "multiple", "scattered", "multifocal"}
-_ADVERBS = {"minimal": "minimally", "mild": "mildly", "moderate": "moderately", "severe": "severely"}
+ADVERBS = {
+    "borderline": "borderline",
+    "minimal": "minimally",
+    "mild": "mildly",
+    "moderate": "moderately",
+    "severe": "severely",
+}
 
 
 class Description(NamedTuple):
@@ -56,9 +62,9 @@ def describe_finding(finding: str, triples: Sequence[Triple], lexicon: Lexicon |
     else:
         plural = not countable and "of" not in first and re.search(r"[^isu]s$", last) is not None
     qualifiers = first[countable:]
-    if degrees and degrees[-1] in _ADVERBS and qualifiers and qualifiers[0] in ("increased", "low"):
+    if degrees and degrees[-1] in ADVERBS and qualifiers and qualifiers[0] in ("increased", "low"):
         graded = [word for word in adjectives if word.removesuffix(" to") in degrees]
-        adjectives = [*(word for word in adjectives if word not in graded), *graded[:-1], _ADVERBS[degrees[-1]]]
+        adjectives = [*(word for word in adjectives if word not in graded), *graded[:-1], ADVERBS[degrees[-1]]]
     return Description(" ".join([*adjectives, *qualifiers, last]), " and ".join(where), plural, countable)
 
 

@@ -10,15 +10,16 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Triple
+from cxr_report.clinical.schema import POSITIVE, Status, Triple
+from cxr_report.modeling.classifier.calibration import Reading
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft
 from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
 from cxr_report.pipelines.strict.facts import Verdict, backed_triples, speaks_of
-from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
+from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.pipelines.strict.impression import ImpressionWriter
-from cxr_report.pipelines.strict.words import needs_more_than_one_film
 
 
 @dataclass(frozen=True)
@@ -61,8 +62,11 @@ class Drafter:
             )
         observed = self.observer.observe(requests)
         triples = self._triples(requests, observed, strict)
-        write = self.findings_writer.write_strict if strict else self.findings_writer.write_plain
-        sentences = write(triples, self._report_features(requests, observed))
+        features = self._report_features(requests, observed)
+        if strict:
+            sentences = self.findings_writer.write_strict(triples, features, list(map(_doubted, observed.readings)))
+        else:
+            sentences = self.findings_writer.write_plain(triples, features)
 
         cases = [
             Case(
@@ -97,6 +101,8 @@ class Drafter:
         return drafts
 
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
+        if all(request.triples for request in requests):
+            return [request.triples or () for request in requests]
         decoded = self.observer.decode(requests, observed)
         if strict:
             decoded = list(map(backed_triples, observed.readings, decoded))
@@ -123,6 +129,12 @@ class Drafter:
             _qualified(impression.text, case.verdict) if strict else impression.text
             for case, impression in zip(cases, impressions, strict=True)
         ]
+
+
+def _doubted(reading: Reading) -> dict[str, float]:
+    """The probability of each finding that the classifier states as uncertain."""
+    stated = statuses(reading.triples)
+    return {label: reading.observations[label] for label in stated if stated[label] == Status.UNCERTAIN}
 
 
 def _qualified(impression: str, verdict: Verdict) -> str:

@@ -18,7 +18,7 @@ from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request, read_request, study_fields
-from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.pipelines.strict.impression import ImpressionWriter
 
 READING_THREADS = 2

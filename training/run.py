@@ -30,6 +30,7 @@ STAGES: dict[str, Callable[[Any, Context], None]] = {
     "report": report.run,
     "impression": impression.run,
 }
+FROM_FILMS_ALONE = ("film_check", "classifier")
 
 
 def train(
@@ -63,7 +64,7 @@ def train(
     for name, settings in stages.items():
         if not (done := context.work / f"{name}.done").exists():
             set_seed(recipe.seed)
-            STAGES[name](settings, context)
+            STAGES[name](settings, context if name in FROM_FILMS_ALONE else context.with_reports())
             done.touch()
     accelerator.wait_for_everyone()
     if accelerator.is_main_process:

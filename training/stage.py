@@ -1,7 +1,7 @@
 """What a stage of a recipe is given. Each module of `training/stages/` has a `StageSettings` and a `run`."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from accelerate import Accelerator
@@ -39,6 +39,14 @@ class Context:
     def work(self) -> Path:
         """Caches and the state for resuming."""
         return self.output / "work"
+
+    def with_reports(self) -> "Context":
+        """Without the studies that have only labels."""
+        train, validation = (
+            [study for study in studies if study.findings or study.impression or study.triples]
+            for studies in (self.train, self.validation)
+        )
+        return replace(self, train=train, validation=validation)
 
     def trained(self, part: str) -> Path:
         """The folder of a model that an earlier stage made, or else that the run starts from."""

@@ -11,7 +11,7 @@ from cxr_report.clinical.schema import POSITIVE, Relation, Triple
 from cxr_report.evaluation.drafting import Draft
 from cxr_report.evaluation.labelling import read_text
 from cxr_report.pipelines.strict.facts import speaks_of
-from cxr_report.pipelines.strict.words import needs_more_than_one_film
+from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
 
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")

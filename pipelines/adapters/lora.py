@@ -112,4 +112,6 @@ def _reading(folder: Path) -> Iterator[None]:
     except InputError:
         raise
     except (OSError, ValueError, KeyError, TypeError, RuntimeError, SafetensorError) as error:
-        raise InputError(f"The adapter {folder} is damaged, or is for another model: {str(error).splitlines()[0]}") from None
+        raise InputError(
+            f"The adapter {folder} is damaged, or is for another model: {str(error).splitlines()[0]}"
+        ) from None

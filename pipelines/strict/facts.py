@@ -2,19 +2,24 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 import yaml
 
-from cxr_report.clinical.facts import reconcile, statuses
+from cxr_report.clinical.facts import reconcile, sides, statuses
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Triple
+from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Status, Triple
 from cxr_report.modeling.classifier.calibration import Reading
 
 _RULES = yaml.safe_load(Path(__file__).with_name("facts.yaml").read_text(encoding="utf-8"))
-_ALWAYS_ADDRESSED = [Triple(head, Relation(relation), tail) for head, relation, tail in _RULES["always_addressed"]]
+CONCLUSIONS: dict[str, list[str]] = _RULES["conclusions"]
+ALWAYS_ADDRESSED = [
+    [Triple(subject, Relation.STATUS, status) for subject, _, status in (entry.rpartition(" ") for entry in row)]
+    for row in _RULES["always_addressed"]
+]
 
 
 @cache
@@ -60,13 +65,30 @@ def can_deny(reading: Reading, triple: Triple) -> bool:
     )
 
 
-def backed_triples(reading: Reading, decoded: Iterable[Triple]) -> tuple[Triple, ...]:
-    """The classifier's findings, and those of the decoder's negatives that the classifier bears out."""
-    negatives = [triple for triple in decoded if can_deny(reading, triple)]
-    for triple in _ALWAYS_ADDRESSED:
-        if can_deny(reading, triple) and not labels_ruled_out(triple.head) <= labels_denied(negatives):
-            negatives.append(triple)
-    return reconcile([*reading.triples, *negatives])
+def backed_triples(reading: Reading, decoded: Iterable[Triple] = ()) -> tuple[Triple, ...]:
+    """The classifier's findings, and the negatives that it bears out: the usual ones, and the decoder's."""
+    backed = partial(can_deny, reading)
+    usual = (triple for row in ALWAYS_ADDRESSED for triple in islice(filter(backed, row), 1))
+    return reconcile([*_linked(reading), *usual, *filter(backed, decoded)])
+
+
+def _linked(reading: Reading) -> list[Triple]:
+    """A sign suggests the likeliest of its conclusions that lies with it."""
+    triples = list(reading.triples)
+    for sign in CONCLUSIONS.keys() & reading.stated:
+        stated, side = statuses(triples), sides(triples, sign)
+        fitting = [
+            name
+            for name in CONCLUSIONS[sign]
+            if name in stated
+            and (stated[name] == Status.UNCERTAIN or stated[sign] == Status.PRESENT)
+            and sides(triples, name) in (side, frozenset())
+        ]
+        if fitting:
+            conclusion = max(fitting, key=reading.observations.__getitem__)
+            triples = [t for t in triples if t.subject != conclusion or t.relation == Relation.STATUS]
+            triples.append(Triple(sign, Relation.SUGGESTIVE_OF, conclusion))
+    return triples
 
 
 @dataclass(frozen=True)

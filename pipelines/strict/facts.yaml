@@ -1,4 +1,4 @@
-# What a strict draft may deny. Model-written.
+# What a strict draft may say. Model-written.
 
 # A draft denies only what calling these normal rules out, so only those labels get a denial threshold of their own.
 cleared: [lung, heart, pleura]
@@ -9,13 +9,18 @@ lesser: [scarring, interstitial markings, pleural other]
 # Where a checkpoint does not assess the first label, denying the second covers it.
 seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 
-# A draft says each of these that it can back, unless it has spoken of those labels already.
+# Where a sign and one of these are both stated, on one side, they share a sentence.
+conclusions:
+  lung opacity: [atelectasis, consolidation, pneumonia]
+
+# From each row, a draft says the first that it can back.
 always_addressed:
-  - [heart, STATUS, normal]
-  - [lung, STATUS, normal]
-  - [lung opacity, STATUS, absent]
-  - [pleural effusion, STATUS, absent]
-  - [pneumothorax, STATUS, absent]
+  - [lung normal, lung opacity absent]
+  - [consolidation absent]
+  - [pleural effusion absent]
+  - [pneumothorax absent]
+  - [heart normal]
+  - [pulmonary vasculature normal]
 
 impressions:
   # Nothing is stated, and something is not excluded.

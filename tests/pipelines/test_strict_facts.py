@@ -18,7 +18,9 @@ def reading(seen="", undecided=(), abnormal=False, assessed=ASSESSED):
 
 
 def negatives(read):
-    return {head for head, _, tail in backed_triples(read, DECODED) if tail in ("normal", "absent")}
+    return {head for head, _, tail in backed_triples(read, DECODED) if tail in ("normal", "absent")} - {
+        "pulmonary vasculature"
+    }
 
 
 def verdict(read, edited=""):
@@ -60,3 +62,9 @@ def test_edited_triples_settle_only_what_they_speak_of():
 def test_priority_is_the_chance_of_any_acute_finding():
     assert Reading({"pneumothorax": 0.5, "edema": 0.2, "scoliosis": 0.9, "no finding": 0.3}).priority == 0.6
     assert Reading().priority is None
+
+
+def test_an_opacity_and_what_it_may_be_are_linked_unless_their_sides_differ():
+    link = ("lung opacity", "SUGGESTIVE_OF", "atelectasis")
+    assert link in backed_triples(reading("Left basilar opacity. Possible left atelectasis."))
+    assert link not in backed_triples(reading("Left basilar opacity. Possible right atelectasis."))

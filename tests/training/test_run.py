@@ -8,14 +8,17 @@ import yaml
 from transformers import AutoModel, AutoProcessor
 
 from cxr_report import InputError, annotate, read_film
+from cxr_report.clinical.labels import labels_from
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request
 from cxr_report.pipelines.strict.facts import backed_triples
-from cxr_report.pipelines.strict.findings import FindingsWriter
+from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed
+from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.training import run
 from cxr_report.training.augment.films import FilmAugmentation
-from cxr_report.training.augment.recombine import Recombiner
+from cxr_report.training.augment.phrasebook import phrased, random_passage
+from cxr_report.training.augment.recombine import Recombiner, is_exact
 from cxr_report.training.recipe import load_recipe, recipe_names
 
 SIZES = {"image_grid": 2, "hidden_size": 32, "layers": 1, "heads": 2, "feed_forward_size": 32, "max_output_tokens": 24}
@@ -32,10 +35,16 @@ def recipe_file(tiny_backbone, tmp_path_factory):
             "image_size": 48,
             "lateral_size": 24,
             "optimisation": optimisation(12),
-            "finishing": {"augmentation": {"jpeg_quality": [60, 95]}, "optimisation": optimisation(4)},
+            "blur": 1,
+            "early_sizes": [32],
         },
-        "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(10)},
-        "report": {"image_size": 48, "model": SIZES, "recombined": 0.5, "optimisation": optimisation(10)},
+        "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(20)},
+        "report": {
+            "image_size": 48,
+            "model": SIZES,
+            "recombined": 4,
+            "optimisation": optimisation(24) | {"learning_rate": 0.005},
+        },
     }
     path = tmp_path_factory.mktemp("recipe") / "toy.yaml"
     path.write_text(yaml.safe_dump({"stages": stages}))
@@ -63,8 +72,13 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
     requests = [Request(read_film(study.images[0]), indication="Cough") for study in toy_studies[24:27]]
     with torch.no_grad():
         observed = observer.observe(requests)
-        triples = list(map(backed_triples, observed.readings, observer.decode(requests, observed)))
-        drafts = FindingsWriter(suite.report, processor.report).write_strict(triples, observed.features)
+        decoded = observer.decode(requests, observed)
+        writer = FindingsWriter(suite.report, processor.report)
+        drafts = writer.write_strict(list(map(backed_triples, observed.readings, decoded)), observed.features)
+    assert [labels_from(triples)["pleural effusion"] for triples in decoded] == ["absent", "present", "present"]
+    assert [(sentence.text, sentence.source) for sentence in drafts[0]] == [
+        ("There is no pleural effusion.", "decoder")
+    ]
     read = [annotate(" ".join(sentence.text for sentence in draft)) for draft in drafts]
     assert [report.labels["pleural effusion"] for report in read] == ["absent", "present", "present"]
     assert not any("cardiomegaly" in report.labels for report in read), (
@@ -95,8 +109,10 @@ def test_fine_tuning_learns_new_words_and_keeps_the_other_parts(trained, recipe_
 
 
 @pytest.mark.parametrize("name", recipe_names())
-def test_only_the_papers_recipes_flip_films(name):
-    augmentations = [getattr(stage, "augmentation", None) for _, stage in load_recipe(name).stages]
+def test_only_the_papers_recipes_flip_films_without_swapping_the_sides(name):
+    augmentations = [
+        getattr(stage, "augmentation", None) for key, stage in load_recipe(name).stages if key != "classifier"
+    ]
     assert name.startswith("paper-") or not any(getattr(found, "horizontal_flip", False) for found in augmentations)
 
 
@@ -116,16 +132,26 @@ def test_augmentation_keeps_a_finding_on_its_side(toy_studies):
         assert np.nonzero(pixels > 0.9)[1].mean() > 24
 
 
-def test_a_recombined_text_states_exactly_its_triples(toy_studies):
+@pytest.mark.parametrize("own_style", [False, True])
+def test_a_recombined_text_states_exactly_its_triples(toy_studies, own_style):
     texts = [
         "Mild cardiomegaly. Stable 2 cm nodule.",
-        "Small left pleural effusion. The lungs are clear.",
+        "There is a small left pleural effusion.",
         "Patchy XXXX opacity.",
     ]
     studies = [replace(study, findings=text) for study, text in zip(toy_studies, texts, strict=False)]
-    recombiner = Recombiner(studies, {"right", *(word for text in texts for word in report_words(text))})
-    pairs = [recombiner.pair(studies[seed % 3], Random(seed)) for seed in range(100)]
-    assert all(set(annotate(text).triples) == set(triples) for triples, text in pairs)
-    written = " ".join(text for _, text in pairs)
-    assert "Right pleural effusion." in written
-    assert "Stable" not in written and "XXXX" not in written
+    vocabulary = {"right", *(word for text in texts for word in report_words(text))}
+    recombiner = Recombiner(studies, vocabulary, own_style=own_style)
+    pairs = [recombiner.pair(studies[seed % 3], Random(seed)) for seed in range(150)]
+    assert all(set(annotate(text).triples) == set(passage.triples) for passage, text in pairs)
+    written = {text for _, text in pairs}
+    assert "There is a small right pleural effusion." in written
+    assert ("Mild cardiomegaly." in written) == own_style
+    assert not any("Stable" in text or "XXXX" in text for text in written)
+
+
+def test_the_phrasebook_says_each_passage_in_words_that_a_draft_may_use():
+    random = Random(0)
+    for passage in (random_passage(random) for _ in range(600)):
+        text, words = phrased(passage, random), allowed_words(passage.concepts)
+        assert is_exact(text, passage) and all(is_allowed(word, words) for word in report_words(text)), text

@@ -16,8 +16,8 @@ from cxr_report.evaluation.metrics.overlap import bleu_statistics, r2gen_tokens,
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.strict.findings import FindingsWriter
-from cxr_report.pipelines.strict.words import STYLE_WORDS
+from cxr_report.pipelines.strict.findings.words import STYLE_WORDS
+from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
 from cxr_report.training.augment.films import FilmAugmentation
@@ -34,6 +34,8 @@ MIN_FILMED_SHARE = 0.8
 
 class StyleTask(ReportTask):
     """Every study counts, with a film or without, and wording counts for as much as facts."""
+
+    own_style = True
 
     def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
         return [Pair(study, study.triples, report_words(study.findings), partial=True) for study in studies]
@@ -79,7 +81,7 @@ class ReportMethod(Method):
 
     def task(self, part: Part, context: Context) -> StyleTask:
         """A base that learnt strict writing from recombined pairs gets such pairs of the site's own sentences."""
-        settings = StageSettings(recombined=float(part.processor.marks_partial))
+        settings = StageSettings(recombined=3.0 * part.processor.marks_partial)
         return StyleTask(*part, self._images(context), context, settings)
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:

@@ -1,153 +1,141 @@
-"""New pairs of triples and findings, put together from the training reports' sentences.
+"""Passages with a text that says exactly their facts, in the words that a strict draft may use.
 
-Real reports say more than their triples do, and most are normal. These say exactly their triples, in the words that a
-strict draft may use, for any mix of findings.
+Real reports say more than their triples do, and most are normal. The texts are the training reports' own sentences
+where there are any, and else the phrasebook's.
 """
 
-import math
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
+from itertools import chain
 from random import Random
-from statistics import mean
 
 from cxr_report.clinical.annotator import Sentence, annotate
-from cxr_report.clinical.facts import SIDES, contradictions
-from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import plain_sentence
-from cxr_report.clinical.schema import POSITIVE, Category, Relation, Status, Triple
+from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
-from cxr_report.pipelines.strict.words import allowed_words, concepts_of, is_allowed
+from cxr_report.pipelines.strict.facts import ALWAYS_ADDRESSED
+from cxr_report.pipelines.strict.findings.passages import DOUBTS, Passage, plan, system_of
+from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed
+from cxr_report.pipelines.strict.findings.writer import backed_sentences, is_sound
+from cxr_report.training.augment.phrasebook import phrased, random_passage
 
-Facts = frozenset[Triple]
-FINDINGS_ADDED = {0: 3, 1: 6, 2: 5, 3: 3, 4: 2, 5: 1, 6: 1}
-"""How often a pair gets that many positive sentences."""
-MIN_WORDINGS = 10
+POSITIVE_SHARE = 0.65
+REAL_POSITIVE_SHARE = 0.15
+_VERB = re.compile(r"\b(?:is|are|be|appears?|shows?|demonstrates?|represents?|reflects?)\b", re.IGNORECASE)
 _OTHER_SIDE = {"left": "right", "right": "left", "Left": "Right", "Right": "Left"}
+
+Key = tuple[frozenset[Triple], tuple[tuple[str, str], ...]]
 
 
 class Recombiner:
-    def __init__(self, studies: Sequence[Study], vocabulary: Collection[str], style_words: Sequence[str] = ()) -> None:
-        self.vocabulary, self.style_words = vocabulary, style_words
-        self.wordings: dict[Facts, list[str]] = defaultdict(list)
+    """With `own_style`, as for a site's adapter, the reports' wording is kept even where it is telegraphic, or
+    runs the lungs and the pleura together.
+    """
+
+    def __init__(
+        self,
+        studies: Sequence[Study],
+        vocabulary: Collection[str],
+        style_words: Sequence[str] = (),
+        own_style: bool = False,
+    ) -> None:
+        self.vocabulary, self.style_words, self.own_style = vocabulary, style_words, own_style
+        self.wordings: dict[Key, list[str]] = defaultdict(list)
+        self.positives: list[Passage] = []
         self.own: dict[str, list[Sentence]] = {}
-        places = defaultdict(list)
         for study in studies:
             sentences = annotate(study.findings).sentences
             self.own[study.id] = [sentence for sentence in sentences if self._add(sentence)]
-            for index, sentence in enumerate(sentences):
-                for triple in sentence.triples:
-                    places[triple.subject].append(index / len(sentences))
-            for sentence in (*sentences, *annotate(study.impression).sentences):
-                if _is_positive(sentence.triples):
-                    for text in sorted(_variants(sentence.text)):
-                        self._add(annotate(text).sentences[0])
-        for text in _plain_sentences():
-            # Only where radiologists seldom said the bare fact, as for "a support device".
-            sentence = annotate(text).sentences[0]
-            for _ in range(MIN_WORDINGS - len(self.wordings.get(frozenset(sentence.triples), ()))):
-                self._add(sentence)
-        self.place = defaultdict(lambda: 0.5, {subject: mean(found) for subject, found in places.items()})
-        self.positive, self.negative = (self._weighted(positive) for positive in (True, False))
-
-    def pair(self, study: Study, random: Random) -> tuple[tuple[Triple, ...], str]:
-        """Triples and their findings: some of the study's own sentences, with others mixed in."""
-        (count,) = random.choices(list(FINDINGS_ADDED), list(FINDINGS_ADDED.values()))
-        kept = random.choice([0.0, 0.5, 0.9])
-        candidates = [
-            *self._draw(self.positive, count, random),
-            *((frozenset(own.triples), own.text) for own in self.own[study.id] if random.random() < kept),
-            *self._draw(self.negative, random.randint(not count, 4), random),
+            for text in (sentence.text for sentence in sentences if re.search("left|right", sentence.text, re.I)):
+                self._add(annotate(re.sub(r"\w+", lambda word: _OTHER_SIDE.get(word[0], word[0]), text)).sentences[0])
+        self.negatives = [
+            facts
+            for facts, _ in self.wordings
+            if not Passage(tuple(facts)).is_positive and (own_style or len({system_of(t.subject) for t in facts}) == 1)
         ]
-        chosen: dict[Facts, str] = {}
-        triples: set[Triple] = set()
-        for facts, text in candidates:
-            if not _subjects(facts) & _subjects(triples) and not contradictions(triples | facts):
-                chosen[facts] = text
-                triples |= facts
-        order = sorted(chosen, key=lambda facts: min((self.place[name], name) for name in _subjects(facts)))
-        return tuple(sorted(triples)), " ".join(chosen[facts] for facts in order)
+
+    def pair(self, study: Study, random: Random) -> tuple[Passage, str]:
+        while random.random() < POSITIVE_SHARE or not (negatives := self._negatives(study, random)):
+            real = self.positives and random.random() < (0.5 if self.own_style else REAL_POSITIVE_SHARE)
+            passage = random.choice(self.positives) if real else random_passage(random)
+            wordings = self.wordings.get(_key(passage), ())
+            own = real or (wordings and self.own_style)
+            text = random.choice(wordings) if own else phrased(passage, random)
+            if own or is_exact(text, passage):
+                return passage, text
+        return negatives, " ".join(self._cover(negatives, study, random))
+
+    def _negatives(self, study: Study, random: Random) -> Passage | None:
+        """Those of the study's own report, or some that a draft says, in one of the passages that they would fill."""
+        kept = random.choice([1, 0.7])
+        usual = [random.choice([row[0], *row]) for row in ALWAYS_ADDRESSED if random.random() < kept]
+        facts = study.triples if random.random() < 0.4 else usual
+        passages = [passage for passage in plan(facts) if not passage.is_positive]
+        return random.choice(passages) if passages else None
+
+    def _cover(self, passage: Passage, study: Study, random: Random) -> list[str]:
+        """Sentences that between them say each fact once. Those that say more, and the study's own, are likelier."""
+        left, chosen = set(passage.triples), []
+        own = {frozenset(sentence.triples): sentence.text for sentence in self.own.get(study.id, ())}
+        while left:
+            if fitting := [facts for facts in self.negatives if facts <= left]:
+                weights = [len(self.wordings[facts, ()]) * len(facts) ** 3 for facts in fitting]
+                (facts,) = random.choices(fitting, weights)
+                texts = self.wordings[facts, ()]
+                # A fuller wording for the same facts reads better, and is closer to most reports.
+                (text,) = random.choices(texts, None if self.own_style else [len(text) ** 2 for text in texts])
+                text = own.get(facts, text) if random.random() < (0.5 if self.own_style else 0.2) else text
+            else:
+                facts = frozenset([min(left)])
+                text = plain_sentence(min(left).subject, facts)
+            chosen.append((min((system_of(t.subject), t.tail != "normal", t.subject) for t in facts), text))
+            left -= facts
+        return [text for _, text in sorted(chosen)]
 
     def _add(self, sentence: Sentence) -> bool:
-        words, allowed = report_words(sentence.text), allowed_words(concepts_of(sentence.triples), self.style_words)
-        usable = (
-            len(sentence.mentions) == len(_subjects(sentence.triples)) > 0
-            and words[-1] == "."
-            and (len(words) > 3 or " ".join(words[:-1]) in _subjects(sentence.triples))
-            and not _is_unsided_plural(sentence.triples, words)
-            and all(word in self.vocabulary and is_allowed(word, allowed) for word in words)
-        )
-        if usable:
-            self.wordings[frozenset(sentence.triples)].append(sentence.text)
-        return usable
-
-    def _weighted(self, positive: bool) -> tuple[list[Facts], list[float]]:
-        """Rare facts count for more than their share, and the short statements of a strict draft for most."""
-        pool = [facts for facts in self.wordings if _is_positive(facts) == positive]
-        kinds = Counter(frozenset(_subjects(facts)) for facts in pool)
-
-        def weight(facts: Facts) -> float:
-            subjects = frozenset(_subjects(facts))
-            base = math.sqrt(len(self.wordings[facts]) / kinds[subjects]) / len(subjects) ** 2
-            if not positive or len(subjects) > 1 or concepts_of(facts) - subjects - {*POSITIVE, *SIDES}:
-                return base
-            if subjects <= {*EIGHT_FINDINGS}:
-                return base + 16 / len(facts) ** 2
-            bare = concepts_of(facts) - subjects == {Status.PRESENT}
-            return base + 8 * (bare and subjects <= {*default_lexicon().labels})
-
-        return pool, [weight(facts) for facts in pool]
-
-    def _draw(self, pool: tuple[list[Facts], list[float]], count: int, random: Random) -> list[tuple[Facts, str]]:
-        drawn = random.choices(*pool, k=count) if pool[0] else []
-        return [(facts, random.choice(self.wordings[facts])) for facts in drawn]
+        words, planned = report_words(sentence.text), plan(sentence.triples)
+        if len(planned) != 1 or not is_sound(sentence) or not all(word in self.vocabulary for word in words):
+            return False
+        if not (self.own_style or _VERB.search(sentence.text)) or _is_unsided_plural(planned[0], words):
+            return False
+        for passage in _gradings(planned[0]):
+            allowed = allowed_words(passage.concepts, self.style_words)
+            if all(is_allowed(word, allowed) for word in words):
+                self.wordings[_key(passage)].append(sentence.text)
+                self.positives += [passage] * passage.is_positive
+                return True
+        return False
 
 
-def _subjects(triples: Collection[Triple]) -> set[str]:
-    return {triple.subject for triple in triples}
+def is_exact(text: str, passage: Passage) -> bool:
+    return {triple for sentence in backed_sentences(text, passage) for triple in sentence.triples} == {*passage.triples}
 
 
-def _is_positive(triples: Collection[Triple]) -> bool:
-    return any(triple.tail in POSITIVE for triple in triples)
-
-
-def _is_unsided_plural(triples: Collection[Triple], words: Collection[str]) -> bool:
-    """As in "Pleural effusions", which a reader takes for both sides although the triples give none."""
-    lexicon = default_lexicon()
-    countable = (name for name in _subjects(triples) if name in lexicon.findings and not name.endswith("s"))
-    plurals = {lexicon.plural(name.split()[-1]) for name in countable}
-    return len(triples) == 1 and _is_positive(triples) and not plurals.isdisjoint(words)
-
-
-def _variants(text: str) -> set[str]:
-    """A sentence, and the same without its modifiers, without its sides too, and with its sides swapped."""
-    variants = {text}
-    for dropped in ({Category.MODIFIER}, {Category.MODIFIER, Category.LOCATION}):
-        entities = annotate(text).entities
-        starts = {entity.start for entity in entities}
-        bare = text
-        for start, end in sorted({(e.start, e.end) for e in entities if e.category in dropped}, reverse=True):
-            if end + 1 in starts:  # Only a word that stands before another term can go and leave a sentence.
-                bare = bare[:start] + bare[end + 1 :]
-        if not re.search(r"\b(?:a [aeiou]|an [^aeiou]|^and|^or|to \w+ly)", bare, re.IGNORECASE):
-            variants.add(bare[:1].upper() + bare[1:])
-    return variants | {re.sub(r"\w+", lambda word: _OTHER_SIDE.get(word[0], word[0]), variant) for variant in variants}
-
-
-def _plain_sentences() -> Iterator[str]:
-    lexicon = default_lexicon()
-    for finding in sorted(lexicon.findings.keys() & set(lexicon.labels)):
-        for status in (Status.PRESENT, Status.UNCERTAIN, Status.ABSENT):
-            stated = Triple(finding, Relation.STATUS, status)
-            yield plain_sentence(finding, [stated])
-            for placed in (Triple(finding, Relation.LOCATED_AT, side) for side in SIDES):
-                if status in POSITIVE and lexicon.fits(placed):
-                    yield plain_sentence(finding, [stated, placed])
-
-
-def plain_tokens(processor: ReportGeneratorProcessor) -> list[str]:
+def phrasebook_tokens(processor: ReportGeneratorProcessor) -> list[str]:
     """The tokens of the pairs that stand in for wording that the reports lack."""
-    pairs = ((*report_words(text), *processor.source(annotate(text).triples, False)) for text in _plain_sentences())
-    return sorted({token for pair in pairs for token in pair})
+    random, tokens = Random(0), set[str]()
+    for passage in (random_passage(random) for _ in range(4000)):
+        tokens.update(report_words(phrased(passage, random)), processor.source(passage.graded, False))
+    for triple in chain(*ALWAYS_ADDRESSED):
+        tokens.update(report_words(plain_sentence(triple.subject, [triple])), processor.source([triple], False))
+    return sorted(tokens)
+
+
+def _key(passage: Passage) -> Key:
+    return frozenset(passage.triples), passage.doubts
+
+
+def _gradings(passage: Passage) -> Iterator[Passage]:
+    for grade in DOUBTS if passage.doubts else DOUBTS[:1]:
+        yield passage._replace(doubts=tuple((name, grade) for name, _ in passage.doubts))
+
+
+def _is_unsided_plural(passage: Passage, words: Collection[str]) -> bool:
+    """As in "There are pleural effusions", which a reader takes for both sides although the triples give none."""
+    lexicon = default_lexicon()
+    countable = (name for name in passage.subjects if name in lexicon.findings and not name.endswith("s"))
+    plurals = {lexicon.plural(name.split()[-1]) for name in countable}
+    return passage.is_positive and "bilateral" not in passage.concepts and not plurals.isdisjoint(words)

@@ -9,5 +9,5 @@ stages:
     indication_dropout: 0.3
     optimisation: {epochs: 8, batch_size: 32, learning_rate: 1.0e-3, max_gradient_norm: 1, patience: 3}
   report:
-    recombined: 1.5
+    recombined: 3
     optimisation: {epochs: 10, batch_size: 32, learning_rate: 1.0e-3, max_gradient_norm: 1, patience: 3}

@@ -30,9 +30,9 @@ stages:
     optimisation: {epochs: 10, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 2}
   report:
     masking: 0.4
-    recombined: 1.5
+    recombined: 5
     model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, dropout: 0.1, max_input_tokens: 256, max_output_tokens: 120}
-    optimisation: {epochs: 13, batch_size: 20, learning_rate: 1.5e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 7}
+    optimisation: {epochs: 10, batch_size: 40, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 5}
   impression:
     text_encoder: sentence-transformers/all-MiniLM-L6-v2
     text_encoder_layers: 1

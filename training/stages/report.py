@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from accelerate.utils import send_to_device
 from torch import Tensor
@@ -21,7 +21,9 @@ from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.training.augment.recombine import Recombiner, plain_tokens
+from cxr_report.pipelines.strict.findings.writer import FindingsWriter, reads_grades
+from cxr_report.training.augment.phrasebook import random_passage
+from cxr_report.training.augment.recombine import Recombiner, is_exact, phrasebook_tokens
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.fusion import (
     FusionSettings,
@@ -40,7 +42,7 @@ class StageSettings(FusionSettings):
     masking: float = 0.4
     """The chance that each triple of a real report is withheld."""
     recombined: float = 0.0
-    """Recombined pairs for each real report in an epoch. They teach the model to write strict drafts."""
+    """Recombined passages for each real report in an epoch. They teach the model to write strict drafts."""
 
 
 class Pair(NamedTuple):
@@ -53,6 +55,8 @@ class Pair(NamedTuple):
 
 
 class ReportTask(Task[Pair]):
+    own_style = False
+
     def __init__(
         self,
         model: ReportGenerator,
@@ -65,7 +69,9 @@ class ReportTask(Task[Pair]):
         self.processor, self.images, self.settings = processor, images, settings
         self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
         if settings.recombined:
-            self.recombiner = Recombiner(context.train, processor.tokenizer.get_vocab(), processor.style_words)
+            self.recombiner = Recombiner(
+                context.train, processor.tokenizer.get_vocab(), processor.style_words, self.own_style
+            )
 
     def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
         return [
@@ -79,8 +85,10 @@ class ReportTask(Task[Pair]):
             pair._replace(triples=tuple(triple for triple in pair.triples if random.random() >= self.settings.masking))
             for pair in self.train
         ]
+        graded = reads_grades(self.processor)
         for study, *_ in random.choices(self.train, k=round(self.settings.recombined * len(self.train))):
-            triples, text = self.recombiner.pair(study, random)
+            passage, text = self.recombiner.pair(study, random)
+            triples = passage.graded if graded else passage.triples
             pairs.append(Pair(study, triples, report_words(text), partial=False))
         return pairs
 
@@ -110,6 +118,30 @@ class ReportTask(Task[Pair]):
         findings = finding_f1(_positives(written), _positives(real))
         bleu_4 = bleu(predictions, [pair.study.findings for pair in self.validation])[3]
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings, "BLEU-4": bleu_4}
+
+
+class StrictTask(ReportTask):
+    """Validated as a default draft uses the model: on passages, held to their words."""
+
+    def predict(self, examples: Sequence[Pair]) -> list[Any]:
+        """Each study's findings from its real triples, and whether the decoder wrote a random passage rightly."""
+        writer = FindingsWriter(self.model, self.processor)
+        images = send_to_device(self.images([pair.study for pair in examples], None), self.model.device)
+        features = images.get("image_features")
+        if "pixel_values" in images:
+            features = self.model.image_features(images["pixel_values"])
+        drafts = writer.write_strict([pair.triples for pair in examples], features)
+        passages = [random_passage(Random(pair.study.id)) for pair in examples]
+        written = writer.write_passages(list(enumerate(passages)), features)
+        return [
+            (" ".join(sentence.text for sentence in draft), is_exact(" ".join(s.text for s in sentences), passage))
+            for draft, passage, sentences in zip(drafts, passages, written, strict=True)
+        ]
+
+    def score(self, predictions: Sequence[Any]) -> dict[str, float]:
+        texts, exact = zip(*predictions, strict=True)
+        bleu_4, right = bleu(texts, [pair.study.findings for pair in self.validation])[3], sum(exact) / len(exact)
+        return {"score": (right + bleu_4) / 2, "passages right": right, "BLEU-4": bleu_4}
 
 
 def _positives(reports: Sequence[Sequence[Triple]]) -> list[set[str]]:
@@ -145,7 +177,8 @@ def run(settings: StageSettings, context: Context) -> None:
         backbone = model.backbone.requires_grad_(not settings.freeze_backbone)
 
     shared = shared_tokens(processor, context.train, settings.min_reports)
-    learn_tokens(model, processor, shared + (plain_tokens(processor) if settings.recombined else []))
+    learn_tokens(model, processor, shared + (phrasebook_tokens(processor) if settings.recombined else []))
     images = image_inputs(model, processor, backbone, settings.augmentation, context)
-    context.fit("report", ReportTask(model, processor, images, context, settings), settings.optimisation)
+    task = StrictTask if settings.recombined else ReportTask
+    context.fit("report", task(model, processor, images, context, settings), settings.optimisation)
     context.save("report", model, processor)

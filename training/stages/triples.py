@@ -7,20 +7,23 @@ from typing import Any
 from accelerate.utils import send_to_device
 from torch import Tensor
 
-from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.schema import Triple
-from cxr_report.datasets_scripts.labels.known import described_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import triple_f1
+from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
-from cxr_report.modeling.common.backbone import load_backbone
+from cxr_report.modeling.common.backbone import folded, load_backbone
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+from cxr_report.training.loop import predict_all
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
+from cxr_report.training.stages.classifier import ClassifierTask
+from cxr_report.training.stages.classifier import StageSettings as ClassifierSettings
+from cxr_report.training.stages.feature_cache import BATCH_SIZE
 from cxr_report.training.stages.fusion import (
     FusionSettings,
     ImageInputs,
@@ -38,7 +41,7 @@ class StageSettings(FusionSettings):
 
 
 class TriplesTask(Task[Study]):
-    """The steering findings are the true ones here, so the decoder learns to follow the classifier's."""
+    """`steering` has what the classifier states of each study, by id, so the decoder learns how far to trust it."""
 
     def __init__(
         self,
@@ -47,7 +50,9 @@ class TriplesTask(Task[Study]):
         images: ImageInputs,
         context: Context,
         indication_dropout: float = 0.0,
+        steering: Mapping[str, set[str]] | None = None,
     ) -> None:
+        self.steering = steering or {}
         self.model: TripleExtractor = model
         self.processor, self.images, self.indication_dropout = processor, images, indication_dropout
         self.train, self.validation = (
@@ -66,7 +71,7 @@ class TriplesTask(Task[Study]):
 
     def inputs(self, studies: Sequence[Study], random: Random | None = None, **target: Any) -> dict[str, Tensor]:
         indications = ["" if random and random.random() < self.indication_dropout else s.indication for s in studies]
-        steering = [true_steering(self.model.classifier, study) for study in studies]
+        steering = [self.steering.get(study.id, set()) for study in studies]
         text = self.processor(indications, steering=steering, **target, **fitting(self.model))
         return {**text, **self.images(studies, random)}
 
@@ -79,9 +84,18 @@ class TriplesTask(Task[Study]):
         return {"score": triple_f1([set(found) for found in predictions], [set(s.triples) for s in self.validation])}
 
 
-def true_steering(classifier: FindingClassifier | None, study: Study) -> set[str]:
-    assessed = (classifier and classifier.config.calibration) or {}
-    return (described_labels(study.triples).keys() & assessed.keys()) - {NO_FINDING}
+def predicted_steering(
+    model: TripleExtractor, processor: TripleExtractorProcessor, context: Context
+) -> dict[str, set[str]]:
+    if model.classifier is None or processor.classifier is None:
+        return {}
+    config, studies = model.classifier.config, with_frontal([*context.train, *context.validation])
+    task = ClassifierTask(
+        folded(model.classifier).to(context.accelerator.device), processor.classifier, (), (), ClassifierSettings()
+    )
+    scores = predict_all(task, studies, BATCH_SIZE, context.accelerator)
+    calibration = Calibration.from_dict(config.calibration)
+    return {study.id: calibration.read(config.labels, own).stated for study, own in zip(studies, scores, strict=True)}
 
 
 def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, TripleExtractorProcessor]:
@@ -114,14 +128,18 @@ def run(settings: StageSettings, context: Context) -> None:
     if model.classifier is not None or settings.freeze_backbone:
         (model.classifier or model.backbone).requires_grad_(False)
 
+    steering = predicted_steering(model, processor, context)
+
     def tokens(study: Study) -> list[str]:
-        source = processor.source(study.indication, true_steering(model.classifier, study))
+        source = processor.source(study.indication, steering.get(study.id, ()))
         return [*source, *processor.tokenizer.triple_words(study.triples)]
 
     used = ((study.patient_id, tokens(study)) for study in context.train)
     learn_tokens(model, processor, widely_shared(used, settings.min_reports))
     images = image_inputs(model, processor, model.image_backbone, settings.augmentation, context)
     context.fit(
-        "triples", TriplesTask(model, processor, images, context, settings.indication_dropout), settings.optimisation
+        "triples",
+        TriplesTask(model, processor, images, context, settings.indication_dropout, steering),
+        settings.optimisation,
     )
     context.save("triples", model, processor)

@@ -1,0 +1,1 @@
+"""Triples to the findings section."""
