@@ -1,23 +1,20 @@
-"""Three adapters on real data: to other modalities, to one reporting style, and to shifted films.
+"""Three adapters on real data: to other modalities, to one reporting style, and to another hospital's films.
 
 python benchmarks/adapt_demonstrations.py modality mtsamples/train.csv mtsamples/test.csv --output runs/modality
 python benchmarks/adapt_demonstrations.py style prepared --split test --output runs/style
-python benchmarks/adapt_demonstrations.py images prepared --split test --output runs/images
+python benchmarks/adapt_demonstrations.py images prepared-nih --model openi-only --split test --output runs/images
 """
 
 import time
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from random import Random
 from typing import Annotated
 
-import numpy as np
-import torch
 import typer
 from accelerate.utils import set_seed
-from PIL import Image
 
 from cxr_report.adaptation import adapt
 from cxr_report.cli.adapt import NewFolder, show_adaptation
@@ -57,8 +54,7 @@ SMALL_BASE = {
     "model": {"hidden_size": 96, "layers": 2, "heads": 4, "feed_forward_size": 192, "max_output_tokens": 100},
     "optimisation": {"epochs": 8, "learning_rate": 3e-3, "max_gradient_norm": 1, "validate_every": 8},
 }
-GAMMA, FILM_SHARE, OFFSET = 2.5, 0.65, 0.3
-"""The shift: grey levels to this power, and the film shrunk to this share of a white frame, at this offset in it."""
+MIN_FILM_WIDTH = 256
 
 Prepared = Annotated[Path, typer.Argument(help="Open-i as `cxr-report prepare` wrote it.")]
 Scored = Annotated[Split, typer.Option(help="Try settings on validation, and score test once.")]
@@ -73,7 +69,9 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
     show_adaptation(result)
 
     method = ImpressionMethod(Base(model))
-    splits = hold_out(method.usable(read_table(train, {})[0]), method.validation_share, method.test_share, seed=0)
+    splits = hold_out(
+        method.usable(read_table(train, {}, ["impression"])[0]), method.validation_share, method.test_share, seed=0
+    )
     set_seed(0)
     full = extended(method.part, result.info)
     with timed("Full fine-tuning"):
@@ -122,37 +120,17 @@ def style(data: Prepared, split: Scored, output: NewFolder) -> None:
 
 @app.command()
 def images(
-    data: Prepared, split: Scored, output: NewFolder, model: Model = None, films: int = 400, epochs: int = 3
+    data: Annotated[Path, typer.Argument(help="NIH ChestX-ray14 as `cxr-report prepare` wrote it.")],
+    split: Scored,
+    output: NewFolder,
+    model: Annotated[Path, typer.Option(help="A suite that has seen no NIH film.")],
+    films: int = 500,
+    epochs: int = 3,
 ) -> None:
-    """Adapt the triple extractor to frontal films with another contrast and framing, with no indication."""
-
-    def frontal_only(study: Study, film: Callable[[str], str] = str) -> Study:
-        return replace(study, images=(film(study.image("frontal") or ""),), views=("frontal",), indication="")
-
-    def shifted(path: str) -> str:
-        shift(read_film(path)).save(saved := output / "films" / f"{Path(path).stem}.png")
-        return str(saved)
-
-    (output / "films").mkdir(parents=True)
-    splits = {
-        name: [study for study in studies if study.image("frontal") and study.coded_triples is not None]
-        for name, studies in three_splits(data, split).items()
-    }
-    splits["train"] = Random(0).sample(splits["train"], films)
-    method = ClassifierMethod(Base(model))
-    moved = {name: [frontal_only(study, shifted) for study in studies] for name, studies in splits.items()}
-    adapt_on(method, moved, output / "adapter", epochs)
-    with torch.no_grad():
-        unshifted = method.perform(method.part, list(map(frontal_only, splits["test"])), Context((), (), output))
-    stdout.print(f"The base on the same films unshifted: AUROC {shown(unshifted.scores['AUROC'])}")
-
-
-def shift(film: Image.Image) -> Image.Image:
-    inner = film.resize([round(edge * FILM_SHARE) for edge in film.size], Image.Resampling.BILINEAR)
-    frame = Image.new("L", film.size, 255)
-    grey = Image.fromarray((np.asarray(inner).clip(0, 1) ** GAMMA * 255).round().astype(np.uint8))
-    frame.paste(grey, (round(film.width * OFFSET), round(film.height * OFFSET)))
-    return frame
+    """Adapt the triple extractor to another hospital's labelled films."""
+    splits = three_splits(data, split)
+    large = [study for study in splits["train"] if read_film(study.images[0]).width >= MIN_FILM_WIDTH]
+    adapt_on(ClassifierMethod(Base(model)), splits | {"train": Random(0).sample(large, films)}, output, epochs)
 
 
 def three_splits(data: Path, scored: Split) -> dict[str, Sequence[Study]]:

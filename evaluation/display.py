@@ -12,6 +12,9 @@ _NAMES = {
     "f1": "F1",
     "auroc": "AUROC",
     "l": "L",
+    "ap": "AP",
+    "pa": "PA",
+    "rsna": "RSNA",
     "lexrank": "LexRank",
 }
 _HEADLINES = ("finding_f1", "micro_f1", "bleu_4", "rouge_l")
@@ -97,10 +100,28 @@ def benchmark_grids(results: Json) -> list[Grid]:
             f"{impression['abnormal_studies']} are abnormal. Accepted: {_cell(impression, 'accepted')}.",
         ),
     ]
-    return [
+    grids = [
         _listing(title, {title_of(name): row for name, row in rows.items()}, list(next(iter(rows.values()))), caption)
         for title, rows, caption in tables
     ]
+    return grids + _hospital_grids(results.get("hospitals", {}))
+
+
+def _hospital_grids(hospitals: Json) -> list[Grid]:
+    """Side by side, and then each one's labels."""
+    if not hospitals:
+        return []
+    keys = next(iter(hospitals.values()))["overall"]
+    rows = [[title_of(key), *(_cell(result["overall"], key) for result in hospitals.values())] for key in keys]
+    header = ["", *(f"{name} ({result['studies']} studies)" for name, result in hospitals.items())]
+    grids = [Grid("Default drafts, by hospital", header, rows)]
+    for name, result in hospitals.items():
+        labels = result["per_label"]
+        columns = [
+            key for key in next(iter(labels.values()), ()) if any(_cell(row, key) != "n/a" for row in labels.values())
+        ]
+        grids.append(_listing(f"Each label in {name}", labels, columns))
+    return grids
 
 
 def _keys(result: Json) -> list[str]:

@@ -1,6 +1,7 @@
 """Model cards, filled in from a checkpoint's own configuration and from what was measured of it."""
 
 from collections.abc import Iterator
+from itertools import chain, repeat
 from os import PathLike
 from typing import Any
 
@@ -33,7 +34,7 @@ _HEADLINES = {
     "impression": [("impression", "rouge_l"), ("impression", "rouge_l_abnormal"), ("impression", "finding_f1")],
 }
 _TABLES = ("report", "triples", "triples", "triples", "report", "impression")
-"""The part that each of the benchmark's tables is about."""
+"""The part that each of the benchmark's first tables is about. The rest are the classifier's."""
 _TEMPLATES = Environment(
     loader=PackageLoader("cxr_report.model_cards"),
     undefined=StrictUndefined,
@@ -133,7 +134,8 @@ def _assessment(calibration: Calibration | None) -> dict[str, Any]:
 def _grids(release: Release) -> list[Grid]:
     if release.results is None:
         return []
-    return [grid for grid, part in zip(benchmark_grids(release.results), _TABLES, strict=True) if part in release.parts]
+    about = chain(_TABLES, repeat("triples"))
+    return [grid for grid, part in zip(benchmark_grids(release.results), about, strict=False) if part in release.parts]
 
 
 def _eval_results(release: Release) -> Iterator[EvalResult]:

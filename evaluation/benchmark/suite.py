@@ -15,6 +15,7 @@ from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.benchmark.faithfulness import broken_rules
+from cxr_report.evaluation.benchmark.safety import Safety
 from cxr_report.evaluation.drafting import Draft, Pipeline, impression_request, report_request, run_pipeline
 from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval
 from cxr_report.evaluation.labelling import read_text
@@ -41,7 +42,7 @@ def measure_accuracy(
     """Run each pass once and score it. `frontal_only` adds a pass with no lateral film and no indication."""
     filmed = _Drafts([study for study in studies if study.images and study.findings], train)
     requests = list(map(report_request, filmed.studies))
-    strict = run_pipeline(report, requests, "Default")
+    strict = run_pipeline(report, requests, "Default", heat_maps=True)
     plain = run_pipeline(report, requests, "strict=False", strict=False)
     results: Json = {
         "studies": len(filmed.studies),
@@ -50,6 +51,7 @@ def measure_accuracy(
         "per_finding": filmed.per_finding(strict),
         "triples": filmed.triples(strict, plain),
         "drafts": filmed.faithfulness(strict),
+        "hospitals": {filmed.studies[0].collection: Safety(filmed.studies, strict).results()},
     }
     if frontal_only:
         alone = [{"images": [study.image("frontal") or study.images[0]]} for study in filmed.studies]
@@ -58,6 +60,12 @@ def measure_accuracy(
         results["observations"]["frontal_only"] = filmed.observations(frontal)
     concluded = _Impressions([study for study in studies if study.findings and study.impression], train)
     return results | {"impression": concluded.results(impression)}
+
+
+def measure_safety(report: Pipeline, studies: Sequence[Study]) -> Json:
+    """The entry of "hospitals" for a collection that has labels and no reports."""
+    drafts = run_pipeline(report, list(map(report_request, studies)), studies[0].collection, heat_maps=True)
+    return {studies[0].collection: Safety(studies, drafts).results()}
 
 
 class _Studies:

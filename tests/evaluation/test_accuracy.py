@@ -56,7 +56,7 @@ def run(tmp_path_factory):
             "sentences": [{"text": text, "source": "decoder" if probability else "plain"}],
         }
 
-    def report(batch, batch_size, strict=True):
+    def report(batch, batch_size, strict=True, heat_maps=False):
         drafts = [draft(request, strict) for request in batch]
         requests.extend(batch)
         return drafts
