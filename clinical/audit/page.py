@@ -17,7 +17,7 @@ class AuditPage:
 
     def __init__(self, path: Path | None) -> None:
         self.path = path
-        self.audited = self.flagged = self.failed = 0
+        self.audited = self.flagged = self.unjudged = self.failed = 0
         self.kinds: Counter[str] = Counter()
 
     def __enter__(self) -> Self:
@@ -32,13 +32,14 @@ class AuditPage:
                 self._write(self.path)
 
     def add(self, report: Mapping[str, Any]) -> None:
-        """Take a report's `id`, and its `discrepancies` as dicts or its `error`."""
+        """Take a report's `id`, and either its audit as a dict or its `error`."""
         discrepancies = report.get("discrepancies", ())
         self.failed += "error" in report
         self.audited += "error" not in report
         self.flagged += bool(discrepancies)
+        self.unjudged += bool(report.get("unchecked")) and not discrepancies
         self.kinds.update(discrepancy["kind"] for discrepancy in discrepancies)
-        if self.path is not None and (discrepancies or "error" in report):
+        if self.path is not None and (discrepancies or report.get("unchecked") or "error" in report):
             print(json.dumps(report), file=self._listed)
 
     def having(self, key: str) -> Iterator[dict[str, Any]]:
