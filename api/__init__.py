@@ -12,10 +12,9 @@ from wrapt import register_post_import_hook
 if TYPE_CHECKING:
     from cxr_report.adaptation import adapt, merge_adapters
     from cxr_report.checkpoints import BUNDLED
-    from cxr_report.clinical.annotator import annotate
-    from cxr_report.clinical.audit import audit
+    from cxr_report.clinical.audit import audit, audit_report
     from cxr_report.clinical.errors import InputError
-    from cxr_report.clinical.sections import split_sections
+    from cxr_report.clinical.sections import read_report, split_sections
     from cxr_report.imaging.read import read_film
     from cxr_report.imaging.sample import sample_path
     from cxr_report.interchange.dicom_sr import to_dicom_sr
@@ -28,6 +27,7 @@ if TYPE_CHECKING:
     from cxr_report.modeling.suite.processing import CxrReportProcessor
     from cxr_report.modeling.triples.modeling import TripleExtractor
     from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+    from cxr_report.reports import annotate
 
 _HOMES = {
     "BUNDLED": "checkpoints",
@@ -41,10 +41,12 @@ _HOMES = {
     "TripleExtractor": "modeling.triples.modeling",
     "TripleExtractorProcessor": "modeling.triples.processing",
     "adapt": "adaptation",
-    "annotate": "clinical.annotator",
+    "annotate": "reports",
     "audit": "clinical.audit",
+    "audit_report": "clinical.audit",
     "merge_adapters": "adaptation",
     "read_film": "imaging.read",
+    "read_report": "clinical.sections",
     "sample_path": "imaging.sample",
     "split_sections": "clinical.sections",
     "to_dicom_sr": "interchange.dicom_sr",
@@ -64,8 +66,10 @@ __all__ = [
     "adapt",
     "annotate",
     "audit",
+    "audit_report",
     "merge_adapters",
     "read_film",
+    "read_report",
     "sample_path",
     "split_sections",
     "to_dicom_sr",

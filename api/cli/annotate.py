@@ -9,15 +9,16 @@ from rich.text import Text
 
 from cxr_report.bulk.runner import Job, Process, run_bulk
 from cxr_report.bulk.sources import table_source
-from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, read_report
+from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, given_text, note_left_out
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Status
-from cxr_report.clinical.sections import reported_text
+from cxr_report.clinical.sections import Section, read_report
 from cxr_report.datasets_scripts.study import Study
 
 if TYPE_CHECKING:
     from cxr_report.clinical.annotator import Annotation, Annotator
+    from cxr_report.clinical.lexicon import Lexicon
 
 LexiconFile = Annotated[Path | None, typer.Option("--lexicon", help="Your own lexicon, instead of the bundled one.")]
 
@@ -36,12 +37,16 @@ def annotate(
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
-        return lambda studies: [_result(annotator(_text(study))) for study in studies]
+        return lambda studies: [_result(annotator(_text(study, annotator.lexicon))) for study in studies]
 
-    text = read_report(report, table, output)
+    text = given_text(report, table, output)
     if text is not None:
         annotator = load_annotator(lexicon)
-        annotation = annotator(reported_text(text, annotator.lexicon))
+        read = read_report(text, annotator.lexicon)
+        if not read.reported:
+            raise InputError("The report has no findings or impression.")
+        note_left_out(read)
+        annotation = annotator(read.reported)
         if as_json:
             print_json(_result(annotation))
         else:
@@ -59,10 +64,12 @@ def load_annotator(lexicon: Path | None) -> "Annotator":
     return default_annotator() if lexicon is None else Annotator(Lexicon(lexicon))
 
 
-def _text(study: Study) -> str:
-    """A `report` with no findings under a heading may still have them before its impression."""
-    report = study.columns.get("report", "")
-    text = f"{study.findings or reported_text(report)}\n\n{study.impression}".strip()
+def _text(study: Study, lexicon: "Lexicon") -> str:
+    """A `report` that the bundled lexicon could not split is still among the columns."""
+    whole = "" if study.impression else study.columns.get("report", "")
+    findings = read_report(study.findings or whole, lexicon)
+    impression = read_report(study.impression, lexicon, opening=Section.IMPRESSION)
+    text = f"{findings.reported}\n\n{impression.reported}".strip()
     if not text:
         raise InputError("it has no findings, impression or report.")
     return text

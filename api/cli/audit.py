@@ -9,11 +9,11 @@ import typer
 from cxr_report.bulk.runner import Job, Process, run_bulk
 from cxr_report.bulk.sources import table_source
 from cxr_report.cli.annotate import LexiconFile, load_annotator
-from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, read_report
+from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, given_text, note_left_out
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.audit.page import AuditPage
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import split_sections
+from cxr_report.clinical.sections import read_report
 
 if TYPE_CHECKING:
     from cxr_report.clinical.annotator import Annotator
@@ -28,45 +28,55 @@ def audit(
     output: Output = None,
     overwrite: Overwrite = False,
 ) -> None:
-    """Flag a chest report whose impression omits, adds to, contradicts or changes the side of its findings."""
+    """Flag a chest report whose impression omits, adds to, contradicts or changes its findings."""
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
         return lambda studies: [_result(study.findings, study.impression, annotator) for study in studies]
 
-    text = read_report(report, table, output)
+    text = given_text(report, table, output)
     if html is not None and html.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"{html}: the page's name must end in .html.")
     if html is not None and html.exists() and not overwrite:
         raise InputError(f"{html} exists. Choose another --html, or pass --overwrite.")
     with AuditPage(html) as page:
         if table is None:
-            sections = split_sections(text or "")
-            result = _result(sections["findings"], sections["impression"], load_annotator(lexicon))
+            annotator = load_annotator(lexicon)
+            read = read_report(text or "", annotator.lexicon)
+            result = _result(read.findings, read.impression, annotator)
+            note_left_out(read)
             page.add({"id": "Report", **result})
             (print_json if as_json else _show)(result)
             return
-        job = Job("audit", load, columns=["flags", "discrepancies"], options={"lexicon": lexicon}, watch=page.add)
+        columns = ["flags", "discrepancies", "unchecked"]
+        job = Job("audit", load, columns=columns, options={"lexicon": lexicon}, watch=page.add)
         tally = run_bulk(table_source(table, ["findings", "report"]), job, output, overwrite=overwrite)
     if tally.studies:
         print_message(f"Flagged {page.flagged} of {tally.studies - tally.failed} reports.")
+    if page.unjudged:
+        print_message(f"{page.unjudged} with no flag could be checked only in part: see `unchecked`.")
     finish(tally, output)
 
 
 def _result(findings: str, impression: str, annotator: "Annotator") -> dict[str, Any]:
-    from cxr_report.clinical.audit import audit
+    from cxr_report.clinical.audit import audit_report
 
     if not (findings and impression):
         raise InputError(f"The report has no {'impression' if findings else 'findings'}, and an audit needs both.")
-    discrepancies = audit(findings, impression, annotator)
-    # Text that the annotator cannot read must not pass for a report in order.
-    if not discrepancies and not annotator(findings).triples:
-        raise InputError("The findings name nothing that the lexicon knows. The audit reads chest reports in English.")
-    return {"flags": len(discrepancies), "discrepancies": [discrepancy.as_dict() for discrepancy in discrepancies]}
+    return audit_report(findings, impression, annotator).as_dict()
 
 
 def _show(result: dict[str, Any]) -> None:
     table = rich.table.Table("Flag", "Findings", "Impression", show_lines=True)
     for flag in result["discrepancies"]:
         table.add_row(flag["message"], "\n".join(flag["findings_sentences"]), "\n".join(flag["impression_sentences"]))
-    stdout.print(table if result["flags"] else "No discrepancy found.")
+    if result["flags"]:
+        stdout.print(table)
+    else:
+        stdout.print("No discrepancy found." if result["passed"] else "No discrepancy found in what was understood.")
+    shown = {
+        text for flag in result["discrepancies"] for text in flag["findings_sentences"] + flag["impression_sentences"]
+    }
+    for sentence in result["unchecked"]:
+        if sentence not in shown:
+            stdout.print(f"Not understood, so not checked: {sentence}", soft_wrap=True)

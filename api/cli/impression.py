@@ -8,7 +8,7 @@ from rich.text import Text
 
 from cxr_report.bulk.runner import run_bulk
 from cxr_report.bulk.sources import table_source
-from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, ReportFile, Table, finish, read_report
+from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, ReportFile, Table, finish, given_text
 from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
@@ -29,11 +29,11 @@ def impression(
     batch_size: BatchSize = 16,
 ) -> None:
     """Write the impression of a report, of findings alone, or of each row of a table."""
-    text = read_report(report, table, output)
+    text = given_text(report, table, output)
     if text is not None:
-        sections = sections_or_findings(text)
-        findings = {"findings": sections["findings"], "background": background or sections.get("indication")}
-        result = load_pipeline(IMPRESSION_TASK, model, adapters)(findings, strict=strict)
+        sections_or_findings(text)  # Refuses a text with no findings before the model takes seconds to load.
+        write = load_pipeline(IMPRESSION_TASK, model, adapters)
+        result = write({"findings": text, "background": background}, strict=strict)
         return print_json(result) if as_json else _show(result)
     if background:
         raise InputError("--background goes with one report. A table gives it in an `indication` column.")

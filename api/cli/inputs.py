@@ -3,7 +3,7 @@
 import sys
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,9 @@ from cxr_report.bulk.runner import Tally
 from cxr_report.cli.output import print_message
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import MAX_TEXT_CHARS, check_text
+
+if TYPE_CHECKING:
+    from cxr_report.clinical.sections import Report
 
 _MANY = "Many studies"
 
@@ -39,7 +42,7 @@ Host = Annotated[str, typer.Option(help="The address to listen on. The app has n
 Port = Annotated[int | None, typer.Option(min=1, max=65535, help="By default the first free from 7860.")]
 
 
-def read_report(report: Path | None, table: Path | None, output: Path | None) -> str | None:
+def given_text(report: Path | None, table: Path | None, output: Path | None) -> str | None:
     """The text of the one report that the user gave, or None where they gave a table."""
     if table is not None:
         if report is not None:
@@ -66,6 +69,12 @@ def read_report(report: Path | None, table: Path | None, output: Path | None) ->
         raise InputError(f"{name} is empty.")
     check_text(text, name)
     return text
+
+
+def note_left_out(report: "Report") -> None:
+    """Name the parts of a report that were not read. Their text may hold names, so it is not shown."""
+    if parts := [*(name for name in ("indication", "comparison") if getattr(report, name)), *report.left_out]:
+        print_message(f"Not read as findings or impression: {', '.join(parts)}.")
 
 
 def finish(tally: Tally, output: Path | None) -> None:

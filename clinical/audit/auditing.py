@@ -55,13 +55,19 @@ def _once_each(named: Iterable[Discrepancy], unnamed: Iterable[Discrepancy]) -> 
     differing: set[str] = set()  # Sentences whose details differ, which is why their finding seems to be missing.
     shown: set[str] = set()
     for flag in named:
-        if flag.finding not in findings and not (flag.kind == Kind.MISSING and differing.issuperset(flag.findings_sentences)):
+        if flag.finding not in findings and not (
+            flag.kind == Kind.MISSING and differing.issuperset(flag.findings_sentences)
+        ):
             flags.append(flag)
             findings.add(flag.finding)
             shown.update(flag.findings_sentences, flag.impression_sentences)
             differing.update(flag.findings_sentences if flag.kind in (Kind.SIDE, Kind.LOCATION) else ())
     for flag in unnamed:
-        about = flag.findings_sentences if flag.kind == Kind.NOT_UNDERSTOOD and flag.findings_sentences else flag.impression_sentences
+        about = (
+            flag.findings_sentences
+            if flag.kind == Kind.NOT_UNDERSTOOD and flag.findings_sentences
+            else flag.impression_sentences
+        )
         if shown.isdisjoint(about):
             flags.append(flag)
             shown.update(about)

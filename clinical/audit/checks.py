@@ -34,7 +34,9 @@ class Comparison:
         name = concluded.name
         grounds = [seen for seen in self.findings.affirmed if self._leads_to(seen.name, name) or name in seen.suggests]
         if concluded.status == Status.PRESENT:
-            grounds = [seen for seen in grounds if name not in ONLY_SUGGESTS.get(seen.name, ()) or name in seen.suggests]
+            grounds = [
+                seen for seen in grounds if name not in ONLY_SUGGESTS.get(seen.name, ()) or name in seen.suggests
+            ]
         same = [seen for seen in grounds if self._same(seen.name, name)]
         denials = [denial for denial in self.findings.denied if self._denies(denial, concluded)]
         # "Otherwise clear" does not outweigh an opacity, but "no effusion" outweighs one as grounds for an effusion.
@@ -56,19 +58,27 @@ class Comparison:
 
     def _needs_no_grounds(self, concluded: Claim) -> bool:
         """Whether it is a device or operation that the referral told of, or a reading of what the findings show."""
-        if concluded.importance == Importance.INCIDENTAL and "surgical changes" in self.lexicon.labels_of(concluded.name):
+        if concluded.importance == Importance.INCIDENTAL and "surgical changes" in self.lexicon.labels_of(
+            concluded.name
+        ):
             return True
         signs = (other for other in self.impression.affirmed if concluded.name in other.suggests)
         return any(self._leads_to(seen.name, sign.name) for sign in signs for seen in self.findings.affirmed)
 
-    def _compare(self, concluded: Claim, same: list[Claim], grounds: list[Claim], described: bool) -> Discrepancy | Agreement:
+    def _compare(
+        self, concluded: Claim, same: list[Claim], grounds: list[Claim], described: bool
+    ) -> Discrepancy | Agreement:
         """Narrow the grounds to the conclusion's side, then to its place, and compare what is left."""
         agreed = []
         named = [seen for seen in same if seen.name == concluded.name] or same
-        if concluded.sides and (sided := [seen for seen in named if seen.sides] or [seen for seen in grounds if seen.sides]):
+        if concluded.sides and (
+            sided := [seen for seen in named if seen.sides] or [seen for seen in grounds if seen.sides]
+        ):
             akin = [seen for seen in grounds if self._akin(seen.name, concluded.name)] if same else grounds
             twins = [other for other in self.impression.affirmed if other.name == concluded.name]
-            swapped = _sides(sided).isdisjoint(_sides(twins)) and concluded.sides.isdisjoint(_sides(akin) if sided[0] not in named else ())
+            swapped = _sides(sided).isdisjoint(_sides(twins)) and concluded.sides.isdisjoint(
+                _sides(akin) if sided[0] not in named else ()
+            )
             widened = not concluded.sides <= _sides(grounds) and all(seen.sides for seen in named or grounds)
             if (swapped or widened) and not (described and not same):
                 return _side_flag(concluded.name, sided, [concluded])
@@ -117,14 +127,26 @@ class Comparison:
             return
         if carriers := self._carriers(seen):
             akin = [each for each in self.impression.affirmed if self._akin(name, each.name)]
-            if seen.importance >= Importance.ACUTE and all(each.sides for each in akin) and not seen.sides <= _sides(akin):
+            if (
+                seen.importance >= Importance.ACUTE
+                and all(each.sides for each in akin)
+                and not seen.sides <= _sides(akin)
+            ):
                 yield _side_flag(name, [seen], carriers)
             elif Placement.MISPLACED in seen.placements and not self._warns(carriers):
-                yield _flag(Kind.POSITION, name, "is misplaced in the findings, but not in the impression", [seen], carriers)
+                yield _flag(
+                    Kind.POSITION, name, "is misplaced in the findings, but not in the impression", [seen], carriers
+                )
         elif not (self._is_answered(seen) or (not reassures and self._may_stay_out(seen))):
             others = [each for each in self.impression.affirmed if each.name == name]
-            twins = [each for each in self.findings.affirmed if each.name == name and each.importance >= seen.importance]
-            if others and all(each.sides and not shares_side(each, seen) for each in others) and not any(each.settled for each in others):
+            twins = [
+                each for each in self.findings.affirmed if each.name == name and each.importance >= seen.importance
+            ]
+            if (
+                others
+                and all(each.sides and not shares_side(each, seen) for each in others)
+                and not any(each.settled for each in others)
+            ):
                 yield _side_flag(name, twins, others)
             else:
                 message = f"{name.capitalize()} is in the findings, but not in the impression."
@@ -143,13 +165,19 @@ class Comparison:
         ]
 
     def _warns(self, carriers: Sequence[Claim]) -> bool:
-        return any(each.advised or each.placements - {Placement.SATISFACTORY} for each in carriers) or self.wording.advises
+        return (
+            any(each.advised or each.placements - {Placement.SATISFACTORY} for each in carriers) or self.wording.advises
+        )
 
     def _is_answered(self, seen: Claim) -> bool:
-        """Whether the impression draws a conclusion from a finding, gives its sign, or chooses another reading of it."""
+        """Whether the impression draws a conclusion from a finding, gives its sign, or reads it another way."""
         signs = [other.name for other in self.findings.affirmed if seen.name in other.suggests]
         readings = [*seen.suggests, *signs, *(seen.beside if seen.status == Status.UNCERTAIN else ())]
-        near = (each for each in self.impression.affirmed if shares_side(seen, each) and not self._same(seen.name, each.name))
+        near = (
+            each
+            for each in self.impression.affirmed
+            if shares_side(seen, each) and not self._same(seen.name, each.name)
+        )
         return any(
             (self._leads_to(seen.name, each.name) and shares_place(seen, each))
             or any(self._akin(name, each.name) for name in readings)
@@ -162,10 +190,13 @@ class Comparison:
         entry = self.lexicon.findings[seen.name]
         if entry.device is not None:
             return Placement.MISPLACED not in seen.placements or self.wording.warns_of(seen)
-        if seen.changes == {Change.STABLE} and (self.impression.reports_no_change or seen.importance < Importance.ACUTE):
+        if seen.changes == {Change.STABLE} and (
+            self.impression.reports_no_change or seen.importance < Importance.ACUTE
+        ):
             return True
         accompanies = any(self._same(name, each.name) for name in seen.beside for each in self.impression.affirmed)
-        if seen.name in COMPANIONS and (accompanies or self.wording.touches_on(seen)):
+        followed = any(seen.name in self.lexicon.supports(each.name) for each in self.impression.affirmed)
+        if seen.name in COMPANIONS and (accompanies or followed or self.wording.touches_on(seen)):
             return True
         return seen.name in VAGUE and (self.wording.touches_on(seen) or self.wording.has_unknown_conclusion)
 
@@ -208,9 +239,13 @@ def _flag(kind: Kind, name: str, says: str, seen: Sequence[Claim], concluded: Se
     return Discrepancy(kind, name, f"{name.capitalize()} {says}.", quoted(seen), quoted(concluded))
 
 
-def _differs(kind: Kind, name: str, words: tuple[str, str], seen: Sequence[Claim], concluded: Sequence[Claim]) -> Discrepancy:
+def _differs(
+    kind: Kind, name: str, words: tuple[str, str], seen: Sequence[Claim], concluded: Sequence[Claim]
+) -> Discrepancy:
     subject = "" if any(each.name == name for each in seen) else f"{seen[0].name} is "
-    return _flag(kind, name, f"is {words[1]} in the impression, but {subject}{words[0]} in the findings", seen, concluded)
+    return _flag(
+        kind, name, f"is {words[1]} in the impression, but {subject}{words[0]} in the findings", seen, concluded
+    )
 
 
 def _side_flag(name: str, seen: Sequence[Claim], concluded: Sequence[Claim]) -> Discrepancy:

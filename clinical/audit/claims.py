@@ -19,7 +19,8 @@ _MISLEADING = re.compile(
 )
 _RECENT = re.compile(r"\b(?:acute|active|new|fresh|recent|displaced)\b", re.I)
 _QUALIFIED = re.compile(
-    r"\b(?:acute\w*|active|new|significant|other\w*|else\w*|additional|further|remain\w+|rest|apart|for|explain|age)\b", re.I
+    r"\b(?:acute\w*|active|new|significant|other\w*|else\w*|additional|further|remain\w+|rest|apart|for|explain|age)\b",
+    re.I,
 )
 _WHOLE_STUDY = re.compile(
     r"(?:an? |essentially |radiographically )*(?:normal|unremarkable|negative|nad|wnl|within normal limits)"
@@ -109,12 +110,16 @@ class Part:
         lead = re.search(r"(?:[A-Za-z]+ )?$", self.text[max(sentence.start - 16, 0) : sentence.start])
         return sentence._replace(text=f"{lead[0] if lead else ''}{self.text[sentence.start : sentence.end]}")
 
-    def _identity(self, mention: Mention, recent: bool) -> tuple[str, Status, frozenset[str], frozenset[str], bool, bool]:
+    def _identity(
+        self, mention: Mention, recent: bool
+    ) -> tuple[str, Status, frozenset[str], frozenset[str], bool, bool]:
         lexicon = self.annotator.lexicon
         places = [place for place in mention.places if place in PLACES]
         places = [place for place in places if place in LOBES] or places
         is_device = mention.name in lexicon.findings and lexicon.findings[mention.name].device is not None
-        settled = mention.is_positive and not is_device and not mention.importance and bool(lexicon.importance(mention.name))
+        settled = (
+            mention.is_positive and not is_device and not mention.importance and bool(lexicon.importance(mention.name))
+        )
         narrow = not mention.is_positive and (recent or bool(mention.modifiers)) and mention.change != Change.RESOLVED
         sides = sides_of(filter(None, [mention.side])) or sides_of(mention.locations)
         return mention.name, mention.status, sides, frozenset(() if is_device else places[:3]), settled, narrow
@@ -138,7 +143,8 @@ class Part:
         return [
             sentence.text
             for sentence in self.sentences
-            if any(map(self._is_general, sentence.mentions)) and not re.search(r"\b(?:other|else|addit)", sentence.text, re.I)
+            if any(map(self._is_general, sentence.mentions))
+            and not re.search(r"\b(?:other|else|addit)", sentence.text, re.I)
         ][:_MOST_QUOTED]
 
     @cached_property

@@ -81,7 +81,9 @@ def _severity(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
     if not (before and after):
         return None
     agrees = not {STEPS[degree] for degree in before}.isdisjoint(STEPS[degree] for degree in after)
-    return Verdict(Kind.SEVERITY, agrees, *(" to ".join(sorted(each, key=list(STEPS).index)) for each in (before, after)))
+    return Verdict(
+        Kind.SEVERITY, agrees, *(" to ".join(sorted(each, key=list(STEPS).index)) for each in (before, after))
+    )
 
 
 def _kind(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
@@ -109,7 +111,10 @@ def _change(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
     if not (changes and concluded.changes):
         return None
     agrees = bool(changes & concluded.changes or (changes & _GROWING and concluded.changes & _GROWING))
-    words = (" and ".join(_CHANGE_WORDS.get(change, change) for change in sorted(each)) for each in (changes, concluded.changes))
+    words = (
+        " and ".join(_CHANGE_WORDS.get(change, change) for change in sorted(each))
+        for each in (changes, concluded.changes)
+    )
     return Verdict(Kind.CHANGE, agrees, *words)
 
 
@@ -124,7 +129,9 @@ def _position(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
     good, bad = Placement.SATISFACTORY, Placement.MISPLACED
     if concluded.placements == {good} and bad in placements and (good not in placements or not concluded.landmarks):
         return Verdict(Kind.POSITION, False, "misplaced", "well placed")
-    return Verdict(Kind.POSITION, not (concluded.placements == {bad} and placements == {good}), "well placed", "misplaced")
+    return Verdict(
+        Kind.POSITION, not (concluded.placements == {bad} and placements == {good}), "well placed", "misplaced"
+    )
 
 
 def _where(landmarks: Iterable[str]) -> str:

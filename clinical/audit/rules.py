@@ -17,6 +17,7 @@ STEPS: dict[str, int] = _RULES["steps"]
 APART, ALIKE, OPPOSITES = _pairs("apart"), _pairs("alike"), _pairs("opposites")
 PLACES = frozenset(place for place, _ in APART)
 LOBES, COMPANIONS, VAGUE = (frozenset(_RULES[name]) for name in ("lobes", "companions", "vague"))
+BYSTANDERS = frozenset(_RULES["bystanders"])
 ONLY_SUGGESTS: dict[str, list[str]] = _RULES["only_suggests"]
 
 

@@ -40,7 +40,12 @@ only_suggests:
 companions: [atelectasis, volume loss, subcutaneous emphysema, tracheal deviation, mediastinal shift]
 # These only describe, so a diagnosis that the lexicon lacks may stand for them.
 vague: [lung opacity, density, lucency, hyperlucency, air fluid level, interstitial markings, calcification,
-  aortic calcification, enlarged cardiomediastinum, costophrenic blunting, vascular prominence, volume loss]
+  aortic calcification, enlarged cardiomediastinum, costophrenic blunting, vascular prominence, volume loss, foreign body]
+
+# Disease nearby moves, hides or spares these. A sentence about one that was not understood is listed as unchecked, and
+# flagged only where the impression states nothing significant.
+bystanders: [heart, trachea, hilum, mediastinum, lung, lung volumes, diaphragm, costophrenic angle, pulmonary vasculature,
+  upper lobe, lower lobe, upper zone, apex, base]
 
 # Regular expressions for the signs of a diagnosis that are described and not named. A sentence needs all of one list.
 signs:

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import NamedTuple
 
 from cxr_report.clinical.annotator import Role, Sentence
@@ -13,15 +13,23 @@ from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.audit.claims import Claim, Part
 from cxr_report.clinical.audit.details import in_words, is_among, side_name
 from cxr_report.clinical.audit.results import Discrepancy, Kind
-from cxr_report.clinical.audit.rules import is_sign_of
+from cxr_report.clinical.audit.rules import BYSTANDERS, is_sign_of
 from cxr_report.clinical.facts import sides_of
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind as WordKind
 from cxr_report.clinical.schema import Importance
 
-_NAMING = {WordKind.UNKNOWN, WordKind.ABNORMAL, WordKind.STRUCTURE, WordKind.DEVICE, WordKind.MISPLACED, WordKind.INCIDENTAL}
+_NAMING = {
+    WordKind.UNKNOWN,
+    WordKind.ABNORMAL,
+    WordKind.STRUCTURE,
+    WordKind.DEVICE,
+    WordKind.MISPLACED,
+    WordKind.INCIDENTAL,
+}
 _HEADING = {WordKind.STRUCTURE, WordKind.TECHNIQUE, WordKind.GLUE}
-_CALM = {WordKind.NORMAL, WordKind.STABLE, WordKind.INCIDENTAL, WordKind.LIMITATION, WordKind.COMMUNICATION, WordKind.DEVICE}
+_CALM = {WordKind.NORMAL, WordKind.STABLE, WordKind.LIMITATION, WordKind.COMMUNICATION}
+_FAMILIAR = {WordKind.INCIDENTAL, WordKind.DEVICE, WordKind.TECHNIQUE}
 _STATING = (Role.FINDING, Role.NOT_UNDERSTOOD, Role.INCIDENTAL)
 _TOO_COMMON = frozenset({"lung", "lungs", "chest", "pulmo", "thora", "acute", "lobe", "abnor", "disea"})
 _LIMIT = re.compile(r"(?:than|under|over|least|by|within|to|[<>≤≥]) ?(?:about |approximately )?$", re.I)
@@ -66,7 +74,9 @@ class Wording:
         sides = self._signs_of(concluded.name)
         if any(not (side and concluded.sides) or side & concluded.sides for side in sides):
             return True
-        return _is_named(concluded, self._seen_stems) and all(seen.name != concluded.name for seen in self.findings.denied)
+        return _is_named(concluded, self._seen_stems) and all(
+            seen.name != concluded.name for seen in self.findings.denied
+        )
 
     def _find_signs(self, diagnosis: str) -> set[frozenset[str]]:
         stating = (line for line in self._seen if line.sentence.importance)
@@ -89,7 +99,9 @@ class Wording:
     @cached_property
     def _landmarks(self) -> set[str]:
         lexicon = self.impression.annotator.lexicon
-        return {name for line in self._concluded for *_, name in lexicon.landmarks.find(lexicon.words(line.sentence.text))}
+        return {
+            name for line in self._concluded for *_, name in lexicon.landmarks.find(lexicon.words(line.sentence.text))
+        }
 
     def touches_on(self, seen: Claim) -> bool:
         """Whether the impression takes up something from each sentence that mentions a finding."""
@@ -109,7 +121,7 @@ class Wording:
         yield from self._other_sizes()
         reassurances = tuple(self.impression.reassurances)
         for line in self._uncarried:
-            if reassurances or (line.alarming and not self._may_be_summed_up(line)):
+            if reassurances or (line.alarming and not self._may_be_summed_up(line)) or self._is_calm:
                 message = "A sentence of the findings was not understood, and the impression does not repeat it."
                 yield Discrepancy(Kind.NOT_UNDERSTOOD, "", message, (line.sentence.text,), reassurances)
         if not any(line.sentence.importance for line in self._seen):
@@ -117,10 +129,16 @@ class Wording:
                 message = "A sentence of the impression was not understood, and the findings have nothing abnormal."
                 yield Discrepancy(Kind.NOT_UNDERSTOOD, "", message, (), (line.sentence.text,))
 
+    @cached_property
+    def _is_calm(self) -> bool:
+        """Whether nothing in the impression would make its reader go back to the findings."""
+        return all(sentence.importance < Importance.SIGNIFICANT for sentence in self.impression.sentences)
+
     def _may_be_summed_up(self, line: Line) -> bool:
         """Whether the impression states a part of a sentence, what it adds to, or a conclusion that may cover it."""
         stated = any(mention.is_positive and mention.name in self._diagnoses for mention in line.sentence.mentions)
-        return stated or line.sentence.continues or self.has_unknown_conclusion or bool(line.stems & self._concluded_stems)
+        touched = not line.unread.isdisjoint(self._concluded_stems)
+        return stated or touched or line.sentence.continues or self.has_unknown_conclusion
 
     def _opposite_sides(self) -> Iterator[Discrepancy]:
         """Whatever a word names, it is not only on one side in the findings and only on the other in the impression."""
@@ -134,7 +152,9 @@ class Wording:
             shared = sorted(line.stems & where.keys()) or sorted({""} & where.keys())
             sides = {side for stem in shared for side in where[stem]}
             if line.sides and sides and sides.isdisjoint(line.sides):
-                message = f"The findings name the {side_name(sides)} side, and the impression the {side_name(line.sides)}."
+                message = (
+                    f"The findings name the {side_name(sides)} side, and the impression the {side_name(line.sides)}."
+                )
                 yield Discrepancy(Kind.SIDE, "", message, (first[shared[0]],), (line.sentence.text,))
 
     def _other_sizes(self) -> Iterator[Discrepancy]:
@@ -157,16 +177,25 @@ def _lines(part: Part) -> Iterator[Line]:
             sides = sides_of(place for term in terms for place in term.locations)
             # "Thoracic spine." only heads what follows.
             if sides or any(word.kind not in _HEADING or word.has(Cue.VERB, Cue.PREPOSITION) for word in words):
-                yield Line(sentence, _stems_in(word.text for word in naming), unread, sides, _is_alarming(sentence, words))
+                yield Line(
+                    sentence, _stems_in(word.text for word in naming), unread, sides, _is_alarming(sentence, words)
+                )
 
 
 def _is_alarming(sentence: Sentence, words: Sequence[Word]) -> bool:
     stated = list(takewhile(lambda word: not word.has(Cue.NEGATION), words))
-    unread = {word.kind for word in stated if word.text in sentence.unread}
-    if WordKind.MISPLACED in unread:
+    unread = [word for word in stated if word.text in sentence.unread]
+    if any(word.kind == WordKind.MISPLACED for word in unread):
         return True
-    calm = any(word.kind in _CALM or word.has(Cue.PERSISTENCE, Cue.ABSENCE) for word in words)
-    return not calm and not unread.isdisjoint((WordKind.ABNORMAL, WordKind.UNKNOWN))
+    named = dropwhile(lambda word: word.kind in (WordKind.GLUE, WordKind.OBSERVED, WordKind.SIDE), stated)
+    subject = list(takewhile(lambda word: not word.has(Cue.VERB, Cue.PREPOSITION, Cue.COLON), named))
+    if not subject or any(word.has(Cue.NORMAL, Cue.ABSENCE) or word.kind in _CALM for word in words):
+        return False
+    if subject[0].term and not BYSTANDERS.isdisjoint(subject[0].term.anatomy + subject[0].term.locations):
+        return False
+    strange = {word.kind for word in unread}
+    familiar = any(word.kind in _FAMILIAR for word in subject) or any(word.has(Cue.PERSISTENCE) for word in words)
+    return WordKind.ABNORMAL in strange or (WordKind.UNKNOWN in strange and not familiar)
 
 
 def _is_named(claim: Claim, stems: frozenset[str]) -> bool:

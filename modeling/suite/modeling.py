@@ -13,8 +13,7 @@ from transformers.utils import ModelOutput
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import split_sections
-from cxr_report.clinical.sections.headings import find_headings
+from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.common.generation import generation_options
 from cxr_report.modeling.common.hub import Origin, hub_options
@@ -176,7 +175,5 @@ def _untrained(part: str, suite: str) -> PartModel:
 
 
 def _findings_and_impression(report: str) -> Sequence[str]:
-    if not any(heading.section in ("findings", "impression") for heading in find_headings(report)):
-        return report, ""
-    sections = split_sections(report)
-    return sections["findings"] or sections["impression"], sections["impression"] if sections["findings"] else ""
+    read = read_report(report)
+    return (read.findings, read.impression) if read.findings else (read.impression, "")

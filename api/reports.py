@@ -1,0 +1,93 @@
+"""`cxr_report.annotate`: a report read as the commands and the apps read it."""
+
+import re
+from bisect import bisect_left, bisect_right
+from dataclasses import replace
+from pathlib import Path
+
+from cxr_report.clinical.annotator import Annotation, Annotator, default_annotator
+from cxr_report.clinical.lexicon import Lexicon
+from cxr_report.clinical.sections import read_report
+
+_WORD = re.compile(r"\\[nrt]|[^\W_]+")
+_MOST_MARKUP_WORDS = 12
+
+
+def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
+    """Read the mentions, triples and labels in a report's findings and impression. Offsets are into `text`.
+
+    >>> annotate("HISTORY: Effusion?<br>FINDINGS: No pneumothorax.").labels["pneumothorax"].value
+    'absent'
+
+    Args:
+        lexicon: A lexicon file of your own, instead of the bundled one.
+
+    Raises:
+        InputError: It is not text, is too long, or is not in English.
+    """
+    annotator = default_annotator() if lexicon is None else Annotator(Lexicon(lexicon))
+    read = read_report(text, annotator.lexicon).reported
+    annotation = annotator(read)
+    return annotation if read == text else _Alignment(read, text, annotation).moved()
+
+
+class _Alignment:
+    """Where each word of an annotated text stands in the text that was given, with its headings and markup."""
+
+    def __init__(self, read: str, given: str, annotation: Annotation) -> None:
+        self._read, self._given, self._annotation = read, given, annotation
+        self._words, self._originals = list(_WORD.finditer(read)), list(_WORD.finditer(given))
+        self._starts, self._ends = [word.start() for word in self._words], [word.end() for word in self._words]
+        self._origins: list[int] = [0] * len(self._words)
+        self._places: dict[str, list[int]] = {}
+        for index, word in enumerate(self._originals):
+            self._places.setdefault(word[0], []).append(index)
+        cursor = 0
+        for sentence in annotation.sentences:
+            cursor = self._align(self._within(sentence.start, sentence.end), cursor)
+
+    def moved(self) -> Annotation:
+        sentences = []
+        for sentence in self._annotation.sentences:
+            start, end = self._span(sentence.start, sentence.end)
+            mentions = tuple(mention._replace(span=self._span(*mention.span)) for mention in sentence.mentions)
+            sentences.append(sentence._replace(start=start, end=end, mentions=mentions))
+        entities = (type(each)(*self._span(each.start, each.end), *each[2:]) for each in self._annotation.entities)
+        return replace(self._annotation, sentences=tuple(sentences), entities=tuple(entities))
+
+    def _within(self, start: int, end: int) -> range:
+        return range(bisect_right(self._ends, start), bisect_left(self._starts, end))
+
+    def _align(self, sentence: range, cursor: int) -> int:
+        """Place a sentence where most of its words follow one another, preferring the next such place."""
+        places = self._places.get(self._words[sentence[0]][0], []) if sentence else []
+        later = bisect_left(places, cursor)
+        best: tuple[int, list[int]] = (len(self._originals) + len(sentence), [cursor] * len(sentence))
+        for start in [*places[later : later + _MOST_MARKUP_WORDS], *places[:_MOST_MARKUP_WORDS], cursor]:
+            best = min(best, self._follow(sentence, start), key=lambda each: each[0])
+            if not best[0]:
+                break
+        self._origins[sentence.start : sentence.stop] = best[1]
+        return best[1][-1] + 1 if sentence else cursor
+
+    def _follow(self, sentence: range, at: int) -> tuple[int, list[int]]:
+        """The place of each word from `at` on, and a cost for the words skipped or not found."""
+        cost, origins = 0, []
+        for index in sentence:
+            ahead = [word[0] for word in self._originals[at : at + _MOST_MARKUP_WORDS]]
+            found = self._words[index][0] in ahead
+            skipped = ahead.index(self._words[index][0]) if found else 0
+            cost += skipped if found else _MOST_MARKUP_WORDS
+            origins.append(min(at + skipped, len(self._originals) - 1))
+            at += skipped + found
+        return cost, origins
+
+    def _span(self, start: int, end: int) -> tuple[int, int]:
+        if not (words := self._within(start, end)):
+            return 0, 0
+        first, last = (self._originals[self._origins[index]] for index in (words[0], words[-1]))
+        before, after = self._read[start : self._starts[words[0]]], self._read[self._ends[words[-1]] : end]
+        return (
+            first.start() - len(before) * self._given.endswith(before, 0, first.start()),
+            last.end() + len(after) * self._given.startswith(after, last.end()),
+        )
