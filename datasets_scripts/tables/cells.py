@@ -58,7 +58,7 @@ def is_code(cell: str) -> bool:
 
 def is_prose(cell: str) -> bool:
     """Whether a cell looks like part of a report rather than an id."""
-    return len(re.findall(r"(?:^|\s)[^\W\d_]{2}", cell)) > 1 or cell.endswith((".", ":"))
+    return len(re.findall(r"(?:^|\s)[^\W\d_]{2}", cell)) > 1 or cell.endswith((".", ":")) or ": " in cell
 
 
 def shape(cell: str) -> str:

@@ -109,8 +109,9 @@ def _rejoined(lines: Iterable[tuple[Layout, Line]]) -> Iterator[tuple[Layout, Li
     """A row that a line break has split is one bad row: its first part lacks text, and the rest has text for an id."""
     held: tuple[Layout, Line] | None = None
     usual = ""  # The last id, which shows what an id looks like.
+    shapes: set[str] = set()
     for layout, line in lines:
-        if held and held[0] == layout and _is_fragment(line, held[1], usual, layout):
+        if held and held[0] == layout and _is_fragment(line, held[1], usual, shapes, layout):
             if _can_run_on(held[1], layout):
                 held = layout, held[1]._replace(last=line.number)
                 continue
@@ -118,6 +119,8 @@ def _rejoined(lines: Iterable[tuple[Layout, Line]]) -> Iterator[tuple[Layout, Li
         if held:
             yield held
         held, usual = (layout, line), _from_id(line, layout)[0] or usual
+        if is_code(usual):
+            shapes.add(shape(usual))
     if held:
         yield held
 
@@ -132,18 +135,18 @@ def _from_id(line: Line, layout: Layout) -> list[str]:
 
 
 def _can_run_on(line: Line, layout: Layout) -> bool:
-    ends_in_text = len(line.cells) != len(layout.headers) or role_of(layout.headers[-1]) in TEXTS
-    return bool(line.problem or line.last) or (ends_in_text and not line.ends_quoted)
+    has_text = len(line.cells) != len(layout.headers) or not layout.kinds.isdisjoint(TEXTS)
+    return bool(line.problem or line.last) or (has_text and not line.ends_quoted)
 
 
-def _is_fragment(line: Line, before: Line, usual: str, layout: Layout) -> bool:
+def _is_fragment(line: Line, before: Line, usual: str, shapes: set[str], layout: Layout) -> bool:
     """Some programs leave out a row's last cells if they are empty, so a short row alone proves nothing."""
     width, (own, following) = len(layout.headers), _from_id(line, layout)
     if line.problem:
         return False
     coded = is_code(usual) or not usual
     if before.last and is_code(usual):  # Within text that is known to run on, only a row like the others ends it.
-        return shape(own) != shape(usual) or (len(line.cells) == 1 < width)
+        return shape(own) not in shapes or len(line.cells) == 1 < width
     undigited = coded and not any(map(str.isdigit, own))
     if len(line.cells) >= width and not 0 < len(before.cells) < width:
         clause = undigited and own[:1].isupper() and following[:1].islower() and is_prose(following)  # "However, a"
