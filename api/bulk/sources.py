@@ -58,6 +58,8 @@ def folder_source(folder: Path) -> Source:
 
     studies: list[Study | BadStudy] = []
     for found in dicom_studies(folder.absolute()):
+        if found.error and found.paths[0].parent.suffix == ".partial":
+            continue  # The journal of an output in this folder has empty files.
         columns = {"study_uid": found.study_uid, "accession_number": found.accession_number}
         images = tuple(map(str, found.paths))
         study = Study(found.id, images=images, views=("",) * len(images), columns=columns)

@@ -147,6 +147,8 @@ def _is_fragment(line: Line, before: Line, usual: str, shapes: set[str], layout:
     coded = is_code(usual) or not usual
     if before.last and is_code(usual):  # Within text that is known to run on, only a row like the others ends it.
         return shape(own) not in shapes or len(line.cells) == 1 < width
+    if before.cells and is_code(before.cells[0]) and _id_index(layout) and is_prose(line.cells[0]):
+        return _can_run_on(before, layout)
     undigited = coded and not any(map(str.isdigit, own))
     if len(line.cells) >= width and not 0 < len(before.cells) < width:
         clause = undigited and own[:1].isupper() and following[:1].islower() and is_prose(following)  # "However, a"

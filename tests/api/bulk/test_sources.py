@@ -20,6 +20,8 @@ def test_a_folder_is_grouped_by_study_and_names_no_patient(tmp_path, capsys):
         film.StudyInstanceUID, film.AccessionNumber = uid, accession
         film.save_as(folder / name)
     (folder / "empty.dcm").touch()
+    (folder / "out.csv.partial").mkdir()
+    (folder / "out.csv.partial" / "lock").touch()
 
     def count(studies):
         return [{"films": len(study.images)} for study in studies]
