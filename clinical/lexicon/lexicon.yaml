@@ -7,7 +7,9 @@ format_version: 2
 
 spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemopneumothorax: hemopneumothorax,
   haemodialysis: hemodialysis, oesophageal: esophageal, tumour: tumor, osseus: osseous, visualised: visualized,
-  demineralisation: demineralization, favoured: favored, favour: favor, calibre: caliber, tunnelled: tunneled}
+  demineralisation: demineralization, favoured: favored, favour: favor, calibre: caliber, tunnelled: tunneled,
+  nl: normal, nml: normal, clr: clear, effn: effusion, eff: effusion, pulm: pulmonary, atx: atelectasis, dz: disease,
+  abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses}
 
@@ -57,7 +59,7 @@ findings:
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
   pulmonary contusion: {importance: acute, say: a pulmonary contusion, not_at: [soft tissue, limb, head, abdomen],
-    synonyms: [contusion, (pulmonary|lung) laceration, pulmonary|alveolar hemorrhage|haemorrhage]}
+    synonyms: [contusion, (pulmonary|lung) laceration, pulmonary|alveolar hemorrhage]}
   lung abscess: {importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
   ards: {importance: acute, located: false, say: ARDS, synonyms: [(acute|adult) respiratory distress syndrome],
     supports: [edema, lung opacity]}
@@ -303,7 +305,7 @@ findings:
   aortic injury: {importance: critical, located: false, implied: [aorta], say: an aortic injury,
     synonyms: [aortic dissection|rupture|transection|tear, dissection, acute aortic syndrome]}
   mediastinal hematoma: {importance: critical, located: false, say: a mediastinal hematoma, supports: [aortic injury],
-    synonyms: [mediastinal haematoma|hemorrhage|haemorrhage]}
+    synonyms: [mediastinal hemorrhage]}
   pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism|infarct|infarction]}
   pneumopericardium: {importance: critical, located: false}
   diaphragmatic injury: {importance: critical, say: a diaphragmatic injury, synonyms: [diaphragmatic rupture|tear]}
@@ -414,7 +416,8 @@ findings:
     labels: [support devices]
     say: a support device
     synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or tubes,
-      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, shunt, balloon pump,
+      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain, cannula,
+      shunt, balloon pump,
       prosthesis, prosthetic, implant, implantable]
     not_at: [breast]
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
@@ -425,7 +428,7 @@ findings:
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
-      cvc,
+      cvc, (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
       port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
     importance: incidental
@@ -440,7 +443,7 @@ findings:
       distance: [20, 70]}
     labels: [support devices]
     say: an endotracheal tube
-    synonyms: [et tube, ett, endotracheal, intubated, extubated, extubation]
+    synonyms: [et|orotracheal|breathing tube, ett, endotracheal, intubated, extubated, extubation]
   tracheostomy tube:
     importance: notable
     device: {belongs_in: [trachea, above the carina], misplaced_in: [carina, bronchus, esophagus], distance: [20, 90]}
@@ -454,7 +457,7 @@ findings:
     labels: [support devices]
     say: an enteric tube
     synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube,
-      ngt]
+      ngt, ogt, gastric|nasogastric probe, ryle|ryles tube]
   chest tube:
     importance: notable
     device: {belongs_in: [pleural space, apex or base], misplaced_in: [chest wall, below the diaphragm]}
@@ -720,7 +723,7 @@ compounds:
   upper and|or lower lobe: [upper lobe, lower lobe]
   middle and|or lower lobe: [middle lobe, lower lobe]
   mid and|or|to lower lung|zone: [mid zone, base]
-  cardiomediastinal|cardiomediastinum (silhouette|contour): [heart, mediastinum]
+  cardiomediastinal|cardiomediastinum|cardiothymic (silhouette|contour): [heart, mediastinum]
   cardio mediastinal (silhouette|contour): [heart, mediastinum]
   hydropneumothorax|hemopneumothorax: [pleural effusion, pneumothorax]
   pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
@@ -863,20 +866,20 @@ cues:
     (with) no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
-  normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
+  normal: [normal, low normal, not remarkable, normal|equal (in) density, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal, negative, nonenlarged, non enlarged]
   # Ends the reach of every cue.
   stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),
     apart|aside from, other than, besides,
-    otherwise, despite, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
+    otherwise, despite, so, therefore, hence, thus, save for, barring, notwithstanding, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
     placement|insertion of, background of, there, which, causing, resulting in, leaving]
   # Opens a remark about a part of a device, whose place is not the device's own.
   aside: [tip, terminate, terminating, ending, ends, side port|hole]
-  with: [with]
+  with: [with, w /]
   comma: [","]
   break: ["•"]
   colon: [":"]
-  and: [and, "&", /, as well as, plus]
+  and: [and, "&", /, as well as, plus, as is|are]
   or: [or, nor, and/or]
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
@@ -899,6 +902,7 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   excluded from, that|think|believe there, monitoring|external device, "? yes",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
+  "size|shape|position|contour|outline (,) and density", breast prostheses,
   respiratory|renal|hardware failure, than normal, nipple|breast|vascular|summation|companion shadow,
   gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, breast implant|prosthesis, oxygen tubing,
   not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,

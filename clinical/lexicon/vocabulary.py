@@ -52,6 +52,7 @@ class Kind(StrEnum):
 
 class WordSets(NamedTuple):
     headings: frozenset[str]
+    weak: frozenset[str]
     pronouns: frozenset[str]
     exclusion: frozenset[str]
     inability: frozenset[str]

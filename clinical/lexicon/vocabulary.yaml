@@ -12,71 +12,91 @@ kinds:
       rest also too well overall again yet still currently presently today now here which where when so thus therefore
       however but although though while within throughout over along across about around near between under beneath
       below above behind upon into onto per via than such including include includes included regarding respect
-      specifically particularly especially namely additionally addition furthermore moreover besides apart aside
-      grossly essentially basically generally relatively very more most radiographically radiologically clinically
+      specifically particularly especially namely additionally addition furthermore moreover besides apart aside grossly
+      essentially basically generally relatively very more most radiographically radiologically clinically
       roentgenographically entirely completely fully totally perfectly equally similarly likewise respectively
       definitely definitively clearly convincingly readily reliably appreciably significantly substantially obviously
       evidently apparently largely everywhere elsewhere anywhere approximately approx roughly i we my our yes please
-      made given allowing considering accounting expected usual thought felt believed considered deemed judged
-      remain remains remained continue continues maintain maintains keep keeps stay stays age patient patients
-      pt habitus adult child infant time point extent far possible degree terms regard regards incidental incidentally
-      become becomes became residual residuals result note e g eg ie etc some known assessed evaluated examined imaged depicted covered visualized visualised
-      radiographic radiologic radiological roentgenographic conventional plain current due only indeed
-    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of,
-      range, "(x) xxxx", in keeping]
+      made given allowing considering accounting expected usual thought felt believed considered deemed judged remain
+      remains remained continue continues maintain maintains keep keeps stay stays age patient patients pt habitus adult
+      child infant time point extent far possible degree terms regard regards incidental incidentally become becomes
+      became residual residuals result note e g eg ie etc some known assessed evaluated examined imaged depicted covered
+      visualized visualised radiographic radiologic radiological roentgenographic conventional plain current due only
+      indeed two three four five many they them itself themselves whole entire already exactly even evenly during
+      against according alongside beside then hence just quite really reasonably certainly presumably consistently
+      constantly globally broadly virtually practically simply merely evaluable assessable examinable evaluation
+      evaluate assess judge judging regarded accordingly commensurate corresponding corresponds correspond account
+      accounts explain kept held returned return returns taking standpoint perspective context nature character
+      respective various different used use using case hereby herein whose what us me
+    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
+      in keeping, as is|are, in line with]
   # Says that something was seen.
   observed:
     words: >
       seen noted identified demonstrated observed detected found visible evident apparent appreciated shown present
-      appreciable discernible discerned detectable identifiable demonstrable recognized recognised recognizable
-      revealed documented encountered delineated displayed appear appears appeared appearing seem seems look looks show
-      shows showed showing demonstrate demonstrates demonstrating reveal reveals display displays exhibit exhibits
-      see identify detect find presents contain contains
+      appreciable discernible discerned detectable identifiable demonstrable recognized recognised recognizable revealed
+      documented encountered delineated displayed appear appears appeared appearing seem seems look looks show shows
+      showed showing demonstrate demonstrates demonstrating reveal reveals display displays exhibit exhibits see
+      identify detect find presents contain contains recognisable visualizable perceptible emerged emerge depict depicts
+      disclose disclosed discloses confirm confirms confirmed verified noticed noticeable ascertained established
+      evidenced highlighted objectified affect affects involve involves involving exist exists occupy faintly
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
-      evidence sign signs feature features finding findings suggestion area areas focus foci
-      cause etiology aetiology explanation source stigmata manifestation manifestations correlate presence change changes image images sequela sequelae suspicion
-      type kind form amount anything
+      evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
+      explanation source stigmata manifestation manifestations correlate presence change changes image images sequela
+      sequelae suspicion type kind form amount anything picture formation proof
     phrases: [indication|indications of]
   structure:
     words: >
-      structure region portion part aspect segment segmental lobar field zone space side level border margin
-      angle recess dome cupola leaflet tissue wall cage framework envelope skeleton anatomy organ system tree root
-      thorax thoracic intrathoracic hemithorax hemithoraces pulmonary cardiopulmonary cardiovascular cardiothoracic
+      structure region portion part aspect segment segmental lobar field zone space side level border margin angle
+      recess dome cupola leaflet tissue wall cage framework envelope skeleton anatomy organ system tree root thorax
+      thoracic intrathoracic hemithorax hemithoraces pulmonary cardiopulmonary cardiovascular cardiothoracic
       cardiomediastinal parenchyma parenchymal pleuroparenchymal pleuropulmonary pleuro broncho bronchovascular
       bronchopulmonary peribronchovascular peribronchial vessel vasculature vascularity vascular vein venous artery
-      arterial great circulation airway airways airspace alveolar bronchus bronchi bronchial tracheobronchial
-      carina carinal subcarinal fissure fissural interlobar stripe interface window aortopulmonary paratracheal
-      paraspinal paravertebral paramediastinal paracardiac retrosternal retrocardiac subdiaphragmatic
-      infradiaphragmatic supradiaphragmatic supraclavicular infraclavicular subpleural extrapleural extrathoracic
-      cardiophrenic costodiaphragmatic phrenicocostal costovertebral costochondral costal intercostal phrenic sinus
-      sinuses hila hili hilus atrium atria atrial ventricle ventricular chamber valve mitral tricuspid coronary annulus
-      annular arch knob knuckle ascending descending thymus thymic esophagus oesophagus esophageal stomach gastric
-      colon spleen gallbladder pancreas biliary duct ureter bladder uterus ovary prostate appendix quadrant epigastric
-      epigastrium bony bone osseous skeletal osteoarticular cortex cortices cortical medullary trabecular girdle
-      sternoclavicular acromioclavicular glenohumeral ac manubrium glenoid acromion humeri scapulae head shaft body
-      bodies disc disk intervertebral endplate pedicle facet column thoracolumbar cervicothoracic dorsal cartilage
-      ligament tendon meniscus menisci labrum muscle musculature marrow canal cord foramen foramina skin fat orbit
-      calvarium element sacrum sacroiliac lumbosacral lobe substernal pretracheal fossa fossae skull cistern sulci brainstem cerebellum gland
-      anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal distal
-      apical basal basilar anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally
+      arterial great circulation airway airways airspace alveolar bronchus bronchi bronchial tracheobronchial carina
+      carinal subcarinal fissure fissural interlobar stripe interface window aortopulmonary paratracheal paraspinal
+      paravertebral paramediastinal paracardiac retrosternal retrocardiac subdiaphragmatic infradiaphragmatic
+      supradiaphragmatic supraclavicular infraclavicular subpleural extrapleural extrathoracic cardiophrenic
+      costodiaphragmatic phrenicocostal costovertebral costochondral costal intercostal phrenic sinus sinuses hila hili
+      hilus atrium atria atrial ventricle ventricular chamber valve mitral tricuspid coronary annulus annular arch knob
+      knuckle ascending descending thymus thymic esophagus oesophagus esophageal stomach gastric colon spleen
+      gallbladder pancreas biliary duct ureter bladder uterus ovary prostate appendix quadrant epigastric epigastrium
+      bony bone osseous skeletal osteoarticular cortex cortices cortical medullary trabecular girdle sternoclavicular
+      acromioclavicular glenohumeral ac manubrium glenoid acromion humeri scapulae head shaft body bodies disc disk
+      intervertebral endplate pedicle facet column thoracolumbar cervicothoracic dorsal cartilage ligament tendon
+      meniscus menisci labrum muscle musculature marrow canal cord foramen foramina skin fat orbit calvarium element
+      sacrum sacroiliac lumbosacral lobe substernal pretracheal fossa fossae skull cistern sulci brainstem cerebellum
+      gland anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal
+      distal apical basal basilar anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally
       posterolateral anterolateral posterolaterally anterolaterally posteromedial overlying underlying surrounding
-      adjacent regional main major superficial deep sided dependent midthoracic
-      first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth st nd rd th ii iii iv v vi vii
-      viii ix xi xii
+      adjacent regional main major superficial deep sided dependent midthoracic first second third fourth fifth sixth
+      seventh eighth ninth tenth eleventh twelfth st nd rd th ii iii iv v vi vii viii ix xi xii cardiothymic
+      cardiopleural cardiovasal pleuropericardial hilomediastinal mediastinohilar vasculo lymphatic periphery sides
+      branch branches trunk plane planes frame bronchiole bronchioles parasternal presternal prevertebral paraesophageal
+      infracarinal peritracheal paracardial subphrenic subhepatic hypochondrium midabdomen hemiabdomen abdomen ruq luq
+      colonic intestinal intestine intestines gastrointestinal viscera visceral intraperitoneal peritoneal
+      retroperitoneal mesentery mesenteric rectum iliac aorto aorticopulmonary lv la lad mammary coracoid
+      coracoclavicular tuberosity chondral osteochondral articulation articulations pharynx nasopharynx larynx
+      epiglottis subglottic femur tibia fibula patella radius ulna forearm hand finger thumb carpal metacarpal phalanx
+      scaphoid metatarsal calcaneus talus mortise acetabulum compartment capsule bursa rotator cuff cruciate collateral
+      patellar quadriceps achilles nerve thecal sac conus pituitary sella ganglia matter globe adnexa endometrium cervix
+      testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor
     phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
-      large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas,
-      gastric|stomach (air|gas) bubble, tracheal (air) column, mediastinal|paraspinal|paravertebral line,
+      large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
+      tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
-      shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation)]
+      shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
+      (pulmonary) blood flow, low|high svc|trachea|superior]
   attribute:
     words: >
-      contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern
-      marking markings distribution density attenuation translucency transradiancy transparency radiolucency aeration
-      inflation expansion ventilation alignment height heights mineralization mineralisation texture architecture
-      surface profile curvature lordosis signal echotexture echogenicity limits limit status condition
-      perfusion flow thickness depth
+      contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
+      markings distribution density attenuation translucency transradiancy transparency radiolucency aeration inflation
+      expansion ventilation alignment height heights mineralization mineralisation texture architecture surface profile
+      curvature lordosis signal echotexture echogenicity limits limit status condition perfusion flow thickness depth
+      design relationship relationships orientation axis tapering taper tapers branching arrangement symmetry proportion
+      proportions length lucidity pneumatization pneumatisation transparence detail visualization definition content
+      contents outlines
   size:
     words: size sized diameter dimension dimensions width caliber volume volumes transverse measure measures measuring
       measured measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up
@@ -92,22 +112,29 @@ kinds:
       satisfactorily adequate adequately appropriate appropriately good physiologic physiological aerated inflated
       expanded ventilated translucent transradiant nad nondilated nondistended nonobstructive nonenlarged unenlarged
       nonwidened undisplaced slender correct correctly proper properly optimal optimally acceptable healthy
-      uncomplicated anatomic anatomical solitus unobstructed
-    phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited, is|are|remains central,
-      centrally placed|located|positioned|situated, trachea|mediastinum central, central trachea|mediastinum,
-      non dilated|obstructive|distended|widened, age appropriate, as expected, of average size, expected position|location,
-      within (the) expected|physiological|physiologic (size) limits|range, angle|angles (are) acute, within limits,
-      usual position]
+      uncomplicated anatomic anatomical solitus unobstructed dry equal natural open conserved compensated slim unbroken
+      uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
+      defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
+      reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
+    phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
+      is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
+      central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
+      of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
+      angle|angles (are) acute, within limits, usual position, within the limits, within (the) norm, in order, in line,
+      (the) middle|median|central position, left sided (aortic) arch, (aortic) arch is left sided, in the middle,
+      reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
       significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable
       sizeable specific nonspecific relevant additional further associated superimposed measurable meaningful notable
-      noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary
-      few subtle faint fine little less benign senescent related early primary secondary typical
-      characteristic multifocal unilateral round rounded oval dense densely punctate coarse thin prominent one two
-      three four five partially partly somewhat mostly predominantly mainly layering exaggerated relative flowing
-      marginal bridging generalized generalised subcentimeter surgical incidental another same
+      noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary few
+      subtle faint fine little less benign senescent related early primary secondary typical characteristic multifocal
+      unilateral round rounded oval dense densely punctate coarse thin prominent one partially partly somewhat mostly
+      predominantly mainly layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter
+      surgical incidental another same sinister fresh discreet modest metallic metal rudimentary heavily thick narrow
+      treated developmental congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long
+      short temporary permanent extremely highly partial older true dedicated
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -130,20 +157,36 @@ kinds:
       lobulated cavitating necrotic malignant metastatic noncalcified miliary bulky comminuted flail nonunion loosening
       migration migrated kink kinking breakage broken dehiscence recurrence recurrent reactivation involvement invasion
       spread deposit alteration septal cuffing artifactual retained enhancement restriction gallstone polyp torsion
-      hardware object material crowding mucus plugging pneumatosis ileus dextrocardia
-    phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density, septal line,
-      step off, air trapping, tree in bud, focal|pathological|pathologic|specific|inflammatory|traumatic change,
-      post specific|traumatic, right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel]
+      hardware object material crowding mucus plugging pneumatosis ileus dextrocardia displaced cap capping fragment
+      fragments blood pus disrupted deformed deformation callus gap accentuated accentuation pronounced densification
+      hypotransparency hyperlucency elongated splaying splayed straightening compromise encroachment impairment
+      disturbance insufficiency dehiscent instability slippage residue residua scalloping notching sclerosed erosions
+      bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
+      calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
+      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity
+    phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
+      septal line, step off, air trapping, tree in bud,
+      focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
+      right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, far from, in activity,
+      than normal, outside (of) (the) normal, foreign material|object, loss of]
   # Variants and things outside the patient, which may stay out of an impression.
   incidental:
-    words: piercing jewelry jewellery necklace bra clothing braid snap
+    words: >
+      piercing jewelry jewellery necklace bra clothing braid snap dressing dressings gown buttons zipper backboard
+      collar pad pads mask sticker stickers dots underwire phleboliths phlebolith enthesophyte nipple nipples rods
+      screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
-      epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, breast implant|prosthesis|augmentation,
-      ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device, oxygen tubing,
-      age related change, senescent change, summation|superimposition (artifact|artefact|shadow), nuchal ligament,
+      epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island,
+      breast implant|prosthesis|augmentation, ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker,
+      monitoring|external device, oxygen tubing, age related change, senescent change,
+      summation|superimposition (artifact|artefact|shadow), nuchal ligament,
       old|remote|healed|chronic (post) traumatic|posttraumatic change|deformity, old|remote|healed injury|trauma,
-      (external) (cardiac) monitor lead, accessory azygos fissure|lobe, hair artifact|braid]
+      (external) (cardiac) monitor lead, accessory azygos fissure|lobe, hair artifact|braid,
+      elongation|sclerosis of the (thoracic) aorta|aortic (arch), aortic elongation, elongated (thoracic) aorta,
+      aorta is (mildly|slightly) elongated, breast prostheses, gastric band, pacing|defibrillator|defibrillation pad,
+      age appropriate|related degeneration, old|remote|healed|chronic (healed) deformity, growth plate,
+      schmorl (s) node]
   # The parts of a device, and the verbs of its course.
   device:
     words: >
@@ -153,7 +196,9 @@ kinds:
       projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
       reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
       fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
-      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing towards toward
+      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing
+      towards toward line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir
+      balloon cross crosses crossing span spans follow follows reach descends transition orotracheal vagal
     phrases: [side port|hole, dual|single chamber, status post, s/p]
   # Puts a device in the wrong place.
   misplaced:
@@ -163,26 +208,30 @@ kinds:
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding]
   technique:
     words: >
-      pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs
-      radiography film films xray cxr skiagram roentgenogram exam examination study studies imaging technique
-      technical technically portable mobile bedside supine erect upright semi semiupright semierect recumbent
-      semirecumbent sitting seated standing decubitus lordotic oblique inspiratory expiratory inspiration expiration
-      effort digital obtained performed acquired taken submitted provided reviewed received consists consist
-      interpretation review quality diagnostic exposure exposed penetration penetrated underpenetrated overpenetrated
-      underpenetration underexposed overexposed rotated rotation magnification magnified artifact artefact motion
-      subtraction energy dose routine standard emergency urgently mode ct mri scan ultrasound contrast intravenous oral
-      axial coronal sagittal multiplanar sequence reformatted reconstruction administration noncontrast unenhanced
-      shielded cassette overlap overlapping factors differences positional repeated protocol report description procedure biopsy thoracentesis bronchoscopy puncture
+      pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
+      film films xray cxr skiagram roentgenogram exam examination study studies imaging technique technical technically
+      portable mobile bedside supine erect upright semi semiupright semierect recumbent semirecumbent sitting seated
+      standing decubitus lordotic oblique inspiratory expiratory inspiration expiration effort digital obtained
+      performed acquired taken submitted provided reviewed received consists consist interpretation review quality
+      diagnostic exposure exposed penetration penetrated underpenetrated overpenetrated underpenetration underexposed
+      overexposed rotated rotation magnification magnified artifact artefact motion subtraction energy dose routine
+      standard emergency urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal
+      multiplanar sequence reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap
+      overlapping factors differences positional repeated protocol report description procedure biopsy thoracentesis
+      bronchoscopy puncture bed lat radiogram recording departmental prone inhalation exhalation coverage visit ed
+      department ward pacs archive read scout overview magnifies accentuates exaggerates posture rotational tilt tilted
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
-      lying position, follow up (chest) radiograph|film|exam|examination|study]
+      lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series]
   # Says what the film cannot show.
   limitation:
-    words: limited limiting limitation suboptimal degraded degrades obesity
+    words: limited limiting limitation suboptimal degraded degrades obesity chin obese
     phrases: [limit|limits (the) (full) evaluation|assessment|sensitivity|detail|interpretation|exam|examination|study,
       evaluation|assessment (of), (large) body habitus, excluded from, cut off,
       not (fully|completely|entirely) included|imaged, incompletely|partially imaged|included|visualized,
-      out|outside|beyond (of) the field of view, field of view]
+      out|outside|beyond (of) the field of view, field of view, chin obscures|overlies|obscuring,
+      exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
+      diagnostic value]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
@@ -205,16 +254,17 @@ kinds:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
       syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
-      productive pleuritic tenderness symptom symptoms asthma hypertension diabetes
+      productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
-      recommend recommends recommended recommendation advise advised advisable advice warranted warrant warrants
-      should needs needed need requires required require merits obtain correlation repositioning reposition advance
-      advancing advancement retract withdraw consultation consult refer
+      recommend recommends recommended recommendation advise advised advisable advice warranted warrant warrants should
+      needs needed need requires required require merits obtain correlation repositioning reposition advance advancing
+      advancement retract withdraw consultation consult refer must adv rec
     phrases: [is|are indicated, correlate clinically|with|for, clinically correlate, attention on|at|to,
       follow up in|to|after|with|until|is|ct|per|as, followup in|to|after|with|until|is|ct|per|as,
-      in|after 0 (to) (0) day|week|month|year, further evaluation|characterization|assessment|workup|imaging|investigation,
+      in|after 0 (to) (0) day|week|month|year,
+      further evaluation|characterization|assessment|workup|imaging|investigation,
       further evaluated|characterized|assessed, repeat, helpful|useful|beneficial, of benefit|value,
       to (be) checked|verified|compared|confirmed|correlated, pull back]
   # With a test or a procedure, it is advice: "consider CT".
@@ -253,7 +303,8 @@ kinds:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
       longstanding
-    phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed]
+    phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed,
+      nothing has changed]
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
@@ -273,7 +324,11 @@ sets:
     lung lungs pleura pleurae pleural space spaces heart cardiac mediastinum mediastinal cardiomediastinal hila hilum
     bones bone bony osseous skeletal skeleton structures soft tissue tissues chest wall thorax upper abdomen airways
     airway diaphragm diaphragms vessels vasculature vascular pulmonary parenchyma parenchymal pleuro lines tubes
-    devices support hardware other additional miscellaneous findings finding impression conclusion results and / & :
+    devices device support hardware drains catheters surgery technique comparison other additional miscellaneous findings finding impression conclusion results and / & :
+  # These call anatomy normal, but may as well describe a finding: "a sharp line", "a smooth mass".
+  weak: >
+    sharp sharply smooth smoothly regular regularly distinct clear free crisp symmetric symmetrical defined well
+    delineated outlined demarcated marginated delimited homogeneous uniform radiolucent translucent open equal central
   # A sentence that opens with one of these goes on about the finding before it.
   pronouns: it its this these they their which both each
   # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".

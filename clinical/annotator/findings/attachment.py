@@ -13,8 +13,9 @@ def _owner_within(segment: Segment, position: int) -> Term:
     """A word describes the finding that it leads up to, or else the one before it."""
     word = segment.terms[position]
     earlier = [term for term in segment.findings if term.start <= word.start]
-    if not earlier:
-        return segment.findings[0]
+    colon = next((term for term in segment.terms[:position] if term.is_any(Cue.COLON)), None)
+    if not earlier or (colon and earlier[-1].start < colon.start and len(earlier) < len(segment.findings)):
+        return segment.findings[len(earlier)]
     for term in segment.terms[position:]:
         if term is not word and not (term.touches and term.cues <= {Cue.PERSISTENCE}):
             break

@@ -83,6 +83,8 @@ def _refers_back(reading: Reading, previous: Reading) -> bool:
     subject = next((word for word in words if word.kind not in (Kind.GLUE, Kind.OBSERVED, Kind.COMPARISON)), words[0])
     if subject.names_finding or words[0].has(Cue.NEGATION) or words[0].text == "there":
         return False
+    if any(word.kind == Kind.NORMAL for word in words) and subject.kind not in (Kind.DEVICE, Kind.POSITION):
+        return len(words) == 1 and not previous.mentions  # "Clear", under a heading
     if subject.kind == Kind.DEVICE:  # "Tip in the SVC"
         return not any(segment.findings for segment in reading.segments[:1]) and bool(named)
     draws_conclusion = any(segment.follows(*INFERENCES) for segment in reading.segments[:2])

@@ -15,7 +15,7 @@ from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
-from cxr_report.clinical.lexicon.vocabulary import Kind
+from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import POSITIVE, Status
 
 
@@ -122,10 +122,12 @@ def _read_denial(clause: Clause, words: Sequence[Word], reading: Reading, index:
         clause.unread += _headless(clause, words, reading.segments, index)
     else:
         taken_for_granted = False
+        aside = _asides(words[head:])
         for word in words[head + 1 :]:
             taken_for_granted = word.has(Cue.DEFINITE) or (taken_for_granted and not word.has(Cue.PREPOSITION))
             is_extra = word.kind in _ALARMING and not word.names_finding
-            if (is_extra and taken_for_granted) or not (word.kind in _OF_FINDING or word.names_finding):
+            is_known = word.kind in _OF_FINDING or word.names_finding or word in aside
+            if (is_extra and taken_for_granted) or word.text in vocabulary().sets.exclusion or not is_known:
                 clause.unread.append(word)
         resolved = any(word.kind == Kind.RESOLVED for word in segment.words)
         if resolved and not segment.findings:
@@ -159,7 +161,10 @@ def _headless(clause: Clause, words: Sequence[Word], segments: Sequence[Segment]
     cues = [word for word in clause.segment.words if _is_denial(word)]
     following = segments[index + 1 : index + 2]
     if not all(word.kind in _OF_FINDING for word in content):
-        return [*cues, *content]
+        # Among known pathologies, a short unknown item is one too: "no effusion, bleb or pneumothorax".
+        listed = bool(following) and closed_by_or(segments, index + 1) and any(s.findings for s in segments[index:][:4])
+        short = len(content) <= 2 and not any(word.kind in _ATTRIBUTES for word in content)
+        return [] if listed and short and all(cue.has(Cue.NEGATION) for cue in cues) else [*cues, *content]
     if not cues:  # The next place in a list: "no opacity in the right or left lung".
         return []
     if not content:
@@ -231,12 +236,17 @@ def _read_harmless(clause: Clause, reading: Reading, denies: bool) -> None:
         allowed = _OF_FINDING
     elif Kind.NORMAL in kinds or segment.has(Cue.NORMAL):
         clause.verdict = Verdict.NORMAL
-        words = _not_vouched_for(words, reading)
+        words = [word for word in words if not (word.term and reading.asserted.get(word.term) == Status.ABSENT)]
         clause.unread += _misplaces(words)
+        if any(word.kind == Kind.NORMAL and word.text not in vocabulary().sets.weak for word in words):
+            vouched = [*_unknown_subject(words), *_asides(words)]
+            words, allowed = [word for word in words if word not in vouched], _PLAIN | {Kind.DEVICE}
+        else:
+            clause.unread += (word for word in words if word.text == "a" and kinds.isdisjoint(_ATTRIBUTES))
     elif Kind.LIMITATION in kinds or (kinds & _CONTEXT and not _names_a_part(words)):
         clause.verdict, allowed = Verdict.TECHNIQUE, _OF_TECHNIQUE | {Kind.MODAL} if denies else _OF_TECHNIQUE
     elif Kind.STABLE in kinds or Cue.NO_CHANGE in segment.links:
-        clause.verdict = Verdict.UNCHANGED
+        clause.verdict, allowed = Verdict.UNCHANGED, _PLAIN | {Kind.DEVICE}
     elif kinds <= EMPTY_KINDS and Kind.CARRIER not in kinds:
         clause.verdict = Verdict.EMPTY
     for word in words:
@@ -255,16 +265,32 @@ def _names_a_part(words: Sequence[Word]) -> bool:
     )
 
 
-def _not_vouched_for(words: Sequence[Word], reading: Reading) -> Sequence[Word]:
-    """Whatever the subject of "is normal" may be, it is normal: "the conus is unremarkable"."""
-    words = [word for word in words if not (word.term and reading.asserted.get(word.term) == Status.ABSENT)]
+def _unknown_subject(words: Sequence[Word]) -> list[Word]:
+    """Whatever the subject of "is normal" may be, it is normal: "the falx is unremarkable"."""
     verb = next((index for index, word in enumerate(words) if word.has(Cue.VERB, Cue.COLON)), 0)
     subject, predicate = words[:verb], words[verb:]
     unknown = [word for word in subject if word.kind == Kind.UNKNOWN]
     simple = not any(word.has(Cue.PREPOSITION) and word.text not in _ATTRIBUTIVE for word in subject)
-    if simple and len(unknown) <= _MOST_UNKNOWN and any(word.text in _PLAINLY_NORMAL for word in predicate):
-        return [word for word in words if word not in unknown]
-    return words
+    is_normal = any(word.text in _PLAINLY_NORMAL for word in predicate)
+    return unknown if simple and is_normal and len(unknown) <= _MOST_UNKNOWN else []
+
+
+def _asides(words: Sequence[Word]) -> list[Word]:
+    """A lone unknown word that stands where it cannot name a thing of its own.
+
+    It describes a known noun ("normal vasal markings"), gives a circumstance ("normal for gestation"), or ends a
+    denial ("no mass is evincible"). With an article or a place it may be anything: "clear around the arrow".
+    """
+    unknown = [index for index, word in enumerate(words) if word.kind == Kind.UNKNOWN]
+    if len(unknown) != 1:
+        return []
+    before, word, after = words[: unknown[0]], words[unknown[0]], words[unknown[0] + 1 :]
+    if word.term or not word.text.isalpha() or any(w.has(Cue.PREPOSITION) for w in after) and _leads_to_a_place(after):
+        return []
+    describes = bool(before and after) and after[0].kind in (Kind.ATTRIBUTE, Kind.SIZE) and not word.text.endswith("ed")
+    circumstance = bool(before) and before[-1].text in ("for", "given")
+    ends_denial = bool(before) and _is_pathology(words[0]) and before[-1].has(Cue.VERB) and not _leads_to_a_place(after)
+    return [word] if describes or circumstance or ends_denial else []
 
 
 def _misplaces(words: Sequence[Word]) -> Iterator[Word]:

@@ -18,6 +18,7 @@ from cxr_report.clinical.schema import Importance
 _INESSENTIAL = EMPTY_KINDS | {Kind.COMPARISON, Kind.TECHNIQUE, Kind.SIZE, Kind.ATTRIBUTE, Kind.MODAL, *CHANGES}
 _NOT_A_NAME = frozenset({Kind.ABNORMAL, Kind.MISPLACED, Kind.ADVICE})
 _REDACTED = frozenset({Kind.STRUCTURE, Kind.COMPARISON})
+_TOLD = frozenset({"results", "critical", "electronically", "urgent", "immediately", "personally", "dr"})
 _BARE_PLURAL = re.compile(r"(?<=[^siu])s$|ly$")
 
 
@@ -125,7 +126,6 @@ def _about_the_request(reading: Reading) -> Role | None:
     return Role.REFERRAL if opens and not observes and not any(w.kind == Kind.UNKNOWN for w in words) else None
 
 
-_TOLD = frozenset({"results", "result", "critical", "electronically", "urgent", "immediately", "personally", "dr"})
 
 
 def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> list[Mention]:
