@@ -8,7 +8,6 @@ from torch import Tensor
 from cxr_report.clinical.annotator import Sentence
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import statuses
-from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Status, Triple
 from cxr_report.modeling.classifier.calibration import Reading
@@ -24,15 +23,10 @@ from cxr_report.pipelines.strict.impression import ImpressionWriter
 
 @dataclass(frozen=True)
 class Case:
-    """What a study's impression must respect.
-
-    Attributes:
-        key_findings: The findings that it must state.
-    """
+    """What a study's impression must respect."""
 
     findings: str
     indication: str
-    key_findings: set[str]
     verdict: Verdict
 
     def allows(self, sentence: Sentence) -> bool:
@@ -72,7 +66,6 @@ class Drafter:
             Case(
                 " ".join(sentence.text for sentence in written),
                 request.indication,
-                _key_findings(facts),
                 Verdict.of(reading, facts, edited=bool(request.triples)),
             )
             for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True)
@@ -123,7 +116,6 @@ class Drafter:
             check_domain=False,
             numbered=not strict,
             allowed=lambda row, sentence: cases[row].allows(sentence),
-            required=[case.key_findings for case in cases],
         )
         return [
             _qualified(impression.text, case.verdict) if strict else impression.text
@@ -140,13 +132,3 @@ def _doubted(reading: Reading) -> dict[str, float]:
 def _qualified(impression: str, verdict: Verdict) -> str:
     impression = verdict.stock_impression or impression
     return f"{impression}\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else impression
-
-
-def _key_findings(triples: Sequence[Triple]) -> set[str]:
-    lexicon = default_lexicon()
-    positive = (name for name, status in statuses(triples).items() if status in POSITIVE)
-    return {
-        name
-        for name in positive
-        if lexicon.is_acute(name) or significant_labels().intersection(lexicon.labels_of(name))
-    }

@@ -17,6 +17,7 @@ from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
 class Sections(NamedTuple):
     findings: str
     background: str
+    examination: str
 
 
 class ImpressionPipeline(AdaptablePipeline):
@@ -26,8 +27,9 @@ class ImpressionPipeline(AdaptablePipeline):
         >>> write = pipeline("radiology-impression")
         >>> write({"findings": "Small left pleural effusion. No pneumothorax.", "background": "Dyspnea"})
 
-    An input is the findings, or a dict with `findings` and perhaps `background` (or `indication`). A result has
-    `impression`, `copied` (the character spans of the words taken from the findings) and `repaired`.
+    An input is the findings or a whole report, or a dict with `findings` and perhaps `background` (or `indication`).
+    A result has `impression`, `copied` (the character spans of the words taken from the findings), `repaired` (whether
+    strict mode changed the decoder's text) and `not_understood` (the sentences that were carried over unread).
 
     Options, to `pipeline` or to a call:
         strict: False gives the paper's plain decoder, which takes any findings and may misstate them.
@@ -58,7 +60,8 @@ class ImpressionPipeline(AdaptablePipeline):
         self, reports: Sequence[Sections], strict: bool = True, worker: ImpressionWriter | None = None
     ) -> list[Impression]:
         writer = worker or self.writer
-        return writer.write([r.findings for r in reports], [r.background for r in reports], strict=strict)
+        findings, backgrounds, examinations = ([report[part] for report in reports] for part in range(3))
+        return writer.write(findings, backgrounds, strict=strict, examinations=examinations)
 
     def postprocess(self, impressions: Sequence[Impression]) -> list[dict[str, Any]]:
         return [impression.to_dict() for impression in impressions]
@@ -71,4 +74,7 @@ def _sections(report: Any) -> Sections:
     findings, background = report["findings"], report.get("background") or report.get("indication") or ""
     check_text(findings, "the findings")
     read = read_report(findings)
-    return Sections(read.findings, background or read.indication)
+    advice = read.findings and read.left_out.get("recommendation")
+    examination = " ".join(filter(None, map(read.left_out.get, ("title", "technique"))))
+    findings = f"{read.findings}\n\nRecommendation: {advice}" if advice else read.findings
+    return Sections(findings, background or read.indication, examination)

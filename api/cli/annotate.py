@@ -76,7 +76,11 @@ def _text(study: Study, lexicon: "Lexicon") -> str:
 
 
 def _result(annotation: "Annotation") -> dict[str, Any]:
-    return {"triples": [triple.as_list() for triple in annotation.triples], "labels": annotation.labels}
+    return {
+        "triples": [triple.as_list() for triple in annotation.triples],
+        "labels": annotation.labels,
+        "not_understood": annotation.not_understood,
+    }
 
 
 def _show(annotation: "Annotation") -> None:

@@ -213,7 +213,8 @@ findings:
     synonyms: [(chronic) obstructive (pulmonary|lung|airway|airways) disease]
     supports: [emphysema, hyperinflation]
   bulla: {importance: notable, say: a bulla, synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
-  hyperlucency: {importance: significant, sign: true, synonyms: [hyperlucent], supports: [emphysema, copd]}
+  hyperlucency: {importance: notable, when: {left: significant, right: significant},
+    synonyms: [hyperlucent], supports: [emphysema, copd]}
 
   # Pleura and diaphragm
   pleural effusion:
@@ -327,7 +328,8 @@ findings:
     importance: significant
     implied: [hilum]
     supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis, enlarged pulmonary artery]
-  lymphadenopathy: {importance: significant, synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
+  lymphadenopathy: {importance: significant, when: {calcified: incidental},
+    synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
   calcified lymph node:
     importance: incidental
     say: a calcified lymph node
@@ -384,7 +386,7 @@ findings:
   degenerative changes:
     importance: incidental
     labels: [degenerative changes]
-    synonyms: [degenerative (change|disease), degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
+    synonyms: [degenerative (change|disease), degenerate change, degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
       osteophyte (formation), osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
       disc|disk|joint space narrowing, spur, degeneration, arthrosis, spondyloarthrosis, syndesmophyte,
       diffuse idiopathic skeletal hyperostosis]
@@ -412,11 +414,13 @@ findings:
   # Devices and surgery
   support devices:
     importance: notable
+    when: {stimulator: incidental, neurostimulator: incidental, recorder: incidental, prosthesis: incidental,
+      shunt: incidental, new: notable}
     device: {}
     labels: [support devices]
     say: a support device
-    synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or tubes,
-      tubes and|or lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain, cannula,
+    synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or|/ tubes,
+      tubes and|or|/ lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain, cannula,
       shunt, balloon pump,
       prosthesis, prosthetic, implant, implantable]
     not_at: [breast]

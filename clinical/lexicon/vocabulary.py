@@ -53,6 +53,7 @@ class Kind(StrEnum):
 class WordSets(NamedTuple):
     headings: frozenset[str]
     weak: frozenset[str]
+    expected: frozenset[str]
     pronouns: frozenset[str]
     exclusion: frozenset[str]
     inability: frozenset[str]

@@ -27,9 +27,10 @@ kinds:
       constantly globally broadly virtually practically simply merely evaluable assessable examinable evaluation
       evaluate assess judge judging regarded accordingly commensurate corresponding corresponds correspond account
       accounts explain kept held returned return returns taking standpoint perspective context nature character
-      respective various different used use using case hereby herein whose what us me
+      respective various different used use using case hereby herein whose what us me six seven eight nine ten young
+      full reasonable continuing consequence
     phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
-      in keeping, as is|are, in line with]
+      in keeping, as is|are, in line with, of no (clinical) consequence|significance|concern|relevance, in progress]
   # Says that something was seen.
   observed:
     words: >
@@ -81,13 +82,14 @@ kinds:
       epiglottis subglottic femur tibia fibula patella radius ulna forearm hand finger thumb carpal metacarpal phalanx
       scaphoid metatarsal calcaneus talus mortise acetabulum compartment capsule bursa rotator cuff cruciate collateral
       patellar quadriceps achilles nerve thecal sac conus pituitary sella ganglia matter globe adnexa endometrium cervix
-      testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor
+      testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor rachis
+      midlower ureteral
     phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
       large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
       tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
-      (pulmonary) blood flow, low|high svc|trachea|superior]
+      (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image]
   attribute:
     words: >
       contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
@@ -96,7 +98,7 @@ kinds:
       curvature lordosis signal echotexture echogenicity limits limit status condition perfusion flow thickness depth
       design relationship relationships orientation axis tapering taper tapers branching arrangement symmetry proportion
       proportions length lucidity pneumatization pneumatisation transparence detail visualization definition content
-      contents outlines
+      contents outlines representation
   size:
     words: size sized diameter dimension dimensions width caliber volume volumes transverse measure measures measuring
       measured measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up
@@ -116,13 +118,16 @@ kinds:
       uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
       defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
       reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
+      empty united norm pervious
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
       central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
       of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
       angle|angles (are) acute, within limits, usual position, within the limits, within (the) norm, in order, in line,
       (the) middle|median|central position, left sided (aortic) arch, (aortic) arch is left sided, in the middle,
-      reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin]
+      reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin, in (the) norm,
+      stomach|gastric (bubble) (is) on the left, (aortic) arch left sided, less than half (of),
+      appear|appears|is|are located]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -134,7 +139,8 @@ kinds:
       predominantly mainly layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter
       surgical incidental another same sinister fresh discreet modest metallic metal rudimentary heavily thick narrow
       treated developmental congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long
-      short temporary permanent extremely highly partial older true dedicated
+      short temporary permanent extremely highly partial older true dedicated rightward leftward midway solidly rim
+      fleck calcium
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -156,14 +162,14 @@ kinds:
       protrusion extrusion impingement stone calculus calculi ascites adhesion plaque spiculated spiculation irregularly
       lobulated cavitating necrotic malignant metastatic noncalcified miliary bulky comminuted flail nonunion loosening
       migration migrated kink kinking breakage broken dehiscence recurrence recurrent reactivation involvement invasion
-      spread deposit alteration septal cuffing artifactual retained enhancement restriction gallstone polyp torsion
-      hardware object material crowding mucus plugging pneumatosis ileus dextrocardia displaced cap capping fragment
-      fragments blood pus disrupted deformed deformation callus gap accentuated accentuation pronounced densification
+      spread deposit alteration septal cuffing artifactual retained enhancement restriction polyp torsion hardware
+      object material crowding mucus plugging pneumatosis ileus dextrocardia displaced cap capping fragment fragments
+      blood pus disrupted deformed deformation callus gap accentuated accentuation pronounced densification
       hypotransparency hyperlucency elongated splaying splayed straightening compromise encroachment impairment
       disturbance insufficiency dehiscent instability slippage residue residua scalloping notching sclerosed erosions
       bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
       calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
-      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity
+      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, air trapping, tree in bud,
       focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
@@ -174,7 +180,8 @@ kinds:
     words: >
       piercing jewelry jewellery necklace bra clothing braid snap dressing dressings gown buttons zipper backboard
       collar pad pads mask sticker stickers dots underwire phleboliths phlebolith enthesophyte nipple nipples rods
-      screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder
+      screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder variant
+      bifid hair hump gallstone cholelithiasis enchondroma
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island,
@@ -198,14 +205,14 @@ kinds:
       fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
       sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing
       towards toward line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir
-      balloon cross crosses crossing span spans follow follows reach descends transition orotracheal vagal
+      balloon cross crosses crossing span spans follow follows reach descends transition orotracheal vagal repair
     phrases: [side port|hole, dual|single chamber, status post, s/p]
   # Puts a device in the wrong place.
   misplaced:
     words: >
       malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
       coiled coiling coils curled curls looped loops looping kinked disconnected
-    phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding]
+    phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out]
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
@@ -231,12 +238,13 @@ kinds:
       not (fully|completely|entirely) included|imaged, incompletely|partially imaged|included|visualized,
       out|outside|beyond (of) the field of view, field of view, chin obscures|overlies|obscuring,
       exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
-      diagnostic value]
+      diagnostic value, not well|fully|adequately evaluated|assessed|characterized,
+      incompletely|partially evaluated|assessed, angle|angles|sulcus|sulci|apex|apices|base|bases (is|are) excluded]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
       interval interim available dated date ago yesterday baseline described reported mentioned before day week month
-      year hour am pm january february march april june july august september october november december outside
+      year hour am pm january february march april june july august september october november december outside onset
     phrases: [old film|study|radiograph|exam]
   # Who was told.
   communication:
@@ -266,7 +274,7 @@ kinds:
       in|after 0 (to) (0) day|week|month|year,
       further evaluation|characterization|assessment|workup|imaging|investigation,
       further evaluated|characterized|assessed, repeat, helpful|useful|beneficial, of benefit|value,
-      to (be) checked|verified|compared|confirmed|correlated, pull back]
+      to (be) checked|verified|compared|confirmed|correlated, pull back, "suggestion|plan :"]
   # With a test or a procedure, it is advice: "consider CT".
   modal:
     words: suggest suggested consider can could may might would
@@ -329,6 +337,8 @@ sets:
   weak: >
     sharp sharply smooth smoothly regular regularly distinct clear free crisp symmetric symmetrical defined well
     delineated outlined demarcated marginated delimited homogeneous uniform radiolucent translucent open equal central
+  # Abnormal in most places, but to deny them may be a finding too: "no air in the left lower lobe".
+  expected: air gas enhancement callus contraction
   # A sentence that opens with one of these goes on about the finding before it.
   pronouns: it its this these they their which both each
   # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".

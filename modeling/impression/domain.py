@@ -12,20 +12,30 @@ from typing import Any, NamedTuple
 import yaml
 from spacy.lang.en.stop_words import STOP_WORDS
 
+from cxr_report.clinical.annotator.text.sentences import sentence_spans
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.words import split_words
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 
 CHEST = "chest"
+RADIOGRAPH = "radiograph"
 MIN_TOPIC_SHARE = 0.01
 MIN_STRANGENESS_LIMIT = 0.5
 STRANGENESS_QUANTILE = 0.995
 STRANGENESS_MARGIN = 0.1
 TOPIC_WORD_WEIGHT = 3
 """How many unfamiliar words are excused by one word of the checkpoint's own topics."""
+MIN_MARKS = 2
+MIN_OWN_SHARE = 0.06
+"""Findings with this share of words of the checkpoint's own topics are its own, whatever their other words."""
 MIN_ADDED_SHARE = 0.3
 MIN_SUMMARY_SHARE = 0.01
 """A summary word is added in this share of all reports, and in `MIN_ADDED_SHARE` of those that conclude with it."""
+_ADVICE = re.compile(
+    r"recommend|advis|suggest(?:ed)?\b|consider|follow|further|correlat|indicated|warrant|better", re.I
+)
+_REFERENCE = re.compile(r"\b(?:on|by|with|from|at|to|for|recent|known)(?: \w+){0,2} $", re.IGNORECASE)
 
 
 class Report(NamedTuple):
@@ -44,12 +54,15 @@ class Domain:
         words: The words that many patients' reports share.
         strangeness_limit: The most `strangeness` accepted, set just above that of the training findings.
         summary_words: Words that impressions often add to their findings, as "cardiopulmonary" and "disease".
+        modalities: The examinations other than radiographs that the training findings were of. None where that was not
+            recorded, and then none is refused.
     """
 
     topics: Sequence[str]
     words: Sequence[str]
     strangeness_limit: float
     summary_words: Sequence[str]
+    modalities: Sequence[str] | None = None
 
     @classmethod
     def fit(cls, reports: Sequence[Report], min_patients: int) -> "Domain":
@@ -61,11 +74,13 @@ class Domain:
         others = cls(topics, widely_shared(used, min_patients + 1), 1.0, ())
         strangeness = sorted(map(others.strangeness, findings))
         limit = strangeness[int(STRANGENESS_QUANTILE * len(strangeness))] + STRANGENESS_MARGIN
+        modalities = Counter(filter(None, (modality_of(report.findings) for report in reports)))
         return cls(
             topics=topics,
             words=widely_shared(used, min_patients),
             strangeness_limit=round(max(limit, MIN_STRANGENESS_LIMIT), 3),
             summary_words=_summary_words(reports, min_patients),
+            modalities=sorted(name for name, count in modalities.items() if count >= MIN_TOPIC_SHARE * len(reports)),
         )
 
     def to_dict(self) -> dict[str, Any]:
@@ -84,17 +99,30 @@ class Domain:
         unfamiliar = sum(not (self.knows(word) or word in own or word in clinical) for word in words)
         return (unfamiliar - TOPIC_WORD_WEIGHT * len(own)) / max(len(words), 1)
 
-    def objection(self, findings: str) -> str | None:
-        """Why these findings are outside the domain, or None where they are inside it."""
+    def objection(self, findings: str, examination: str = "") -> str | None:
+        """Why these findings are outside the domain, or None where they are inside it.
+
+        `examination` is the report's title or technique, if it has one.
+        """
         words = content_words(findings)
-        counts = topic_counts(words)
+        counts = topic_counts([*words, *content_words(examination)])
         foreign = Counter({topic: count for topic, count in counts.items() if topic not in self.topics})
         own = counts.total() - foreign.total()
         if foreign.total() > (own + 1 if own else 0):  # A chest film may remark on a shoulder or the bowel.
             return f"their topic is {foreign.most_common(1)[0][0]}"
-        if self.strangeness(words) > self.strangeness_limit:
+        # A model that has seen other examinations may have met any, since their findings do not always tell.
+        is_radiographic = self.modalities is not None and not self.modalities and list(self.topics) == [CHEST]
+        if is_radiographic and (modality := modality_of(findings, examination)):
+            return f"their examination is {modality}"
+        if own < MIN_OWN_SHARE * len(words) and self.strangeness(words) > self.strangeness_limit:
             return "too many of their words are unfamiliar"
         return None
+
+    def summary_words_for(self, findings: str) -> list[str]:
+        """The words that may sum these findings up. A head is not "cardiopulmonary", and a chest not "intracranial"."""
+        main = {topic for topic, _ in topic_counts(content_words(findings)).most_common(1)} - {CHEST}
+        topics = {None, CHEST} if is_about_the_chest(findings) else {None, *main}
+        return [word for word in self.summary_words if topic_of(word) in topics]
 
     @cached_property
     def _familiar(self) -> frozenset[str]:
@@ -116,10 +144,46 @@ def topic_counts(words: Iterable[str]) -> Counter[str]:
     return Counter(filter(None, map(topic_of, words)))
 
 
+def is_about_the_chest(findings: str) -> bool:
+    counts = topic_counts(content_words(findings))
+    return 2 * counts[CHEST] >= counts.total() > 0
+
+
+def modality_of(findings: str, examination: str = "") -> str | None:
+    """The examination that findings report, or None for a radiograph and for whatever cannot be told."""
+    sentences = (findings[start:end] for start, end in sentence_spans(findings))
+    own = [sentence for sentence in sentences if not (has_comparison(sentence) or _ADVICE.search(sentence))]
+    scores = {}
+    for modality, (name, marks) in _modality_patterns().items():
+        # "As seen on CT" names another examination.
+        named = (match for text in [examination, *own[:2]] for match in name.finditer(text))
+        is_named = any(not _REFERENCE.search(match.string, 0, match.start()) for match in named)
+        found = {mark.lower()[:5] for text in [examination, *own] for mark in marks.findall(text)}
+        scores[modality] = len(found) + is_named * (MIN_MARKS + 1)
+    radiograph = scores.pop(RADIOGRAPH)
+    best = max(scores, key=scores.__getitem__)
+    return best if scores[best] >= MIN_MARKS + radiograph else None
+
+
+@cache
+def _topics_file() -> dict[str, Any]:
+    return yaml.safe_load(files(__package__).joinpath("topics.yaml").read_text(encoding="utf-8"))
+
+
 @cache
 def _topic_patterns() -> dict[str, re.Pattern[str]]:
-    topics = yaml.safe_load(files(__package__).joinpath("topics.yaml").read_text(encoding="utf-8"))
-    return {topic: re.compile("|".join(map(fnmatch.translate, words.split()))) for topic, words in topics.items()}
+    topics = _topics_file()["topics"].items()
+    return {topic: re.compile("|".join(map(fnmatch.translate, words.split()))) for topic, words in topics}
+
+
+@cache
+def _modality_patterns() -> dict[str, list[re.Pattern[str]]]:
+    return {
+        modality: [
+            re.compile(rf"\b(?:{entry[part].replace(' |', '|')})\b", re.IGNORECASE) for part in ("name", "marks")
+        ]
+        for modality, entry in _topics_file()["modalities"].items()
+    }
 
 
 @cache

@@ -1,30 +1,25 @@
-"""Strict mode: keep the decoded sentences that the findings back, and add what they leave out."""
+"""Strict mode, in two steps: drop what the findings do not back, and add what they require."""
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from importlib.resources import files
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-import yaml
+from cxr_report.clinical.annotator import Role, Sentence, annotate
+from cxr_report.clinical.schema import Importance
+from cxr_report.clinical.wording import has_placeholder
+from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, Word, typeset
+from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, is_reassurance
+from cxr_report.pipelines.strict.impression_quotes import quote
 
-from cxr_report.clinical.annotator import Mention, Sentence, annotate
-from cxr_report.clinical.facts import sides, sides_of
-from cxr_report.clinical.lexicon import NO_FINDING
-from cxr_report.clinical.lexicon.file_format import Cue
-from cxr_report.clinical.phrasing import plain_sentence
-from cxr_report.clinical.schema import Status
-from cxr_report.clinical.wording import has_measurement
-from cxr_report.modeling.impression.domain import CHEST, Domain, content_words
-from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, Word, split_words, typeset
-from cxr_report.pipelines.strict.impression_evidence import Evidence, affirmed, numbers, stances, terms_of
+_PIECE = re.compile(r"(?:[^\s,;:()?]|(?<=\d)[,:](?=\d))+|\S")
+_GAP = Word("[\u2026]")
 
-_RULES = yaml.safe_load(files(__package__).joinpath("impression_rules.yaml").read_text(encoding="utf-8"))
-_PREAMBLE = re.compile(r"there (?:is|are) (?:also )?(?:an? )?", re.IGNORECASE)
+Words = list[Word]
 
 
 class _Line(NamedTuple):
-    words: Sequence[Word]
+    words: Words
     reading: Sentence
 
 
@@ -32,187 +27,116 @@ class Repair:
     """Repairs the impression of one findings text.
 
     Args:
-        allowed: May veto any sentence, decoded or added.
-        required: Findings or labels to state, beyond the acute ones.
+        nothing_acute: What to say of a study with nothing to report, when nothing decoded can be kept.
+        allowed: May veto a sentence that is not the findings' own.
+        spellings: The usual letter case of words, for findings in capitals.
     """
 
     def __init__(
         self,
-        findings: str,
-        processor: ImpressionProcessor,
-        domain: Domain | None,
-        allowed: Callable[[Sentence], bool],
-        required: Collection[str],
+        evidence: Evidence,
+        nothing_acute: str,
+        allowed: Callable[[Sentence], bool] = lambda _: True,
+        spellings: Mapping[str, str] | None = None,
     ) -> None:
-        self.evidence = Evidence(processor.tidy(findings), domain.summary_words if domain else ())
-        self.lexicon = self.evidence.lexicon
-        self.spellings = processor.vocabulary.spellings(processor.read(findings))
-        self.domain, self.allowed, self.required = domain, allowed, required
-        self.lines: list[_Line] = []
+        self.evidence, self.nothing_acute, self.allowed = evidence, nothing_acute, allowed
+        self.spellings = spellings or {}
 
-    def __call__(self, decoded: Sequence[Sequence[Word]]) -> list[list[Word]]:
-        for words in decoded:
-            self._keep_or_replace(words)
-        self._state_alarms()
-        self._state_key_findings()
-        if not affirmed(self._readings()):
-            self._state_other_abnormalities()
-        self._satisfy_audit()
-        if not self.lines:
-            self._summarise()
+    def __call__(self, decoded: Sequence[Sequence[Word]]) -> list[Words]:
+        """The findings come most urgent first. A reassurance, where one is allowed, leads only if it did."""
+        kept = self._drop_unsupported(decoded)
+        leads = self.evidence.reassures and next(iter(kept), False) is None
+        stated = list(self._add_required(kept))
+        normal = [line.words for line in kept[None]]
+        if not normal and (not self.evidence.annotation.importance or _reassures(decoded)) and not _reassures(stated):
+            normal = self._stock()
+        lines = ([*normal, *stated] if leads else [*stated, *normal]) or self._own_summary()
+        unique = {typeset([words])[0].lower(): words for words in lines}
         numbered = any(word.text == ITEM for words in decoded for word in words)
-        return [[Word(ITEM)] * numbered + list(line.words) for line in self.lines]
+        return [[Word(ITEM)] * numbered + words for words in unique.values()]
 
-    def _keep_or_replace(self, decoded: Sequence[Word]) -> None:
-        """A sentence that gets a real finding wrong, or was cut off, gives way to the findings' own."""
-        if not (line := _line([word for word in decoded if word.text != ITEM])):
-            return
-        if decoded[-1].text in SENTENCE_ENDS and self.evidence.backs(line.reading) and self._add(line):
-            return
-        if claims := affirmed([line.reading]):
-            for claim in claims:
-                self._state(claim.name)
-        elif not line.reading.mentions:
-            for source in self.evidence.sources(line.reading):
-                self._quote(source)
+    def _drop_unsupported(self, decoded: Sequence[Sequence[Word]]) -> defaultdict[Statement | None, list[_Line]]:
+        """The decoded lines that stand, under the statement that each restates. Those under None affirm nothing."""
+        kept: defaultdict[Statement | None, list[_Line]] = defaultdict(list)
+        for words in decoded:
+            line = _line([word for word in words if word.text != ITEM]) if words[-1].text in SENTENCE_ENDS else None
+            if line and self.allowed(line.reading) and self.evidence.backs(line.reading):
+                others = kept[self.evidence.source(line.reading)]
+                if not any(_repeats(line.reading, other.reading) for other in others):
+                    others[:] = [*(other for other in others if not _repeats(other.reading, line.reading)), line]
+        return kept
 
-    def _state_alarms(self) -> None:
-        for sentence in self.evidence.sentences:
-            if alarms := _alarms(sentence):
-                self.lines = [line for line in self.lines if affirmed([line.reading]) or not line.reading.mentions]
-                if not any(alarms <= _alarms(stated) for stated in self._readings()):
-                    self._quote(sentence)
+    def _add_required(self, kept: Mapping[Statement | None, list[_Line]]) -> Iterator[Words]:
+        """Each statement that matters: in the decoder's words where they lose nothing, and else in its own."""
+        wanted = [statement for statement in self.evidence.statements if statement.importance or kept.get(statement)]
+        for statement in _by_urgency(_without_repeats(wanted), self.evidence.statements):
+            lines = kept.get(statement, [])
+            if not statement.importance or statement.is_covered_by([line.reading for line in lines]):
+                yield from (line.words for line in lines)
+            else:
+                yield self._quoted(statement)
 
-    def _state_key_findings(self) -> None:
-        for mention in affirmed(self.evidence.sentences):
-            labels = {mention.name, *self.lexicon.labels_of(mention.name)}
-            urgent = self.lexicon.is_acute(mention.name) or not labels.isdisjoint(_RULES["always_stated"])
-            if (urgent and not _is_incidental(mention)) or not labels.isdisjoint(self.required):
-                self._state(mention.name)
+    def _stock(self) -> list[Words]:
+        stock = _line([Word(piece) for piece in self.nothing_acute.rstrip(".").split()])
+        return [stock.words] if stock and self.evidence.reassures and self.allowed(stock.reading) else []
 
-    def _state_other_abnormalities(self) -> None:
-        """An impression is purely normal only if the findings hold nothing but incidental things."""
-        for mention in affirmed(self.evidence.sentences):
-            significant = self.lexicon.is_abnormal(mention.name)
-            if significant and not _is_incidental(mention):
-                self._state(mention.name)
-        for sentence in self.evidence.sentences:
-            if self._describes_something_unknown(sentence):
-                self._quote(sentence)
+    def _own_summary(self) -> list[Words]:
+        """For findings that require nothing and allow no reassurance: what they do say."""
+        for roles in ([Role.INCIDENTAL], [Role.NORMAL], list(Role)):
+            if chosen := [statement for statement in self.evidence.statements if statement.sentences[0].role in roles]:
+                return list(map(self._quoted, chosen))
+        return []
 
-    def _describes_something_unknown(self, sentence: Sentence) -> bool:
-        """As "large right pneumatocele" does: an unfamiliar word with a size or a side, not denied or called normal."""
-        if sentence.mentions or not self.domain:
-            return False
-        terms = terms_of(sentence)
-        return (
-            any(stance != Status.ABSENT and not self.domain.knows(word) for word, stance in stances(sentence))
-            and (has_measurement(sentence.text) or any(term.modifiers or sides_of(term.locations) for term in terms))
-            and not any(term.is_any(Cue.NORMAL, Cue.ABSENCE) for term in terms)
-        )
-
-    def _satisfy_audit(self) -> None:
-        flags = self.evidence.discrepancies(typeset(line.words for line in self.lines)[0])
-        for flag in flags:
-            self._state(flag.finding)
-        if flags:  # Stating a finding may have cleared a flag on a sentence, so look again before dropping it.
-            flags = self.evidence.discrepancies(typeset(line.words for line in self.lines)[0])
-            disputed = {text for flag in flags for text in flag.impression_sentences}
-            self.lines = [line for line in self.lines if line.reading.text not in disputed or affirmed([line.reading])]
-
-    def _summarise(self) -> None:
-        """Nothing decoded was usable. Try the findings' abnormal sentences, the stock phrase, then all of them."""
-        for lines in self._last_resorts():
-            if [line for line in lines if line and self._add(line)]:
-                return
-
-    def _last_resorts(self) -> Iterator[list[_Line | None]]:
-        sentences = self.evidence.sentences
-        in_chest = not self.domain or list(self.domain.topics) == [CHEST]
-        if in_chest and NO_FINDING in self.evidence.annotation.labels:
-            yield [_line([Word(word) for word in split_words(_RULES["nothing_acute"])])]
-        yield [self._own_line(s) for s in sentences if affirmed([s]) or self._describes_something_unknown(s)]
-        yield [self._own_line(sentence) for sentence in sentences]
-
-    def _state(self, finding: str) -> None:
-        """See that a finding is stated, on all its sides: in the findings' own words, or else in plain ones."""
-        triples = self.evidence.annotation.triples
-
-        def lacks(wanted: frozenset[str]) -> bool:
-            stated = [mention for mention in affirmed(self._readings()) if mention.name == finding]
-            return not stated or not wanted <= sides_of(place for mention in stated for place in mention.locations)
-
-        sources = self.evidence.stating(finding)
-        plain = (
-            _line([Word(word) for word in without_preamble(split_words(plain_sentence(finding, triples)))])
-            if sources
-            else None
-        )
-        if plain and lacks(frozenset()) and self._suffices(plain.reading, finding):
-            self._add(plain)
-        for source in sorted(sources, key=lambda source: not sides(source.triples, finding)):
-            if lacks(sides(source.triples, finding)):
-                self._quote(source)
-        if sources and lacks(sides(triples, finding)):
-            self._add(plain)
-
-    def _suffices(self, plain: Sentence, finding: str) -> bool:
-        """Plain "Mild cardiomegaly" says as much as a sentence about the heart. A finding with a place has more."""
-        return not self.lexicon.findings[finding].located and self.evidence.backs(plain)
-
-    def _quote(self, source: Sentence) -> None:
-        self._add(self._own_line(source))
-
-    def _own_line(self, source: Sentence) -> _Line | None:
-        words = without_preamble(split_words(source.text))
-        return _line([Word(self.spellings.get(word.lower(), word), copied=True) for word in words])
-
-    def _add(self, line: _Line | None) -> bool:
-        """Add a sentence unless it is vetoed, in place of any that it repeats. Returns whether it was added."""
-        if not line or not self.allowed(line.reading):
-            return False
-        words, facts = set(content_words(line.reading.text)), set(line.reading.triples)
-        repeated = [
-            old
-            for old in self.lines
-            if old.reading.text == line.reading.text
-            or (
-                (affirmed([old.reading]) or _is_fragment(old.reading, line.reading))
-                and facts.issuperset(old.reading.triples)
-                and words.issuperset(content_words(old.reading.text))
-                and numbers(old.reading) <= numbers(line.reading)
-            )
-        ]
-        self.lines.insert(self.lines.index(repeated[0]) if repeated else len(self.lines), line)
-        self.lines = [kept for kept in self.lines if kept is line or kept not in repeated]
-        return True
-
-    def _readings(self) -> list[Sentence]:
-        return [line.reading for line in self.lines]
+    def _quoted(self, statement: Statement) -> Words:
+        own = " ".join(sentence.text for sentence in statement.sentences)
+        spellings, lower = self.spellings if own.isupper() else {}, own.lower()
+        # Without its gaps, a sentence that was not understood might seem to say something else.
+        marks_gaps = any(sentence.role == Role.NOT_UNDERSTOOD for sentence in statement.sentences)
+        words: Words = []
+        for text in quote(statement):
+            words += [Word(".")] * bool(words and words[-1].text != "?")
+            for piece in _PIECE.findall(text.rstrip(".! ")):
+                if not has_placeholder(piece):
+                    words.append(Word(spellings.get(piece.lower(), piece), copied=piece.lower() in lower))
+                elif marks_gaps and words[-1:] != [_GAP]:
+                    words.append(_GAP)
+        return words
 
 
-def _alarms(sentence: Sentence) -> set[str]:
-    if sentence.mentions and not affirmed([sentence]):  # The denial may come last: "lytic lesions are not seen".
-        return set()
-    return {word for word, stance in stances(sentence) if stance != Status.ABSENT and word in _RULES["alarming_words"]}
+def _line(words: Words) -> _Line | None:
+    sentences = annotate(typeset([words])[0]).sentences
+    return _Line(words, sentences[0]) if len(sentences) == 1 and ":" not in sentences[0].text else None
 
 
-def _is_fragment(part: Sentence, whole: Sentence) -> bool:
-    return part.text.lower() in whole.text.lower()
+def _reassures(lines: Sequence[Sequence[Word]]) -> bool:
+    return any(map(is_reassurance, annotate(typeset(lines)[0]).mentions))
 
 
-def _is_incidental(mention: Mention) -> bool:
-    return any(modifier in _RULES["incidental"] for modifier in mention.modifiers)
+def _repeats(line: Sentence, other: Sentence) -> bool:
+    """Whether a line says nothing that another does not."""
+    return set(line.triples) <= set(other.triples) and set(line.essentials) <= set(other.essentials)
 
 
-def without_preamble(words: Sequence[str]) -> Sequence[str]:
-    """An impression says "Small effusion" for "There is also a small effusion"."""
-    preamble = _PREAMBLE.match(" ".join(words))
-    return words[len(preamble[0].split()) :] if preamble else words
+def _without_repeats(statements: Sequence[Statement]) -> list[Statement]:
+    """Leave out "the heart is enlarged" where "cardiomegaly" is there too. Only wholly read statements can match."""
+    chosen: dict[frozenset[str], list[Statement]] = defaultdict(list)
+    kept = []
+    for statement in statements:
+        alike = chosen[frozenset(word for sentence in statement.sentences for word in sentence.essentials)]
+        is_read = not any(sentence.unread or sentence.recommendation for sentence in statement.sentences)
+        if not (is_read and any(statement.is_covered_by(other.sentences) for other in alike[:8])):
+            alike.append(statement)
+            kept.append(statement)
+    return kept
 
 
-def _line(words: Sequence[Word]) -> _Line | None:
-    text = typeset([words])[0]
-    parts = annotate(text).sentences
-    triples, mentions = (t for part in parts for t in part.triples), (m for part in parts for m in part.mentions)
-    return _Line(words, Sentence(text, 0, len(text), tuple(triples), tuple(mentions))) if parts else None
+def _by_urgency(statements: Sequence[Statement], every: Sequence[Statement]) -> list[Statement]:
+    """Advice follows the finding that it follows in the text ("Recommend advancing 5 cm"), and else comes last."""
+    previous = dict(zip(every[1:], every, strict=False))
+    ranks: dict[Statement, float] = {}
+    for statement in statements:
+        own = Importance.NOTABLE - 0.5 if statement.is_advice else statement.importance
+        before = previous.get(statement)
+        follows = statement.is_advice and before in ranks and before is not None and before.importance
+        ranks[statement] = ranks[before] if follows and before else own
+    return sorted(statements, key=lambda statement: -ranks[statement])

@@ -1,19 +1,18 @@
 import pytest
 
 from cxr_report.clinical.wording import has_comparison
-from cxr_report.modeling.impression.domain import Domain
-from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.words import Word, sentence_spans, split_impression, typeset
+from cxr_report.pipelines.strict.impression_evidence import Evidence
 from cxr_report.pipelines.strict.impression_repair import Repair
 
-DOMAIN = Domain(["chest"], ["large", "right", "lung"], 0.4, ["acute", "cardiopulmonary", "abnormality", "disease"])
+SUMMARY_WORDS = ["acute", "active", "cardiopulmonary", "abnormality", "disease", "chest"]
 NORMAL = "No acute cardiopulmonary abnormality."
 
 
-def repaired(findings, decoded, allowed=lambda sentence: True, required=(), cut=False):
+def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=True, cut=False):
     words = split_impression(decoded)[: -1 if cut else None]
     sentences = [[Word(word) for word in words[start:stop]] for start, stop in sentence_spans(words)]
-    return typeset(Repair(findings, ImpressionProcessor(), DOMAIN, allowed, required)(sentences))[0]
+    return typeset(Repair(Evidence(findings, SUMMARY_WORDS, reassure), NORMAL, allowed)(sentences))[0]
 
 
 @pytest.mark.parametrize(
@@ -21,12 +20,11 @@ def repaired(findings, decoded, allowed=lambda sentence: True, required=(), cut=
     [
         ("The lungs are clear. No effusion.", NORMAL),
         ("The heart is enlarged. The lungs are clear.", "1. Cardiomegaly. 2. No acute disease."),
-        ("Small left effusion. Small right effusion.", "Small bilateral pleural effusions."),
+        ("There is a small effusion on the left. No pneumothorax.", "Small left pleural effusion. No pneumothorax."),
         ("There is a 1.5 cm nodule in the right upper lobe.", "1.5 cm right upper lobe nodule."),
         ("Healed left rib fractures. Calcified nodule. Mild scoliosis.", NORMAL),
         ("No kinked tube. Lytic lesions are not seen.", NORMAL),
-        ("Lung volumes are low.", "Hypoinflation with no visible active cardiopulmonary disease."),
-        ("Tear of the medial meniscus. No loose body.", "Medial meniscus tear."),
+        ("Lung volumes are low. No edema.", "Hypoinflation with no visible active cardiopulmonary disease."),
     ],
 )
 def test_a_faithful_impression_is_kept(findings, decoded):
@@ -43,13 +41,18 @@ def test_a_faithful_impression_is_kept(findings, decoded):
         pytest.param("Small left pleural effusion.", "Left hemothorax.", id="narrower synonym"),
         pytest.param("Small left pleural effusion.", NORMAL, id="acute finding denied"),
         pytest.param("Possible right pneumothorax.", "Right pneumothorax.", id="doubt lost"),
-        pytest.param("A 1.5 cm left nodule.", "1.2 cm left nodule.", id="other number"),
-        pytest.param("A 1.5 cm left nodule.", "1.5 mm left nodule.", id="other unit"),
-        pytest.param("A 1.5 cm left nodule.", "Left nodule.", id="number lost"),
-        pytest.param("A 4 mm left nodule. A 9 mm right nodule.", "9 mm left nodule.", id="number of another"),
+        pytest.param("1.5 cm left nodule.", "1.2 cm left nodule.", id="other number"),
+        pytest.param("1.5 cm left nodule.", "1.5 mm left nodule.", id="other unit"),
+        pytest.param("1.5 cm left nodule.", "Left nodule.", id="number lost"),
+        pytest.param("4 mm left nodule. 9 mm right nodule.", "9 mm left nodule.", id="number of another"),
         pytest.param("Large right effusion. Small left effusion.", "Large bilateral effusions.", id="size of one side"),
         pytest.param("Left pneumothorax. Right pneumothorax.", "Left pneumothorax.", id="second side"),
-        pytest.param("No tear of the meniscus.", "Tear of the meniscus.", id="unknown word denied"),
+        pytest.param("New left pneumothorax.", "Left pneumothorax.", id="change lost"),
+        pytest.param("Left PICC in the SVC.", "Left catheter.", id="position lost"),
+        pytest.param("Right effusion. Left upper lobe mass.", "Left upper lobe mass with right effusion.", id="splice"),
+        pytest.param("Left lower lobe nodule and left upper lobe mass.", "Left upper lobe nodule.", id="other lobe"),
+        pytest.param("Fracture of the left sixth rib.", "Fracture of the left rib.", id="word lost"),
+        pytest.param("No fetal heart motion.", NORMAL, id="abnormal denial"),
         pytest.param("Tear of the left meniscus.", "Tear of the right meniscus.", id="unknown word moved"),
     ],
 )
@@ -62,10 +65,45 @@ def test_what_the_findings_never_mention_is_dropped(invented):
     assert repaired("The heart is enlarged.", f"1. {invented} 2. Cardiomegaly.") == "1. Cardiomegaly."
 
 
-def test_an_abnormal_study_never_gets_a_purely_normal_impression():
-    assert repaired("There is mild cardiomegaly. No effusion.", NORMAL) == f"{NORMAL} Mild cardiomegaly."
-    assert "pneumatocele" in repaired("Large right pneumatocele. No effusion.", NORMAL)
-    assert repaired("There is a right lower lobe opacity.", NORMAL) == "Right lower lobe opacity."
+def test_only_a_notable_finding_leaves_room_for_no_acute_disease():
+    assert repaired("There is mild cardiomegaly. No effusion.") == f"{NORMAL} Mild cardiomegaly."
+    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == "Mild cardiomegaly."
+    assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
+    assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
+    assert repaired("Tuberculosis. The heart is normal.") == "Tuberculosis."
+
+
+def test_a_narrow_denial_does_not_back_a_wide_one():
+    assert repaired("Left rib fracture. No large pneumothorax.", "No pneumothorax.") == "Left rib fracture."
+
+
+def test_technique_alone_is_no_ground_to_reassure():
+    assert repaired("PA and lateral views.") == "PA and lateral views."
+
+
+def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding():
+    findings = "Mild cardiomegaly. 9 mm left nodule. Recommend CT. The bones are normal. Right pneumothorax."
+    assert repaired(findings) == "Right pneumothorax. 9 mm left nodule. Recommend CT. Mild cardiomegaly."
+
+
+@pytest.mark.parametrize(
+    ("findings", "impression"),
+    [
+        ("HEART: Severely enlarged.\nLUNGS: Clear.", "Severe cardiomegaly."),
+        ("TRACHEA: Pushed to the left.", "Trachea pushed to the left."),
+        ("RIGHT LUNG: Spiculated 2 cm nodule.", "Spiculated 2 cm nodule (right lung)."),
+        ("PLEURA: Small left effusion.", "Small left effusion."),
+        ("Pneumothorax: Yes, 2 cm\nEffusion: No", "Pneumothorax, 2 cm."),
+        ("The heart is normal, but there is a dense left mass.", "Dense left mass."),
+        ("The lungs are clear apart from a hairline at the apex.", "Hairline at the apex."),
+        ("Left mass with no acute bony abnormality.", "Left mass."),
+        ("There is a granuloma. It has doubled in size.", "Granuloma. It has doubled in size."),
+        ("Left e\ufb00usion. Left effusion is seen.", "Left effusion."),
+        ("Note XXXX of a retention XXXX.", "Note [\u2026] of a retention [\u2026]."),
+    ],
+)
+def test_what_is_carried_over_reads_on_its_own(findings, impression):
+    assert repaired(findings) == impression
 
 
 @pytest.mark.parametrize(
@@ -90,11 +128,7 @@ def test_a_sentence_that_was_cut_off_is_not_used():
     )
 
 
-def test_the_caller_can_veto_and_require():
-    text = repaired(
-        "Stable left PICC. The heart is enlarged.",
-        "Cardiomegaly.",
-        allowed=lambda sentence: not has_comparison(sentence.text),
-        required={"support devices", "pneumothorax"},
-    )
-    assert text == "Cardiomegaly. Left catheter."
+def test_the_caller_can_veto_a_sentence_or_all_reassurance():
+    findings = "Stable heart size. The lungs are clear. Mild scoliosis."
+    assert repaired(findings, "Stable chest. " + NORMAL, allowed=lambda line: not has_comparison(line.text)) == NORMAL
+    assert repaired(findings, reassure=False) == "Mild scoliosis."

@@ -15,7 +15,7 @@ from cxr_report.clinical.schema import POSITIVE
 from cxr_report.modeling.impression.domain import Report, content_words
 from cxr_report.modeling.impression.words import ITEM, Word, sentence_spans, split_impression, split_sentences, typeset
 from cxr_report.pipelines.strict.impression_evidence import Evidence, affirmed, is_reassurance
-from cxr_report.pipelines.strict.impression_repair import without_preamble
+from cxr_report.pipelines.strict.impression_quotes import without_lead_in
 from cxr_report.training.task import Settings
 
 GENERAL_WORD_RANKS = slice(1000, 40000)
@@ -62,9 +62,9 @@ class _Source:
         self.conclusions: list[str] = []
         grounds: list[Sentence] = []
         for sentence in self.impression:
-            if affirmed([sentence]) or (self.abnormal and not sentence.mentions):
-                grounds += (sources := evidence.sources(sentence))
-                quoted = [_typed(without_preamble(split_sentences(source.text))) for source in sources[:1]]
+            if affirmed([sentence]):
+                grounds += (sources := evidence.stating(sentence))
+                quoted = [_typed(split_sentences(without_lead_in(source.text))) for source in sources[:1]]
                 self.conclusions += [sentence.text] if sources and evidence.backs(sentence) else quoted
         self.notable = [sentence for sentence in self.findings if affirmed([sentence]) or sentence in grounds]
 

@@ -12,7 +12,7 @@ from cxr_report.clinical.annotator.findings.assertion import closed_by_or
 from cxr_report.clinical.annotator.findings.details import CHANGES
 from cxr_report.clinical.annotator.findings.reading import Reading
 from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
-from cxr_report.clinical.annotator.text.words import Word
+from cxr_report.clinical.annotator.text.words import PLACEHOLDER, Word
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
@@ -40,6 +40,7 @@ _DESCRIBING = frozenset({Kind.GRADE, Kind.QUALIFIER, Kind.DEVICE, Kind.INCIDENTA
 _OF_FINDING = _PLAIN | _DESCRIBING | {Kind.ABNORMAL, Kind.MISPLACED, Kind.CONDITION}
 _OF_TECHNIQUE = _PLAIN - {Kind.MODAL} | {Kind.GRADE, Kind.QUALIFIER}
 _ALARMING = frozenset({Kind.ABNORMAL, Kind.MISPLACED})
+_NOT_DENIALS = frozenset({Kind.LIMITATION, Kind.STABLE, Kind.MISPLACED})
 _PLAINLY_NORMAL = frozenset({"normal", "unremarkable", "wnl"})
 _ATTRIBUTIVE = frozenset({"of", "for"})
 _MOST_UNKNOWN = 3
@@ -88,6 +89,11 @@ def _is_denial(word: Word) -> bool:
     return word.has(Cue.NEGATION) or (word.has(Cue.ABSENCE) and not word.names_finding and not word.has(Cue.NORMAL))
 
 
+def _is_idiom(words: Sequence[Word], position: int) -> bool:
+    """ "Of no consequence" denies nothing."""
+    return position > 0 and words[position - 1].text == "of" and all(w.kind == Kind.GLUE for w in words[position:][:2])
+
+
 def _is_pathology(word: Word) -> bool:
     return word.kind in _ALARMING or word.names_finding
 
@@ -97,7 +103,7 @@ def _split_denial(reading: Reading, index: int, in_denial: bool) -> tuple[Sequen
     segment = reading.segments[index]
     words = segment.words
     for position, word in enumerate(words):
-        if word.term and _is_denial(word) and word.kind != Kind.LIMITATION and word.kind != Kind.STABLE:
+        if word.term and _is_denial(word) and not _is_idiom(words, position) and word.kind not in _NOT_DENIALS:
             before, after = words[:position], words[position + len(word.term.words) :]
             if word.has(Cue.NEGATION):
                 points_back = word.text == "no" and all(later.kind in EMPTY_KINDS for later in after)
@@ -141,7 +147,7 @@ def _head_of(words: Sequence[Word]) -> int | None:
     """Where the abnormal thing that a denial is about stands."""
     carrier = last = None
     for position, word in enumerate(words):
-        if _is_pathology(word):
+        if word.names_finding or (word.kind in _ALARMING and word.text not in vocabulary().sets.expected):
             return position
         if word.has(Cue.PREPOSITION) and last is not None:
             if last != carrier:
@@ -149,9 +155,9 @@ def _head_of(words: Sequence[Word]) -> int | None:
             if word.text not in _ATTRIBUTIVE:
                 break
             carrier = last = None
-        elif word.kind not in (Kind.GLUE, Kind.OBSERVED):
+        elif word.kind not in (Kind.GLUE, Kind.OBSERVED) or word.text == PLACEHOLDER:
             last = position
-            carrier = position if word.kind == Kind.CARRIER else carrier
+            carrier = position if word.kind == Kind.CARRIER or word.text == PLACEHOLDER else carrier
     return carrier if carrier == last else None
 
 
@@ -285,7 +291,8 @@ def _asides(words: Sequence[Word]) -> list[Word]:
     if len(unknown) != 1:
         return []
     before, word, after = words[: unknown[0]], words[unknown[0]], words[unknown[0] + 1 :]
-    if word.term or not word.text.isalpha() or any(w.has(Cue.PREPOSITION) for w in after) and _leads_to_a_place(after):
+    is_placed = any(later.has(Cue.PREPOSITION) for later in after) and _leads_to_a_place(after)
+    if word.term or not word.text.isalpha() or is_placed:
         return []
     describes = bool(before and after) and after[0].kind in (Kind.ATTRIBUTE, Kind.SIZE) and not word.text.endswith("ed")
     circumstance = bool(before) and before[-1].text in ("for", "given")

@@ -8,7 +8,8 @@ from cxr_report.clinical.annotator.findings.importance import weigh
 from cxr_report.clinical.annotator.findings.reading import Reading
 from cxr_report.clinical.annotator.results import NOT_EXCLUDED, Mention, Role, Sentence
 from cxr_report.clinical.annotator.roles.clauses import EMPTY_KINDS, Clause, Verdict, read_clauses
-from cxr_report.clinical.annotator.text.words import Word
+from cxr_report.clinical.annotator.text.segments import INFERENCES
+from cxr_report.clinical.annotator.text.words import PLACEHOLDER, Word
 from cxr_report.clinical.facts import reconcile
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -72,7 +73,9 @@ def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
         role,
         importance,
         tuple(dict.fromkeys(word.text for word in unread)),
-        tuple(dict.fromkeys(_essentials(clauses, lexicon))) if importance or role == Role.INCIDENTAL else (),
+        tuple(dict.fromkeys(_essentials(clauses, reading.mentions, lexicon)))
+        if importance or role == Role.INCIDENTAL
+        else (),
         recommendation,
         reading.about is not None,
     )
@@ -104,7 +107,7 @@ def _harmless_role(reading: Reading, clauses: Sequence[Clause]) -> Role:
     if any(word.kind in (Kind.SYMPTOM, Kind.REFERRAL) for word in reading.words):
         return Role.REFERRAL
     # That nothing has changed says how the study compares, and is no evidence that it is normal.
-    blank = all(word.text == "xxxx" or word.kind == Kind.GLUE for word in reading.words)
+    blank = all(word.text == PLACEHOLDER or word.kind == Kind.GLUE for word in reading.words)
     return Role.TECHNIQUE if blank or verdicts & {Verdict.TECHNIQUE, Verdict.UNCHANGED} else Role.NOT_UNDERSTOOD
 
 
@@ -113,7 +116,7 @@ def _about_the_request(reading: Reading) -> Role | None:
     words = reading.words
     if any(mention.is_positive for mention in reading.mentions):
         return None
-    if any(word.text == "xxxx" for word in words) and {word.kind for word in words} - EMPTY_KINDS == _REDACTED:
+    if any(word.text == PLACEHOLDER for word in words) and {word.kind for word in words} - EMPTY_KINDS == _REDACTED:
         return Role.TECHNIQUE  # "The heart and lungs have XXXX XXXX in the interval"
     told = next((index for index, word in enumerate(words) if word.kind == Kind.COMMUNICATION), None)
     if told is not None:
@@ -124,8 +127,6 @@ def _about_the_request(reading: Reading) -> Role | None:
         word.kind == Kind.OBSERVED or word.has(Cue.STOP, Cue.VERB, Cue.COLON, Cue.WITH, Cue.COMMA) for word in words
     )
     return Role.REFERRAL if opens and not observes and not any(w.kind == Kind.UNKNOWN for w in words) else None
-
-
 
 
 def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> list[Mention]:
@@ -172,10 +173,15 @@ def _weigh_advice(words: Sequence[Word]) -> Importance:
     return Importance.NOTABLE if conditional and plain else Importance.SIGNIFICANT
 
 
-def _essentials(clauses: Sequence[Clause], lexicon: Lexicon) -> Iterator[str]:
+def _essentials(clauses: Sequence[Clause], mentions: Sequence[Mention], lexicon: Lexicon) -> Iterator[str]:
     """Concepts for what has several names, and words for the rest: not every catheter is a PICC."""
+    implied = {place for m in mentions if m.is_positive for place in lexicon.findings[m.name].implied}
+    weighty = {mention.span[0] for mention in mentions if mention.importance}
     for clause in clauses:
         yield from (word.text for word in clause.unread)
+        starts = [term.start for term in clause.segment.findings]
+        if weighty and starts and weighty.isdisjoint(starts) and not clause.segment.follows(*INFERENCES):
+            continue  # Something incidental, beside what matters.
         if clause.verdict not in (Verdict.FINDING, Verdict.BARE, Verdict.INCIDENTAL):
             continue
         for word in clause.stated:
@@ -188,7 +194,7 @@ def _essentials(clauses: Sequence[Clause], lexicon: Lexicon) -> Iterator[str]:
                     yield _stem(word.text).replace("opacitie", "opacity")
             elif term and term.locations:
                 yield from term.locations + term.anatomy
-            elif term and term.anatomy and not any(lexicon.anatomy[name].at for name in term.anatomy):
+            elif term and term.anatomy and not any(lexicon.anatomy[name].at for name in set(term.anatomy) - implied):
                 continue
             elif word.kind not in _INESSENTIAL:
                 yield _stem(word.text)

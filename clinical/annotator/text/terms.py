@@ -11,7 +11,9 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.phrases import PhraseIndex
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 
-_OF_ANATOMY = frozenset({Kind.SIZE, Kind.RATIO, Kind.TECHNIQUE, Kind.INCIDENTAL, Kind.REFERRAL, Kind.DEVICE})
+_OF_ANATOMY = frozenset(
+    {Kind.SIZE, Kind.RATIO, Kind.TECHNIQUE, Kind.INCIDENTAL, Kind.REFERRAL, Kind.DEVICE, Kind.LIMITATION}
+)
 _GRAMMAR = frozenset(Cue) - {Cue.NORMAL, Cue.PERSISTENCE, Cue.ASIDE}
 
 

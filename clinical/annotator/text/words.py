@@ -19,7 +19,7 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _PAUSE = "•"
-_PLACEHOLDER = "xxxx"
+PLACEHOLDER = "xxxx"
 _SYMBOLS = {"-": _PAUSE, "\u2013": _PAUSE, "\u2014": _PAUSE, "(": _PAUSE, ">": "than"}
 _ANSWERS = {"(-)": "no", "(\u2212)": "no", "-ve": "no", "(+)": "yes"}
 
@@ -89,7 +89,7 @@ def _unusual(token: re.Match[str], after_word: bool, known: Collection[str]) -> 
         yield _ANSWERS[lower], token.span()
         yield from [(_PAUSE, token.span())] * after_word
     elif lower.startswith("_"):
-        yield _PLACEHOLDER, token.span()
+        yield PLACEHOLDER, token.span()
     elif not lower[0].isalpha():
         yield _SYMBOLS.get(lower, lower), token.span()
     else:
