@@ -1,17 +1,21 @@
 """What a findings text can back: the test that each sentence of a strict impression must pass."""
 
 import re
+from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
-from cxr_report.clinical.annotator import Change, Mention, Role, Sentence, annotate
+from cxr_report.clinical.annotator import Change, Mention, Role, Sentence, annotate, default_annotator
 from cxr_report.clinical.facts import BILATERAL, contradictions
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import Importance, Status
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.domain import content_words
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_ENDING = re.compile(r"(?<=\w{4})(?:us|um|al|ar|ic|a|s)$")
+_NOUN_PHRASE_WORDS = frozenset({"there", "is", "are", "a", "an", "the", "of", "in"})
 _WHOLE_STUDY = "chest"
 
 
@@ -40,7 +44,9 @@ class Statement:
         return self.sentences[0].role == Role.RECOMMENDATION
 
     def backs(self, line: Sentence) -> bool:
-        """Whether a line says part or all of this in other words. What was not wholly read has no other words."""
+        """Whether a line says part or all of this in other words. What was not wholly read can only be reordered."""
+        if self._is_reordered_in(line):
+            return True
         if line.unread or line.recommendation or any(own.unread or own.recommendation for own in self.sentences):
             return False
         text = " ".join(own.text for own in self.sentences)
@@ -57,11 +63,28 @@ class Statement:
 
     def is_covered_by(self, lines: Sequence[Sentence]) -> bool:
         essentials = {word for line in lines for word in line.essentials}
-        return (
+        return any(map(self._is_reordered_in, lines)) or (
             bool(lines)
             and _facts(self.sentences, Importance.NOTABLE) <= _facts(lines)
             and all(essentials.issuperset(own.essentials) for own in self.sentences)
         )
+
+    def _is_reordered_in(self, line: Sentence) -> bool:
+        """ "Left meniscal tear" for "There is a tear of the left meniscus": one noun phrase, with every word kept."""
+        own = self.sentences[0]
+        return len(self.sentences) == 1 and bool(
+            own.unread and (words := _noun_phrase(own)) and words == _noun_phrase(line)
+        )
+
+
+def _noun_phrase(sentence: Sentence) -> list[str]:
+    """Its content words as sorted stems, or nothing where their order could matter."""
+    words = default_annotator().find_terms.read(sentence.text, (0, len(sentence.text)))[0]
+    content = [word for word in words if word.text not in _NOUN_PHRASE_WORDS and word.kind != Kind.OBSERVED]
+    kinds = Counter(word.kind for word in content)
+    if kinds[Kind.SIDE] > 1 or kinds[Kind.NUMBER] or kinds[Kind.GLUE] or any(w.term and w.term.cues for w in content):
+        return []
+    return sorted(_ENDING.sub("", word.text) for word in content)
 
 
 def _facts(sentences: Iterable[Sentence], least: Importance = Importance.INCIDENTAL) -> set[tuple[object, ...]]:
@@ -98,13 +121,13 @@ class Evidence:
         self.reassures = reassure and has_grounds and self.annotation.importance < Importance.SIGNIFICANT
 
     def backs(self, line: Sentence) -> bool:
-        if _facts([line]):
+        if _facts([line]) or line.unread:
             return self.source(line) is not None
         return line.role == Role.NORMAL and self._words.issuperset(_wording(line)) and self._backs_denials(line)
 
     def source(self, line: Sentence) -> Statement | None:
         """The one statement that backs all that a line affirms. A line may not splice two."""
-        if not (_facts([line]) and self._backs_denials(line)):
+        if not (line.unread or (_facts([line]) and self._backs_denials(line))):
             return None
         return next((statement for statement in self.statements if statement.backs(line)), None)
 

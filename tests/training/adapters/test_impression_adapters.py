@@ -23,7 +23,7 @@ from cxr_report.training.stage import Context
 
 TASK = "radiology-impression"
 CHEST = "The heart is normal. There is a small left pleural effusion."
-KNEE = "The knee shows a torn left meniscus. The cruciate ligament is intact."
+KNEE = "There is a tear of the left meniscus. The cruciate ligament is intact."
 
 
 @pytest.fixture(scope="module")
@@ -76,6 +76,15 @@ def test_an_adapter_accepts_its_modality_and_writes_words_that_the_base_never_sa
     assert info.helped and "is better" in info.verdict
     assert sum(info.studies.values()) == 60
     assert mri[1].examples[0].after.startswith("Meniscal tear")
+
+
+def test_an_adapter_drops_nothing_that_was_not_understood(both):
+    result = both(f"{KNEE} No fetal heart motion.", adapter="mri")
+    assert "No fetal heart motion." in result["impression"] and "No fetal heart motion." in result["not_understood"]
+
+
+def test_an_adapter_gives_other_anatomy_no_chest_impression(both):
+    assert both("The cruciate ligament is intact.", adapter="mri")["impression"] == "No acute abnormality."
 
 
 def test_the_command_says_when_an_adapter_is_no_better(xr):
