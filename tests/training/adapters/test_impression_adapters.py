@@ -48,7 +48,7 @@ def table(write_table):
 @pytest.fixture(scope="module")
 def mri(table, toy_impression_model, tmp_path_factory):
     folder = tmp_path_factory.mktemp("adapters") / "mri"
-    options = {"rank": 4, "epochs": 12, "learning_rate": 0.03}
+    options = {"epochs": 12, "learning_rate": 0.02}
     return folder, adapt("impression", table, folder, model=toy_impression_model, where={"modality": "MRI"}, **options)
 
 
