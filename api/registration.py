@@ -1,16 +1,14 @@
 """Makes the models and pipelines known to `transformers`."""
 
 import logging
-from collections.abc import Sequence
 from typing import Any
 
+import transformers
 from transformers import (
     AutoConfig,
     AutoImageProcessor,
     AutoModel,
     AutoModelForImageClassification,
-    AutoModelForImageTextToText,
-    AutoModelForSeq2SeqLM,
     AutoProcessor,
     AutoTokenizer,
 )
@@ -20,7 +18,6 @@ from cxr_report.checkpoints import BUNDLED
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.common.base import PublishableModel
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
-from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel
 from cxr_report.modeling.suite.processing import StudyImageProcessor
@@ -37,11 +34,6 @@ _IMAGE_PROCESSORS: dict[Any, type] = {
     CxrReportModel: StudyImageProcessor,
     TripleExtractor: FilmImageProcessor,
     ReportGenerator: FilmImageProcessor,
-}
-_TASK_CLASSES: dict[Any, Sequence[Any]] = {
-    AutoModelForImageTextToText: list(_IMAGE_PROCESSORS),
-    AutoModelForSeq2SeqLM: [ImpressionGenerator],
-    AutoModelForImageClassification: [FindingClassifier],
 }
 
 
@@ -63,15 +55,15 @@ def _register() -> None:
     for model in (CxrReportModel, FindingClassifier, *PART_MODELS.values()):
         AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
         AutoModel.register(model.config_class, model, exist_ok=True)
+        if task_class := getattr(model, "task_class", None):
+            getattr(transformers, task_class).register(model.config_class, model, exist_ok=True)
         if processor := getattr(model, "processor_class", None):
             AutoProcessor.register(model.config_class, processor, exist_ok=True)
             AutoTokenizer.register(model.config_class, processor.tokenizer_type, exist_ok=True)
     for model, image_processor in _IMAGE_PROCESSORS.items():
         backends = dict.fromkeys(("pil", "torchvision"), image_processor)
         AutoImageProcessor.register(model.config_class, image_processor_classes=backends, exist_ok=True)
-    for task_class, models in _TASK_CLASSES.items():
-        for model in models:
-            task_class.register(model.config_class, model, exist_ok=True)
+    AutoModelForImageClassification.register(FindingClassifier.config_class, FindingClassifier, exist_ok=True)
     for task, pipeline in PIPELINES.items():
         default = {"model": (str(BUNDLED), "main")}
         PIPELINE_REGISTRY.register_pipeline(task, pipeline_class=pipeline, pt_model=AutoModel, default=default)

@@ -9,6 +9,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from transformers.utils import PROCESSOR_NAME
+
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.provenance import TRAINED_ON
@@ -18,7 +20,7 @@ from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.common.storage import fits_half_precision, save_weights
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.suite.configuration import PARTS
-from cxr_report.modeling.suite.modeling import save_suite_files
+from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel, save_suite_files
 from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
 from cxr_report.pipelines.adapters.lora import CONFIG_FILE, WEIGHTS_FILE
 from cxr_report.pipelines.adapters.merging import Source, adapter_folder
@@ -52,13 +54,19 @@ class ModelRepository:
         tasks = {"cxr-report": "CxrReportPipeline"} if len(parts) == len(PARTS) else {}
         tasks |= {"radiology-impression": "ImpressionPipeline"} if "impression" in parts else {}
         config = json.loads((folder / "config.json").read_bytes())
-        config["auto_map"] = {"AutoConfig": f"{ENTRY_MODULE}.Config", "AutoModel": f"{ENTRY_MODULE}.Model"}
+        model = PART_MODELS.get(self.release.kind, CxrReportModel)
+        loaders = ["AutoModel", *filter(None, [model.task_class])]
+        config["auto_map"] = {"AutoConfig": f"{ENTRY_MODULE}.Config"} | dict.fromkeys(loaders, f"{ENTRY_MODULE}.Model")
+        if model.processor_class is not None:
+            config["auto_map"]["AutoProcessor"] = f"{ENTRY_MODULE}.Processor"
+            _point(folder / PROCESSOR_NAME, AutoProcessor=f"{ENTRY_MODULE}.Processor")
+            _point(folder / "tokenizer_config.json", AutoTokenizer=[None, f"{ENTRY_MODULE}.Tokenizer"])
         if tasks:
             config["custom_pipelines"] = {
                 task: {"impl": f"{ENTRY_MODULE}.{name}", "pt": ["AutoModel"]} for task, name in tasks.items()
             }
         _write_json(config, folder / "config.json")
-        entry = render("entry.py", model=config["architectures"][0])
+        entry = render("entry.py", model=model)
         (folder / f"{ENTRY_MODULE}.py").write_text(entry, encoding="utf-8")
 
 
@@ -85,6 +93,11 @@ def _save_part(model: PartModel, folder: Path) -> None:
         processor.export(folder)
     elif processor is not None:
         processor.save_pretrained(folder)
+
+
+def _point(file: Path, **auto_map: object) -> None:
+    if file.is_file():
+        _write_json(json.loads(file.read_bytes()) | {"auto_map": auto_map}, file)
 
 
 def _write_json(content: object, file: Path) -> None:

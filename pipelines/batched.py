@@ -38,7 +38,9 @@ class BatchedPipeline(Pipeline):
             self.model.half()
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, **options: Any) -> Any:
-        options = self._forward_params | self._sanitize_parameters(**options)[1]
+        layers = (self._forward_params, self._sanitize_parameters(**options)[1])
+        settings = {name: value for layer in layers for name, value in (layer.get("generate_kwargs") or {}).items()}
+        options = layers[0] | layers[1] | {"generate_kwargs": settings}
         size = (self._batch_size or 1) if batch_size is None else batch_size
         if size < 1:
             raise InputError("batch_size must be at least 1.")

@@ -8,7 +8,9 @@ import torch
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.read import IMAGE_TYPES
+from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.suite.configuration import PARTS
+from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.modeling.suite.processing import CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
@@ -50,11 +52,12 @@ class CxrReportPipeline(AdaptablePipeline):
     def __init__(
         self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any
     ) -> None:
-        model = without_peft(model)
+        adapted, model = hasattr(model, "peft_config"), without_peft(model)
+        if adapted and isinstance(model, PartModel):
+            model = CxrReportModel.around(model)
         if missing := [part for part in PARTS if getattr(model, part, None) is None]:
             raise InputError(
-                f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model. "
-                "An adapter for one model goes in `adapter=`."
+                f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
             )
         processor = processor or model.processor
         super().__init__(model, processor=processor, **options)

@@ -23,5 +23,6 @@ class FindingClassifierConfig(VersionedConfig):
     labels: list[str] | tuple[str, ...] = ()
     indication_size: int = 0
     fine_width: int = 0
+    problem_type: str | None = "multi_label_classification"
     dropout: float = 0.2
     calibration: dict[str, Any] | None = None

@@ -1,18 +1,28 @@
-"""Image backbones: any `transformers` vision model, and timm's ResNet-18 and ResNet-34 weights."""
+"""Image backbones: any `transformers` vision model, and the weights of timm's plain ResNets."""
 
 import copy
 import math
 import re
+from pathlib import Path
 
 import torch
-from huggingface_hub import hf_hub_download
 from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from transformers import AutoModel, PreTrainedConfig, PreTrainedModel, ResNetConfig, ResNetModel
+from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
 
-_TIMM_DEPTHS = {"timm/resnet18": [2, 2, 2, 2], "timm/resnet34": [3, 4, 6, 3]}
+from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.hub import saved_config
+
+_TIMM_RESNETS = {
+    "resnet18": ("basic", [2, 2, 2, 2]),
+    "resnet34": ("basic", [3, 4, 6, 3]),
+    "resnet50": ("bottleneck", [3, 4, 6, 3]),
+    "resnet101": ("bottleneck", [3, 4, 23, 3]),
+    "resnet152": ("bottleneck", [3, 8, 36, 3]),
+}
 _TIMM_NAMES = [
     (r"^conv1", "embedder.embedder.convolution"),
     (r"^bn1", "embedder.embedder.normalization"),
@@ -26,11 +36,24 @@ _TIMM_NAMES = [
 
 def load_backbone(name: str) -> PreTrainedModel:
     """A pretrained backbone from a Hub id or a folder."""
-    depths = _TIMM_DEPTHS.get(name.partition(".")[0])
-    if depths is None:
-        return AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=True)
+    try:
+        saved = saved_config(name, {})
+        if "model_type" in saved or "architecture" not in saved:
+            # Some Hub repositories, as microsoft/resnet-101, have only PyTorch's format, which is read as bare tensors.
+            return AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=Path(name).is_dir() or None)
+        if saved["architecture"] in _TIMM_RESNETS:
+            return _timm_resnet(cached_file(name, SAFE_WEIGHTS_NAME), *_TIMM_RESNETS[saved["architecture"]])
+    except (OSError, ValueError, ImportError) as error:
+        raise InputError(f"Cannot load the backbone {name}: {str(error).strip().splitlines()[0]}") from None
+    raise InputError(
+        f"The backbone {name} is one of timm's, of which only {', '.join(_TIMM_RESNETS)} can be used. "
+        "Choose one of those, or a `transformers` model such as facebook/dinov2-small."
+    )
+
+
+def _timm_resnet(file: str, layer_type: str, depths: list[int]) -> ResNetModel:
     weights = {}
-    for key, value in load_file(hf_hub_download(name, "model.safetensors")).items():
+    for key, value in load_file(file).items():
         for pattern, replacement in _TIMM_NAMES:
             key = re.sub(pattern, replacement, key)  # type: ignore[call-overload]
         if not key.startswith("fc."):
@@ -38,9 +61,8 @@ def load_backbone(name: str) -> PreTrainedModel:
     # A grey film would be three equal channels, so one channel with the summed filters computes the same.
     stem = "embedder.embedder.convolution.weight"
     weights[stem] = weights[stem].sum(dim=1, keepdim=True)
-    model = ResNetModel(
-        ResNetConfig(num_channels=1, layer_type="basic", depths=depths, hidden_sizes=[64, 128, 256, 512])
-    )
+    widths = [width * (1 if layer_type == "basic" else 4) for width in (64, 128, 256, 512)]
+    model = ResNetModel(ResNetConfig(num_channels=1, layer_type=layer_type, depths=depths, hidden_sizes=widths))
     model.load_state_dict(weights)
     return model
 

@@ -83,6 +83,8 @@ class PublishableModel(PreTrainedModel):
     publisher: ClassVar[Callable[..., str]]
     adapter_loader: ClassVar[Callable[..., bool]]
     """Both are set on import of the package. Export and adapters build on the models, which cannot import them."""
+    task_class: ClassVar[str | None] = None
+    """The Auto class that loads it, beside `AutoModel`."""
     origin: Origin | None = None
     accepts_loss_kwargs = False  # The losses are means, so `Trainer` must scale them when it accumulates gradients.
 
@@ -139,8 +141,8 @@ class PartModel(PublishableModel):
 
         One that `cxr-report adapt` made also has words, a domain or a calibration, so it is merged in whole.
         """
-        if peft_model_id is not None and not self._hf_peft_config_loaded and "load_config" not in options:
-            place = hub_options(options) | hub_options(options.get("adapter_kwargs") or {})
+        if peft_model_id is not None and not self._hf_peft_config_loaded:
+            place = hub_options(options | (options.get("adapter_kwargs") or {}))
             if PublishableModel.adapter_loader(self, peft_model_id, **place):
                 return None
         source = None if peft_model_id is None else str(peft_model_id)

@@ -78,6 +78,7 @@ class FusionModel(PartModel, GenerationMixin):
     """Image features, [SEP] and text in; a token sequence out."""
 
     config_class = FusionConfig
+    task_class = "AutoModelForImageTextToText"
     _supports_sdpa = supports_gradient_checkpointing = True
 
     def __init__(self, config: FusionConfig) -> None:

@@ -1,6 +1,7 @@
 """Where a model's files come from, and the token for sending them to the Hub."""
 
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from huggingface_hub import get_token
@@ -17,6 +18,12 @@ class Origin(NamedTuple):
 
     name: str
     options: dict[str, Any]
+
+    def of_suite(self, part: str) -> "Origin":
+        """The suite that a part was loaded out of, by the suite's name or by its own subfolder's."""
+        folder = Path(self.name).resolve()
+        name = str(folder.parent) if folder.is_dir() and folder.name == part else self.name
+        return Origin(name, self.options | {"subfolder": ""})
 
 
 def hub_options(options: dict[str, Any]) -> dict[str, Any]:

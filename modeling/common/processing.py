@@ -100,6 +100,7 @@ class FusionProcessor(TextProcessor):
 
 def text_options(options: Mapping[str, Any]) -> dict[str, Any]:
     """A call's options for the tokenizer. Unpadded rows cannot be a tensor, so they are lists."""
+    options = {name: value for name, value in options.items() if value is not None or name == "return_tensors"}
     if unknown := options.keys() - _TEXT_OPTIONS:
         raise InputError(f"Unknown option {min(unknown)!r}. The options are {', '.join(sorted(_TEXT_OPTIONS))}.")
     padding = options.get("padding", True)

@@ -1,5 +1,8 @@
 """Configuration of the film check."""
 
+from typing import ClassVar
+
+from cxr_report.imaging.study import View
 from cxr_report.modeling.common.base import VersionedConfig
 
 
@@ -12,6 +15,7 @@ class FilmCheckConfig(VersionedConfig):
     """
 
     model_type = "cxr-film-check"
+    labels: ClassVar = (*map(str, View), "elsewhere")
 
     image_size: int = 81
     channels: list[int] | tuple[int, ...] = (16, 32, 64, 128, 128)

@@ -129,6 +129,7 @@ class ImpressionGenerator(PartModel, GenerationMixin):
     config_class = ImpressionGeneratorConfig
     processor_class = ImpressionProcessor
     part = processor_class.part
+    task_class = "AutoModelForSeq2SeqLM"
     base_model_prefix = "impression_generator"
 
     def __init__(self, config: ImpressionGeneratorConfig) -> None:

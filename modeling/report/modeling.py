@@ -2,7 +2,6 @@
 
 import copy
 from os import PathLike
-from pathlib import Path
 from typing import Any, Self
 
 from torch import Tensor
@@ -50,12 +49,9 @@ class ReportGenerator(FusionModel):
         self._shared = (extractor.image_backbone,)
 
     def extractor_beside(self) -> TripleExtractor:
-        """From the suite that this model was loaded out of, by the suite's name or by its own subfolder's."""
-        name, options = self.origin or Origin(self.name_or_path, {})
-        if (folder := Path(name).resolve()).name == self.part and (folder.parent / TripleExtractor.part).is_dir():
-            name = str(folder.parent / TripleExtractor.part)
+        name, options = (self.origin or Origin(self.name_or_path, {})).of_suite(self.part)
         try:
-            return TripleExtractor.from_pretrained(name, **options | {"subfolder": ""})
+            return TripleExtractor.from_pretrained(name, **options | {"subfolder": TripleExtractor.part})
         except (OSError, ValueError):
             raise InputError(
                 "This report generator uses the backbone of its suite's triple extractor, which was not found. "

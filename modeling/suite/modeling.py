@@ -16,7 +16,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.common.generation import generation_options
-from cxr_report.modeling.common.hub import Origin, hub_options
+from cxr_report.modeling.common.hub import Origin, hub_options, saved_config
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.report.modeling import ReportGenerator
@@ -45,6 +45,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
 
     config_class = CxrReportConfig
     processor_class = CxrReportProcessor
+    task_class = "AutoModelForImageTextToText"
     drafter: ClassVar[Callable[..., list[str]]]
     """Set on import of the package, as `publisher` is."""
     _supports_sdpa = True
@@ -95,7 +96,8 @@ class CxrReportModel(PublishableModel, GenerationMixin):
         films = StudyImageProcessor.films(pixel_values, image_sizes)
         indications = [""] * len(films) if input_ids is None else tokenizer.batch_decode(input_ids, True)
         studies = [{"images": images, "indication": text} for images, text in zip(films, indications, strict=True)]
-        options = generation_options(GenerationConfig(), options)
+        stated = generation_options(GenerationConfig(), options).items()
+        options = {name: value for name, value in stated if value is not None}
         drafts = CxrReportModel.drafter(self, studies, strict=strict, generate_kwargs=options)
         return tokenizer(text_target=drafts, padding=True, return_tensors="pt")["input_ids"].to(pixel_values.device)
 
@@ -137,7 +139,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
 
     def load_adapter(self, source: Any, adapter_name: str | None = None, **options: Any) -> None:
         """Merge an adapter into the part that it was made for. Takes what a pipeline's `load_adapter` does."""
-        PublishableModel.adapter_loader(self, source, **options.pop("adapter_kwargs", None) or {}, **options)
+        PublishableModel.adapter_loader(self, source, **hub_options(options | (options.get("adapter_kwargs") or {})))
 
     @classmethod
     def from_pretrained(
@@ -152,6 +154,18 @@ class CxrReportModel(PublishableModel, GenerationMixin):
         # The Auto classes pass this where they were given an adapter's folder, and found its base.
         if adapter := (options.get("adapter_kwargs") or {}).get("_adapter_model_path"):
             suite.load_adapter(adapter, **hub_options(options["adapter_kwargs"]))
+        return suite
+
+    @classmethod
+    def around(cls, model: PartModel) -> Self:
+        """The suite that a model was loaded out of, with that model, as it now is, in its place."""
+        name, options = (model.origin or Origin(model.name_or_path, {})).of_suite(model.part)
+        if not name or saved_config(name, options).get("model_type") != cls.config_class.model_type:
+            raise InputError(
+                f"The suite of this {model.part} model was not found. Load it, and set its `{model.part}`."
+            )
+        suite = cls.from_pretrained(name, **options).to(model.device)
+        setattr(suite, model.part, model)
         return suite
 
     def save_files(self, folder: str | PathLike[str], **options: Any) -> None:

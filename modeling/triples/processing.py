@@ -77,9 +77,11 @@ class TripleExtractorProcessor(FusionProcessor):
         text_target: The triples, as text or as `Triple`s.
         steering: For each study, findings to steer by in place of those that the model's classifier sees.
         """
+        indications = texts(text, "the indication")
         images = films if images is None else images
         studies = None if images is None else read_studies(images)
-        indications = [""] * len(studies or ()) if text is None else texts(text, "the indication")
+        if text is None and studies:
+            indications *= len(studies)
         check_counts(text=indications, images=studies, steering=steering)
         inputs = self._film_inputs(studies, indications) if studies else {}
         if studies and steering is not None:

@@ -56,7 +56,7 @@ class AdaptablePipeline(BatchedPipeline):
 
     def load_adapter(self, source: Any, name: str | None = None, **hub: Any) -> str:
         """Returns the adapter's name, which by default is that of its folder. `hub` takes `token` and `revision`."""
-        name = name or (source.active_adapter if isinstance(source, nn.Module) else Path(source).resolve().name)
+        name = name or _name_of(source)
         if name in self._adapters:
             raise InputError(f"An adapter named {name} is loaded already. Give this one another name.")
         self._adapters[name] = load_adapter(source, self._bases, **self._hub | hub)
@@ -138,6 +138,12 @@ def route(adapters: Mapping[str, AdapterInfo], columns: Mapping[str, str]) -> Na
 def is_among(value: str, values: Collection[str]) -> bool:
     """Letter case and spacing aside."""
     return value.casefold().split() in [other.casefold().split() for other in values]
+
+
+def _name_of(source: Any) -> str:
+    if isinstance(source, nn.Module):
+        return getattr(source, "active_adapter", "")
+    return Path(source).resolve().name if Path(source).is_dir() else Path(str(source).partition("@")[0]).name
 
 
 def _fit(name: str, where: Mapping[str, list[str]], columns: Mapping[str, str]) -> tuple[int, bool] | None:

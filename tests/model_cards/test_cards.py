@@ -33,7 +33,7 @@ def test_the_committed_cards_are_current():
     [
         ("suite", "Not assessed:"),
         ("film_check", "frontal"),
-        ("triples", "'STATUS'"),
+        ("triples", "STATUS"),
         ("report", "effusion"),
         ("impression", "left pleural effusion"),
     ],

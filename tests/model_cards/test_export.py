@@ -9,6 +9,8 @@ from transformers import AutoModel, AutoProcessor, pipeline
 
 import cxr_report
 from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sample_path
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.drafting import run_model
 from cxr_report.model_cards.export import ModelRepository
 from cxr_report.model_cards.publishing import export
 from cxr_report.model_cards.release import Release
@@ -18,9 +20,10 @@ from cxr_report.pipelines.adapters.merging import fingerprint
 
 OFFLINE_USER = """
 import json, sys
-from transformers import pipeline
+from transformers import AutoProcessor, pipeline
 
 assert "cxr_report" not in sys.modules
+assert AutoProcessor.from_pretrained(sys.argv[1], trust_remote_code=True).report.tokens
 draft = pipeline("cxr-report", model=sys.argv[1], trust_remote_code=True, device="cpu")
 print(json.dumps(draft(sys.argv[2])))
 draft.save_pretrained("again")
@@ -40,6 +43,12 @@ def test_a_suite_drafts_the_same_offline_with_an_empty_cache_and_no_import(expor
     # Saved again, it is an ordinary folder that needs no remote code.
     assert not list((tmp_path / "again").rglob("*.py"))
     assert pipeline("radiology-impression", model=tmp_path / "again", device="cpu")("No pneumothorax.")["impression"]
+
+
+def test_evaluation_runs_a_published_suite_with_no_remote_code(exported):
+    study = Study("1", images=(str(sample_path()),), views=("frontal",), findings="Large masses in both lungs.")
+    system, _ = run_model(str(exported("suite")), [study])
+    assert system.reports["1"].findings
 
 
 @pytest.mark.parametrize("part", ["triples", "report", "impression"])

@@ -5,8 +5,15 @@ import torch
 from PIL import Image
 from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
 
-from cxr_report import InputError, ReportGenerator, ReportGeneratorProcessor, TripleExtractor, TripleExtractorProcessor
-from cxr_report.modeling.common.backbone import feature_map, folded, load_backbone
+from cxr_report import (
+    BUNDLED,
+    InputError,
+    ReportGenerator,
+    ReportGeneratorProcessor,
+    TripleExtractor,
+    TripleExtractorProcessor,
+)
+from cxr_report.modeling.common.backbone import feature_map, folded, load_backbone, pooled
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 
@@ -112,3 +119,22 @@ def test_a_saved_blur_hides_grain_from_the_backbone(tiny_backbone, tmp_path):
     backbone.config.input_blur = 1.0
     backbone.save_pretrained(tmp_path)
     assert moved(load_backbone(str(tmp_path))) < sharp / 5
+
+
+@pytest.mark.parametrize("shape", [(7, 7), (3, 3), (16, 9), (2, 2)])
+def test_pooling_by_products_is_adaptive_pooling(shape):
+    features = torch.randn(2, 4, *shape)
+    torch.testing.assert_close(pooled(features, 3), torch.nn.functional.adaptive_avg_pool2d(features, 3))
+
+
+def test_another_timm_backbone_is_refused_by_name(tmp_path):
+    (tmp_path / "config.json").write_text('{"architecture": "densenet121", "pretrained_cfg": {}}')
+    with pytest.raises(InputError, match="one of timm's"):
+        load_backbone(str(tmp_path))
+
+
+def test_the_labels_of_the_classifiers_are_in_their_configurations():
+    extractor, check = (AutoConfig.from_pretrained(BUNDLED / part) for part in ("triples", "film_check"))
+    labels = extractor.classifier_config.labels
+    assert extractor.id2label == extractor.classifier_config.id2label == dict(enumerate(labels))
+    assert check.label2id["lateral"] == 1 and check.num_labels == 3

@@ -1,8 +1,11 @@
 import json
 import shutil
+import socket
+from unittest.mock import Mock
 
 import pytest
 import torch
+from huggingface_hub import close_session
 from peft import LoraConfig, get_peft_model
 from transformers import BertConfig, BertForPreTraining
 
@@ -12,7 +15,7 @@ from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.tokenization import ImpressionTokenizer
 from cxr_report.modeling.impression.vocabulary import SPECIAL_WORDS
-from cxr_report.modeling.impression.word_encoder import WordEncoder
+from cxr_report.modeling.impression.word_encoder import PINNED_REVISIONS, WordEncoder
 
 WORDS = [*SPECIAL_WORDS, ".", "no", "left", "effusion"]
 TOKENIZER = ImpressionTokenizer.of(WORDS, copy_slots=4)
@@ -139,3 +142,12 @@ def test_lora_reaches_every_lstm(processor):
     model(**processor(FINDINGS, ["left", "no"]), labels=torch.tensor([[9, 3], [6, 3]])).loss.backward()
     moved = [name for name, weight in model.named_parameters() if "lora_B" in name and weight.grad.abs().sum() > 0]
     assert len(moved) == 2 * lstms == 14
+
+
+def test_a_cached_encoder_is_loaded_at_its_pinned_revision_with_no_network(monkeypatch):
+    name, revision = next(iter(PINNED_REVISIONS.items()))
+    assert ImpressionProcessor(text_encoder=name, text_encoder_layers=1).word_encoder().revision == revision
+    monkeypatch.setattr(socket.socket, "connect", connect := Mock(side_effect=OSError))
+    close_session()  # An open connection would be used again.
+    assert WordEncoder(name, layers=1, revision=revision).size == 384
+    assert not connect.called

@@ -45,3 +45,9 @@ def test_evaluation_tells_the_model_from_a_constant(run):
     assert made["clinical"]["micro_f1"] == 0 and made["overlap"]["rouge_l"] == pytest.approx(5 / 6)
     assert made["card"].sections["impression"]["comparison"]["differences"]["micro_f1"]["value"] > 0.5
     assert "Constant" in made["page"].read_text(encoding="utf-8")
+
+
+def test_the_stock_trainer_teaches_a_habit_that_the_pipeline_then_has(run):
+    made = run("trainer")
+    assert made["before"] < made["after"]
+    assert made["write"](made["findings"])["impression"] == "Normal study."
