@@ -38,7 +38,7 @@ def load_backbone(name: str) -> PreTrainedModel:
     """A pretrained backbone from a Hub id or a folder."""
     try:
         saved = saved_config(name, {})
-        if "model_type" in saved or "architecture" not in saved:
+        if "architecture" not in saved:  # Only timm's configurations have it.
             # Some Hub repositories, as microsoft/resnet-101, have only PyTorch's format, which is read as bare tensors.
             return AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=Path(name).is_dir() or None)
         if saved["architecture"] in _TIMM_RESNETS:

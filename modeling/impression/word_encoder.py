@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import torch
+from huggingface_hub import try_to_load_from_cache
 from torch import Tensor
 from transformers import AutoModel, AutoTokenizer
-from transformers.utils import CONFIG_NAME, cached_file, logging
+from transformers.utils import CONFIG_NAME, logging
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.storage import without_progress_bars
@@ -27,8 +28,8 @@ class WordEncoder:
         logging.set_verbosity_error()
         try:
             try:
-                self._load(source, layers, location | {"local_files_only": True})  # No network once it is cached.
-            except (OSError, ValueError):
+                self._load(str(_cached_folder(source, location)), layers, {})
+            except OSError:
                 self._load(source, layers, location)
         except InputError:
             raise
@@ -38,6 +39,8 @@ class WordEncoder:
             ) from error
         finally:
             logging.set_verbosity(verbosity)
+        is_repository = not Path(source).is_dir() and not location.get("subfolder")
+        self.revision = _cached_folder(source, location).name if is_repository else None
 
     def _load(self, source: str, layers: int | None, location: dict[str, Any]) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(source, **location)
@@ -48,10 +51,6 @@ class WordEncoder:
             self.model, loaded = AutoModel.from_pretrained(
                 source, dtype=torch.float32, output_loading_info=True, **depth, **location
             )
-        # A Hub repository's files are cached in a folder that is named for their commit.
-        self.revision = (
-            None if Path(source).is_dir() else Path(cached_file(source, CONFIG_NAME, **location)).parent.name
-        )
         if any("pooler" not in key for key in loaded["missing_keys"]):
             raise InputError(f"The text encoder {source} lacks weights. Does it have fewer layers than asked for?")
         # BioBERT is cased but has no tokenizer settings, and the default would lower its input.
@@ -107,6 +106,15 @@ class WordEncoder:
         with without_progress_bars():
             self.model.save_pretrained(folder)
         self.tokenizer.save_pretrained(folder)
+
+
+def _cached_folder(source: str, location: dict[str, Any]) -> Path:
+    """Named for its commit. The Hub's client goes online even with `local_files_only`, but not for a folder."""
+    file = PurePosixPath(location.get("subfolder", ""), CONFIG_NAME)
+    place = {key: location.get(key) for key in ("cache_dir", "revision")}
+    if Path(source).is_dir() or not isinstance(found := try_to_load_from_cache(source, str(file), **place), str):
+        raise FileNotFoundError(source)
+    return Path(found).parent
 
 
 @lru_cache(maxsize=4)

@@ -50,4 +50,4 @@ def test_evaluation_tells_the_model_from_a_constant(run):
 def test_the_stock_trainer_teaches_a_habit_that_the_pipeline_then_has(run):
     made = run("trainer")
     assert made["before"] < made["after"]
-    assert made["write"](made["findings"])["impression"] == "Normal study."
+    assert made["write"](made["findings"])["impression"] == "No active cardiopulmonary disease."

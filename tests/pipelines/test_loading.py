@@ -19,7 +19,7 @@ FINDINGS = "The heart is normal. There is a small left pleural effusion."
 
 def with_random_lora(model):
     torch.manual_seed(0)
-    return get_peft_model(model, LoraConfig(task_type="SEQ_2_SEQ_LM", lora_alpha=200, init_lora_weights=False)).eval()
+    return get_peft_model(model, LoraConfig(task_type="SEQ_2_SEQ_LM", lora_alpha=2000, init_lora_weights=False)).eval()
 
 
 @pytest.fixture(scope="module")
