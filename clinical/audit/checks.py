@@ -46,7 +46,9 @@ class Comparison:
             grounds = [seen for seen in grounds if self._leads_to(name, seen.name) and not shares_side(seen, concluded)]
         if grounds:
             yield self._compare(concluded, same, grounds, described)
-        elif described:
+        elif described or (
+            "borderline" in concluded.modifiers and all(each.status == Status.NORMAL for each in denials) and denials
+        ):
             yield Agreement(name, ())
         elif denials:
             yield _flag(Kind.CONTRADICTION, name, _RULED_OUT, denials, [concluded])
@@ -58,8 +60,9 @@ class Comparison:
 
     def _needs_no_grounds(self, concluded: Claim) -> bool:
         """Whether it is a device or operation that the referral told of, or a reading of what the findings show."""
-        if concluded.importance == Importance.INCIDENTAL and "surgical changes" in self.lexicon.labels_of(
-            concluded.name
+        entry = self.lexicon.findings[concluded.name]
+        if concluded.importance <= Importance.NOTABLE and (
+            entry.device is not None or "surgical changes" in entry.labels
         ):
             return True
         signs = (other for other in self.impression.affirmed if concluded.name in other.suggests)
@@ -128,7 +131,8 @@ class Comparison:
         if carriers := self._carriers(seen):
             akin = [each for each in self.impression.affirmed if self._akin(name, each.name)]
             if (
-                seen.importance >= Importance.ACUTE
+                self.lexicon.is_acute(name)
+                and seen.importance >= Importance.ACUTE
                 and all(each.sides for each in akin)
                 and not seen.sides <= _sides(akin)
             ):
@@ -179,17 +183,25 @@ class Comparison:
             if shares_side(seen, each) and not self._same(seen.name, each.name)
         )
         return any(
-            (self._leads_to(seen.name, each.name) and shares_place(seen, each))
+            (self._leads_to(seen.name, each.name) and shares_place(seen, each) and not self._stands_apart(seen, each))
             or any(self._akin(name, each.name) for name in readings)
             or self.wording.is_sign(seen, each)
             for each in near
         ) or (not self.impression.reassurances and self.wording.is_repeated(seen))
+
+    def _stands_apart(self, seen: Claim, concluded: Claim) -> bool:
+        """Whether a conclusion is of something else in the findings, as an old granuloma is beside a new nodule."""
+        name = concluded.name
+        lesser = concluded.importance < Importance.SIGNIFICANT or name in ONLY_SUGGESTS.get(seen.name, ())
+        return lesser and name not in seen.beside and any(other.name == name for other in self.findings.affirmed)
 
     def _may_stay_out(self, seen: Claim) -> bool:
         """Whether an impression that does not reassure may pass over it."""
         entry = self.lexicon.findings[seen.name]
         if entry.device is not None:
             return Placement.MISPLACED not in seen.placements or self.wording.warns_of(seen)
+        if entry.importance == Importance.INCIDENTAL and seen.changes.isdisjoint((Change.NEW, Change.LARGER)):
+            return True
         if seen.changes == {Change.STABLE} and (
             self.impression.reports_no_change or seen.importance < Importance.ACUTE
         ):

@@ -6,34 +6,11 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cxr_report.clinical.annotator import Annotator, Change, Mention, Placement, Role, Sentence
+from cxr_report.clinical.audit import phrases
 from cxr_report.clinical.audit.rules import LOBES, PLACES
 from cxr_report.clinical.facts import sides_of
 from cxr_report.clinical.schema import Importance, Status
 
-# These would be read as a severity or a change, but "slightly larger" may be large, and "persistent" may be larger.
-_MISLEADING = re.compile(
-    r"\b(?:slight|mild|minimal|moderate|marked|small|large)(?:ly)?"
-    r"(?= (?:interval )?(?:(?:in|de)creas|improv|wors|larger|smaller|bigger|better|more|less|progress|regress|reduc))"
-    r"|\b(?:persistent|persisting|redemonstrated)\b",
-    re.I,
-)
-_RECENT = re.compile(r"\b(?:acute|active|new|fresh|recent|displaced)\b", re.I)
-_QUALIFIED = re.compile(
-    r"\b(?:acute\w*|active|new|significant|other\w*|else\w*|additional|further|remain\w+|rest|apart|for|explain|age)\b",
-    re.I,
-)
-_WHOLE_STUDY = re.compile(
-    r"(?:an? |essentially |radiographically )*(?:normal|unremarkable|negative|nad|wnl|within normal limits)"
-    r"(?: (?:study|radiographs?|films?|x-?rays?|appearances?|findings?|cxr))*\W*",
-    re.I,
-)
-_NO_CHANGE = re.compile(r"\b(?:no|without|little)(?: \w+){0,2} change|\b(?:unchanged|stable)\b", re.I)
-_LEVEL = re.compile(
-    r"\b(?:(\d\d?)(?:st|nd|rd|th)|([ctl]\d\d?)|(first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh"
-    r"|twelfth))\b",
-    re.I,
-)
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
 _MOST_QUOTED = 5
 
 
@@ -88,19 +65,21 @@ class Part:
 
     def __init__(self, text: str, annotator: Annotator) -> None:
         self.text, self.annotator = text, annotator
-        annotation = annotator(_MISLEADING.sub(lambda match: " " * len(match[0]), text))
+        self.plain = phrases.simplified(text)
+        annotation = annotator(self.plain)
         self.sentences = [self._as_written(sentence) for sentence in annotation.sentences]
         claims: dict[tuple[object, ...], Claim] = {}
         for sentence in self.sentences:
             affirmed = {mention.name for mention in sentence.mentions if mention.is_positive}
-            levels = _levels(sentence.text) if affirmed else set()
-            recent = bool(_RECENT.search(sentence.text))
+            levels = phrases.levels_in(sentence.text) if affirmed else set()
+            recent = bool(phrases.RECENT.search(sentence.text))
             for mention in sentence.mentions:
                 key = self._identity(mention, recent)
                 claim = claims.get(key) or claims.setdefault(key, Claim(*key))
                 claim.add(mention, sentence.text)
                 claim.beside |= affirmed - {mention.name}
                 claim.levels |= levels
+                claim.modifiers |= phrases.count_before(text, sentence.start, mention.span[0])
                 claim.words.add(text[slice(*mention.span)].lower())
                 claim.advised |= bool(sentence.recommendation)
         self.affirmed = [claim for claim in claims.values() if claim.status in (Status.PRESENT, Status.UNCERTAIN)]
@@ -131,8 +110,8 @@ class Part:
             sentence.text
             for sentence in self.sentences
             if sentence.role == Role.NORMAL
-            and not _QUALIFIED.search(sentence.text)
-            and (_WHOLE_STUDY.fullmatch(sentence.text) or any(map(self._is_general, sentence.mentions)))
+            and not phrases.QUALIFIED.search(sentence.text)
+            and (phrases.WHOLE_STUDY.fullmatch(sentence.text) or any(map(self._is_general, sentence.mentions)))
         ][:_MOST_QUOTED]
 
     @cached_property
@@ -151,7 +130,7 @@ class Part:
     def reports_no_change(self) -> list[str]:
         """Its sentences that call the whole study unchanged."""
         general = (each for each in self.sentences if not any(mention.is_positive for mention in each.mentions))
-        return [sentence.text for sentence in general if _NO_CHANGE.search(sentence.text)][:_MOST_QUOTED]
+        return [sentence.text for sentence in general if phrases.NO_CHANGE.search(sentence.text)][:_MOST_QUOTED]
 
     def _is_general(self, mention: Mention) -> bool:
         entry = self.annotator.lexicon.findings.get(mention.name)
@@ -160,10 +139,3 @@ class Part:
 
 def quoted(claims: Iterable[Claim]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(sentence for claim in claims for sentence in claim.sentences))[:_MOST_QUOTED]
-
-
-def _levels(sentence: str) -> set[str]:
-    return {
-        number or vertebra.upper() or str(_ORDINALS.split().index(word.lower()) + 1)
-        for number, vertebra, word in _LEVEL.findall(sentence)
-    }

@@ -31,6 +31,9 @@ alike:
 # Modifiers of which a finding has one.
 opposites:
   - [displaced, nondisplaced]
+  - [single, multiple]
+  - [tension, small]
+  - [tension, minimal]
 
 # Grounds for suspecting these conclusions, but not for stating them as certain.
 only_suggests:
@@ -87,7 +90,7 @@ signs:
   hyperinflation: *overinflated
   bronchiectasis: [['tram|ring shadow|signet|dilated (?:bronch|airway)']]
   lymphadenopathy: [['hil(?:um|a)|paratracheal|window|subcarinal', 'lobulat|bulk|full|thick|widen|convex|enlarg']]
-  tuberculosis: [['miliary|cavit|ghon']]
+  tuberculosis: [['miliary|cavit|ghon|innumerable']]
   lung abscess: [['cavit']]
   malignancy: [['spiculat|cannon.?ball|destr[ou]|lytic|lobulat|golden']]
   aortic injury: [['aort|mediastin', 'indistinct|obscur|widen|loss|lost|abnormal|displac']]

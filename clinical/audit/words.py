@@ -12,6 +12,7 @@ from cxr_report.clinical.annotator.findings.details import measurements_in
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.audit.claims import Claim, Part
 from cxr_report.clinical.audit.details import in_words, is_among, side_name
+from cxr_report.clinical.audit.phrases import TOWARDS, WORSE_ON
 from cxr_report.clinical.audit.results import Discrepancy, Kind
 from cxr_report.clinical.audit.rules import BYSTANDERS, is_sign_of
 from cxr_report.clinical.facts import sides_of
@@ -83,8 +84,10 @@ class Wording:
         return {line.sides for line in stating if is_sign_of(line.sentence.text, diagnosis)}
 
     def is_sign(self, seen: Claim, concluded: Claim) -> bool:
-        """Whether a finding that stands alone in its sentence is worded as a sign of a conclusion."""
-        vague = self.findings.annotator.lexicon.importance(seen.name) < Importance.CRITICAL and not seen.beside
+        """Whether a finding that is not acute, or is alone in its sentence, is worded as a sign of a conclusion."""
+        vague = self.findings.annotator.lexicon.importance(seen.name) < Importance.CRITICAL and (
+            not seen.beside or seen.importance < Importance.ACUTE
+        )
         return vague and all(is_sign_of(sentence, concluded.name) for sentence in seen.sentences)
 
     def is_repeated(self, seen: Claim) -> bool:
@@ -118,6 +121,7 @@ class Wording:
 
     def discrepancies(self) -> Iterator[Discrepancy]:
         yield from self._opposite_sides()
+        yield from self._opposite_leanings()
         yield from self._other_sizes()
         reassurances = tuple(self.impression.reassurances)
         for line in self._uncarried:
@@ -157,6 +161,16 @@ class Wording:
                 )
                 yield Discrepancy(Kind.SIDE, "", message, (first[shared[0]],), (line.sentence.text,))
 
+    def _opposite_leanings(self) -> Iterator[Discrepancy]:
+        """Which way something is pushed, and on which side it is worse."""
+        for pattern, what in ((TOWARDS, "A shift is to"), (WORSE_ON, "A finding is worse on")):
+            seen, concluded = (_leanings(pattern, lines) for lines in (self._seen, self._concluded))
+            if len(seen) == len(concluded) == 1 and seen.keys() != concluded.keys():
+                (before, first), (after, second) = *seen.items(), *concluded.items()
+                message = f"{what} the {after} in the impression, but the {before} in the findings."
+                if pattern is TOWARDS or first.stems & second.stems:
+                    yield Discrepancy(Kind.SIDE, "", message, (first.sentence.text,), (second.sentence.text,))
+
     def _other_sizes(self) -> Iterator[Discrepancy]:
         """Whatever it measures, a size in the impression is one of those in the findings, if they give any."""
         measured = {line.sentence.text: sizes for line in self._seen if (sizes := _sizes(line.sentence.text))}
@@ -171,7 +185,7 @@ class Wording:
 def _lines(part: Part) -> Iterator[Line]:
     for sentence in part.sentences:
         if sentence.role in _STATING or (sentence.role == Role.RECOMMENDATION and sentence.mentions):
-            words, terms = part.annotator.find_terms.read(part.text, (sentence.start, sentence.end))
+            words, terms = part.annotator.find_terms.read(part.plain, (sentence.start, sentence.end))
             naming = [word for word in words if word.kind in _NAMING and len(word.text) > 2]
             unread = _stems_in(word.text for word in naming if word.text in sentence.unread)
             sides = sides_of(place for term in terms for place in term.locations)
@@ -180,6 +194,11 @@ def _lines(part: Part) -> Iterator[Line]:
                 yield Line(
                     sentence, _stems_in(word.text for word in naming), unread, sides, _is_alarming(sentence, words)
                 )
+
+
+def _leanings(pattern: re.Pattern[str], lines: Iterable[Line]) -> dict[str, Line]:
+    found = ((match, line) for line in lines for match in pattern.finditer(line.sentence.text))
+    return {"left" if match[match.lastindex or 0].split()[-1][0] in "lL" else "right": line for match, line in found}
 
 
 def _is_alarming(sentence: Sentence, words: Sequence[Word]) -> bool:
@@ -191,11 +210,13 @@ def _is_alarming(sentence: Sentence, words: Sequence[Word]) -> bool:
     subject = list(takewhile(lambda word: not word.has(Cue.VERB, Cue.PREPOSITION, Cue.COLON), named))
     if not subject or any(word.has(Cue.NORMAL, Cue.ABSENCE) or word.kind in _CALM for word in words):
         return False
-    if subject[0].term and not BYSTANDERS.isdisjoint(subject[0].term.anatomy + subject[0].term.locations):
+    # The annotator has weighed what it knows, so only a subject that it lacks, or an injured one, is in question.
+    places = {name for word in subject if word.term for name in word.term.anatomy + word.term.locations}
+    if any(word.names_finding for word in subject) or subject[-1].kind in _FAMILIAR or ":" in sentence.text[:24]:
         return False
-    strange = {word.kind for word in unread}
-    familiar = any(word.kind in _FAMILIAR for word in subject) or any(word.has(Cue.PERSISTENCE) for word in words)
-    return WordKind.ABNORMAL in strange or (WordKind.UNKNOWN in strange and not familiar)
+    if any(word.kind == WordKind.ABNORMAL for word in unread):
+        return BYSTANDERS.isdisjoint(places)
+    return subject[-1].kind == WordKind.UNKNOWN and BYSTANDERS.isdisjoint(places)
 
 
 def _is_named(claim: Claim, stems: frozenset[str]) -> bool:
