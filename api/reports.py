@@ -7,7 +7,7 @@ from pathlib import Path
 
 from cxr_report.clinical.annotator import Annotation, Annotator, default_annotator
 from cxr_report.clinical.lexicon import Lexicon
-from cxr_report.clinical.sections import read_report
+from cxr_report.clinical.sections import Report, read_report
 
 _WORD = re.compile(r"\\[nrt]|[^\W_]+")
 _MOST_MARKUP_WORDS = 12
@@ -26,25 +26,29 @@ def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
         InputError: It is not text, is too long, or is not in English.
     """
     annotator = default_annotator() if lexicon is None else Annotator(Lexicon(lexicon))
-    read = read_report(text, annotator.lexicon).reported
-    annotation = annotator(read)
-    return annotation if read == text else _Alignment(read, text, annotation).moved()
+    report = read_report(text, annotator.lexicon)
+    annotation = annotator(report.reported)
+    return annotation if report.reported == text else _Alignment(report, text, annotation).moved()
 
 
 class _Alignment:
     """Where each word of an annotated text stands in the text that was given, with its headings and markup."""
 
-    def __init__(self, read: str, given: str, annotation: Annotation) -> None:
-        self._read, self._given, self._annotation = read, given, annotation
-        self._words, self._originals = list(_WORD.finditer(read)), list(_WORD.finditer(given))
+    def __init__(self, report: Report, given: str, annotation: Annotation) -> None:
+        self._read, self._given, self._annotation = report.reported, given, annotation
+        self._words, self._originals = list(_WORD.finditer(self._read)), list(_WORD.finditer(given))
         self._starts, self._ends = [word.start() for word in self._words], [word.end() for word in self._words]
         self._origins: list[int] = [0] * len(self._words)
         self._places: dict[str, list[int]] = {}
         for index, word in enumerate(self._originals):
             self._places.setdefault(word[0], []).append(index)
-        cursor = 0
+        # The history may have the same words as the findings, so the search starts after it.
+        cursor = max(self._place(_WORD.findall(report.indication), 0), default=-1) + 1
         for sentence in annotation.sentences:
-            cursor = self._align(self._within(sentence.start, sentence.end), cursor)
+            words = self._within(sentence.start, sentence.end)
+            origins = self._place([self._words[index][0] for index in words], cursor)
+            self._origins[words.start : words.stop] = origins
+            cursor = max(origins, default=cursor - 1) + 1
 
     def moved(self) -> Annotation:
         sentences = []
@@ -58,28 +62,25 @@ class _Alignment:
     def _within(self, start: int, end: int) -> range:
         return range(bisect_right(self._ends, start), bisect_left(self._starts, end))
 
-    def _align(self, sentence: range, cursor: int) -> int:
-        """Place a sentence where most of its words follow one another, preferring the next such place."""
-        places = self._places.get(self._words[sentence[0]][0], []) if sentence else []
+    def _place(self, words: list[str], cursor: int) -> list[int]:
+        """Where most of these words follow one another, preferring the next such place."""
+        places = self._places.get(words[0], []) if words else []
         later = bisect_left(places, cursor)
-        best: tuple[int, list[int]] = (len(self._originals) + len(sentence), [cursor] * len(sentence))
-        for start in [*places[later : later + _MOST_MARKUP_WORDS], *places[:_MOST_MARKUP_WORDS], cursor]:
-            best = min(best, self._follow(sentence, start), key=lambda each: each[0])
-            if not best[0]:
-                break
-        self._origins[sentence.start : sentence.stop] = best[1]
-        return best[1][-1] + 1 if sentence else cursor
+        best = self._follow(words, cursor)
+        for start in [*places[later : later + _MOST_MARKUP_WORDS], *places[:_MOST_MARKUP_WORDS]]:
+            if best[0]:
+                best = min(best, self._follow(words, start), key=lambda each: each[0])
+        return best[1]
 
-    def _follow(self, sentence: range, at: int) -> tuple[int, list[int]]:
-        """The place of each word from `at` on, and a cost for the words skipped or not found."""
+    def _follow(self, words: list[str], at: int) -> tuple[int, list[int]]:
+        """The place of each word from `at` on, after a cost for the words skipped or not found."""
         cost, origins = 0, []
-        for index in sentence:
-            ahead = [word[0] for word in self._originals[at : at + _MOST_MARKUP_WORDS]]
-            found = self._words[index][0] in ahead
-            skipped = ahead.index(self._words[index][0]) if found else 0
-            cost += skipped if found else _MOST_MARKUP_WORDS
+        for word in words:
+            ahead = [original[0] for original in self._originals[at : at + _MOST_MARKUP_WORDS]]
+            skipped = ahead.index(word) if word in ahead else 0
+            cost += skipped if word in ahead else _MOST_MARKUP_WORDS
             origins.append(min(at + skipped, len(self._originals) - 1))
-            at += skipped + found
+            at += skipped + (word in ahead)
         return cost, origins
 
     def _span(self, start: int, end: int) -> tuple[int, int]:

@@ -1,6 +1,7 @@
-"""Measures the audit on Open-i reports, untouched and with errors planted by plain text edits.
+"""Measures the audit on reports, untouched and with errors planted by plain text edits.
 
     python benchmarks/audit.py PREPARED_OPENI [--split validation] [--show 20]
+    python benchmarks/audit.py TABLE...       # any tables with findings and impression
 
 Which report gets which error is decided by keywords and the collection's MeSH tags, never by the annotator. An error
 is either inserted, as a model-written sentence, or made from the radiologist's own words.
@@ -11,11 +12,13 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import NamedTuple
 
 from cxr_report.clinical.audit import Kind, audit
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import read_studies
 
 
 class Disease(NamedTuple):
@@ -64,6 +67,13 @@ DISEASES = [
     ),
 ]  # fmt: skip
 OPPOSITE = {"left": "right", "right": "left"}
+# A detail, and the wrong ones that replace it in an impression whose findings have only the first.
+DETAILS = {
+    Kind.LOCATION: {"upper lobe": "lower lobe", "lower lobe": "upper lobe"},
+    Kind.SEVERITY: {"small": "large", "large": "small", "mild": "severe", "severe": "mild"},
+    Kind.CHANGE: {"increased": "decreased", "decreased": "increased", "worsened": "improved", "improved": "worsened"},
+    Kind.POSITION: {"stomach": "esophagus", "esophagus": "stomach", "SVC": "right ventricle"},
+}
 NEGATION = r"\b(?:no|not|without|negative|free of|clear of|resol\w+)\b"
 
 
@@ -131,6 +141,15 @@ def rewritten(study: Study) -> Iterator[Planted]:
     if named[0] == named[1] and named[0] in ({"left"}, {"right"}):
         swapped = re.sub(r"\b(left|right)\b", lambda side: OPPOSITE[side[0].lower()], impression, flags=re.I)
         yield Planted(Kind.SIDE, "own words", findings, swapped)
+    for kind, swaps in DETAILS.items():
+        for right, wrong in swaps.items():
+            stated = all(has(rf"\b{right}\b", without(NEGATION, text)) for text in (findings, impression))
+            about_device = kind != Kind.POSITION or has("tube|catheter|line|picc", impression)
+            if stated and about_device and not has(rf"\b{wrong}\b", findings):
+                yield Planted(kind, "own words", findings, re.sub(rf"\b{right}\b", wrong, impression, flags=re.I))
+    if (size := re.search(r"\b([\d.]+) ([cm])m\b", impression)) and size[0] in findings:
+        other_unit = f"{size[1]} {'m' if size[2] == 'c' else 'c'}m"
+        yield Planted(Kind.SIZE, "own words", findings, impression.replace(size[0], other_unit, 1))
 
 
 def is_caught(error: Planted, study: Study) -> bool:
@@ -150,7 +169,7 @@ def report(studies: Sequence[Study], show: int) -> None:
     for study in studies:
         if not (study.findings and study.impression):
             continue
-        group = "normal" if tuple(study.codes) == ("normal",) else "abnormal"
+        group = "uncoded" if not study.codes else "normal" if tuple(study.codes) == ("normal",) else "abnormal"
         flags = audit(study.findings, study.impression)
         flagged[group].append(bool(flags))
         if flags:
@@ -162,7 +181,8 @@ def report(studies: Sequence[Study], show: int) -> None:
     print("| Planted error | Caught | Inserted sentences | The report's own words |\n| --- | --- | --- | --- |")
     for kind in Kind:
         first, second = caught[kind, "inserted"], caught[kind, "own words"]
-        print(f"| {kind} | {share(first + second)} | {share(first)} | {share(second)} |")
+        if first or second:
+            print(f"| {kind} | {share(first + second)} | {share(first)} | {share(second)} |")
     for group, outcomes in flagged.items():
         print(f"\nUntouched {group} reports flagged: {share(outcomes)}")
     for title, cases in examples.items():
@@ -172,8 +192,9 @@ def report(studies: Sequence[Study], show: int) -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("prepared", help="what `cxr-report prepare openi` wrote")
+    parser.add_argument("sources", nargs="+", type=Path, help="what `cxr-report prepare openi` wrote, or tables")
     parser.add_argument("--split", default="test", choices=["train", "validation", "test"])
     parser.add_argument("--show", type=int, default=0, help="print this many flags and misses of each sort")
     arguments = parser.parse_args()
-    report(load_prepared(arguments.prepared)[arguments.split], arguments.show)
+    read = (load_prepared(path)[arguments.split] if path.is_dir() else read_studies(path) for path in arguments.sources)
+    report([study for studies in read for study in studies], arguments.show)

@@ -62,7 +62,7 @@ class MimicCxr(Source):
             except (FileNotFoundError, KeyError):
                 self.left_out[NO_REPORT] += 1
             except InputError:
-                self.left_out["report's sections cannot be told apart"] += 1
+                self.left_out["report has no text in English under any section"] += 1
             except (OSError, UnicodeError, zipfile.BadZipFile, zlib.error):
                 self.left_out[UNREADABLE] += 1
 

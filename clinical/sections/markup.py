@@ -59,11 +59,11 @@ _SEPARATORS = _rules(
     # HL7 repeats a field with a tilde, which before a number means "about".
     (r"~{2,}", "\n\n"),
     (r"(?<=[.:])~(?=\d[.)] )|(?<=\S)~(?=[^\W\d])|(?<=[.:]) ?~ (?=[A-Z])", "\n"),
-    (r"^[ |:]*-{3,}[ |:-]*$", ""),
+    (r"^[ |:]*+-{3}[ |:-]*+$", ""),
     (r"^ *\|([^|\n]+)\|(.+)\| *$", r"\1\t\2"),
-    (r" *\|+ *", "\n"),
+    (r"\|[ |]*", "\n"),
     # A name and its value in two columns.
-    (r"^ *([A-Za-z][A-Za-z /&]{0,30}[A-Za-z]) *:? *(?:\t|\.{4,})[\t .]*(?=\w)", r"\1: "),
+    (r"^ *([A-Za-z][A-Za-z /&]{0,30}[A-Za-z]) *+:? *+(?:\t|\.{4,})[\t .]*(?=\w)", r"\1: "),
 )
 _DECORATION = _rules(
     (r"^(?:[*+•·▪●◦‣\uf0b7\u2013\u2014] |[•▪●◦\uf0b7]|-(?=[A-Za-z]))", "- "),

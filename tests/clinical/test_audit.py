@@ -1,13 +1,20 @@
 import json
+from pathlib import Path
 
 import pytest
 
-from cxr_report.clinical.audit import audit
+from cxr_report.clinical.audit import audit, audit_report
 
 NORMAL = "No acute cardiopulmonary abnormality."
+# Model-written, as are the cases below.
+CASES = [json.loads(line) for line in Path(__file__).with_name("audits.jsonl").read_text().splitlines()]
 
 
-# Model-written cases.
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["findings"])
+def test_cases(case):
+    assert bool(audit(case["findings"], case["impression"])) == case["flagged"]
+
+
 @pytest.mark.parametrize(
     ("findings", "impression"),
     [
@@ -52,10 +59,29 @@ def test_a_sound_report_has_no_flag(findings, impression):
         ("Left lower lobe opacity.", "Right lower lobe pneumonia.", "side", "pneumonia"),
         ("Left nodule. Right effusion.", "Right nodule. Right effusion.", "side", "nodule"),
         ("Lobulated right paratracheal stripe.", "Lobulated left paratracheal stripe.", "side", ""),
+        ("Nodule in the right upper lobe.", "Right lower lobe nodule.", "location", "nodule"),
+        ("Left nodule. It measures 9 mm.", "9 cm left nodule.", "size", "nodule"),
+        ("Large right pneumothorax.", "Small right pneumothorax.", "severity", "pneumothorax"),
+        ("The effusion has increased.", "Smaller effusion.", "change", "pleural effusion"),
+        ("ETT in the right main bronchus.", "ETT in good position.", "position", "endotracheal tube"),
+        ("Mild cardiomegaly.", "Normal chest.", "contradiction", "cardiomegaly"),
+        ("A zebra overlies the neck.", NORMAL, "not_understood", ""),
+        ("", NORMAL, "not_understood", ""),
     ],
 )
 def test_one_error_gives_one_flag(findings, impression, kind, finding):
     assert [(flag.kind, flag.finding) for flag in audit(findings, impression)] == [(kind, finding)]
+
+
+def test_a_pass_says_what_was_compared():
+    result = audit_report("12 mm nodule in the left upper lobe.", "1.2 cm left upper lobe nodule.")
+    assert result.passed and list(map(str, result.compared)) == ["nodule (side, location, size)"]
+
+
+def test_what_was_not_understood_is_no_pass():
+    result = audit_report("Small left effusion.", "Small left effusion. Zebra syndrome.")
+    assert (result.discrepancies, result.unchecked, result.passed) == ((), ("Zebra syndrome.",), False)
+    assert not audit_report("The lungs are clear.", "").judged
 
 
 def test_a_flag_quotes_the_sentences_concerned():

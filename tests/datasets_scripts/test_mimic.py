@@ -90,6 +90,14 @@ def test_the_official_layout(tree, tmp_path):
     assert sum(manifest.left_out.values()) == 2
 
 
+@pytest.mark.parametrize("heading", ["", "CHEST, TWO VIEWS:  ", "PA AND LATERAL CHEST RADIOGRAPH\n\n "])
+def test_findings_with_no_heading_do_not_leak_into_the_indication(tree, heading):
+    report = f" FINAL REPORT\n INDICATION:  ___M with cough.\n\n {heading}Small left pleural\n effusion.\n"
+    next(tree.rglob("s50000001.txt")).write_text(report)
+    [study] = MimicCxr(tree).studies("train")
+    assert (study.indication, study.findings) == ("___M with cough.", "Small left pleural effusion.")
+
+
 def test_reports_are_read_from_their_own_zip(tree):
     expected = ids(MimicCxr(tree))
     shutil.make_archive(tree / "mimic-cxr-reports", "zip", tree, "files")

@@ -27,6 +27,25 @@ def test_what_cannot_be_audited_does_not_pass(report, cause):
     assert result.exit_code == 1 and cause in result.stderr
 
 
+@pytest.mark.parametrize(
+    "report",
+    [
+        "FINDINGS: Clear lungs.\nIMPRESSION: Normal.\nSigned by Roe\nADDENDUM: There is a right pneumothorax.",
+        "HISTORY: Cough.\n\nLarge right pneumothorax.\n\nIMPRESSION: No pneumonia.",
+        "FINDINGS: No effusion<br>Large right pneumothorax\nIMPRESSION: No acute disease.",
+    ],
+)
+def test_a_finding_is_read_wherever_it_stands(report):
+    [flag] = json.loads(audit("--json", input=report).stdout)["discrepancies"]
+    assert flag["finding"] == "pneumothorax"
+
+
+def test_what_was_not_checked_or_not_read_is_said():
+    result = audit(input="HISTORY: Jane fell.\nFINDINGS: Left effusion.\nIMPRESSION: Left effusion. Zebra syndrome.")
+    assert "No discrepancy found." not in result.stdout and "not checked: Zebra syndrome." in result.stdout
+    assert "indication" in result.stderr and "Jane" not in result.stderr
+
+
 def test_an_archive_gives_a_table_and_an_escaped_page(tmp_path):
     table, page = tmp_path / "t.csv", tmp_path / "audit.html"
     table.write_text(
