@@ -16,6 +16,7 @@ from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.written import COLLECTION, written_reports
 from cxr_report.evaluation.metrics.clinical import finding_f1
 from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
@@ -44,6 +45,7 @@ class StageSettings(Settings):
     glove: A GloVe text file. With none, vectors are trained on the corpus.
     min_patients: A word that fewer patients' reports share is saved nowhere.
     clinical_weight: See `ImpressionTask`.
+    written_reports: Also learn from the project's model-written chest reports, and validate on a tenth of them.
     """
 
     model: dict[str, Any] = Field(default_factory=dict)
@@ -56,6 +58,7 @@ class StageSettings(Settings):
     beams: PositiveInt = 1
     max_impression_words: PositiveInt = 100
     clinical_weight: float = Field(0.5, ge=0, le=1)
+    written_reports: bool = False
     augmentation: Augmentation = Augmentation()
     optimisation: Optimisation = Optimisation()
 
@@ -98,6 +101,7 @@ class ImpressionTask(Task[Any]):
         self.model, self.processor, self.augmentation = model, processor, augmentation
         self.cache_encoder, self.clinical_weight = cache_encoder, clinical_weight
         self.validation = paired_reports(validation)
+        self._written = set(paired_reports([study for study in validation if study.collection == COLLECTION]))
         reports = paired_reports(train)
         if augmentation.abnormal_repeats > 1:
             reports += [r for r in reports if _eight_findings(r.impression)] * (augmentation.abnormal_repeats - 1)
@@ -131,13 +135,17 @@ class ImpressionTask(Task[Any]):
         return [i.text for i in ImpressionWriter(self.model, self.processor).write(findings, backgrounds, strict=False)]
 
     def score(self, predictions: Sequence[str]) -> dict[str, float]:
+        """All reports choose the checkpoint, but the other figures keep model-written ones apart from real ones."""
         references = [report.impression for report in self.validation]
         rouge = list(map(impression_rouge_l, predictions, references))
-        real = list(map(_eight_findings, references))
-        f1 = finding_f1(list(map(_eight_findings, predictions)), real)
+        stated = list(map(_eight_findings, references))
+        f1 = finding_f1(list(map(_eight_findings, predictions)), stated)
+        real = [index for index, report in enumerate(self.validation) if report not in self._written]
+        written = [value for value, report in zip(rouge, self.validation, strict=True) if report in self._written]
         return {
-            "rouge_l": fmean(rouge),
-            "rouge_l_abnormal": fmean([value for value, found in zip(rouge, real, strict=True) if found] or [0]),
+            "rouge_l": fmean([rouge[index] for index in real] or [0]),
+            "rouge_l_abnormal": fmean([rouge[index] for index in real if stated[index]] or [0]),
+            **({"rouge_l_written": fmean(written)} if written else {}),
             "finding_f1": f1,
             "score": self.clinical_weight * f1 + (1 - self.clinical_weight) * fmean(rouge),
         }
@@ -164,8 +172,11 @@ def paired_reports(studies: Sequence[Study]) -> list[Report]:
 
 
 def fit_domain(studies: Sequence[Study], min_patients: int = MIN_PATIENTS) -> dict[str, Any]:
-    """The value of `ImpressionProcessor.domain` for a model trained on these studies."""
-    if not (reports := paired_reports(studies)):
+    """The value of `ImpressionProcessor.domain` for a model trained on these studies.
+
+    Real reports alone set it: the written ones dwell on bones and bowel, and would make those topics acceptable.
+    """
+    if not (reports := paired_reports([study for study in studies if study.collection != COLLECTION])):
         raise InputError("No training study has both findings and an impression.")
     return Domain.fit(reports, min_patients).to_dict()
 
@@ -176,6 +187,7 @@ def build(studies: Sequence[Study], settings: StageSettings) -> tuple[Impression
     texts = [
         (report.patient, words)
         for report in map(_report, studies)
+        if report.findings or report.impression
         for words in (split_words(report.findings), split_words(report.background), split_impression(report.impression))
     ]
     vocabulary = Vocabulary.fit(texts, settings.min_patients, settings.max_words)
@@ -211,17 +223,22 @@ def build(studies: Sequence[Study], settings: StageSettings) -> tuple[Impression
 
 def run(settings: StageSettings, context: Context) -> None:
     torch.manual_seed(context.seed)
+    train, validation = [*context.train], [*context.validation]
+    if settings.written_reports:
+        written = written_reports()
+        train += written["train"]
+        validation += written["validation"]
     if context.start_from:
         model = ImpressionGenerator.from_pretrained(context.start_from / "impression")
         processor = ImpressionProcessor.from_pretrained(context.start_from / "impression")
-        processor.domain = fit_domain(context.train, settings.min_patients)
+        processor.domain = fit_domain(train, settings.min_patients)
     else:
-        model, processor = build(context.train, settings)
+        model, processor = build(train, settings)
     task = ImpressionTask(
         model,
         processor,
-        context.train,
-        context.validation,
+        train,
+        validation,
         settings.augmentation,
         cache_encoder=settings.cache_encoder,
         clinical_weight=settings.clinical_weight,
