@@ -55,7 +55,7 @@ class AdditiveAttention(nn.Module):
 
     def forward(self, keys: Tensor, queries: Tensor, mask: Tensor, bias: Tensor | float = 0.0) -> Tensor:
         """Projected keys [batch, words, size] and queries [batch, steps, query] -> weights [batch, steps, words]."""
-        scores = self.score(torch.tanh(keys[:, None] + self.query(queries)[:, :, None])).squeeze(-1) + bias
+        scores = self.score((keys[:, None] + self.query(queries)[:, :, None]).tanh_()).squeeze(-1) + bias
         return scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1)
 
 

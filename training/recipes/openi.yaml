@@ -36,7 +36,8 @@ stages:
   impression:
     text_encoder: sentence-transformers/all-MiniLM-L6-v2
     text_encoder_layers: 1
-    model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 64, dropout: 0.2}
+    model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 48, dropout: 0.25}
     max_impression_words: 80
-    augmentation: {pairs: 5000, pairs_per_epoch: 1600, abnormal_repeats: 1, unfamiliar_share: 0.4, hidden_word_rate: 0.05, no_background_rate: 0.2}
-    optimisation: {epochs: 14, batch_size: 24, learning_rate: 0.005, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}
+    written_reports: true
+    augmentation: {pairs: 9000, pairs_per_epoch: 2000, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
+    optimisation: {epochs: 32, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}

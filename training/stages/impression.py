@@ -115,7 +115,7 @@ class ImpressionTask(Task[Any]):
         return self.real + random.sample(self.pool, min(len(self.pool), self.augmentation.pairs_per_epoch))
 
     def length(self, example: Pair) -> int:
-        return len(example.findings) + 2 * len(example.impression)
+        return len(example.findings) + 3 * len(example.impression)
 
     def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> dict[str, Tensor]:
         findings = [pair.findings for pair in examples]
