@@ -78,6 +78,7 @@ def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
         backbone=backbone,
         encoder=encoder,
         glove_file=bool(stages.impression and stages.impression.glove),
+        written_reports=bool(stages.impression and stages.impression.written_reports),
         grids=_grids(release),
         **_example(processor and processor.domain),
         **_assessment(calibration),

@@ -7,12 +7,14 @@ from pydantic import ValidationError
 
 from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.written import written_reports
 from cxr_report.modeling.impression.domain import Report, content_words
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.training.augment.reports import Augmentation, new_pairs, swap_in_unfamiliar_words
+from cxr_report.training.recipe import load_recipe, recipe_names
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.glove import read_glove, train_glove
-from cxr_report.training.stages.impression import StageSettings, build, paired_reports, run
+from cxr_report.training.stages.impression import StageSettings, build, fit_domain, paired_reports, run
 
 
 def test_a_glove_file_starts_the_embeddings(toy_reports, tmp_path):
@@ -41,6 +43,40 @@ def test_recombined_pairs_are_new_and_faithful(toy_reports):
     pairs = new_pairs(reports, ["cardiopulmonary"], Augmentation(pairs=30, unfamiliar_share=0), Random(0))
     assert len({pair.findings for pair in pairs} - {report.findings for report in reports}) > 15
     assert [flag for pair in pairs for flag in audit(pair.findings, pair.impression)] == []
+
+
+def test_a_recombined_conclusion_brings_all_that_it_rests_on():
+    reports = [
+        Report("1", "The heart is normal. The lungs are clear.", "No acute disease."),
+        Report("2", "There is a left lung nodule. It measures 2 cm. No effusion.", "2 cm left lung nodule."),
+        Report("3", "A zorbex lies in the esophagus. The lungs are clear.", "Zorbex in the esophagus."),
+    ]
+    pairs = new_pairs(reports, ["acute", "disease"], Augmentation(pairs=40, unfamiliar_share=0), Random(0))
+    for word in ("2 cm", "zorbex"):
+        having = [pair for pair in pairs if word in f"{pair.findings} {pair.impression}".lower()]
+        assert having
+        assert all(word in pair.findings and word in pair.impression.lower() for pair in having)
+        assert not any("No acute" in pair.impression for pair in having)
+
+
+def test_only_the_bundled_recipe_takes_the_written_reports():
+    stages = {name: load_recipe(name).stages.impression for name in recipe_names()}
+    assert [name for name, stage in stages.items() if stage and stage.written_reports] == ["openi"]
+
+
+def test_written_reports_are_learnt_and_scored_apart_and_leave_the_domain_alone(toy_reports, tmp_path, monkeypatch):
+    tasks = []
+    monkeypatch.setattr(Context, "fit", lambda self, name, task, settings: tasks.append(task))
+    monkeypatch.setattr("cxr_report.training.stages.impression.train_glove", lambda _, *shape: torch.zeros(shape))
+    settings = StageSettings(text_encoder=None, written_reports=True, model={"hidden_size": 4})
+    run(settings, Context(toy_reports, toy_reports[:2], tmp_path))
+    (task,), written = tasks, written_reports()
+    assert len(task.real) == len(toy_reports) + len(written["train"])
+    assert not {study.findings for study in written["train"]} & {report.findings for report in task.validation}
+    figures = task.score([study.impression for study in toy_reports[:2]] + [""] * len(written["validation"]))
+    assert (figures["rouge_l"], figures["rouge_l_written"]) == (1, 0)
+    assert "endotracheal" in task.processor.vocabulary.ids
+    assert task.processor.domain == fit_domain(toy_reports)
 
 
 def test_unfamiliar_words_are_the_same_in_both_sections():

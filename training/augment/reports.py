@@ -14,8 +14,8 @@ from cxr_report.clinical.facts import contradictions
 from cxr_report.clinical.schema import POSITIVE
 from cxr_report.modeling.impression.domain import Report, content_words
 from cxr_report.modeling.impression.words import ITEM, Word, sentence_spans, split_impression, split_sentences, typeset
-from cxr_report.pipelines.strict.impression_evidence import Evidence, affirmed, is_reassurance
-from cxr_report.pipelines.strict.impression_quotes import without_lead_in
+from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, affirmed, is_reassurance
+from cxr_report.pipelines.strict.impression_quotes import quote
 from cxr_report.training.task import Settings
 
 GENERAL_WORD_RANKS = slice(1000, 40000)
@@ -43,11 +43,11 @@ class Augmentation(Settings):
 
 
 class _Source:
-    """A real report in sentences. With no findings, its impression stands in for them.
+    """A report in sentences. With no findings, its impression stands in for them.
 
     Attributes:
         conclusions: Its abnormal conclusions. One that the findings do not back would teach the model to invent, so
-            the findings' own sentence stands in its place.
+            the findings' own statement stands in its place.
         notable: The findings that are abnormal, or that a conclusion rests on.
     """
 
@@ -58,15 +58,36 @@ class _Source:
         self.impression = annotate(impression).sentences
         evidence = Evidence(_typed(split_sentences(report.findings)) or impression, summary_words)
         self.findings = evidence.sentences
-        self.abnormal = bool(affirmed(self.impression))
+        lines = [line for line in self.impression if affirmed([line]) or (line.importance and not evidence.reassures)]
+        self.abnormal = bool(lines) or not evidence.reassures
         self.conclusions: list[str] = []
         grounds: list[Sentence] = []
-        for sentence in self.impression:
-            if affirmed([sentence]):
-                grounds += (sources := evidence.stating(sentence))
-                quoted = [_typed(split_sentences(without_lead_in(source.text))) for source in sources[:1]]
-                self.conclusions += [sentence.text] if sources and evidence.backs(sentence) else quoted
+        for line in lines:
+            statements, is_backed = _grounds(line, evidence)
+            grounds += [sentence for statement in statements for sentence in statement.sentences]
+            self.conclusions += [line.text] if is_backed else [_closed(text) for s in statements for text in quote(s)]
         self.notable = [sentence for sentence in self.findings if affirmed([sentence]) or sentence in grounds]
+
+
+def _grounds(line: Sentence, evidence: Evidence) -> tuple[list[Statement], bool]:
+    """The statements that a line of the impression rests on, and whether it says no more than they do.
+
+    Shared words decide where the annotator cannot, since the findings that it does not know are worth learning too.
+    """
+    if source := evidence.source(line):
+        return [source], True
+    named, missing, chosen = evidence.stating(line), set(content_words(line.text)), []
+    words = {s: {w for own in s.sentences for w in content_words(own.text)} for s in evidence.statements}
+    for statement in sorted(words, key=lambda statement: -len(words[statement] & missing)):
+        is_named = any(sentence in named for sentence in statement.sentences)
+        if (is_named and not chosen) or ((is_named or statement.importance) and len(words[statement] & missing) > 1):
+            chosen.append(statement)
+            missing -= words[statement]
+    return chosen, bool(chosen) and not missing
+
+
+def _closed(text: str) -> str:
+    return _typed(split_sentences(text))
 
 
 def new_pairs(

@@ -174,7 +174,7 @@ def paired_reports(studies: Sequence[Study]) -> list[Report]:
 def fit_domain(studies: Sequence[Study], min_patients: int = MIN_PATIENTS) -> dict[str, Any]:
     """The value of `ImpressionProcessor.domain` for a model trained on these studies.
 
-    Real reports alone set it: the written ones dwell on bones and bowel, and would make those topics acceptable.
+    Real reports alone set it: the written ones dwell on bones and bowel, and could make those topics acceptable.
     """
     if not (reports := paired_reports([study for study in studies if study.collection != COLLECTION])):
         raise InputError("No training study has both findings and an impression.")
