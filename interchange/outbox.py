@@ -79,4 +79,5 @@ def _fhir_id(path: Path) -> object:
 
 
 def _sr_uid(path: Path) -> object:
-    return (dicom_header(path) or {}).get("SOPInstanceUID")
+    header = dicom_header(path)
+    return header and header.get("SOPInstanceUID")

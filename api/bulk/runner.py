@@ -194,7 +194,12 @@ def _unfinished(source: Source, earlier: Sequence[Path]) -> Iterator[tuple[int, 
 def _result(study: Study, outcome: Mapping[str, Any] | Exception, job: Job, origin: Path) -> Row:
     where = f"{origin.name}, study {study.id}: " if origin.is_file() else ""
     result = {"error": where + _cause(outcome, study)} if isinstance(outcome, Exception) else dict(outcome)
-    more = job.extend(study, result)
+    try:
+        more = job.extend(study, result)
+    except OSError:
+        raise  # A folder that cannot be written to would fail every study.
+    except Exception as error:
+        more = {"error": error}
     if isinstance(more.get("error"), Exception):
         more["error"] = where + _cause(more["error"], study)
     return result | more

@@ -158,7 +158,7 @@ def _is_label(text: str) -> bool:
 def _images(row: Row, view: str, folder: Path) -> dict[str, str]:
     """Each image's view, which its column's header or else the row gives, or ""."""
     cells = {header: _image_paths(row.cells[header], folder) for header in Layout.of(list(row.cells)).images}
-    views = {}
+    views: dict[str, str] = {}
     for header, paths in cells.items():
         named = _VIEW_IN_HEADER.search(header.lower())
         alone = sum(map(len, cells.values())) == 1

@@ -187,6 +187,13 @@ def test_only_failed_and_mended_studies_are_done_again(tmp_path, kind):
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", output.name]
 
 
+def test_a_study_that_cannot_be_extended_keeps_its_result_and_fails_alone(tmp_path, capsys):
+    run_bulk(source(tmp_path, "ab"), job(extend=lambda study, result: {"a": {"file": "a.dcm"}}[result["text"]]))
+    good, bad = map(json.loads, capsys.readouterr().out.splitlines())
+    assert (good["file"], bad["text"]) == ("a.dcm", "b")
+    assert "unexpected KeyError" in bad["error"] and "error" not in good
+
+
 def test_a_film_replaced_in_place_is_read_again(tmp_path):
     (tmp_path / "Jane Roe").mkdir()
     (film := tmp_path / "Jane Roe" / "1.dcm").write_text("one")
