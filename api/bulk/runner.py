@@ -104,10 +104,11 @@ def run_bulk(source: Source, job: Job, output: Path | None = None, *, overwrite:
         else:
             deque(fresh, maxlen=0)
             ranks.wait()
+            if not ranks.is_first:
+                return tally  # The first may have removed the journal already.
             entries = replay(journal.parts())
-        if ranks.is_first:
-            _write(journal, counted(entries), source, job)
-            journal.end(failures=bool(tally.failed))
+        _write(journal, counted(entries), source, job)
+        journal.end(failures=bool(tally.failed))
     return tally
 
 

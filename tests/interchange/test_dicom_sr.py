@@ -67,7 +67,7 @@ def test_it_has_its_sources_identity_and_logs_none_of_it(draft, film, tmp_path, 
 
 def test_it_is_filed_under_the_frontal_film_and_cites_only_films_that_were_used(draft, film):
     dose, lateral, frontal = film(StudyInstanceUID="1.2.3"), film(StudyInstanceUID="1.2.4"), film()
-    draft["films"] = [{"view": view, "used": bool(view)} for view in (None, "lateral", "frontal")]
+    draft["films"] = [{"view": view, "used": bool(view), "reason": "a form"} for view in (None, "lateral", "frontal")]
     report = to_dicom_sr(draft, [dose, lateral.read_bytes(), dcmread(frontal)])
     (own,), (other,) = report.CurrentRequestedProcedureEvidenceSequence, report.PertinentOtherEvidenceSequence
     assert (report.StudyInstanceUID, other.StudyInstanceUID) == (dcmread(frontal).StudyInstanceUID, "1.2.4")
