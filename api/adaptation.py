@@ -8,7 +8,7 @@ from pydantic import ValidationError
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.pipelines.adapters.info import Stage
-from cxr_report.pipelines.adapters.merging import Source
+from cxr_report.pipelines.adapters.merging import Location
 from cxr_report.training.adapters.base import Base, merge_adapters, new_folder
 
 if TYPE_CHECKING:
@@ -20,12 +20,12 @@ __all__ = ["adapt", "merge_adapters"]
 
 def adapt(
     stage: str,
-    table: Source,
-    output: Source,
+    table: Location,
+    output: Location,
     *,
-    model: Source | None = None,
+    model: Location | None = None,
     where: "Where | None" = None,
-    boxes: Source | None = None,
+    boxes: Location | None = None,
     **options: Any,
 ) -> "Adaptation":
     """Fit one model of a suite to a table of a site's own studies, and save the adapter in the new folder `output`.

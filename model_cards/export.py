@@ -23,7 +23,7 @@ from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel, save_suite_files
 from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
 from cxr_report.pipelines.adapters.lora import CONFIG_FILE, WEIGHTS_FILE
-from cxr_report.pipelines.adapters.merging import Source, adapter_folder
+from cxr_report.pipelines.adapters.merging import Location, adapter_folder
 
 ENTRY_MODULE = "cxr_report_entry"
 CARD = "README.md"
@@ -73,7 +73,7 @@ class ModelRepository:
 class AdapterRepository:
     repo_type = "model"
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Location) -> None:
         self.source = adapter_folder(source)
         lora = [CONFIG_FILE, WEIGHTS_FILE] if AdapterInfo.read(self.source).rank else []
         self.files = [INFO_FILE, *lora]

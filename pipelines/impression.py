@@ -10,7 +10,7 @@ from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
+from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
 from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
 
 
@@ -40,7 +40,7 @@ class ImpressionPipeline(AdaptablePipeline):
 
     option_names = frozenset({"strict", "adapter", "generate_kwargs"})
 
-    def __init__(self, model: Any, processor: Any = None, adapter: Sources = None, **options: Any) -> None:
+    def __init__(self, model: Any, processor: Any = None, adapter: Adapters = None, **options: Any) -> None:
         model = without_peft(model)
         generator = without_peft(getattr(model, "impression", model))
         if not isinstance(generator, ImpressionGenerator):

@@ -15,7 +15,7 @@ from cxr_report.modeling.suite.processing import CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Sources
+from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.observer import Observer
@@ -50,7 +50,7 @@ class CxrReportPipeline(AdaptablePipeline):
     single_types = (*IMAGE_TYPES, Mapping)
 
     def __init__(
-        self, model: Any, processor: CxrReportProcessor | None = None, adapter: Sources = None, **options: Any
+        self, model: Any, processor: CxrReportProcessor | None = None, adapter: Adapters = None, **options: Any
     ) -> None:
         adapted, model = hasattr(model, "peft_config"), without_peft(model)
         if adapted and isinstance(model, PartModel):

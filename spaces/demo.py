@@ -7,7 +7,7 @@ from transformers import PreTrainedModel
 
 from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
-from cxr_report.pipelines.adapters.merging import Source, adapter_folder
+from cxr_report.pipelines.adapters.merging import Location, adapter_folder
 from cxr_report.pipelines.impression import ImpressionPipeline
 from cxr_report.pipelines.report import CxrReportPipeline
 from cxr_report.spaces import annotate, impression
@@ -15,7 +15,7 @@ from cxr_report.spaces.report import ReportPage
 from cxr_report.spaces.serving import header, new_app
 
 
-def build(model: PreTrainedModel, adapters: Sequence[Source] = ()) -> gr.Blocks:
+def build(model: PreTrainedModel, adapters: Sequence[Location] = ()) -> gr.Blocks:
     """The tabs share the model's weights. An impression model alone gets no Report tab."""
     drafting = None
     if isinstance(model, CxrReportModel):

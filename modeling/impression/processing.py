@@ -72,7 +72,8 @@ class ImpressionProcessor(TextProcessor):
         batch = dict(self.tokenizer(findings, backgrounds, targets, **options))
         sources = batch.pop("source_bytes")
         if self.text_encoder:
-            vectors = self.word_vectors(*self.tokenizer.source_words_in(sources), device)
+            words, context = self.tokenizer.source_words_in(sources)
+            vectors = self.word_vectors(words, context, device)
             for name, rows in zip(("findings_features", "background_features"), vectors, strict=True):
                 batch[name] = as_requested(stacked(rows), options["return_tensors"])
         return BatchFeature(batch).to(device) if options["return_tensors"] == "pt" else BatchFeature(batch)

@@ -190,7 +190,7 @@ def stacked(rows: Sequence[Any], padding: int = 0) -> Tensor:
     shape = [max(sizes) for sizes in zip(*(tensor.shape for tensor in tensors), strict=True)]
     batch = tensors[0].new_full((len(tensors), *shape), padding)
     for row, tensor in enumerate(tensors):
-        batch[(row, *map(slice, tensor.shape))] = tensor
+        batch[row][tuple(slice(size) for size in tensor.shape)] = tensor
     return batch
 
 

@@ -15,8 +15,15 @@ from cxr_report.modeling.tokenization.words import stacked
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 
-_INPUTS = ("attention_mask", "pixel_values", "image_features")
-_CLASSIFIER_INPUTS = ("lateral_values", "has_lateral", "indication_words", "steered")
+_STEERING_INPUTS = (
+    "attention_mask",
+    "pixel_values",
+    "image_features",
+    "lateral_values",
+    "has_lateral",
+    "indication_words",
+    "steered",
+)
 
 
 class TripleExtractor(FusionModel):
@@ -50,9 +57,10 @@ class TripleExtractor(FusionModel):
         super().train(mode)
         if self.classifier is not None:
             self.classifier.eval()
+            self.image_backbone.eval()
         return self
 
-    def forward(  # type: ignore[override]
+    def forward(
         self,
         input_ids: Tensor,
         attention_mask: Tensor | None = None,
@@ -78,8 +86,9 @@ class TripleExtractor(FusionModel):
         )
         return super().forward(*inputs, labels, decoder_input_ids, **kwargs)
 
-    def generate(self, input_ids: Tensor, **options: Any) -> Tensor:
-        inputs = self.steer(input_ids, *[options.pop(name, None) for name in (*_INPUTS, *_CLASSIFIER_INPUTS)])
+    def generate(self, input_ids: Tensor, *arguments: Any, **options: Any) -> Tensor:
+        given = dict(zip(_STEERING_INPUTS, arguments, strict=False))
+        inputs = self.steer(input_ids, *[options.pop(name, given.get(name)) for name in _STEERING_INPUTS])
         return super().generate(*inputs, **options)
 
     @torch.no_grad()
@@ -109,6 +118,6 @@ class TripleExtractor(FusionModel):
         for row, scores in zip(rows, Scores.of_each(output), strict=True):
             findings = calibration.read(config.labels, scores).stated
             row += processor.tokenizer.convert_tokens_to_ids(processor.tokenizer.steering_words(findings))
-        if image_features is None and self.backbone is None:
-            image_features = output.image_features
+        if image_features is None:
+            image_features = output.image_features if self.backbone is None else self.image_features(pixel_values)
         return stacked(rows, PAD_ID).to(input_ids.device), None, pixel_values, image_features

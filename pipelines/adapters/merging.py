@@ -26,7 +26,7 @@ from cxr_report.pipelines.adapters.lora import (
     without_peft,
 )
 
-Source = str | PathLike[str]
+Location = str | PathLike[str]
 
 
 class Part(NamedTuple):
@@ -62,7 +62,7 @@ def fingerprint(model: PreTrainedModel) -> str:
     return digest.hexdigest()
 
 
-def adapter_folder(source: Source, **hub: Any) -> Path:
+def adapter_folder(source: Location, **hub: Any) -> Path:
     """A folder as it is, or the download of a Hub repository, as `owner/name` or `owner/name@revision`.
 
     `hub` takes `token`, `revision`, `subfolder`, `cache_dir`, `local_files_only` and `force_download`.

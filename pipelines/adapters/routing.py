@@ -13,12 +13,12 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.generation import with_settings
 from cxr_report.modeling.common.hub import Origin
 from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
-from cxr_report.pipelines.adapters.merging import Adapter, Part, Source, by_stage, load_adapter
+from cxr_report.pipelines.adapters.merging import Adapter, Location, Part, by_stage, load_adapter
 from cxr_report.pipelines.batched import BatchedPipeline
 
 NAMING_COLUMNS = ("modality", "institution")
 """An adapter that was made with no row filter takes the inputs that have its name in one of these."""
-Sources = Any
+Adapters = Any
 """A folder, Hub id or `PeftModel`, a list of them, or `{name: one}`."""
 Names = tuple[str, ...]
 
@@ -37,7 +37,7 @@ class AdaptablePipeline(BatchedPipeline):
         self._hub = {key: hub[key] for key in hub.keys() - of_the_model} | dict(adapter_kwargs or {})
         super().__init__(model, **options)
 
-    def use_parts(self, bases: Mapping[Stage, Part], adapter: Sources) -> None:
+    def use_parts(self, bases: Mapping[Stage, Part], adapter: Adapters) -> None:
         """Subclasses end their `__init__` with this."""
         self._bases = dict(bases)
         self._adapters: dict[str, Adapter] = {}
@@ -70,7 +70,7 @@ class AdaptablePipeline(BatchedPipeline):
     def adapter_names(self) -> list[str]:
         return list(self._adapters)
 
-    def save_pretrained(self, save_directory: Source, **options: Any) -> None:
+    def save_pretrained(self, save_directory: Location, **options: Any) -> None:
         self._whole_model().save_pretrained(save_directory, **options)
 
     def push_to_hub(self, repo_id: str, **options: Any) -> str:
@@ -83,7 +83,8 @@ class AdaptablePipeline(BatchedPipeline):
         self.model.processor = self.processor
         return self.model
 
-    def _run(self, batch: Sequence[Any], adapter: Any = None, generate_kwargs: Any = None, **options: Any) -> list[Any]:
+    def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
+        generate_kwargs = options.pop("generate_kwargs", None)
         groups = defaultdict(list)
         for row, given in enumerate(batch):
             groups[route(self.adapters, _columns(given)) if adapter is None else self._named(adapter)].append(row)

@@ -12,13 +12,13 @@ from cxr_report.evaluation.provenance import record_studies
 from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.pipelines.adapters.info import Stage
-from cxr_report.pipelines.adapters.merging import Part, Source, adapter_folder, by_stage, load_adapter, parts_of
+from cxr_report.pipelines.adapters.merging import Location, Part, adapter_folder, by_stage, load_adapter, parts_of
 
 
 class Base:
     """A suite or one model of it, from a folder or Hub id. The bundled model by default."""
 
-    def __init__(self, source: Source | None = None) -> None:
+    def __init__(self, source: Location | None = None) -> None:
         self.source = str(source or BUNDLED)
         self.name = Path(self.source).resolve().name if Path(self.source).exists() else self.source
         self.model = load_model(self.source)
@@ -30,7 +30,7 @@ class Base:
         return self.parts[stage]
 
 
-def merge_adapters(adapters: Source | Sequence[Source], output: Source, *, model: Source | None = None) -> None:
+def merge_adapters(adapters: Location | Sequence[Location], output: Location, *, model: Location | None = None) -> None:
     """Save `model` with these adapters, one a stage, merged in. The folder then loads as any trained model does."""
     folders = list(map(adapter_folder, [adapters] if isinstance(adapters, str | PathLike) else adapters))
     with new_folder(output) as folder:
@@ -47,7 +47,7 @@ def merge_adapters(adapters: Source | Sequence[Source], output: Source, *, model
 
 
 @contextmanager
-def new_folder(output: Source) -> Iterator[Path]:
+def new_folder(output: Location) -> Iterator[Path]:
     """A folder that becomes `output` whole or not at all. Its parent is scratch space."""
     target = Path(output).resolve()
     if target.exists() and (not target.is_dir() or any(target.iterdir())):

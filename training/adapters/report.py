@@ -25,7 +25,7 @@ from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.fusion import ImageInputs, image_inputs, with_frontal
 from cxr_report.training.stages.impression import MIN_PATIENTS
-from cxr_report.training.stages.report import Pair, ReportTask, StageSettings, shared_tokens
+from cxr_report.training.stages.report import ReportPair, ReportTask, StageSettings, shared_tokens
 from cxr_report.training.task import Optimisation
 
 MIN_FILMED_SHARE = 0.8
@@ -37,8 +37,8 @@ class StyleTask(ReportTask):
 
     own_style = True
 
-    def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
-        return [Pair(study, study.triples, report_words(study.findings), partial=True) for study in studies]
+    def real_pairs(self, studies: Sequence[Study]) -> list[ReportPair]:
+        return [ReportPair(study, study.triples, report_words(study.findings), partial=True) for study in studies]
 
     def score(self, predictions: Sequence[str]) -> dict[str, float]:
         figures = super().score(predictions)

@@ -71,7 +71,7 @@ class StageSettings(Settings):
 
 
 @dataclass(frozen=True)
-class Pair:
+class ImpressionPair:
     findings: Words
     background: Words
     impression: Words
@@ -111,13 +111,13 @@ class ImpressionTask(Task[Any]):
         self.pool = [self._pair(report) for report in new_pairs(sources, summary_words, augmentation, Random(seed))]
         self._features: dict[Words, Tensor] = {}
 
-    def examples(self, epoch: int, random: Random) -> Sequence[Pair]:
+    def examples(self, epoch: int, random: Random) -> Sequence[ImpressionPair]:
         return self.real + random.sample(self.pool, min(len(self.pool), self.augmentation.pairs_per_epoch))
 
-    def length(self, example: Pair) -> int:
+    def length(self, example: ImpressionPair) -> int:
         return len(example.findings) + 3 * len(example.impression)
 
-    def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> dict[str, Tensor]:
+    def collate(self, examples: Sequence[ImpressionPair], epoch: int, random: Random) -> dict[str, Tensor]:
         findings = [pair.findings for pair in examples]
         backgrounds = [() if random.random() < self.augmentation.no_background_rate else p.background for p in examples]
         hidden = [self._words_to_hide(words, random) for words in findings]
@@ -150,10 +150,10 @@ class ImpressionTask(Task[Any]):
             "score": self.clinical_weight * f1 + (1 - self.clinical_weight) * fmean(rouge),
         }
 
-    def _pair(self, report: Report) -> Pair:
+    def _pair(self, report: Report) -> ImpressionPair:
         impression = self.processor.tokenizer.read_impression(report.impression)
         read = self.processor.read
-        return Pair(tuple(read(report.findings)), tuple(read(report.background)), tuple(impression))
+        return ImpressionPair(tuple(read(report.findings)), tuple(read(report.background)), tuple(impression))
 
     def _words_to_hide(self, findings: Words, random: Random) -> set[str]:
         return {w.lower() for w in findings if w[0].isalnum() and random.random() < self.augmentation.hidden_word_rate}

@@ -45,7 +45,7 @@ class StageSettings(FusionSettings):
     """Recombined passages for each real report in an epoch. They teach the model to write strict drafts."""
 
 
-class Pair(NamedTuple):
+class ReportPair(NamedTuple):
     """`partial` marks a real report, which says more than its triples."""
 
     study: Study
@@ -54,7 +54,7 @@ class Pair(NamedTuple):
     partial: bool
 
 
-class ReportTask(Task[Pair]):
+class ReportTask(Task[ReportPair]):
     own_style = False
 
     def __init__(
@@ -73,14 +73,16 @@ class ReportTask(Task[Pair]):
                 context.train, processor.tokenizer.get_vocab(), processor.style_words, self.own_style
             )
 
-    def real_pairs(self, studies: Sequence[Study]) -> list[Pair]:
+    def real_pairs(self, studies: Sequence[Study]) -> list[ReportPair]:
         return [
-            Pair(study, study.triples if self.settings.use_triples else (), report_words(study.findings), partial=True)
+            ReportPair(
+                study, study.triples if self.settings.use_triples else (), report_words(study.findings), partial=True
+            )
             for study in (with_frontal(studies) if self.model.config.image_width else studies)
             if study.findings
         ]
 
-    def examples(self, epoch: int, random: Random) -> list[Pair]:
+    def examples(self, epoch: int, random: Random) -> list[ReportPair]:
         pairs = [
             pair._replace(triples=tuple(triple for triple in pair.triples if random.random() >= self.settings.masking))
             for pair in self.train
@@ -89,23 +91,23 @@ class ReportTask(Task[Pair]):
         for study, *_ in random.choices(self.train, k=round(self.settings.recombined * len(self.train))):
             passage, text = self.recombiner.pair(study, random)
             triples = passage.graded if graded else passage.triples
-            pairs.append(Pair(study, triples, report_words(text), partial=False))
+            pairs.append(ReportPair(study, triples, report_words(text), partial=False))
         return pairs
 
-    def length(self, example: Pair) -> int:
+    def length(self, example: ReportPair) -> int:
         return len(example.words)
 
-    def collate(self, examples: Sequence[Pair], epoch: int, random: Random) -> Mapping[str, Tensor]:
+    def collate(self, examples: Sequence[ReportPair], epoch: int, random: Random) -> Mapping[str, Tensor]:
         return self.inputs(examples, random, [pair.words for pair in examples])
 
     def inputs(
-        self, pairs: Sequence[Pair], random: Random | None = None, targets: Sequence[list[str]] | None = None
+        self, pairs: Sequence[ReportPair], random: Random | None = None, targets: Sequence[list[str]] | None = None
     ) -> dict[str, Tensor]:
         sources = [self.processor.source(pair.triples, pair.partial) for pair in pairs]
         text = self.processor.encode(sources, targets, **fitting(self.model))
         return {**text, **self.images([pair.study for pair in pairs], random)}
 
-    def predict(self, examples: Sequence[Pair]) -> list[str]:
+    def predict(self, examples: Sequence[ReportPair]) -> list[str]:
         return self.processor.batch_decode(
             self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
         )
@@ -123,7 +125,7 @@ class ReportTask(Task[Pair]):
 class StrictTask(ReportTask):
     """Validated as a default draft uses the model: on passages, held to their words."""
 
-    def predict(self, examples: Sequence[Pair]) -> list[Any]:
+    def predict(self, examples: Sequence[ReportPair]) -> list[Any]:
         """Each study's findings from its real triples, and whether the decoder wrote a random passage rightly."""
         writer = FindingsWriter(self.model, self.processor)
         images = send_to_device(self.images([pair.study for pair in examples], None), self.model.device)
