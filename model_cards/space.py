@@ -2,12 +2,13 @@
 
 import sys
 from dataclasses import dataclass
-from importlib.metadata import version
+from importlib.metadata import requires, version
 from pathlib import Path
 from typing import ClassVar
 
 from huggingface_hub import SpaceCard, SpaceCardData
 from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from cxr_report.model_cards.cards import TAGS, render
@@ -23,7 +24,7 @@ class SpaceRepository:
     app: str
 
     def write(self, folder: Path, repo_id: str | None = None) -> None:
-        values = {"app": self.app, "wheel": build_wheel(folder).name, "pins": _pinned_requirements()}
+        values = {"app": self.app, "wheel": build_wheel(folder).name, "pins": _requirements()}
         for name in ("app.py", "requirements.txt"):
             (folder / name).write_text(render(name, **values), encoding="utf-8")
         data = SpaceCardData(
@@ -38,11 +39,17 @@ class SpaceRepository:
         SpaceCard(render("space.md", header=data.to_yaml(), **values)).save(folder / CARD)
 
 
-def _pinned_requirements() -> list[str]:
-    """The package's dependencies at the versions that run here, less a local suffix such as +cpu."""
-    needed = map(Requirement, installed().requires or ())
+def _requirements() -> list[str]:
+    """The package's dependencies at the versions that run here, less a local suffix such as +cpu.
+
+    A Space installs them together with `gradio[oauth,mcp]`, whose limits are tighter than plain Gradio's. So what
+    Gradio needs too keeps the package's own range, and pip chooses within both.
+    """
+    shared = {canonicalize_name(Requirement(line).name) for line in requires("gradio") or ()}
     return [
-        f"{requirement.name}=={Version(version(requirement.name)).public}"
-        for requirement in needed
-        if requirement.marker is None or requirement.marker.evaluate({"extra": ""})
+        f"{needed.name}{needed.specifier}"
+        if canonicalize_name(needed.name) in shared
+        else f"{needed.name}=={Version(version(needed.name)).public}"
+        for needed in map(Requirement, installed().requires or ())
+        if needed.marker is None or needed.marker.evaluate({"extra": ""})
     ]

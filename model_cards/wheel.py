@@ -13,7 +13,7 @@ from pathlib import Path
 from cxr_report.checkpoints import BUNDLED
 
 PACKAGE = "cxr_report"
-_SOURCE_SUFFIXES = {".py", ".typed", ".yaml", ".html", ".css", ".jinja"}
+_SOURCE_SUFFIXES = {".py", ".typed", ".yaml", ".html", ".css", ".js", ".jinja", ".txt", ".csv", ".jsonl"}
 _CHECKPOINT_SUFFIXES = {".json", ".safetensors"}
 _METADATA_FILES = ("METADATA", "WHEEL", "entry_points.txt", "licenses/LICENSE")
 

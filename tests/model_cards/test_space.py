@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 from huggingface_hub import SpaceCard
+from packaging.requirements import Requirement
 
 from cxr_report import BUNDLED
 from cxr_report.model_cards import wheel
@@ -24,12 +25,25 @@ def space(tmp_path_factory):
     return folder
 
 
+def requirements(space):
+    lines = (space / "requirements.txt").read_text().splitlines()[1:]
+    return {needed.name: needed.specifier for needed in map(Requirement, lines)}
+
+
 def test_the_header_and_requirements_match_what_runs_here(space):
     header, gradio = SpaceCard.load(space / "README.md").data, importlib.metadata.version("gradio")
     assert (header.sdk, header.sdk_version, header.app_file) == ("gradio", gradio, "app.py")
-    pins = dict(line.split("==") for line in (space / "requirements.txt").read_text().splitlines()[1:])
-    assert pins["gradio"] == gradio and "+" not in pins["torch"]
+    pins = requirements(space)
+    assert pins["gradio"] == f"=={gradio}" and pins["torch"] == f"=={importlib.metadata.version('torch').split('+')[0]}"
     assert not pins.keys() & {"pytest", "scispacy", "cxr-report"}
+
+
+def test_the_requirements_allow_the_highest_versions_that_a_spaces_gradio_takes(space):
+    pins = requirements(space)
+    for needed in map(Requirement, importlib.metadata.requires("gradio")):
+        for limit in needed.specifier:
+            if limit.operator in ("<=", "==") and needed.marker and needed.name in pins:
+                assert limit.version in pins[needed.name], needed
 
 
 def test_the_app_runs_its_main_with_the_wheel_first_on_the_path(space, monkeypatch):
