@@ -19,6 +19,7 @@ from cxr_report.imaging.read import FilmSource, dicom_header, read_film
 
 # The age of the youngest patients that the bundled model learnt from.
 ADULT_AGE = 16
+ONLY_LATERAL = "the study has no frontal view, only a lateral one. Add a PA or AP film."
 CHILD = f"the patient is a child (under {ADULT_AGE}), and the model knows adults only. {OVERRULE}."
 
 
@@ -122,6 +123,15 @@ def study_date(images: Sequence[FilmSource]) -> date | None:
     return min(days, default=None)
 
 
+def is_one_study(images: Sequence[FilmSource]) -> bool:
+    """Whether every image's DICOM tags name the same study of the same patient."""
+    visits = [visit for image in images if (visit := _visit(image)) and visit.study_uid]
+    return len(visits) == len(images) and all(
+        one.study_uid == other.study_uid and not one.is_of_another_patient(other)
+        for one, other in combinations(visits, 2)
+    )
+
+
 def _visit(image: FilmSource) -> Visit | None:
     header = dicom_header(image)
     with reading(film_name(image)):
@@ -142,5 +152,5 @@ def _check_visits(visits: Sequence[tuple[str, Visit]], ignore_tags: bool) -> Non
 def _no_frontal(records: Sequence[FilmRecord]) -> str:
     causes = [f"{record.name}: {record.reason}." for record in records if record.view is None]
     if laterals := ", ".join(record.name for record in records if record.view):
-        causes.append(f"{laterals}: the study has no frontal view, only a lateral one. Add a PA or AP film.")
+        causes.append(f"{laterals}: {ONLY_LATERAL}")
     return " ".join(causes)

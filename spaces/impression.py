@@ -1,15 +1,18 @@
 """The Impression app: a report in, and its impression with the audit's flags."""
 
-from functools import partial
+from typing import Any
 
 import gradio as gr
 
-from cxr_report.clinical.audit import audit
+from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.audit import audit_report
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import sections_or_findings
 from cxr_report.pipelines.impression import ImpressionPipeline
-from cxr_report.spaces.models import space_adapters, space_model
-from cxr_report.spaces.panels import IN_TURN, Mark, render, report_box
+from cxr_report.pipelines.loading import IMPRESSION_TASK
+from cxr_report.spaces.common.page import Page, Reply, ReportForm, in_turn
+from cxr_report.spaces.common.panels import Mark, macros
+from cxr_report.spaces.models import space_pipeline
 from cxr_report.spaces.serving import header, launch_space, new_app
 
 # Model-written, with the wrong side in its impression for the audit to catch.
@@ -24,38 +27,36 @@ IMPRESSION: Mild cardiomegaly. Small right pleural effusion."""
 def build(pipe: ImpressionPipeline) -> gr.Blocks:
     with new_app("Radiology impression") as app:
         header("Radiology impression", "Write the impression of a report's findings, and check the two agree.")
-        add_page(pipe)
+        ImpressionPage(pipe)
     return app
 
 
 def main() -> None:
-    launch_space(build(ImpressionPipeline(space_model(), adapter=space_adapters())))
+    launch_space(build(space_pipeline(IMPRESSION_TASK)))
 
 
-def add_page(pipe: ImpressionPipeline) -> None:
-    with gr.Row():
-        with gr.Column(scale=5, min_width=280):
-            report = report_box()
-            adapter = gr.Dropdown(
-                [("None (the base model)", ""), *pipe.adapter_names],
-                label="Adapter",
-                info=None if pipe.adapter_names else "None is loaded. An adapter takes on another modality or style.",
-            )
-            with gr.Row():
-                write = gr.Button("Write the impression", variant="primary", size="md")
-                example = gr.Button("Try an example", size="md")
-        with gr.Column(scale=7, min_width=280):
-            result = gr.HTML(render("empty", "The impression and the audit's flags appear here."))
-    write.click(partial(_impression, pipe), [report, adapter], result, **IN_TURN)
-    example.click(lambda name: (EXAMPLE, _impression(pipe, EXAMPLE, name)), adapter, [report, result], **IN_TURN)
+class ImpressionPage(Page):
+    def __init__(self, pipe: ImpressionPipeline) -> None:
+        self.pipe = pipe
+        hint = "The impression and its audit appear here."
+        super().__init__(macros().report_form("Write the impression", EXAMPLE, hint, pipe.adapter_names))
+
+    async def answer(self, question: Any, request: gr.Request) -> Reply:
+        asked = ReportForm.model_validate(question)
+        return await in_turn(request, lambda: {"html": self._impression(asked)})
+
+    def _impression(self, asked: ReportForm) -> str:
+        if not asked.report.strip():
+            raise InputError("Paste a report first, or try the example.")
+        sections = sections_or_findings(asked.report)
+        written = self.pipe(sections, adapter=asked.adapter or False)
+        findings, own, text = sections["findings"], sections["impression"], written["impression"]
+        marks = [Mark(start, end, "copied", "Copied from the findings") for start, end in written["copied"]]
+        return macros().impression(text, marks, _audit(findings, text), own, own and _audit(findings, own))
 
 
-def _impression(pipe: ImpressionPipeline, report: str, adapter: str) -> str:
-    try:
-        sections = sections_or_findings(report or "")
-        written = pipe(sections, adapter=adapter or False)
-    except InputError as error:
-        return render("error", error)
-    findings, own, text = sections["findings"], sections["impression"], written["impression"]
-    marks = [Mark(start, end, "copied", "Copied from the findings") for start, end in written["copied"]]
-    return render("impression", text, marks, audit(findings, text), own, own and audit(findings, own))
+def _audit(findings: str, impression: str) -> str:
+    """An audit passes a sentence that it does not understand if both texts have it. That earns no tick."""
+    result = audit_report(findings, impression)
+    unread = [*result.unchecked, *(line for text in (findings, impression) for line in annotate(text).not_understood)]
+    return macros().audit(result, list(dict.fromkeys(unread)))

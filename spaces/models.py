@@ -1,17 +1,12 @@
 """The model and adapters that a Space serves, named by its environment."""
 
 import os
+from typing import Any
 
-from transformers import PreTrainedModel
-
-from cxr_report.modeling.common.loading import load_model
-
-
-def space_model() -> PreTrainedModel:
-    """The folder or Hub id in CXR_REPORT_MODEL, or else the bundled model."""
-    return load_model(os.environ.get("CXR_REPORT_MODEL"))
+from cxr_report.pipelines.loading import load_pipeline
 
 
-def space_adapters() -> list[str]:
-    """The folders or Hub ids in CXR_REPORT_ADAPTERS, with commas between them."""
-    return [name.strip() for name in os.environ.get("CXR_REPORT_ADAPTERS", "").split(",") if name.strip()]
+def space_pipeline(task: str) -> Any:
+    """CXR_REPORT_MODEL is a folder or Hub id, and CXR_REPORT_ADAPTERS lists others with commas between them."""
+    adapters = [name.strip() for name in os.environ.get("CXR_REPORT_ADAPTERS", "").split(",") if name.strip()]
+    return load_pipeline(task, os.environ.get("CXR_REPORT_MODEL"), adapters)

@@ -12,11 +12,10 @@ from starlette.middleware import Middleware
 from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.spaces.guard import MAX_UPLOAD_MB, Guard
+from cxr_report.spaces.common.guard import MAX_UPLOAD_MB, UPLOAD_LIFETIME_SECONDS, Guard
 
 LOCAL_HOSTS = ("127.0.0.1", "localhost")
 MAX_SESSIONS = 100
-UPLOAD_LIFETIME_SECONDS = 600
 NOTICE = "For research and teaching. Not a medical device, and not for the care of patients."
 
 
@@ -27,7 +26,8 @@ def new_app(title: str) -> gr.Blocks:
 
 def header(title: str, subtitle: str) -> None:
     """The page's heading and the research-use notice. Both texts are HTML, so never pass a user's text."""
-    gr.HTML(f'<header class="masthead"><h1>{title}</h1><p>{subtitle}</p><p class="notice">{NOTICE}</p></header>')
+    masthead = f'<header class="masthead"><h1>{title}</h1><p>{subtitle}</p><p class="notice">{NOTICE}</p></header>'
+    gr.HTML(masthead, js_on_load=None, apply_default_css=False)
 
 
 def theme() -> gr.Theme:
@@ -39,18 +39,8 @@ def theme() -> gr.Theme:
         font_mono=[gr.themes.Font(name) for name in ("Menlo", "Consolas", "monospace")],
     ).set(
         body_background_fill="*neutral_50",
-        body_text_color_subdued="*neutral_500",
-        block_title_text_color="*neutral_700",
-        block_title_text_weight="600",
-        block_info_text_color="*neutral_500",
-        button_primary_background_fill="*primary_700",
-        button_primary_background_fill_hover="*primary_800",
-        button_primary_background_fill_dark="*primary_700",
-        button_primary_background_fill_hover_dark="*primary_600",
-        checkbox_border_color="*neutral_400",
-        checkbox_border_color_dark="*neutral_400",
-        checkbox_label_border_width="1px",
-        input_border_width="1px",
+        body_text_color_subdued="*neutral_600",
+        body_text_color_subdued_dark="*neutral_300",
     )
 
 
@@ -79,7 +69,7 @@ def launch(app: gr.Blocks, host: str = "127.0.0.1", port: int | None = None, *, 
             max_file_size=f"{MAX_UPLOAD_MB}mb",
             app_kwargs={"middleware": [*host_check, Middleware(Guard, blocks=app)]},
             theme=theme(),
-            css_paths=Path(__file__).with_name("style.css"),
+            css_paths=sorted(Path(__file__).parent.glob("*/style.css")),
             footer_links=[],
             inline=False,
             quiet=True,

@@ -2,7 +2,6 @@
 
 from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.models import Adapters, Model
-from cxr_report.modeling.common.loading import load_model
 
 
 def demo(model: Model = None, adapters: Adapters = None, host: Host = "127.0.0.1", port: Port = None) -> None:
@@ -10,4 +9,4 @@ def demo(model: Model = None, adapters: Adapters = None, host: Host = "127.0.0.1
     from cxr_report.spaces.demo import build
     from cxr_report.spaces.serving import launch
 
-    launch(build(load_model(model), adapters or ()), host, port)
+    launch(build(model, adapters or ()), host, port)

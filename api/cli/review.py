@@ -1,8 +1,9 @@
 """`cxr-report review`: run a blinded reader study and summarise it."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import asdict
-from pathlib import Path
+from pathlib import Path, PurePath
 from typing import Annotated
 
 import typer
@@ -20,7 +21,8 @@ def review(
     file: Annotated[Path, typer.Argument(help="The file that keeps the study. Name it alone to resume.")],
     references: Annotated[Path | None, typer.Option(help="To start: a table of the original reports.")] = None,
     predictions: Annotated[
-        list[Path] | None, typer.Option(help="To start: a system's table. Repeat for each, the baseline first.")
+        list[str] | None,
+        typer.Option(metavar="[NAME=]TABLE", help="To start: a system's table. Repeat for each, the baseline first."),
     ] = None,
     protocol: Annotated[
         Protocol | None, typer.Option(help="To start: count errors (the default) or vote on impressions.")
@@ -36,8 +38,7 @@ def review(
     if references and predictions:
         from cxr_report.datasets_scripts.tables import read_studies
 
-        same_names = len({path.stem for path in predictions}) < len(predictions)
-        systems = {str(path) if same_names else path.stem: list(read_studies(path)) for path in predictions}
+        systems = {name: list(read_studies(path)) for name, path in _systems(predictions).items()}
         design = design_study(list(read_studies(references)), systems, protocol or Protocol.ERRORS, sample, seed or 0)
         study = ReaderStudy.start(file, design)
     elif references or predictions or protocol or sample or seed is not None:
@@ -51,6 +52,27 @@ def review(
 
         launch(review_app(study), host, port)
     _print_summary(study, as_json)
+
+
+def _systems(predictions: Sequence[str]) -> dict[str, Path]:
+    """A system with no name of its own is called after its file, or its whole path where two files have one name."""
+    named = []
+    for given in predictions:
+        name, _, table = given.partition("=")
+        named.append((name, Path(table)) if table and not Path(given).exists() else ("", Path(given)))
+    same_stems = len({name or path.stem for name, path in named}) < len(named)
+    systems = {name or (str(path) if same_stems else path.stem): path for name, path in named}
+    if len(systems) < len(named):
+        raise InputError("Two systems have the same name. Give each its own, as in --predictions ours=drafts.csv.")
+    return systems
+
+
+def _short_names(systems: Sequence[str]) -> dict[str, str]:
+    """Paths without the folders and the file name that they all share."""
+    parts = [PurePath(system).parts for system in systems]
+    shared = set(parts[0]).intersection(*parts)
+    short = ["/".join(part for part in its if part not in shared) for its in parts]
+    return dict(zip(systems, short if all(short) and len(set(short)) == len(short) else systems, strict=True))
 
 
 def _print_summary(study: ReaderStudy, as_json: bool) -> None:
@@ -73,12 +95,15 @@ def _print_summary(study: ReaderStudy, as_json: bool) -> None:
 
 
 def _table(title: str, first: str, *others: str) -> Table:
-    return Table(first, *(Column(name, justify="right") for name in others), title=title)
+    """A long name is folded, since the end that Rich would cut off may be all that tells it from another."""
+    columns = (Column(name, justify="right", overflow="fold") for name in others)
+    return Table(Column(first, overflow="fold"), *columns, title=title)
 
 
 def _error_table(result: ErrorSummary) -> Table:
-    changes = result.relative_change
-    table = _table(f"Errors in {result.studies} studies", "Type", *result.errors, *(f"Change, {s}" for s in changes))
+    changes, names = result.relative_change, _short_names(list(result.errors))
+    headings = [*names.values(), *(f"Change, {names[system]}" for system in changes)]
+    table = _table(f"Errors in {result.studies} studies", "Type", *headings)
     for row in next(iter(result.errors.values())):
         counts = (f"{round(column[row], 1):g}" for column in result.errors.values())
         table.add_row(row, *counts, *(_percent(column[row], "+") for column in changes.values()))
@@ -87,9 +112,10 @@ def _error_table(result: ErrorSummary) -> Table:
 
 def _vote_table(result: PreferenceSummary) -> Table:
     table = _table("Against the original", "System", "Better", "Equal", "Worse", "Disputed", "At least as good")
+    names = _short_names(list(result.votes))
     for system, tally in result.votes.items():
         counts = (tally.better, tally.equal, tally.worse, tally.disputed)
-        table.add_row(system, *map(str, counts), _percent(tally.at_least_as_good))
+        table.add_row(names[system], *map(str, counts), _percent(tally.at_least_as_good))
     return table
 
 

@@ -67,11 +67,30 @@ class Case(BaseModel):
 
 
 class Pair(NamedTuple):
-    """One screen for a reader: a case's original and one system's draft."""
+    """What one answer is about: a case's original and one system's draft."""
 
     case: Case
     system: str
     draft_first: bool
+
+
+class Lineup(NamedTuple):
+    """One screen of a preference study: all of a case's impressions, in a reader's own order.
+
+    Shown in pairs, the original would be the text that comes back for each system. A text that several wrote is shown
+    once, since systems agree with each other more often than with a radiologist.
+    """
+
+    case: Case
+    texts: list[str]
+
+    def votes(self, ranks: Sequence[int]) -> dict[str, Vote]:
+        """What a rank for each text, the lowest for the best, says of each system against the original."""
+        votes = {}
+        for system, draft in self.case.drafts.items():
+            ours, original = (ranks[self.texts.index(text)] for text in (draft, self.case.original))
+            votes[system] = Vote.EQUAL if ours == original else Vote.BETTER if ours < original else Vote.WORSE
+        return votes
 
 
 class Design(BaseModel):
@@ -94,6 +113,15 @@ class Design(BaseModel):
             for case in shuffle.sample(self.cases, len(self.cases))
             for system in shuffle.sample(self.systems, len(self.systems))
         ]
+
+    def lineups(self, reader: str) -> list[Lineup]:
+        """A reader's own order of the cases and of each one's impressions, the same each time."""
+        shuffle, lineups = random.Random(f"{self.seed}/{reader}/lineups"), []
+        for pair in self.pairs(reader)[:: len(self.systems)]:
+            texts = sorted({pair.case.original, *pair.case.drafts.values()})
+            # Where all agree, the reader sees the text twice, as they would in any other pair of equals.
+            lineups.append(Lineup(pair.case, shuffle.sample(texts, len(texts)) if len(texts) > 1 else texts * 2))
+        return lineups
 
 
 def design_study(

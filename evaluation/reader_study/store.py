@@ -2,7 +2,8 @@
 
 import json
 import sqlite3
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple, Self
 
@@ -10,16 +11,22 @@ from pydantic import TypeAdapter
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.saving import whole
-from cxr_report.evaluation.reader_study.design import FORMAT_VERSION, Answer, Design, Pair
+from cxr_report.evaluation.reader_study.design import FORMAT_VERSION, Answer, Design, Lineup, Pair
 
 _ANSWER: TypeAdapter[Answer] = TypeAdapter(Answer)
 _TABLES = """
     CREATE TABLE design (json TEXT);
     CREATE TABLE answers (reader TEXT, study_id TEXT, system TEXT, answer TEXT, PRIMARY KEY (reader, study_id, system));
 """
+# Only a reader who goes back needs these, so the table is made on its first use and the format stays the same.
+_RANKINGS = (
+    "CREATE TABLE IF NOT EXISTS rankings (reader TEXT, study_id TEXT, ranks TEXT, PRIMARY KEY (reader, study_id))"
+)
 
 
-class Reading(NamedTuple):
+class Rating(NamedTuple):
+    """One reader's answer on one draft."""
+
     reader: str
     study_id: str
     system: str
@@ -58,25 +65,55 @@ class ReaderStudy:
 
     def save(self, reader: str, pair: Pair, answer: Answer) -> None:
         """Commit an answer, in place of this reader's earlier one for the pair."""
-        row = (reader, pair.case.id, pair.system, _ANSWER.dump_json(answer).decode())
-        try:
-            self._run("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", *row)
-        except sqlite3.Error as error:
-            raise InputError(f"The answer was not saved: {error}.") from error
+        with self._saving() as database:
+            _insert(database, Rating(reader, pair.case.id, pair.system, answer))
 
-    def readings(self) -> list[Reading]:
+    def save_ranks(self, reader: str, lineup: Lineup, ranks: Sequence[int]) -> None:
+        """Commit a ranking together with the vote that it gives each system."""
+        with self._saving() as database:
+            database.execute(_RANKINGS)
+            row = (reader, lineup.case.id, json.dumps(dict(zip(lineup.texts, ranks, strict=True))))
+            database.execute("INSERT OR REPLACE INTO rankings VALUES (?, ?, ?)", row)
+            for system, vote in lineup.votes(ranks).items():
+                _insert(database, Rating(reader, lineup.case.id, system, vote))
+
+    def ranks(self, reader: str, lineup: Lineup) -> list[int] | None:
+        """The reader's ranking, if one is stored."""
+        if not self._run("SELECT 1 FROM sqlite_master WHERE name = 'rankings'"):
+            return None
+        rows = self._run("SELECT ranks FROM rankings WHERE reader = ? AND study_id = ?", reader, lineup.case.id)
+        return [json.loads(rows[0][0])[text] for text in lineup.texts] if rows else None
+
+    def readings(self) -> list[Rating]:
         rows = self._run("SELECT * FROM answers ORDER BY reader, study_id, system")
-        return [Reading(reader, id_, system, _ANSWER.validate_json(answer)) for reader, id_, system, answer in rows]
+        return [Rating(reader, id_, system, _ANSWER.validate_json(answer)) for reader, id_, system, answer in rows]
 
     def progress(self, reader: str) -> list[tuple[Pair, Answer | None]]:
         """A reader's pairs in their order, each with their answer if they gave one."""
-        given = {(row.study_id, row.system): row.answer for row in self.readings() if row.reader == reader}
+        rows = self._run("SELECT study_id, system, answer FROM answers WHERE reader = ?", reader)
+        given = {(id_, system): _ANSWER.validate_json(answer) for id_, system, answer in rows}
         return [(pair, given.get((pair.case.id, pair.system))) for pair in self.design.pairs(reader)]
 
     def _run(self, statement: str, *values: str) -> list[Any]:
-        # mode=rw: if the file has been moved, fail rather than start an empty one.
-        with closing(sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=rw", uri=True)) as database, database:
+        with closing(self._connect()) as database:
             return database.execute(statement, values).fetchall()
+
+    @contextmanager
+    def _saving(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(self._connect()) as database, database:
+                yield database
+        except sqlite3.Error as error:
+            raise InputError(f"The answer was not saved: {error}.") from error
+
+    def _connect(self) -> sqlite3.Connection:
+        # mode=rw: if the file has been moved, fail rather than start an empty one.
+        return sqlite3.connect(f"{self.path.resolve().as_uri()}?mode=rw", uri=True)
+
+
+def _insert(database: sqlite3.Connection, given: Rating) -> None:
+    answer = _ANSWER.dump_json(given.answer).decode()
+    database.execute("INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", (*given[:-1], answer))
 
 
 def _create(path: Path, design: Design) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from cxr_report.evaluation.reader_study.design import Design, Errors, ErrorType, Protocol, Vote
-from cxr_report.evaluation.reader_study.store import Reading
+from cxr_report.evaluation.reader_study.store import Rating
 
 
 def gwet_ac1(ratings: Iterable[Sequence[Hashable]], categories: Sequence[Hashable]) -> float | None:
@@ -69,12 +69,12 @@ class PreferenceSummary:
     shared_pairs: int
 
 
-def summarise(design: Design, readings: Sequence[Reading]) -> ErrorSummary | PreferenceSummary:
+def summarise(design: Design, readings: Sequence[Rating]) -> ErrorSummary | PreferenceSummary:
     summary = _error_summary if design.protocol == Protocol.ERRORS else _preference_summary
     return summary(design.systems, readings)
 
 
-def _error_summary(systems: Sequence[str], readings: Sequence[Reading]) -> ErrorSummary:
+def _error_summary(systems: Sequence[str], readings: Sequence[Rating]) -> ErrorSummary:
     pairs: dict[tuple[str, str], dict[str, Errors]] = defaultdict(dict)
     for reader, study_id, system, answer in readings:
         if isinstance(answer, Errors):
@@ -105,7 +105,7 @@ def _table_column(answer: Errors) -> dict[str, int]:
     return counts | {"total": sum(counts.values()), "critical": sum(answer.critical.values())}
 
 
-def _preference_summary(systems: Sequence[str], readings: Sequence[Reading]) -> PreferenceSummary:
+def _preference_summary(systems: Sequence[str], readings: Sequence[Rating]) -> PreferenceSummary:
     pairs: dict[tuple[str, str], list[Vote]] = defaultdict(list)
     for _, study_id, system, answer in readings:
         if isinstance(answer, Vote):

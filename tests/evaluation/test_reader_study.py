@@ -1,12 +1,14 @@
+import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.reader_study.design import Errors, Protocol, Vote, design_study
-from cxr_report.evaluation.reader_study.store import ReaderStudy, Reading
+from cxr_report.evaluation.reader_study.design import Case, Design, Errors, Protocol, Vote, design_study
+from cxr_report.evaluation.reader_study.store import Rating, ReaderStudy
 from cxr_report.evaluation.reader_study.summary import Tally, gwet_ac1, summarise
 
 
@@ -57,6 +59,36 @@ def test_each_reader_has_their_own_repeatable_order_of_every_pair():
     assert {pair.draft_first for pair in pairs} == {True, False}
 
 
+def test_a_preference_reader_sees_each_text_once_with_the_original_in_any_place():
+    lineups = design(Protocol.PREFERENCE).lineups("ann")
+    assert lineups == design(Protocol.PREFERENCE).lineups("ann") != design(Protocol.PREFERENCE).lineups("bo")
+    texts = [text for lineup in lineups for text in lineup.texts]
+    assert len(texts) == len(set(texts)) == 90
+    assert {lineup.texts.index(lineup.case.original) for lineup in lineups} == {0, 1, 2}
+
+
+def test_systems_that_agree_share_one_text_and_its_vote():
+    case = Case(id="1", context="", original="Real.", drafts={"a": "Same.", "b": "Same.", "c": "Real."})
+    (lineup,) = Design(protocol="preference", seed=0, systems=list("abc"), cases=[case]).lineups("ann")
+    assert sorted(lineup.texts) == ["Real.", "Same."]
+    ranks = [1 if text == "Same." else 2 for text in lineup.texts]
+    assert lineup.votes(ranks) == {"a": Vote.BETTER, "b": Vote.BETTER, "c": Vote.EQUAL}
+
+
+def test_a_study_of_the_first_release_opens_whole_and_carries_on(tmp_path):
+    released = Path(__file__).parents[3] / "shared" / "released" / "review.db"
+    if not released.is_file():
+        pytest.skip("needs the first release's review.db in ../shared/released")
+    study = ReaderStudy(shutil.copyfile(released, tmp_path / "review.db"))
+    summary = summarise(study.design, study.readings())
+    assert (len(study.readings()), summary.studies, summary.shared_pairs) == (14, 4, 6)
+    assert summary.errors["baseline"]["total"] == 9.5 and study.path.read_bytes() == released.read_bytes()
+    progress = study.progress("reader a")
+    assert [answer is not None for _, answer in progress] == [True] * 6 + [False] * (len(progress) - 6)
+    study.save("reader a", progress[6][0], Errors())
+    assert len(study.readings()) == 15
+
+
 def test_a_sample_is_drawn_by_the_seed():
     assert len(design(sample=5).cases) == 5
     assert design(sample=5).cases == design(sample=5).cases != design(sample=5, seed=1).cases
@@ -91,7 +123,7 @@ def test_the_error_summary_gives_the_first_papers_table_4():
     kinds = ("hallucination", "omission", "attribute", "impression", "grammar")
     base = Errors(counts=dict(zip(kinds, (101, 103, 29, 4, 3), strict=True)), critical={"omission": 31})
     ours = Errors(counts=dict(zip(kinds, (66, 86, 25, 6, 1), strict=True)), critical={"omission": 22})
-    summary = summarise(design(), [Reading("ann", "000", "base", base), Reading("ann", "000", "ours", ours)])
+    summary = summarise(design(), [Rating("ann", "000", "base", base), Rating("ann", "000", "ours", ours)])
     assert (summary.errors["base"]["total"], summary.errors["ours"]["total"]) == (240, 184)
     changes = [round(change, 2) for change in summary.relative_change["ours"].values()]
     assert changes == [-0.35, -0.17, -0.14, 0.5, -0.67, -0.23, -0.29]
@@ -100,7 +132,7 @@ def test_the_error_summary_gives_the_first_papers_table_4():
 def test_a_shared_study_counts_once_and_a_half_read_one_not_at_all():
     omissions = [("ann", "000", "base", 2), ("ann", "000", "ours", 0), ("bo", "000", "base", 4)]
     omissions += [("bo", "000", "ours", 1), ("bo", "001", "base", 9)]
-    summary = summarise(design(), [Reading(*key, Errors(counts={"omission": count})) for *key, count in omissions])
+    summary = summarise(design(), [Rating(*key, Errors(counts={"omission": count})) for *key, count in omissions])
     assert (summary.studies, summary.errors["base"]["total"], summary.errors["ours"]["total"]) == (1, 3, 0.5)
     assert summary.relative_change["ours"]["grammar"] is None
     # They agree on 9 of 10 questions, and 3 of the 20 answers are yes: chance is 2 * 0.15 * 0.85.
@@ -110,7 +142,7 @@ def test_a_shared_study_counts_once_and_a_half_read_one_not_at_all():
 def test_the_preference_summary_gives_the_second_papers_76_percent():
     votes = [(Vote.EQUAL,) * 2] * 669 + [(Vote.BETTER,) * 2] * 83 + [(Vote.WORSE,) * 2] * 235
     votes += [(Vote.EQUAL, Vote.WORSE)] * 13
-    readings = [Reading(str(n), str(id_), "ours", vote) for id_, two in enumerate(votes) for n, vote in enumerate(two)]
+    readings = [Rating(str(n), str(id_), "ours", vote) for id_, two in enumerate(votes) for n, vote in enumerate(two)]
     summary = summarise(design(Protocol.PREFERENCE), readings)
     assert summary.votes["ours"] == Tally(83, 669, 235, 13, pytest.approx(0.76, abs=0.005))
     assert summary.votes["base"] == Tally(0, 0, 0, 0, None)

@@ -20,21 +20,44 @@ def browser():
         browser.close()
 
 
-@pytest.fixture
-def page(browser):
-    """A page that may reach only this machine: any other request is stopped, and fails the test."""
-    outside = []
-
-    def stop(route):
-        outside.append(route.request.url)
-        route.abort()
-
+@pytest.fixture(scope="module")
+def context(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 900}, reduced_motion="reduce")
     context.set_default_timeout(60_000)
-    context.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), stop)
-    yield context.new_page()
-    context.close()
-    assert outside == []
+    return context
+
+
+@pytest.fixture
+def page(context):
+    """A script's error fails the test. So does a request to another machine, which is stopped."""
+    faults = []
+
+    def stop(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    page = context.new_page()
+    page.route(re.compile(r"^https?://(?!127\.0\.0\.1[:/])"), stop)
+    page.on("pageerror", lambda error: faults.append(error))
+    yield page
+    page.close()
+    context.set_offline(False)
+    assert faults == []
+
+
+@pytest.fixture(scope="session")
+def assert_legible():
+    """Call with a page to have axe check its text for a contrast of 4.5:1, in light and in dark."""
+    axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()
+
+    def check(page):
+        page.add_style_tag(content="* { transition: none !important; }")
+        for _ in ("light", "dark"):
+            found = axe.run(page, options={"runOnly": ["color-contrast", "label", "select-name"]})
+            assert found.response["passes"] and not found.violations_count, found.generate_report()
+            page.evaluate("document.body.classList.toggle('dark')")
+
+    return check
 
 
 @pytest.fixture(scope="module")

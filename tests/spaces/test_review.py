@@ -10,77 +10,109 @@ expect = pytest.importorskip("playwright.sync_api").expect
 MARKUP = "<b>Small</b> effusion, ${1 + 1} {{value}} **cm**."
 
 
-def sign_in(page, address, name):
-    page.goto(address)
+def press(page, name):
+    page.get_by_role("button", name=name).click()
+
+
+def sign_in(page, name):
     page.get_by_label("Your name").fill(name)
-    assert page.locator("input[type=checkbox]:visible, input[type=radio]:visible").count() == 0
-    page.get_by_role("button", name="Start").click()
+    press(page, "Start")
 
 
-def test_a_reader_counts_errors_blinded_and_resumes(page, serve, tmp_path):
+def at(page, words):
+    expect(page.get_by_text(words)).to_be_visible()
+
+
+def preference_study(folder, *systems):
+    references = [Study(str(n), findings="Lungs are clear.", impression=f"Original {n}.") for n in range(2)]
+    predictions = {name: [Study(str(n), impression=f"{name} {n}.") for n in range(2)] for name in systems}
+    return ReaderStudy.start(folder / "study", design_study(references, predictions, Protocol.PREFERENCE))
+
+
+def test_a_reader_counts_errors_blinded_and_resumes(page, serve, tmp_path, assert_legible):
     references = [Study("hidden-id", findings="Large left effusion.")]
     predictions = {"secret-one": [Study("hidden-id", findings=MARKUP)], "secret-two": references}
     study = ReaderStudy.start(tmp_path / "study", design_study(references, predictions, Protocol.ERRORS))
     first, second = study.design.pairs("ann lee")
-    app = review_app(study)
-    address = serve(app)
-    save = page.get_by_role("button", name="Save and continue")
-    shown = []
+    received, shown = [], []
+    page.on("requestfinished", lambda request: received.append(request.response()))
 
-    sign_in(page, address, "Ann Lee")
-    expect(page.get_by_text("Pair 1 of 2")).to_be_visible()
+    page.goto(serve(review_app(study)))
+    sign_in(page, "Ann Lee")
+    at(page, "Pair 1 of 2")
+    at(page, "Reading as Ann Lee")
     shown.append(page.locator(".card p").last.inner_text())
-    save.click()
-    expect(page.get_by_text("Either count some errors")).to_be_visible()
+    press(page, "Save and continue")
+    at(page, "Either count some errors")
     page.get_by_label("Critical omission errors").fill("1")
-    save.click()
-    expect(page.get_by_text("count each critical error as an error too")).to_be_visible()
+    press(page, "Save and continue")
+    at(page, "count each critical error as an error too")
     assert study.readings() == []
+    assert_legible(page)
     page.get_by_label("Omission errors", exact=True).fill("2")
-    save.click()
-    expect(page.get_by_text("Pair 2 of 2")).to_be_visible()
+    page.context.set_offline(True)
+    page.get_by_label("Omission errors", exact=True).press("Enter")
+    at(page, "The connection was lost")
+    page.context.set_offline(False)
+    at(page, "Pair 2 of 2")
     expect(page.get_by_label("Omission errors", exact=True)).to_have_value("0")
     [saved] = ReaderStudy(study.path).readings()
     assert (saved.reader, saved.system) == ("ann lee", first.system)
     assert (saved.answer.counts[ErrorType.OMISSION], saved.answer.critical[ErrorType.OMISSION]) == (2, 1)
 
-    received = []
-    page.on("requestfinished", lambda request: received.append(request.response()))
-    sign_in(page, address, " ann  LEE")
-    expect(page.get_by_text("Pair 2 of 2")).to_be_visible()
+    press(page, "Change reader")
+    sign_in(page, " ann  LEE")
+    at(page, "Pair 2 of 2")
     shown.append(page.locator(".card p").last.inner_text())
     page.get_by_label("The draft has no errors").check()
-    save.click()
-    expect(page.get_by_text("All 2 answers are saved")).to_be_visible()
+    press(page, "Save and continue")
+    at(page, "All 2 answers are saved")
     assert shown == [pair.case.drafts[pair.system] for pair in (first, second)]
 
     sent = " ".join(response.text() for response in list(received) if "/assets/" not in response.url and response.ok)
-    assert "Large left effusion." in sent
-    assert "secret-" not in sent
-    assert "hidden-id" not in sent
+    assert "Large left effusion." in sent and "secret-" not in sent and "hidden-id" not in sent
 
 
-def test_votes_follow_the_draft_to_either_side_and_can_be_changed(page, serve, tmp_path):
-    references = [Study(str(n), findings="Lungs are clear.", impression="Original.") for n in range(2)]
-    predictions = {"model": [Study(str(n), impression="Drafted.") for n in range(2)]}
-    designs = (design_study(references, predictions, Protocol.PREFERENCE, seed=seed) for seed in range(20))
-    design = next(each for each in designs if [pair.draft_first for pair in each.pairs("bo")] == [True, False])
-    study = ReaderStudy.start(tmp_path / "study", design)
-    save = page.get_by_role("button", name="Save and continue")
+def test_a_vote_follows_the_draft_and_next_and_back_save_nothing(page, serve, tmp_path):
+    study = preference_study(tmp_path, "Drafted")
     page.set_viewport_size({"width": 380, "height": 800})
-
-    sign_in(page, serve(review_app(study)), "Bo")
-    for order in (["Drafted.", "Original."], ["Original.", "Drafted."]):
-        expect(page.locator(".card p")).to_have_text(["Findings: Lungs are clear.", *order])
-        assert page.evaluate("document.documentElement.scrollWidth") <= 380
-        page.get_by_label("A is better").check()
-        save.click()
-    expect(page.get_by_text("All 2 answers are saved")).to_be_visible()
-    assert [answer for _, answer in study.progress("bo")] == [Vote.BETTER, Vote.WORSE]
-
-    page.get_by_role("button", name="Back").click()
-    expect(page.get_by_label("A is better")).to_be_checked()
+    page.goto(serve(review_app(study)))
+    sign_in(page, "Bo")
+    at(page, "Study 1 of 2")
     page.get_by_label("They are equal").check()
-    save.click()
-    expect(page.get_by_text("All 2 answers are saved")).to_be_visible()
-    assert [answer for _, answer in study.progress("bo")] == [Vote.BETTER, Vote.EQUAL]
+    press(page, "Next")
+    for number, favourite in ((2, "Drafted"), (1, "Original")):
+        at(page, f"Study {number} of 2")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 380
+        title = page.locator(".card", has_text=favourite).locator("h2").text_content()
+        page.get_by_label(choice := f"{title[-1]} is better").check()
+        press(page, "Save and continue")
+    at(page, "All 2 answers are saved")
+    assert [answer for _, answer in study.progress("bo")] == [Vote.WORSE, Vote.BETTER]
+
+    press(page, "Back")
+    at(page, "Study 2 of 2")
+    press(page, "Back")
+    at(page, "Study 1 of 2")
+    expect(page.get_by_label(choice)).to_be_checked()
+
+
+def test_with_two_systems_no_text_comes_back_to_give_the_original_away(page, serve, tmp_path):
+    study = preference_study(tmp_path, "Base", "Ours")
+    ranks, seen = {"Ours": "1", "Original": "2", "Base": "2"}, []
+    page.goto(serve(review_app(study)))
+    sign_in(page, "Bo")
+    for number in (1, 2):
+        at(page, f"Study {number} of 2")
+        seen += page.locator(".card:has(fieldset) p").all_inner_texts()
+        press(page, "Save and continue")
+        at(page, "Give each impression a rank")
+        for author, rank in ranks.items():
+            page.locator(".card", has_text=author).get_by_label(rank).check()
+        press(page, "Save and continue")
+    at(page, "All 2 answers are saved")
+    assert len(seen) == len(set(seen)) == 6
+    assert {(given.system, given.answer) for given in study.readings()} == {("Ours", "better"), ("Base", "equal")}
+    press(page, "Back")
+    for author, rank in ranks.items():
+        expect(page.locator(".card", has_text=author).get_by_label(rank)).to_be_checked()

@@ -1,7 +1,6 @@
 import socket
 from http.client import HTTPConnection
 
-import gradio as gr
 import pytest
 
 from cxr_report.clinical.errors import InputError
@@ -12,7 +11,6 @@ from cxr_report.spaces.serving import MAX_UPLOAD_MB, header, launch, new_app
 def app():
     with new_app("Test") as app:
         header("Test", "A page.")
-        gr.File()
     return app
 
 

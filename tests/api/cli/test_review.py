@@ -47,3 +47,22 @@ def test_half_the_inputs_are_refused():
     result = review("--references", "real.csv")
     assert result.exit_code == 1
     assert "both --references and --predictions" in result.stderr
+
+
+@pytest.mark.parametrize("protocol", ["errors", "preference"])
+def test_systems_whose_files_share_a_name_are_told_apart(tmp_path, protocol):
+    tables = [tmp_path / "experiments-of-the-autumn" / run / "drafts.csv" for run in ("base", "ours")]
+    for table in tables:
+        table.parent.mkdir(parents=True)
+        (tmp_path / f"{table.parent.name}.csv").rename(table)
+    review("--references", "real.csv", "--protocol", protocol, *(f"--predictions={table}" for table in tables))
+    answer_all(tmp_path / "study.db", dict.fromkeys(map(str, tables), Errors() if protocol == "errors" else Vote.EQUAL))
+    printed = review().stdout
+    assert " base " in printed and " ours " in printed and "…" not in printed
+
+
+def test_a_system_can_be_named_but_not_as_another_is(tmp_path):
+    twice = review("--references", "real.csv", "--predictions", "ours.csv", "--predictions", "ours.csv")
+    assert twice.exit_code == 1 and "same name" in twice.stderr
+    review("--references", "real.csv", "--predictions", "old=base.csv", "--predictions", "ours.csv")
+    assert ReaderStudy(tmp_path / "study.db").design.systems == ["old", "ours"]

@@ -1,41 +1,41 @@
 """What a visitor may send. Left alone, Gradio fetches any public URL that a request names, even for a textbox."""
 
-import json
 import re
 import shutil
 from contextlib import suppress
 from pathlib import Path
-from tempfile import mkdtemp
-from typing import Any
+from secrets import token_hex
+from tempfile import NamedTemporaryFile
 
 import gradio as gr
 from gradio.utils import get_upload_folder
-from gradio_client.utils import strip_invalid_filename_characters
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.exceptions import HTTPException
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 MAX_UPLOAD_MB = 100
 MAX_UPLOAD_FILES = 16
-MAX_EVENT_BYTES = 2**21
+MAX_QUESTION_BYTES = 2**21
+UPLOAD_LIFETIME_SECONDS = 600
 
+_FORM_BYTES = 2**10  # What a form wraps around its file.
 _API = "/gradio_api/"
-_PLAIN_ROUTES = re.compile(r"queue/data|heartbeat/[\w-]+|upload_progress|info|app_id|startup-events")
+_PLAIN_ROUTES = re.compile(r"info|app_id|startup-events")
 
 
 class Guard:
-    """Lets through the page, uploads and queued events. The rest of Gradio's API reads, fetches or stores files."""
+    """Lets through the pages, their uploads and questions. The rest of Gradio's API reads, fetches or stores files."""
 
     def __init__(self, app: ASGIApp, blocks: gr.Blocks) -> None:
         self.app = app
         self.uploads: set[str] = blocks.upload_file_set  # Gradio deletes these as they age, and when it stops.
         self.checked = {
-            "upload": RequestBodyLimitMiddleware(self._upload, MAX_UPLOAD_MB * 2**20),
-            "queue/join": RequestBodyLimitMiddleware(self._event, MAX_EVENT_BYTES),
+            "upload": RequestBodyLimitMiddleware(self._upload, MAX_UPLOAD_MB * 2**20 + _FORM_BYTES),
+            "component_server": RequestBodyLimitMiddleware(app, MAX_QUESTION_BYTES),
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
@@ -45,7 +45,8 @@ class Guard:
         try:
             if route not in self.checked:
                 raise HTTPException(403, "This app does not offer that.")
-            await self.checked[route](scope, receive, send)
+            with suppress(ClientDisconnect):
+                await self.checked[route](scope, receive, send)
         except HTTPException as refusal:
             await JSONResponse({"error": refusal.detail}, refusal.status_code)(scope, receive, send)
 
@@ -56,35 +57,10 @@ class Guard:
         self.uploads.update(paths)
         await JSONResponse(paths)(scope, receive, send)
 
-    async def _event(self, scope: Scope, receive: Receive, send: Send) -> None:
-        body = await Request(scope, receive).body()
-        try:
-            json.loads(body, object_hook=self._check_file)
-        except (ValueError, RecursionError):
-            raise HTTPException(400, "The request is not JSON.") from None
-        unread = [{"type": "http.request", "body": body}]
-
-        async def replay() -> Message:
-            return unread.pop() if unread else await receive()
-
-        await self.app(scope, replay, send)
-
-    def _check_file(self, fields: dict[str, Any]) -> None:
-        if "path" in fields and not (isinstance(fields["path"], str) and fields["path"] in self.uploads):
-            raise HTTPException(403, "Only uploaded files are read: no URL, and no path on the server.")
-
 
 def _store(file: UploadFile) -> str:
-    """Gradio stores by content, so deleting one visitor's copy of a film would take another's. Each gets a folder."""
+    """Gradio's own paths follow from the content and the name. This one cannot be guessed, and names no patient."""
     Path(get_upload_folder()).mkdir(parents=True, exist_ok=True)
-    name = strip_invalid_filename_characters(file.filename or "").lstrip(".") or "image"
-    path = Path(mkdtemp(dir=get_upload_folder()), name)
-    with path.open("wb") as stored:
+    with NamedTemporaryFile(prefix=token_hex(16), dir=get_upload_folder(), delete=False) as stored:
         shutil.copyfileobj(file.file, stored)
-    return str(path)
-
-
-def delete_upload(path: Path) -> None:
-    with suppress(OSError):
-        path.unlink()
-        path.parent.rmdir()
+    return stored.name

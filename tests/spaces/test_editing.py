@@ -1,0 +1,79 @@
+import pytest
+
+from cxr_report.clinical.facts import parse_triples
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.schema import Status, Triple
+from cxr_report.spaces.report.editing import DETAILS, Fact, _details, addable, apply_edits, menus
+
+PRESENT = Fact(status="present")
+DRAFTED = parse_triples(
+    [
+        ["pleural effusion", "STATUS", "uncertain"],
+        ["pleural effusion", "LOCATED_AT", "left"],
+        ["small", "MODIFY", "pleural effusion"],
+        ["lung opacity", "SUGGESTIVE_OF", "pneumonia"],
+        ["heart", "STATUS", "normal"],
+    ]
+)
+
+
+def about(subject, triples):
+    return [" ".join(triple) for triple in triples if subject in triple]
+
+
+@pytest.mark.parametrize("subject", ["pleural effusion", "pneumonia"])
+def test_a_removed_finding_leaves_nothing_that_could_bring_it_back(subject):
+    edited = apply_edits(DRAFTED, {subject: None})
+    assert about(subject, parse_triples(edited.triples)) == [] and edited.removed == [subject]
+    assert about("heart", edited.triples) == ["heart STATUS normal"]
+
+
+def test_an_edit_replaces_all_that_was_said_and_an_absent_finding_has_no_details():
+    edits = {"pleural effusion": Fact(status="present", side="right"), "pneumonia": Fact(status="absent", side="left")}
+    triples = apply_edits(DRAFTED, edits).triples
+    assert about("pleural effusion", triples) == [
+        "pleural effusion STATUS present",
+        "pleural effusion LOCATED_AT right",
+    ]
+    assert about("pneumonia", triples) == ["pneumonia STATUS absent"]
+
+
+def test_a_row_set_as_it_was_changes_nothing():
+    row = apply_edits(DRAFTED, {}).rows[0]
+    assert row.fact == Fact(status="uncertain", side="left", size="small")
+    assert not apply_edits(DRAFTED, {row.subject: row.fact}).changed
+
+
+def test_a_finding_overrules_a_denial_and_the_reader_is_told():
+    edited = apply_edits(DRAFTED, {"cardiomegaly": PRESENT})
+    assert about("heart", edited.triples) == [] and edited.removed == []
+    assert edited.overruled == {"The heart is normal in size.": "cardiomegaly"}
+
+
+def test_the_menus_offer_only_what_fits():
+    assert set(menus("cardiomegaly", PRESENT)) == {"status", "size"}
+    assert set(menus("pacemaker", PRESENT)) == {"status", "side"}
+    assert set(menus("endotracheal tube", PRESENT)) == {"status"}
+    assert "large" in menus("pneumothorax", PRESENT)["size"] and "large" not in menus("edema", PRESENT)["size"]
+    assert "middle lobe" not in menus("nodule", Fact(status="present", side="left"))["place"]
+    assert menus("nodule", Fact(status="present", place="middle lobe"))["side"] == ["right"]
+    assert menus("heart", Fact(status="normal")) == {}
+
+
+def test_every_choice_gives_triples_that_the_pipeline_takes_and_reads_back_as_it_was_made():
+    choices = addable([])
+    facts = [(name, Fact(status="normal")) for name in choices[Status.NORMAL]]
+    for name in choices[Status.PRESENT]:
+        for field, values in menus(name, PRESENT).items():
+            facts += [(name, Fact(**{"status": "present", field: value})) for value in values]
+    for name, fact in facts:
+        edited = apply_edits([], {name: fact})
+        (row,) = edited.rows
+        assert parse_triples(edited.triples) == edited.triples
+        assert fact.model_dump(exclude_defaults=True).items() <= row.fact.model_dump().items()
+
+
+def test_the_menus_file_uses_the_lexicons_words():
+    for name, details in _details().items():
+        triples = [Triple.about(name, DETAILS[field], value) for field, values in details.items() for value in values]
+        assert name in default_lexicon().findings and all(map(default_lexicon().fits, triples)), triples
