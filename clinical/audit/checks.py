@@ -89,9 +89,9 @@ class Comparison:
         grounds = [seen for seen in grounds if shares_side(seen, concluded)]
         named = [seen for seen in named if shares_side(seen, concluded)]
         placed = [seen for seen in named if seen.places] or [seen for seen in grounds if seen.places]
-        if concluded.places and placed and (named or all(seen.places for seen in grounds)):
+        if concluded.places and placed and (named or (all(seen.places for seen in grounds) and not described)):
             akin = [seen for seen in grounds if self._akin(seen.name, concluded.name)]
-            known = union([*placed, *akin], lambda claim: claim.places)
+            known = union([*placed, *akin], lambda claim: claim.places | claim.nearby)
             if elsewhere := [place for place in concluded.places if all((place, other) in APART for other in known)]:
                 words = (f"in the {' and '.join(sorted(places))}" for places in (known, elsewhere))
                 return _detail_flag(Verdict(Kind.LOCATION, False, *words), placed, concluded)

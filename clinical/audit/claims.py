@@ -1,6 +1,7 @@
 """What one section of a report claims."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,6 +25,7 @@ class Claim:
         settled: It matters less than such a finding usually does, as a healed fracture does.
         narrow: It denies only what is new, acute or of some kind.
         beside: The other findings that its sentences affirm.
+        nearby: The places that its sentences name and give to no finding, which may be its own.
         words: How its mentions are written.
         levels: The ribs and vertebrae that its sentences number.
     """
@@ -43,6 +45,7 @@ class Claim:
     levels: set[str] = field(default_factory=set)
     suggests: set[str] = field(default_factory=set)
     beside: set[str] = field(default_factory=set)
+    nearby: set[str] = field(default_factory=set)
     words: set[str] = field(default_factory=set)
     advised: bool = False
     sentences: list[str] = field(default_factory=list)
@@ -69,7 +72,11 @@ class Part:
         annotation = annotator(self.plain)
         self.sentences = [self._as_written(sentence) for sentence in annotation.sentences]
         claims: dict[tuple[object, ...], Claim] = {}
+        starts = [entity.start for entity in annotation.entities]
         for sentence in self.sentences:
+            entities = annotation.entities[bisect_left(starts, sentence.start) : bisect_left(starts, sentence.end)]
+            owned = {place for each in sentence.mentions for place in (each.name, *each.locations)}
+            nearby = PLACES.intersection(entity.name for entity in entities) - owned
             affirmed = {mention.name for mention in sentence.mentions if mention.is_positive}
             levels = phrases.levels_in(sentence.text) if affirmed else set()
             recent = bool(phrases.RECENT.search(sentence.text))
@@ -79,6 +86,7 @@ class Part:
                 claim.add(mention, sentence.text)
                 claim.beside |= affirmed - {mention.name}
                 claim.levels |= levels
+                claim.nearby |= nearby
                 claim.modifiers |= phrases.count_before(text, sentence.start, mention.span[0])
                 claim.words.add(text[slice(*mention.span)].lower())
                 claim.advised |= bool(sentence.recommendation)

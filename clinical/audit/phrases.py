@@ -35,9 +35,16 @@ _SIDE = r"(left|right|l|r)\b"
 _MORE = r"(?:greater|larger|worse|bigger|more \w+|predominant\w*)"
 _PUSHED = r"\b(?:shift|displac|push|deviat|draw|pull)\w*(?: [a-z]+){0,5}?"
 TOWARDS = re.compile(
-    rf"{_PUSHED} (?P<way>to(?:wards?)? the (?:left|right)\b)|\b(left|right)ward (?:\w+ )?(?:shift|deviat)", re.I
+    rf"{_PUSHED} (?P<way>to(?:wards?)? (?:the )?(?:left|right)\b)|\b(left|right)ward (?:\w+ )?(?:shift|deviat)", re.I
 )
 WORSE_ON = re.compile(rf"\b{_SIDE} ?(?:>|{_MORE} than)|\b{_MORE} on the {_SIDE}", re.I)
+_WORSE_SIDE = re.compile(rf"(,| and) {_MORE} on the {_SIDE}(?![ -]\w)", re.I)
+# The writer's own verdict on the whole of a sentence with one clause.
+CALLED_HARMLESS = re.compile(
+    r"(?!.*\b(?:not|no|but|with|than|new|acute|except|apart|otherwise)\b)[^,;]*"
+    r"\b(?:normal(?: variant| for [\w' ]+)?|unremarkable|(?:, )?incidental|art[ie]fact|chronic\b[^,;]*|remote \w+)\W*",
+    re.I,
+)
 
 
 def simplified(text: str) -> str:
@@ -47,6 +54,7 @@ def simplified(text: str) -> str:
     """
     text = _MISLEADING.sub(lambda match: " " * len(match[0]), text)
     text = TOWARDS.sub(lambda match: match[0].removesuffix(match["way"] or "").ljust(len(match[0])), text)
+    text = _WORSE_SIDE.sub(lambda match: match[1].ljust(len(match[0])), text)
     return _SPELT_SIZE.sub(lambda match: str(_NUMBERS.split().index(match[0].lower()) + 1).rjust(len(match[0])), text)
 
 

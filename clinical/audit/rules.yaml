@@ -84,7 +84,10 @@ signs:
   hiatal hernia: [['retrocardiac|behind the heart|above the diaphragm', '\b(?:air|gas|stomach|gastric)\b']]
   diaphragmatic injury: [['stomach|bowel|gastric|colon', 'hemithorax|chest|above the']]
   pericardial effusion: [['globular|bottle|flask|fat pad sign']]
-  cardiomegaly: [['heart|cardiac', 'half|exceed|globular|wider']]
+  mediastinal shift: &pushed [['mediastin|trachea|heart', 'push|displac|drawn|pulled|shift|deviat']]
+  tracheal deviation: *pushed
+  elevated hemidiaphragm: [['diaphragm', 'high|risen|rais']]
+  cardiomegaly: [['heart|cardiac', 'half|exceed|globular|wide']]
   copd: &overinflated [['retrosternal|barrel|flatten|attenuat|(?:ap|anteroposterior) diameter']]
   emphysema: *overinflated
   hyperinflation: *overinflated

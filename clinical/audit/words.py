@@ -12,7 +12,7 @@ from cxr_report.clinical.annotator.findings.details import measurements_in
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.audit.claims import Claim, Part
 from cxr_report.clinical.audit.details import in_words, is_among, side_name
-from cxr_report.clinical.audit.phrases import TOWARDS, WORSE_ON
+from cxr_report.clinical.audit.phrases import CALLED_HARMLESS, TOWARDS, WORSE_ON
 from cxr_report.clinical.audit.results import Discrepancy, Kind
 from cxr_report.clinical.audit.rules import BYSTANDERS, is_sign_of
 from cxr_report.clinical.facts import sides_of
@@ -30,7 +30,6 @@ _NAMING = {
 }
 _HEADING = {WordKind.STRUCTURE, WordKind.TECHNIQUE, WordKind.GLUE}
 _CALM = {WordKind.NORMAL, WordKind.STABLE, WordKind.LIMITATION, WordKind.COMMUNICATION}
-_FAMILIAR = {WordKind.INCIDENTAL, WordKind.DEVICE, WordKind.TECHNIQUE}
 _STATING = (Role.FINDING, Role.NOT_UNDERSTOOD, Role.INCIDENTAL)
 _TOO_COMMON = frozenset({"lung", "lungs", "chest", "pulmo", "thora", "acute", "lobe", "abnor", "disea"})
 _LIMIT = re.compile(r"(?:than|under|over|least|by|within|to|[<>≤≥]) ?(?:about |approximately )?$", re.I)
@@ -40,6 +39,7 @@ _STEM_LETTERS = 5
 class Line(NamedTuple):
     """A sentence that states something, with the stems of the words that name things.
 
+    Of those, `unread` were not understood, and `unnamed` are no part of a finding's name.
     It is `alarming` if it affirms something that was not understood, with no word to say that this is normal,
     unchanged or a matter of technique.
     """
@@ -47,6 +47,7 @@ class Line(NamedTuple):
     sentence: Sentence
     stems: frozenset[str]
     unread: frozenset[str]
+    unnamed: frozenset[str]
     sides: frozenset[str]
     alarming: bool
 
@@ -124,7 +125,7 @@ class Wording:
         yield from self._opposite_leanings()
         yield from self._other_sizes()
         reassurances = tuple(self.impression.reassurances)
-        for line in self._uncarried:
+        for line in filter(lambda line: not _is_dismissed(line.sentence), self._uncarried):
             if reassurances or (line.alarming and not self._may_be_summed_up(line)) or self._is_calm:
                 message = "A sentence of the findings was not understood, and the impression does not repeat it."
                 yield Discrepancy(Kind.NOT_UNDERSTOOD, "", message, (line.sentence.text,), reassurances)
@@ -191,9 +192,9 @@ def _lines(part: Part) -> Iterator[Line]:
             sides = sides_of(place for term in terms for place in term.locations)
             # "Thoracic spine." only heads what follows.
             if sides or any(word.kind not in _HEADING or word.has(Cue.VERB, Cue.PREPOSITION) for word in words):
-                yield Line(
-                    sentence, _stems_in(word.text for word in naming), unread, sides, _is_alarming(sentence, words)
-                )
+                stems = _stems_in(word.text for word in naming)
+                unnamed = _stems_in(word.text for word in naming if not word.names_finding)
+                yield Line(sentence, stems, unread, unnamed, sides, _is_alarming(sentence, words))
 
 
 def _leanings(pattern: re.Pattern[str], lines: Iterable[Line]) -> dict[str, Line]:
@@ -212,11 +213,17 @@ def _is_alarming(sentence: Sentence, words: Sequence[Word]) -> bool:
         return False
     # The annotator has weighed what it knows, so only a subject that it lacks, or an injured one, is in question.
     places = {name for word in subject if word.term for name in word.term.anatomy + word.term.locations}
-    if any(word.names_finding for word in subject) or subject[-1].kind in _FAMILIAR or ":" in sentence.text[:24]:
+    if any(word.names_finding for word in subject) or ":" in sentence.text[:24]:
         return False
     if any(word.kind == WordKind.ABNORMAL for word in unread):
         return BYSTANDERS.isdisjoint(places)
     return subject[-1].kind == WordKind.UNKNOWN and BYSTANDERS.isdisjoint(places)
+
+
+def _is_dismissed(sentence: Sentence) -> bool:
+    """Whether the writer calls it normal, old or an artefact. It is still listed as unchecked."""
+    weighty = any(mention.importance >= Importance.SIGNIFICANT for mention in sentence.mentions)
+    return not weighty and bool(CALLED_HARMLESS.fullmatch(sentence.text[:300]))
 
 
 def _is_named(claim: Claim, stems: frozenset[str]) -> bool:
@@ -240,8 +247,7 @@ def _is_lost(line: Line) -> bool:
 
 def _is_within(line: Line, stems: frozenset[str]) -> bool:
     """Whether at least half of what was not understood in a sentence is among these words."""
-    words = line.unread or line.stems
-    return bool(words) and 2 * len(words & stems) >= len(words)
+    return any(words and 2 * len(words & stems) >= len(words) for words in (line.unread, line.unnamed))
 
 
 def _sizes(text: str, exact: bool = False) -> list[float]:
