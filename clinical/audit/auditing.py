@@ -6,7 +6,7 @@ from cxr_report.clinical.annotator import Annotator, default_annotator
 from cxr_report.clinical.audit.checks import Comparison
 from cxr_report.clinical.audit.claims import Part
 from cxr_report.clinical.audit.results import Agreement, Audit, Discrepancy, Kind
-from cxr_report.clinical.audit.words import Wording
+from cxr_report.clinical.audit.wording.repetition import Wording
 from cxr_report.clinical.sections import Section, read_report
 
 _NO_FINDINGS = Discrepancy(Kind.NOT_UNDERSTOOD, "", "There are no findings to compare the impression with.", (), ())

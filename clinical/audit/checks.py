@@ -8,7 +8,7 @@ from cxr_report.clinical.audit.claims import Claim, Part, quoted
 from cxr_report.clinical.audit.details import Verdict, compare_details, shares_place, shares_side, side_name, union
 from cxr_report.clinical.audit.results import Agreement, Discrepancy, Kind
 from cxr_report.clinical.audit.rules import APART, COMPANIONS, ONLY_SUGGESTS, STEPS, VAGUE
-from cxr_report.clinical.audit.words import Wording
+from cxr_report.clinical.audit.wording.repetition import Wording
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.schema import Importance, Status
 
@@ -65,7 +65,7 @@ class Comparison:
             entry.device is not None or "surgical changes" in entry.labels
         ):
             return True
-        signs = (other for other in self.impression.affirmed if concluded.name in other.suggests)
+        signs = (other for other in self.impression.affirmed if concluded.name in other.suggests & other.beside)
         return any(self._leads_to(seen.name, sign.name) for sign in signs for seen in self.findings.affirmed)
 
     def _compare(
@@ -193,7 +193,10 @@ class Comparison:
         """Whether a conclusion is of something else in the findings, as an old granuloma is beside a new nodule."""
         name = concluded.name
         lesser = concluded.importance < Importance.SIGNIFICANT or name in ONLY_SUGGESTS.get(seen.name, ())
-        return lesser and name not in seen.beside and any(other.name == name for other in self.findings.affirmed)
+        # An opacity may be anything, and heart failure sums up a whole film.
+        specific = seen.importance >= Importance.ACUTE and seen.name not in VAGUE and not self._akin(seen.name, name)
+        separate = lesser or (specific and self.lexicon.findings[name].located)
+        return separate and name not in seen.beside and any(other.name == name for other in self.findings.affirmed)
 
     def _may_stay_out(self, seen: Claim) -> bool:
         """Whether an impression that does not reassure may pass over it."""

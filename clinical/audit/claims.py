@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from cxr_report.clinical.annotator import Annotator, Change, Mention, Placement, Role, Sentence
-from cxr_report.clinical.audit import phrases
 from cxr_report.clinical.audit.rules import LOBES, PLACES
+from cxr_report.clinical.audit.wording import phrases
 from cxr_report.clinical.facts import sides_of
 from cxr_report.clinical.schema import Importance, Status
 
@@ -57,7 +57,7 @@ class Claim:
         self.changes.update(filter(None, [mention.change]))
         self.suggests.update(mention.suggests)
         if mention.position:
-            self.placements.add(mention.position.placement)
+            self.placements.add(Placement.MISPLACED if "displaced" in mention.modifiers else mention.position.placement)
             self.landmarks.update(mention.position.landmarks)
         if len(self.sentences) < _MOST_QUOTED and sentence not in self.sentences:
             self.sentences.append(sentence)
@@ -79,9 +79,9 @@ class Part:
             nearby = PLACES.intersection(entity.name for entity in entities) - owned
             affirmed = {mention.name for mention in sentence.mentions if mention.is_positive}
             levels = phrases.levels_in(sentence.text) if affirmed else set()
-            recent = bool(phrases.RECENT.search(sentence.text))
             for mention in sentence.mentions:
-                key = self._identity(mention, recent)
+                recent = phrases.RECENT.search(text, max(sentence.start, mention.span[0] - 80), mention.span[1])
+                key = self._identity(mention, bool(recent))
                 claim = claims.get(key) or claims.setdefault(key, Claim(*key))
                 claim.add(mention, sentence.text)
                 claim.beside |= affirmed - {mention.name}

@@ -13,7 +13,7 @@ def _pairs(name: str) -> frozenset[tuple[str, ...]]:
     return frozenset(pair for members in _RULES[name] for pair in permutations(members, 2))
 
 
-STEPS: dict[str, int] = _RULES["steps"]
+STEPS = {degree: int(step) for degree, step in _RULES["steps"].items()}
 APART, ALIKE, OPPOSITES = _pairs("apart"), _pairs("alike"), _pairs("opposites")
 PLACES = frozenset(place for place, _ in APART)
 LOBES, COMPANIONS, VAGUE = (frozenset(_RULES[name]) for name in ("lobes", "companions", "vague"))

@@ -56,19 +56,19 @@ signs:
     - ['pleura|lung (?:edge|margin)|edge of the \w* ?lung', '\b(?:line|edge|margin|separat\w+|gap|dehiscence|retract\w+|air|gas)\b']
     - ['marking|vessel|vascular|avascular', '\b(?:no|not|absen\w+|without|devoid|lack\w*|stop\w*|fail\w*|avascular)\b']
     - ['sulcus|costophrenic', 'deep|lucen']
-    - ['lucen|\b(?:air|gas)\b', 'apex|apical|hemithorax|around the \w* ?lung|rim']
+    - ['lucen|\b(?:air|gas)\b(?!.fluid)', 'apex|apical|hemithorax|around the \w* ?lung|\brim\b']
   pneumomediastinum:
-    - ['lucen|\b(?:air|gas)\b', 'mediastin|heart|cardiac|aort|trachea|great vessels|thym|pulmonary artery']
+    - ['lucen|\b(?:air|gas)\b(?!.fluid)', 'mediastin|heart|cardiac|aort|trachea|great vessels|thym|pulmonary artery']
     - ['continuous diaphragm|spinnaker|angel.wing|ring.around']
-  pneumopericardium: [['lucen|\b(?:air|gas)\b|halo', 'heart|cardia']]
+  pneumopericardium: [['lucen|\b(?:air|gas)\b(?!.fluid)|halo', 'heart|cardia']]
   pneumoperitoneum:
-    - ['lucen|\b(?:air|gas)\b|crescent', 'diaphragm|subphrenic|liver|falciform|bowel wall']
+    - ['lucen|\b(?:air|gas)\b(?!.fluid)|crescent', 'diaphragm|subphrenic|liver|falciform|bowel wall']
     - ['rigler|football|cupola|both sides of the bowel']
-  subcutaneous emphysema: [['lucen|\b(?:air|gas)\b', 'soft tissue|chest wall|neck|pectoral|axill|supraclavicular|muscle']]
+  subcutaneous emphysema: [['lucen|\b(?:air|gas)\b(?!.fluid)', 'soft tissue|chest wall|neck|pectoral|axill|supraclavicular|muscle']]
   pleural effusion:
     - ['menisc|veil|layering|gradient|\bfluid\b']
     - ['costophrenic|cp angle|sulcus|recess', 'blunt|obscur|obliterat|lost|loss|fill|effac|hazy|blur|flatten']
-  edema: [['kerley|septal|bat.?s?.?wing|butterfly|cuffing|indistinct|perihilar|redistribut|diversion|cephali[sz]']]
+  edema: [['kerley|septal|bat.?s?.?wing|butterfly|cuffing|indistinct|perihilar ha[zl]|redistribut|diversion|cephali[sz]']]
   heart failure: [['kerley|septal|bat.?s?.?wing|butterfly|cuffing|redistribut|diversion|cephali[sz]']]
   pneumonia: &airspace
     - ['bronchogram|airspace|alveolar|silhouette sign|infiltrat|inflammat|tree.in.bud']
@@ -79,7 +79,7 @@ signs:
     - ['golden|luftsichel|sail sign|juxtaphrenic|triangular|\bbands?\b|airless|wedge']
   fracture:
     - ['cort(?:ex|ic)', 'step|break|breach|discontinu|disrupt|irregular|buckl|interrupt|offset']
-    - ['rib|clavic|stern|scapul|humer|vertebra', 'lucen|step|break|broken|discontinu|offset|angulat|callus|fragment|height']
+    - ['\bribs?\b|clavic|stern|scapul|humer|vertebra', 'lucen|step|break|broken|discontinu|offset|angulat|callus|fragment|height']
   dislocation: [['glenoid|humeral head|joint', 'inferior|anterior|posterior|medial|below|out of|empty|displac|widen']]
   hiatal hernia: [['retrocardiac|behind the heart|above the diaphragm', '\b(?:air|gas|stomach|gastric)\b']]
   diaphragmatic injury: [['stomach|bowel|gastric|colon', 'hemithorax|chest|above the']]

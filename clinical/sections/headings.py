@@ -66,14 +66,14 @@ _ASIDE = re.compile(r"\([^()]*\)|'s\b")
 _LONGEST = 100
 # What ends a heading: a colon, a dash, the end of its line, or prose after capitals.
 _MARK = re.compile(
-    r"(?P<colon> ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)|(?P<dash> ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;)"
+    r"(?P<colon>\.? ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)|(?P<dash> ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;)"
     r"|(?<=[A-Z]{7})(?P<capitals>\.?)(?= (?:[A-Z][a-z]|A [a-z]|\d[.)] ))",
     re.M,
 )
 _LABEL_START = re.compile(r".*(?:\n|[.!?](?!\d)(?<!\b[A-Z]\.)|:(?!\d))", re.S)
 _LIST_MARK = re.compile(r" ?(?:- |\d\d?[.)] ?|[IVX]{1,4}[.-] )?")
 _ADDENDUM = re.compile(
-    r"(?:^|(?<=[.!?] ))[(\[]?(?i:(?:final |report )?addend(?:um|a|ed))\b"
+    r"(?:^|(?<=[.!?] ))[(\[]?(?i:(?:final |report )?addend(?:um|a|ed)(?: report| note)?)\b"
     r"(?P<stamp> (?:[#(\d_]|(?i:by|on|to|dated|added|issued|begins)\b)(?:[^:\n]|:(?=\d)){0,80}(?::|$))?[:. -]*",
     re.M,
 )
@@ -227,14 +227,18 @@ def _sense(label: str) -> Sense | None:
 
 def _known_sense(words: list[str], section: Section | None, named: set[Section]) -> Sense | None:
     """The sense of a heading all of whose words are known."""
-    if Section.IMPRESSION in named and section == Section.RECOMMENDATION:
+    if section == Section.RECOMMENDATION and (Section.IMPRESSION in named or words[0] in ("assessment", "summary")):
         section = Section.IMPRESSION
     if _is_combined(words) and section == Section.IMPRESSION:
         section = Section.FINDINGS
+    if section == Section.ADDENDUM and "second" in words and {"read", "reading", "opinion"}.isdisjoint(words):
+        return None
+    if section == Section.FINDINGS and "summary" in words:
+        return Sense(Section.FINDINGS, Section.IMPRESSION)
     if section == Section.FINDINGS and "additional" in words:
         return _EXAMINATION
     if section in (None, Section.TECHNIQUE, Section.DETAILS):
-        vague = [_VAGUE[word] for word in words if word in _VAGUE]
+        vague = [_VAGUE[word] for word in words if word in _VAGUE and not (word == "dx" and "chest" in words)]
         if vague and (section != Section.DETAILS or words[-1] in _VAGUE) and "technical" not in words:
             return next((sense for sense in vague if sense.after), vague[0])
     # "Chest, two views" and "AP chest compared to" name an examination, while "Views" and "Exam date" do not.

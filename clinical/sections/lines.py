@@ -137,11 +137,18 @@ def _runs_on(line: str, before: list[str], after: list[str], lower: bool, full: 
         return True
     complete = _can_end(before)
     opens = first in _WORDS["opening"] or any(meaning.findings for meaning in meanings_in(" ".join(after[:3])))
+    if prose and not (complete or first in _WORDS["opening"] or before[-1].endswith("s")) and _has_article(before):
+        return True
     if full:
         return (prose and not (complete and first in _WORDS["opening"])) or not (complete and (opens or not lower))
     return (
         lower and not (opens and (complete or line.islower())) and (first in _WORDS["unfinished"] or not line.islower())
     )
+
+
+def _has_article(words: list[str]) -> bool:
+    """Whether the last few words open a noun phrase: "in the low"."""
+    return not {"a", "an", "the"}.isdisjoint(words[-3:])
 
 
 def _is_label(line: str, before: list[str], after: list[str]) -> bool:

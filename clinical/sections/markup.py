@@ -12,7 +12,7 @@ from cxr_report.clinical.errors import InputError
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
-_HL7_CHARACTERS = {"F": "|", "S": "^", "T": "&", "R": "~", "E": "\\", "H": "", "N": ""}
+_HL7_CHARACTERS = {"F": "|", "S": "^", "T": "&", "R": "~", "H": "", "N": ""}
 _TICKED, _UNTICKED = r"\[[xX✓✔]\]|\([xX]\)|[☑☒✓✔]", r"\[ ?\]|\( \)|[☐□]"
 _BOX = re.compile(f"({_TICKED}|{_UNTICKED})")
 
@@ -28,10 +28,11 @@ def _tag(names: str, closing: str = "/?") -> str:
 
 _SECTION_TAGS = "findings?|impression|conclusion|indication|history|comparison|technique|addendum"
 _ESCAPES = _rules(
+    (r"\\E\\", r"\\"),
     (r"\\(?:\.(?:br|sp ?\d*|ce)|X0D0A|X0D\\\\X0A|X0[AD])\\", "\n"),
-    (r"(?:_x000[dD]_)+\n?|_x000[aA]_|=0D=0A|(?:¶|\^M)\n?|\\(?:par|line)\b", "\n"),
+    (r"(?:_x000[dD]_)+\n?|_x000[aA]_|=0D=0A|(?:%0D)?%0A|<CRLF>|(?:<CR>)?<LF>|<CR>|(?:¶|\^M)\n?|\\(?:par|line)\b", "\n"),
     (r"\\\.(?:[it][in] ?[+-]?\d*|sk ?\d*|fi|nf)\\", " "),
-    (r"\\([FSTREHN])\\", lambda match: _HL7_CHARACTERS[match[1]]),
+    (r"\\([FSTRHN])\\", lambda match: _HL7_CHARACTERS[match[1]]),
     (r"\\r\\n|\\n|\\r(?![a-z])", "\n"),
     (r"\\t", " "),
     (r"\x1b\[[\d;]*m", ""),

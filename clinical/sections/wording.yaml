@@ -4,25 +4,25 @@
 # examination". Where it has the words of several sections, the first of them here wins: "Clinical impression".
 headings:
   addendum: addendum addenda addended amendment amended correction corrected corrigendum erratum supplement
-    supplementary supplemental revised revision overread over-read update updated postscript
+    supplementary supplemental revised revision overread over-read update updated postscript second
   preliminary: wet
   recommendation: recommendation recommended recommend rec plan advice adv suggestion follow-up followup
-  comparison: comparison compare compared comp prior previous reference correlation
+  comparison: comparison compare compared comp prior previous old reference correlation
   indication: indication history histories hx hpi clinical clinic clin referral referrer reason question query request background
     symptom complaint presentation presenting admitting referring provisional working underlying justification anamnesis
     ind indic hist rfe purpose
   impression: impression imp impn impr impres impress conclusion conc concl opinion take-home takeaway bottom synopsis
-    judgement judgment verdict
+    judgement judgment verdict concluding inference
   findings: finding find fndgs observation
   technique: technique tech protocol exam examination study studies procedure projection view acquisition method methodology
     sequence dose dlp dap contrast modality quality
   details: patient pt name id mrn dob birth accession acc date time age sex gender physician doctor provider clinician
     radiologist resident attending technologist technician radiographer secretary ward hospital address phone
-    signature signed dictated transcribed cc notification communication attestation disclaimer nhs priority
+    signature signed authorised authorized verified approved dictated transcribed cc notification communication attestation disclaimer nhs priority
 qualifiers: a additional and at attention brief by chief code concern condition current data detail diagnosis diagnostic
   dx final for from given home illness in info information justifying key line main medical no note number of on or ordered
   ordering original past performed pertinent preliminary present problem provided radiologic radiological radiology
-  read relevant report reported requested requesting second service sign statement summary supplied take technical test
+  read relevant report reported requested requesting service sign statement summary supplied take technical test
   text the this to today type with assessment description comment result interpretation
 
 # Words that head different sections at different hospitals: before any findings, and after them. With no second
@@ -33,6 +33,7 @@ vague:
   result: [findings]
   narrative: [findings]
   body: [findings]
+  appearance: [findings]
   discussion: [findings]
   reading: [findings]
   interpretation: [findings, impression]
@@ -43,6 +44,8 @@ vague:
   point: [impression, impression]
   message: [impression, impression]
   overall: [impression, impression]
+  evaluation: [findings, impression]
+  remark: [findings, impression]
   diagnoses: [indication, impression]
   dx: [indication, impression]
 

@@ -31,6 +31,7 @@ _SPELT_SIZE = re.compile(rf"\b(?:{_NUMBERS.replace(' ', '|')})(?=[ -](?:[cm]m\b|
 _COUNT = re.compile(
     r"\b(?:(single|solitary)|two|three|four|five|six)(?: (?!of|and|with|[cm]m|cent|mill)\w+){0,3} $", re.I
 )
+LIMIT = re.compile(r"(?:than|under|over|least|by|within|[<>≤≥]) ?(?:about |approximately )?$", re.I)
 _SIDE = r"(left|right|l|r)\b"
 _MORE = r"(?:greater|larger|worse|bigger|more \w+|predominant\w*)"
 _PUSHED = r"\b(?:shift|displac|push|deviat|draw|pull)\w*(?: [a-z]+){0,5}?"
@@ -41,7 +42,8 @@ WORSE_ON = re.compile(rf"\b{_SIDE} ?(?:>|{_MORE} than)|\b{_MORE} on the {_SIDE}"
 _WORSE_SIDE = re.compile(rf"(,| and) {_MORE} on the {_SIDE}(?![ -]\w)", re.I)
 # The writer's own verdict on the whole of a sentence with one clause.
 CALLED_HARMLESS = re.compile(
-    r"(?!.*\b(?:not|no|but|with|than|new|acute|except|apart|otherwise)\b)[^,;]*"
+    r"(?!.*\b(?:not|no|and|but|with|while|than|new|acute|except|apart|otherwise)\b)"
+    r"(?!.*\b(?:in|at|on|over\w*|within)\b.*(?:normal|unremarkable)\W*$)[^,;]*"
     r"\b(?:normal(?: variant| for [\w' ]+)?|unremarkable|(?:, )?incidental|art[ie]fact|chronic\b[^,;]*|remote \w+)\W*",
     re.I,
 )
