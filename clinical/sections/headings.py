@@ -66,7 +66,8 @@ _ASIDE = re.compile(r"\([^()]*\)|'s\b")
 _LONGEST = 100
 # What ends a heading: a colon, a dash, the end of its line, or prose after capitals.
 _MARK = re.compile(
-    r"(?P<colon>\.? ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)|(?P<dash> ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;)"
+    r"(?P<colon>\.? ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)"
+    r"|(?P<dash> ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;)"
     r"|(?<=[A-Z]{7})(?P<capitals>\.?)(?= (?:[A-Z][a-z]|A [a-z]|\d[.)] ))",
     re.M,
 )
