@@ -1,7 +1,7 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-INSTALL := $(BIN)/pip install --quiet --constraint constraints.txt
+INSTALL := $(BIN)/pip install --constraint constraints.txt
 
 .PHONY: sample test lint types
 
@@ -23,6 +23,7 @@ types:
 	MYPYPATH=build/types $(BIN)/mypy --package cxr_report
 
 $(VENV)/installed: pyproject.toml constraints.txt
+	@echo "Installing into $(VENV). On Linux, PyTorch and CUDA are about 3 GB: see README.md for the small CPU build."
 	$(PYTHON) -m venv $(VENV)
 	$(INSTALL) --editable .
 	touch $@

@@ -17,16 +17,17 @@ import typer
 from accelerate.utils import set_seed
 
 from cxr_report.adaptation import adapt
-from cxr_report.cli.adapt import NewFolder, show_adaptation
 from cxr_report.cli.models import Model, load_pipeline
 from cxr_report.cli.output import stdout
 from cxr_report.cli.score_tables import print_grids
+from cxr_report.cli.training.adapt import NewFolder, show_adaptation
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
-from cxr_report.evaluation.drafting import IMPRESSION_TASK, impression_request, run_pipeline
+from cxr_report.pipelines.loading import IMPRESSION_TASK
+from cxr_report.evaluation.drafting import impression_request, run_pipeline
 from cxr_report.evaluation.intervals import Statistic, interval, paired_test
 from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.evaluation.provenance import check_unseen

@@ -2,16 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
 from cxr_report.clinical.errors import InputError, describe, isolating
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.provenance import check_unseen
-from cxr_report.evaluation.systems import System
-from cxr_report.pipelines.adapters.merging import adapter_folder
-from cxr_report.pipelines.loading import IMPRESSION_TASK, REPORT_TASK, load_pipeline, task_of
+
+if TYPE_CHECKING:
+    from cxr_report.evaluation.systems import System
 
 Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
 Pipeline = Callable[..., Any]
@@ -47,8 +46,14 @@ def run_model(
     adapters: Sequence[str] = (),
     allow_validation: bool = False,
     **options: Any,
-) -> tuple[System, list[Study]]:
+) -> tuple["System", list[Study]]:
     """Draft the studies that have the model's input and a report to compare with, and return those studies too."""
+    # Imported here, so that a command can build requests and refuse a wrong input before torch loads.
+    from cxr_report.evaluation.provenance import check_unseen
+    from cxr_report.evaluation.systems import System
+    from cxr_report.pipelines.adapters.merging import adapter_folder
+    from cxr_report.pipelines.loading import IMPRESSION_TASK, REPORT_TASK, load_pipeline, task_of
+
     task = task_of(model)
     if task == REPORT_TASK:
         needs, request = "an image and a report", report_request

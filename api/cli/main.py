@@ -6,19 +6,19 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cxr_report.cli.ablate import ablate
-from cxr_report.cli.adapt import adapt, merge
-from cxr_report.cli.annotate import annotate
-from cxr_report.cli.audit import audit
-from cxr_report.cli.demo import demo
-from cxr_report.cli.draft import draft
+from cxr_report.cli.apps.demo import demo
+from cxr_report.cli.apps.review import review
 from cxr_report.cli.evaluate import evaluate
-from cxr_report.cli.impression import impression
 from cxr_report.cli.output import print_error
-from cxr_report.cli.prepare import prepare
-from cxr_report.cli.publish import publish
-from cxr_report.cli.review import review
-from cxr_report.cli.train import train
+from cxr_report.cli.reports.annotate import annotate
+from cxr_report.cli.reports.audit import audit
+from cxr_report.cli.reports.draft import draft
+from cxr_report.cli.reports.impression import impression
+from cxr_report.cli.training.ablate import ablate
+from cxr_report.cli.training.adapt import adapt, merge
+from cxr_report.cli.training.prepare import prepare
+from cxr_report.cli.training.publish import publish
+from cxr_report.cli.training.train import train
 from cxr_report.clinical.errors import InputError
 
 

@@ -1,13 +1,15 @@
 """The arguments that choose a model, its loading, and its run over many studies."""
 
 from collections.abc import Callable, Sequence
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from cxr_report.bulk.runner import Job, Process
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.pipelines.loading import load_pipeline
+
+if TYPE_CHECKING:
+    from cxr_report.bulk.runner import Job
+    from cxr_report.pipelines.adapters.routing import AdaptablePipeline
 
 Model = Annotated[
     str | None, typer.Option("--model", help="A trained folder or a Hub id. The bundled model without it.")
@@ -21,6 +23,13 @@ Adapters = Annotated[
 ]
 
 
+def load_pipeline(task: str, model: str | None, adapters: Sequence[str] | None = None) -> "AdaptablePipeline":
+    """Loads torch, which takes seconds, so check the user's input first."""
+    from cxr_report.pipelines import loading
+
+    return loading.load_pipeline(task, model, adapters)
+
+
 def pipeline_job(
     command: str,
     task: str,
@@ -32,8 +41,9 @@ def pipeline_job(
     strict: bool,
     batch_size: int,
     **call_options: bool,
-) -> Job:
+) -> "Job":
     """A pipeline's run over many studies. `request` makes its input from a study."""
+    from cxr_report.bulk.runner import Job, Process
 
     def load() -> Process:
         pipeline = load_pipeline(task, model, adapters)

@@ -2,7 +2,7 @@
 
 import re
 from pathlib import Path
-from typing import Annotated, Literal, NamedTuple, Self
+from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BaseModel, BeforeValidator, NonNegativeInt, TypeAdapter, ValidationError, model_validator
 
@@ -47,6 +47,13 @@ class Graph(BaseModel):
 
     text: str
     entities: dict[str, GraphEntity]
+
+    @model_validator(mode="before")
+    @classmethod
+    def _first_labeller(cls, report: Any) -> Any:
+        """The release's `test.json` has two radiologists' graphs of each report, and no `entities` beside them."""
+        first = report.get("labeler_1") if isinstance(report, dict) else None
+        return first | report if isinstance(first, dict) else report
 
     @model_validator(mode="after")
     def _check_references(self) -> Self:

@@ -41,13 +41,16 @@ def load_scispacy(model: str | Path | Language) -> Language:
     try:
         import scispacy.abbreviation  # noqa: F401 (registers the detector)
     except ImportError as error:
-        raise InputError("scispaCy is not installed. Install it with: pip install 'cxr-report[scispacy]'") from error
+        raise InputError(
+            "scispaCy is not installed. It needs Python 3.11 or 3.12. There, run pip install '.[scispacy]' in a clone."
+        ) from error
     try:
         nlp = model if isinstance(model, Language) else spacy.load(model)
     except OSError as error:
         raise InputError(
-            f"The scispaCy model {model} is not installed. Run pip install with the model's address from "
-            "https://github.com/allenai/scispacy#available-models (packages of that name on PyPI are not scispaCy's)."
+            f"The scispaCy model {model} is not installed. Run pip install --no-deps with the model's address from "
+            "https://github.com/allenai/scispacy#available-models (packages of that name on PyPI are not scispaCy's). "
+            "Without --no-deps, pip would downgrade spaCy."
         ) from error
     if not nlp.has_pipe(_ABBREVIATIONS):
         nlp.add_pipe(_ABBREVIATIONS)

@@ -10,12 +10,12 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 import yaml
-from spacy.lang.en.stop_words import STOP_WORDS
 
 from cxr_report.clinical.annotator.text.sentences import sentence_spans
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.words import split_words
+from cxr_report.modeling.tokenization.stop_words import STOP_WORDS
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 
 CHEST = "chest"

@@ -6,7 +6,6 @@ from functools import cached_property
 from itertools import groupby
 from typing import Any, ClassVar
 
-from spacy.lang.en.stop_words import STOP_WORDS
 from torch import Tensor
 from transformers import BatchEncoding
 from transformers.utils import to_py_obj
@@ -23,6 +22,7 @@ from cxr_report.modeling.impression.words import (
     without_repeats,
 )
 from cxr_report.modeling.tokenization.special_tokens import IGNORED_LABEL
+from cxr_report.modeling.tokenization.stop_words import STOP_WORDS
 from cxr_report.modeling.tokenization.words import WordTokenizer, stacked
 
 _UNSTOPPED_LINE = re.compile(r"\b(\w+)(?=[ \r]*\n *[A-Z][a-z])")

@@ -8,9 +8,9 @@ from functools import cached_property
 from itertools import pairwise
 
 import wordninja
-from spacy.lang.en.stop_words import STOP_WORDS
 
 from cxr_report.modeling.impression.words import ITEM
+from cxr_report.modeling.tokenization.stop_words import STOP_WORDS
 from cxr_report.modeling.tokenization.typesetting import SENTENCE_ENDS
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 

@@ -7,9 +7,9 @@ from functools import cache
 from importlib.resources import files
 
 import yaml
-from spacy.lang.en.stop_words import STOP_WORDS
 
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.modeling.tokenization.stop_words import STOP_WORDS
 
 _LETTERS_OR_DIGITS = re.compile(r"[^\W\d_]+|\d+")
 

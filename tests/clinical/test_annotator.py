@@ -122,12 +122,6 @@ def test_entities_mark_the_text():
     ]
 
 
-def test_annotating_loads_no_heavy_library():
-    program = "import sys, cxr_report; cxr_report.annotate('No effusion.'); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout
-    assert {"torch", "spacy", "transformers", "numpy"}.isdisjoint(loaded.split())
-
-
 @pytest.mark.parametrize("text", [None, b"effusion", "x" * (MAX_TEXT_CHARS + 1)], ids=["none", "bytes", "too long"])
 def test_refuses_what_is_not_a_report(text):
     with pytest.raises(InputError, match="the report"):

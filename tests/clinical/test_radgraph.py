@@ -159,6 +159,12 @@ def test_scispacy_entities_are_merged_and_split_and_abbreviations_resolved(
     assert said(annotator({"a": report}, scispacy_with(entity)).triples("a", "")) == expected
 
 
+def test_the_test_set_is_read_as_its_first_radiologist_labelled_it(annotator):
+    labellers = {"labeler_1": {"entities": NO_EFFUSION["entities"]}, "labeler_2": {"entities": {}}}
+    nested = annotator({"a": {"text": NO_EFFUSION["text"], "data_split": "test", **labellers}}).triples("a", "")
+    assert "pleural effusion STATUS absent" in said(nested)
+
+
 def test_a_scispacy_model_loads_from_its_folder(annotator, scispacy_with, tmp_path):
     scispacy_with("enteric tube").to_disk(tmp_path / "model")
     triples = annotator({"a": graph("An enteric tube", "tube OBS-DP")}, tmp_path / "model").triples("a", "")
@@ -172,7 +178,7 @@ def test_a_missing_model_says_how_to_install_it(annotator, scispacy_with):
 
 def test_missing_scispacy_names_the_extra(annotator, monkeypatch):
     monkeypatch.setitem(sys.modules, "scispacy.abbreviation", None)
-    with pytest.raises(InputError, match=r"cxr-report\[scispacy\]"):
+    with pytest.raises(InputError, match=r"Python 3.11 or 3.12.*\[scispacy\]"):
         annotator({}, "en_core_sci_scibert")
 
 

@@ -205,7 +205,7 @@ def model(tmp_path, monkeypatch):
 
     (tmp_path / "model").mkdir()
     (tmp_path / "model" / "config.json").write_text('{"model_type": "cxr-impression-generator"}')
-    monkeypatch.setattr(drafting, "load_pipeline", lambda task, *_: {"radiology-impression": copy}[task])
+    monkeypatch.setattr("cxr_report.pipelines.loading.load_pipeline", lambda task, *_: {"radiology-impression": copy}[task])
     return ("--model", "model", "--data", "references.csv")
 
 

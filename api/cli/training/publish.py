@@ -1,25 +1,16 @@
 """`cxr-report publish`."""
 
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
 from cxr_report.cli.models import Model
 from cxr_report.cli.output import print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.modeling.common.hub import require_token
-from cxr_report.modeling.common.loading import load_model
-from cxr_report.modeling.suite.configuration import PARTS
 
-Part = StrEnum("Part", PARTS)  # type: ignore[misc]
-
-
-class Space(StrEnum):
-    REPORT = "report"
-    IMPRESSION = "impression"
-    ANNOTATE = "annotate"
+PartName = Literal["film_check", "triples", "report", "impression"]
+SpaceName = Literal["report", "impression", "annotate"]
 
 
 def _instead(text: str) -> Any:
@@ -30,9 +21,9 @@ def publish(
     repo_id: Annotated[str | None, typer.Argument(help="A Hub repository, as owner/name.")] = None,
     folder: Annotated[Path | None, typer.Option(help="Write to this new folder, and upload nothing.")] = None,
     model: Model = None,
-    part: Annotated[Part | None, _instead("One model of the suite.")] = None,
+    part: Annotated[PartName | None, _instead("One model of the suite.")] = None,
     adapter: Annotated[str | None, _instead("A folder that `adapt` wrote.")] = None,
-    space: Annotated[Space | None, _instead("One of the apps, as a Space.")] = None,
+    space: Annotated[SpaceName | None, _instead("One of the apps, as a Space.")] = None,
     public: Annotated[
         bool, typer.Option("--public", help="Let anyone download it. Weights can leak the reports that they learnt.")
     ] = False,
@@ -45,21 +36,23 @@ def publish(
         raise InputError("Publish one thing at a time: a model (--model, --part), an --adapter or a --space.")
     if folder and (public or overwrite):
         raise InputError("--public and --overwrite are for a Hub repository. --folder takes a new folder.")
-    if repo_id is not None:
-        require_token()
 
     from cxr_report.model_cards.export import AdapterRepository, ModelRepository
     from cxr_report.model_cards.publishing import Repository, export, upload
     from cxr_report.model_cards.release import Release
     from cxr_report.model_cards.space import SpaceRepository
+    from cxr_report.modeling.common.hub import require_token
+    from cxr_report.modeling.common.loading import load_model
 
+    if repo_id is not None:
+        require_token()
     repository: Repository
     if space:
-        repository = SpaceRepository(space.value)
+        repository = SpaceRepository(space)
     elif adapter:
         repository = AdapterRepository(adapter)
     else:
-        repository = ModelRepository(Release.of(load_model(model), part and part.value))
+        repository = ModelRepository(Release.of(load_model(model), part))
     if folder:
         export(repository, folder)
         print_message(f"Exported to {folder}.")

@@ -7,13 +7,10 @@ import rich.table
 import typer
 from rich.text import Text
 
-from cxr_report.bulk.runner import Job, Process, run_bulk
-from cxr_report.bulk.sources import table_source
 from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, given_text, note_left_out
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Status
-from cxr_report.clinical.sections import Section, read_report
 from cxr_report.datasets_scripts.study import Study
 
 if TYPE_CHECKING:
@@ -34,6 +31,9 @@ def annotate(
     overwrite: Overwrite = False,
 ) -> None:
     """Read the triples and labels in a report's findings and impression."""
+    from cxr_report.bulk.runner import Job, Process, run_bulk
+    from cxr_report.bulk.sources import table_source
+    from cxr_report.clinical.sections import Section, read_report
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
@@ -66,6 +66,8 @@ def load_annotator(lexicon: Path | None) -> "Annotator":
 
 def _text(study: Study, lexicon: "Lexicon") -> str:
     """A `report` that the bundled lexicon could not split is still among the columns."""
+    from cxr_report.clinical.sections import Section, read_report
+
     whole = "" if study.impression else study.columns.get("report", "")
     findings = read_report(study.findings or whole, lexicon)
     impression = read_report(study.impression, lexicon, opening=Section.IMPRESSION)

@@ -2,21 +2,21 @@
 
 from collections import defaultdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 from rich.text import Text
 
-from cxr_report import adaptation
+import cxr_report
 from cxr_report.cli.inputs import AsJson
 from cxr_report.cli.models import Model
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.pipelines.adapters.info import Stage
 
 if TYPE_CHECKING:
     from cxr_report.training.adapters.adapt import Adaptation
 
+StageName = Literal["impression", "report", "triples"]
 NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new folder.")]
 
 
@@ -29,7 +29,7 @@ def _training(text: str) -> Any:
 
 
 def adapt(
-    stage: Annotated[Stage, typer.Argument(help="The model to adapt.", case_sensitive=False)],
+    stage: Annotated[StageName, typer.Argument(help="The model to adapt.", case_sensitive=False)],
     table: Annotated[Path, typer.Argument(help="Your studies in CSV, TSV, JSON Lines, Parquet or xlsx.")],
     output: NewFolder,
     model: Model = None,
@@ -57,7 +57,7 @@ def adapt(
             raise InputError("--where must read COLUMN=VALUE, as in --where radiologist=R12.")
         wanted[column].append(value)
     training = {"rank": rank, "epochs": epochs, "learning_rate": learning_rate, "batch_size": batch_size, "seed": seed}
-    result = adaptation.adapt(
+    result = cxr_report.adapt(
         stage, table, output, model=model, where=wanted, boxes=boxes, calibrate_only=calibrate_only, **training
     )
     if as_json:
@@ -77,7 +77,7 @@ def merge(
     model: Model = None,
 ) -> None:
     """Save a model with adapters merged in, to load with --model."""
-    adaptation.merge_adapters(adapters, output, model=model)
+    cxr_report.merge_adapters(adapters, output, model=model)
     print_message(f"Saved the merged model in {output}.")
 
 

@@ -6,14 +6,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 import rich.table
 import typer
 
-from cxr_report.bulk.runner import Job, Process, run_bulk
-from cxr_report.bulk.sources import table_source
-from cxr_report.cli.annotate import LexiconFile, load_annotator
 from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, given_text, note_left_out
 from cxr_report.cli.output import print_json, print_message, stdout
-from cxr_report.clinical.audit.page import AuditPage
+from cxr_report.cli.reports.annotate import LexiconFile, load_annotator
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import read_report
 
 if TYPE_CHECKING:
     from cxr_report.clinical.annotator import Annotator
@@ -29,6 +25,10 @@ def audit(
     overwrite: Overwrite = False,
 ) -> None:
     """Flag a chest report whose impression omits, adds to, contradicts or changes its findings."""
+    from cxr_report.bulk.runner import Job, Process, run_bulk
+    from cxr_report.bulk.sources import table_source
+    from cxr_report.clinical.sections import read_report
+    from cxr_report.clinical.audit.page import AuditPage
 
     def load() -> Process:
         annotator = load_annotator(lexicon)

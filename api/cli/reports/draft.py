@@ -10,8 +10,6 @@ import typer
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cxr_report.bulk.runner import run_bulk
-from cxr_report.bulk.sources import image_source
 from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, finish
 from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, print_message, stdout
@@ -60,8 +58,10 @@ def draft(
     batch_size: BatchSize = 16,
 ) -> None:
     """Draft the findings and impression of one study, a table of studies or a folder of DICOMs."""
+    from cxr_report.bulk.runner import run_bulk
+    from cxr_report.bulk.sources import image_source
     from cxr_report.bulk.worklist import COLUMNS, as_worklist
-    from cxr_report.evaluation.drafting import REPORT_TASK, report_request
+    from cxr_report.evaluation.drafting import report_request
     from cxr_report.interchange.outbox import Outbox
 
     if bool(images) + sample + bool(table) != 1:
@@ -74,7 +74,7 @@ def draft(
             raise InputError("--indication, --triples and --heat-maps go with one study.")
         job = pipeline_job(
             "draft",
-            REPORT_TASK,
+            "cxr-report",
             report_request,
             COLUMNS,
             model=model,
@@ -98,7 +98,7 @@ def draft(
         "triples": triples and _read_triples(triples),
         "ignore_tags": ignore_tags,
     }
-    pipeline = load_pipeline(REPORT_TASK, model, adapters)
+    pipeline = load_pipeline("cxr-report", model, adapters)
     (request,) = pipeline.preprocess([study])
     result = pipeline(request, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:

@@ -6,14 +6,10 @@ from typing import Annotated, Any
 import typer
 from rich.text import Text
 
-from cxr_report.bulk.runner import run_bulk
-from cxr_report.bulk.sources import table_source
 from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, ReportFile, Table, finish, given_text
 from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import sections_or_findings
-from cxr_report.evaluation.drafting import IMPRESSION_TASK, impression_request
 
 
 def impression(
@@ -29,10 +25,15 @@ def impression(
     batch_size: BatchSize = 16,
 ) -> None:
     """Write the impression of a report, of findings alone, or of each row of a table."""
+    from cxr_report.bulk.runner import run_bulk
+    from cxr_report.bulk.sources import table_source
+    from cxr_report.clinical.sections import sections_or_findings
+    from cxr_report.evaluation.drafting import impression_request
+
     text = given_text(report, table, output)
     if text is not None:
         sections_or_findings(text)  # Refuses a text with no findings before the model takes seconds to load.
-        write = load_pipeline(IMPRESSION_TASK, model, adapters)
+        write = load_pipeline("radiology-impression", model, adapters)
         result = write({"findings": text, "background": background}, strict=strict)
         return print_json(result) if as_json else _show(result)
     if background:
@@ -40,7 +41,7 @@ def impression(
     assert table is not None
     job = pipeline_job(
         "impression",
-        IMPRESSION_TASK,
+        "radiology-impression",
         impression_request,
         ["impression"],
         model=model,

@@ -1,0 +1,1 @@
+"""The commands that serve an app in the browser."""
