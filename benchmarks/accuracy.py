@@ -18,12 +18,12 @@ from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT, measure_accuracy, measure_safety
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import benchmark_grids
-from cxr_report.pipelines.loading import IMPRESSION_TASK, REPORT_TASK, load_pipeline
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.evaluation.scorecard.section_results import Json
 from cxr_report.evaluation.systems import read_references, read_training_studies
 from cxr_report.model_cards.identity import identities
 from cxr_report.modeling.common.loading import load_model
+from cxr_report.pipelines.loading import IMPRESSION_TASK, REPORT_TASK, load_pipeline
 
 
 def main(

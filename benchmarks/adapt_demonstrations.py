@@ -26,7 +26,6 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
-from cxr_report.pipelines.loading import IMPRESSION_TASK
 from cxr_report.evaluation.drafting import impression_request, run_pipeline
 from cxr_report.evaluation.intervals import Statistic, interval, paired_test
 from cxr_report.evaluation.metrics.overlap import impression_rouge_l
@@ -34,6 +33,7 @@ from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.imaging.read import read_film
 from cxr_report.pipelines.adapters.merging import extended
 from cxr_report.pipelines.impression import ImpressionPipeline
+from cxr_report.pipelines.loading import IMPRESSION_TASK
 from cxr_report.training import run
 from cxr_report.training.adapters.adapt import AdaptSettings, make_adapter
 from cxr_report.training.adapters.base import Base, new_folder

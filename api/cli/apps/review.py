@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path, PurePath
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 from rich.table import Column, Table
@@ -12,9 +12,10 @@ from rich.table import Column, Table
 from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.reader_study.design import Protocol, design_study
-from cxr_report.evaluation.reader_study.store import ReaderStudy
-from cxr_report.evaluation.reader_study.summary import ErrorSummary, PreferenceSummary, summarise
+
+if TYPE_CHECKING:
+    from cxr_report.evaluation.reader_study.store import ReaderStudy
+    from cxr_report.evaluation.reader_study.summary import ErrorSummary, PreferenceSummary
 
 
 def review(
@@ -25,7 +26,8 @@ def review(
         typer.Option(metavar="[NAME=]TABLE", help="To start: a system's table. Repeat for each, the baseline first."),
     ] = None,
     protocol: Annotated[
-        Protocol | None, typer.Option(help="To start: count errors (the default) or vote on impressions.")
+        Literal["errors", "preference"] | None,
+        typer.Option(help="To start: count errors (the default) or vote on impressions."),
     ] = None,
     sample: Annotated[int | None, typer.Option(min=1, help="To start: draw this many studies.")] = None,
     seed: Annotated[int | None, typer.Option(help="To start: seeds the draw and the shuffling.")] = None,
@@ -35,11 +37,16 @@ def review(
     port: Port = None,
 ) -> None:
     """Serve blinded pairs to readers until Ctrl-C, then print the summary and their agreement."""
+    from cxr_report.evaluation.reader_study.design import Protocol, design_study
+    from cxr_report.evaluation.reader_study.store import ReaderStudy
+
     if references and predictions:
         from cxr_report.datasets_scripts.tables import read_studies
 
         systems = {name: list(read_studies(path)) for name, path in _systems(predictions).items()}
-        design = design_study(list(read_studies(references)), systems, protocol or Protocol.ERRORS, sample, seed or 0)
+        design = design_study(
+            list(read_studies(references)), systems, Protocol(protocol or "errors"), sample, seed or 0
+        )
         study = ReaderStudy.start(file, design)
     elif references or predictions or protocol or sample or seed is not None:
         raise InputError("To start a study, give both --references and --predictions. To resume, name its file alone.")
@@ -75,7 +82,9 @@ def _short_names(systems: Sequence[str]) -> dict[str, str]:
     return dict(zip(systems, short if all(short) and len(set(short)) == len(short) else systems, strict=True))
 
 
-def _print_summary(study: ReaderStudy, as_json: bool) -> None:
+def _print_summary(study: "ReaderStudy", as_json: bool) -> None:
+    from cxr_report.evaluation.reader_study.summary import ErrorSummary, summarise
+
     readings = study.readings()
     result = summarise(study.design, readings)
     if as_json:
@@ -100,7 +109,7 @@ def _table(title: str, first: str, *others: str) -> Table:
     return Table(Column(first, overflow="fold"), *columns, title=title)
 
 
-def _error_table(result: ErrorSummary) -> Table:
+def _error_table(result: "ErrorSummary") -> Table:
     changes, names = result.relative_change, _short_names(list(result.errors))
     headings = [*names.values(), *(f"Change, {names[system]}" for system in changes)]
     table = _table(f"Errors in {result.studies} studies", "Type", *headings)
@@ -110,7 +119,7 @@ def _error_table(result: ErrorSummary) -> Table:
     return table
 
 
-def _vote_table(result: PreferenceSummary) -> Table:
+def _vote_table(result: "PreferenceSummary") -> Table:
     table = _table("Against the original", "System", "Better", "Equal", "Worse", "Disputed", "At least as good")
     names = _short_names(list(result.votes))
     for system, tally in result.votes.items():

@@ -33,7 +33,7 @@ def annotate(
     """Read the triples and labels in a report's findings and impression."""
     from cxr_report.bulk.runner import Job, Process, run_bulk
     from cxr_report.bulk.sources import table_source
-    from cxr_report.clinical.sections import Section, read_report
+    from cxr_report.clinical.sections import read_report
 
     def load() -> Process:
         annotator = load_annotator(lexicon)

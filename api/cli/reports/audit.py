@@ -27,8 +27,8 @@ def audit(
     """Flag a chest report whose impression omits, adds to, contradicts or changes its findings."""
     from cxr_report.bulk.runner import Job, Process, run_bulk
     from cxr_report.bulk.sources import table_source
-    from cxr_report.clinical.sections import read_report
     from cxr_report.clinical.audit.page import AuditPage
+    from cxr_report.clinical.sections import read_report
 
     def load() -> Process:
         annotator = load_annotator(lexicon)

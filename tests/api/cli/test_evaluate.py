@@ -13,7 +13,6 @@ from cxr_report.datasets_scripts.openi.mesh import coded_triples
 from cxr_report.datasets_scripts.prepared import MANIFEST, SCHEMA, to_row
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
-from cxr_report.evaluation import drafting
 from cxr_report.evaluation.provenance import record_studies
 
 REFERENCES = [
@@ -205,7 +204,9 @@ def model(tmp_path, monkeypatch):
 
     (tmp_path / "model").mkdir()
     (tmp_path / "model" / "config.json").write_text('{"model_type": "cxr-impression-generator"}')
-    monkeypatch.setattr("cxr_report.pipelines.loading.load_pipeline", lambda task, *_: {"radiology-impression": copy}[task])
+    monkeypatch.setattr(
+        "cxr_report.pipelines.loading.load_pipeline", lambda task, *_: {"radiology-impression": copy}[task]
+    )
     return ("--model", "model", "--data", "references.csv")
 
 
