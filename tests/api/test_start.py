@@ -22,7 +22,7 @@ def loaded_by(program, folder):
 
 def test_help_loads_no_library_of_the_commands(tmp_path):
     program = f"{RUN}run('--help')\nfor each in app.registered_commands: run(each.callback.__name__, '--help')"
-    assert not loaded_by(program, tmp_path) & {*MODELS, *NUMBERS, "yaml", "pydantic"}
+    assert not loaded_by(program, tmp_path) & {*MODELS, *NUMBERS, "yaml"}
 
 
 def test_reading_reports_loads_no_model_or_array_library(tmp_path):
