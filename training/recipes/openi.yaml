@@ -11,7 +11,9 @@ stages:
     depths: [2, 2, 2, 1]
     frozen: [embedder, encoder.stages.0]
     blur: 0.7
-    early_sizes: [128, 128, 128, 128, 128, 128, 160, 160, 192]
+    image_size: 192
+    lateral_size: 112
+    early_sizes: [128, 128, 128, 128, 128, 128, 128, 160, 160]
     coded_only: true
     normal_share: 0.4
     drawing: {lesions: 0.2, pneumothoraces: 0.1, devices: 0.12}
