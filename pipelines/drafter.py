@@ -8,8 +8,7 @@ from torch import Tensor
 from cxr_report.clinical.annotator import Sentence
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import statuses
-from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Status, Triple
+from cxr_report.clinical.schema import Status, Triple
 from cxr_report.modeling.classifier.calibration import Reading
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft
@@ -19,26 +18,6 @@ from cxr_report.pipelines.strict.facts import Verdict, backed_triples, speaks_of
 from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
 from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.pipelines.strict.impression import ImpressionWriter
-
-
-@dataclass(frozen=True)
-class Case:
-    """What a study's impression must respect."""
-
-    findings: str
-    indication: str
-    verdict: Verdict
-
-    def allows(self, sentence: Sentence) -> bool:
-        stated, findings = statuses(sentence.triples), default_lexicon().findings
-        denies_anything_acute = any(findings[name].only_denied for name in stated if name in findings)
-        reassures = POSITIVE.isdisjoint(stated.values()) or denies_anything_acute
-        return not (
-            needs_more_than_one_film(sentence.text)
-            or not sentence.triples
-            or speaks_of(sentence.triples, self.verdict.not_assessed)
-            or (reassures and self.verdict.stated)
-        )
 
 
 @dataclass(frozen=True)
@@ -62,30 +41,29 @@ class Drafter:
         else:
             sentences = self.findings_writer.write_plain(triples, features)
 
-        cases = [
-            Case(
-                " ".join(sentence.text for sentence in written),
-                request.indication,
-                Verdict.of(reading, facts, edited=bool(request.triples)),
-            )
-            for request, reading, facts, written in zip(requests, observed.readings, triples, sentences, strict=True)
-        ]
-        impressions = self._impressions(cases, strict)
+        findings = [" ".join(sentence.text for sentence in written) for written in sentences]
+        indications = [request.indication for request in requests]
+        verdicts = list(map(Verdict.of, observed.readings, triples, (bool(request.triples) for request in requests)))
+        if strict:
+            impressions = self._strict_impressions(findings, indications, verdicts)
+        else:
+            plain = self.impression_writer.write(findings, indications, strict=False, check_domain=False)
+            impressions = [impression.text for impression in plain]
 
         drafts = [
             Draft(
-                findings=case.findings,
+                findings=findings[row],
                 impression=impressions[row],
                 triples=[triple.as_list() for triple in triples[row]],
                 observations=observed.readings[row].observations,
                 thresholds={label: shown.threshold for label, shown in assessed.items()},
-                not_excluded=case.verdict.not_excluded,
-                not_assessed=case.verdict.not_assessed,
+                not_excluded=verdict.not_excluded,
+                not_assessed=verdict.not_assessed,
                 priority=observed.readings[row].priority,
                 sentences=[sentence.to_dict() for sentence in sentences[row]],
                 films=[film.to_dict() for film in requests[row].films],
             )
-            for row, case in enumerate(cases)
+            for row, verdict in enumerate(verdicts)
         ]
         if heat_maps:
             for row, draft in enumerate(drafts):
@@ -108,27 +86,39 @@ class Drafter:
         pixels = film_tensor([request.frontal for request in requests], processor.image_size, processor.framing)
         return model.image_features(pixels.to(model.device))
 
-    def _impressions(self, cases: Sequence[Case], strict: bool) -> list[str]:
-        impressions = self.impression_writer.write(
-            [case.findings for case in cases],
-            [case.indication for case in cases],
-            strict=strict,
+    def _strict_impressions(
+        self, findings: Sequence[str], indications: Sequence[str], verdicts: Sequence[Verdict]
+    ) -> list[str]:
+        rows = [row for row, verdict in enumerate(verdicts) if not verdict.stock_impression]
+        written = self.impression_writer.write(
+            [findings[row] for row in rows],
+            [indications[row] for row in rows],
+            strict=True,
             check_domain=False,
-            numbered=not strict,
-            allowed=lambda row, sentence: cases[row].allows(sentence),
+            numbered=False,
+            allowed=lambda index, sentence: _may_conclude(sentence, verdicts[rows[index]]),
+            reassure=[not verdicts[row].stated for row in rows],
         )
+        decoded = {row: impression.text for row, impression in zip(rows, written, strict=True)}
         return [
-            _qualified(impression.text, case.verdict) if strict else impression.text
-            for case, impression in zip(cases, impressions, strict=True)
+            (verdict.stock_impression or decoded[row])
+            + (f"\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else "")
+            for row, verdict in enumerate(verdicts)
         ]
+
+
+def _may_conclude(sentence: Sentence, verdict: Verdict) -> bool:
+    """Negatives stay in the findings once something is stated."""
+    positive = any(mention.is_positive for mention in sentence.mentions)
+    return (
+        bool(sentence.triples)
+        and (positive or not verdict.stated)
+        and not needs_more_than_one_film(sentence.text)
+        and not speaks_of(sentence.triples, verdict.not_assessed)
+    )
 
 
 def _doubted(reading: Reading) -> dict[str, float]:
     """The probability of each finding that the classifier states as uncertain."""
     stated = statuses(reading.triples)
     return {label: reading.observations[label] for label in stated if stated[label] == Status.UNCERTAIN}
-
-
-def _qualified(impression: str, verdict: Verdict) -> str:
-    impression = verdict.stock_impression or impression
-    return f"{impression}\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else impression
