@@ -72,10 +72,10 @@ class CxrReportPipeline(AdaptablePipeline):
             ImpressionWriter(*parts[Stage.IMPRESSION]),
         )
 
-    def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
+    def _run(self, batch: Sequence[Any], *arguments: Any, **options: Any) -> list[Any]:
         if options.pop("ignore_tags", False):
             batch = [{**study_fields(study), "ignore_tags": True} for study in batch]
-        return super()._run(batch, adapter, **options)
+        return super()._run(batch, *arguments, **options)
 
     def preprocess(self, studies: Sequence[Any]) -> list[Request]:
         with ThreadPoolExecutor(READING_THREADS) as threads:

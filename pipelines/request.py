@@ -92,7 +92,7 @@ def _images(fields: Mapping[str, Any]) -> list[Any]:
     given = [fields[key] for key in ("images", "image") if fields.get(key) is not None]
     if len(given) > 1:
         raise InputError("The study has both 'image' and 'images'. Give every film under 'images'.")
-    images = given[0] if given else None
+    images: Any = given[0] if given else None
     if is_image(images):
         # A data set in NumPy or torch format stacks a row's films.
         images = list(images) if getattr(images, "ndim", 0) == 4 else [images]

@@ -55,7 +55,7 @@ def _grown(panel: Frame, across: np.ndarray, down: np.ndarray) -> Frame:
         panel = grown
 
 
-def _between_gaps(varied: np.ndarray, start: int, stop: int) -> tuple[int, int]:
+def _between_gaps(varied: np.ndarray | np.bool_, start: int, stop: int) -> tuple[int, int]:
     """Widen a range of lines to the nearest gap on each side. The picture's edge is one."""
     gap = bytes(GAP)
     lines = gap + varied.tobytes() + gap

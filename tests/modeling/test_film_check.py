@@ -71,3 +71,7 @@ def test_picks_the_same_views_in_any_order_and_needs_a_frontal(bundled, chest, s
     assert bundled.pick_views([frontal], ["a"]) == (frontal, None)
     with pytest.raises(InputError, match="no frontal view"):
         bundled.pick_views([lateral], ["a"])
+
+
+def test_a_one_sided_white_out_is_a_frontal_film(bundled, shared_data):
+    assert bundled.judge(read_film(shared_data / "hannover" / "93fd0adb.png")).view == View.FRONTAL
