@@ -38,7 +38,9 @@ _IMAGE_PROCESSORS: dict[Any, type] = {
 
 
 def _push_model(model: PublishableModel, repo_id: str, **options: Any) -> str:
-    from cxr_report.model_cards.publishing import push_model  # Too slow to import for every use of the package.
+    from cxr_report.model_cards.repositories.publishing import (
+        push_model,
+    )  # Too slow to import for every use of the package.
 
     return push_model(model, repo_id, **options)
 

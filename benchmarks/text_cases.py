@@ -26,7 +26,7 @@ import cxr_report
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import POSITIVE
 
-Case = dict[str, Any]
+TextCase = dict[str, Any]
 
 # Independent of the annotator, which is under test.
 REASSURANCE = re.compile(
@@ -45,7 +45,7 @@ class Outcome(NamedTuple):
     repaired: bool = False
 
 
-def score_assertion(case: Case) -> Outcome:
+def score_assertion(case: TextCase) -> Outcome:
     labels = cxr_report.annotate(case["text"]).labels
     right = all(
         labels.get(label) == wanted if wanted else labels.get(label) not in POSITIVE
@@ -54,7 +54,7 @@ def score_assertion(case: Case) -> Outcome:
     return Outcome(right, {label: str(status) for label, status in labels.items()})
 
 
-def score_sections(case: Case) -> Outcome:
+def score_sections(case: TextCase) -> Outcome:
     found = cxr_report.split_sections(case["text"])
     return Outcome(all(found[name].split() == text.split() for name, text in case["sections"].items()), found)
 
@@ -66,24 +66,24 @@ def _pipeline() -> Any:
     return pipeline("radiology-impression")
 
 
-def judge_impression(case: Case, text: str) -> Outcome:
+def judge_impression(case: TextCase, text: str) -> Outcome:
     reassures, wanted = bool(REASSURANCE.search(text)), case.get("reassures")
     kept = all(re.search(pattern, text, re.IGNORECASE) for pattern in case.get("keep", ()))
     clean = not any(re.search(pattern, text, re.IGNORECASE) for pattern in case.get("never", ()))
     return Outcome(kept and clean and wanted in (None, reassures), text, reassures and wanted is False)
 
 
-def score_impression(case: Case) -> Outcome:
+def score_impression(case: TextCase) -> Outcome:
     result = _pipeline()(case["findings"])
     return judge_impression(case, result["impression"])._replace(repaired=result["repaired"])
 
 
-def score_audit(case: Case) -> Outcome:
+def score_audit(case: TextCase) -> Outcome:
     flags = cxr_report.audit(case["findings"], case["impression"])
     return Outcome(bool(flags) == case["flagged"], list(map(str, flags)))
 
 
-SCORERS: dict[str, Callable[[Case], Outcome]] = {
+SCORERS: dict[str, Callable[[TextCase], Outcome]] = {
     "assertions": score_assertion,
     "sections": score_sections,
     "impressions": score_impression,
@@ -91,7 +91,7 @@ SCORERS: dict[str, Callable[[Case], Outcome]] = {
 }
 
 
-def _outcome(score: Callable[[Case], Outcome], case: Case) -> Outcome:
+def _outcome(score: Callable[[TextCase], Outcome], case: TextCase) -> Outcome:
     try:
         return score(case)
     except InputError as refusal:

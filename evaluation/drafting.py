@@ -11,8 +11,8 @@ from cxr_report.datasets_scripts.study import Study
 
 if TYPE_CHECKING:
     from cxr_report.evaluation.systems import System
+    from cxr_report.pipelines.draft import Draft
 
-Draft = dict[str, Any]  # A pipeline's output, or only `error` for a refused study.
 Pipeline = Callable[..., Any]
 
 BATCH_SIZE = 16
@@ -27,7 +27,7 @@ def impression_request(study: Study) -> dict[str, Any]:
     return {"findings": study.findings, "background": background, "columns": study.columns}
 
 
-def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: str, **options: Any) -> list[Draft]:
+def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: str, **options: Any) -> list["Draft"]:
     """One draft for each request, with progress on standard error."""
     drafts: list[Draft] = []
     with tqdm(desc=title, total=len(requests), unit=" studies", disable=None) as progress:
@@ -82,6 +82,6 @@ def run_model(
     return System(name, reports, notes=notes), usable
 
 
-def _draft_batch(pipeline: Pipeline, requests: list[dict[str, Any]], options: dict[str, Any]) -> list[Draft]:
+def _draft_batch(pipeline: Pipeline, requests: list[dict[str, Any]], options: dict[str, Any]) -> list["Draft"]:
     outcomes = isolating(lambda batch: pipeline(batch, batch_size=len(batch), **options), requests)
     return [{"error": describe(outcome)} if isinstance(outcome, Exception) else outcome for outcome in outcomes]

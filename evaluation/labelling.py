@@ -23,7 +23,7 @@ _ID_COLUMNS = ("id", "study_id", "study id")
 _TEXT_COLUMNS = ("reports", "report impression", "report")  # The first is CheXpert's, the second CheXbert's.
 
 
-class Reading(NamedTuple):
+class TextFacts(NamedTuple):
     """What the annotator makes of a text."""
 
     labels: Labels
@@ -31,12 +31,12 @@ class Reading(NamedTuple):
 
 
 @lru_cache(maxsize=20_000)  # Reports repeat, and each is needed for labels and for triples.
-def read_text(text: str) -> Reading:
+def read_text(text: str) -> TextFacts:
     """An empty draft states nothing, not even "no finding"."""
     if not text.strip():
-        return Reading({}, ())
+        return TextFacts({}, ())
     annotation = annotate(text)
-    return Reading(annotation.labels, annotation.triples)
+    return TextFacts(annotation.labels, annotation.triples)
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypedDict
 
 from PIL import Image
 
@@ -40,6 +40,15 @@ Judge = Callable[[Image.Image], ChestFilm]
 """Raises an `InputError` with the reason for a picture that is not fit to read."""
 
 
+class DraftFilm(TypedDict):
+    """An entry of a draft's `films`."""
+
+    name: str
+    view: str | None
+    used: bool
+    reason: str | None
+
+
 @dataclass(frozen=True)
 class FilmRecord:
     """What became of one image. `view` is None where it is no chest film that can be read."""
@@ -49,7 +58,7 @@ class FilmRecord:
     used: bool
     reason: str | None = None
 
-    def to_dict(self) -> dict[str, Any]:
+    def to_dict(self) -> DraftFilm:
         return {"name": self.name, "view": self.view and self.view.value, "used": self.used, "reason": self.reason}
 
 

@@ -2,10 +2,37 @@
 
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import Any, TypedDict
+
+from cxr_report.imaging.study import DraftFilm
 
 NOTICE = "Drafted by a research model. Not for clinical use."
 NOT_EXCLUDED = "Not excluded"
+
+
+class DraftSentence(TypedDict):
+    text: str
+    triples: list[list[str]]
+    source: str
+
+
+class Draft(TypedDict, total=False):
+    """`heat_maps`, `main_film` and `adapters` come when asked for. In a scored run, a refusal has only `error`."""
+
+    findings: str
+    impression: str
+    triples: list[list[str]]
+    observations: dict[str, float]
+    thresholds: dict[str, float]
+    not_excluded: list[str]
+    not_assessed: list[str]
+    priority: float | None
+    sentences: list[DraftSentence]
+    films: list[DraftFilm]
+    heat_maps: dict[str, list[list[float]]]
+    main_film: int
+    adapters: list[str]
+    error: str
 
 
 def not_assessed_line(draft: Mapping[str, Any]) -> str:
@@ -31,8 +58,8 @@ def draft_text(draft: Mapping[str, Any]) -> str:
     return "\n\n".join([*(f"{title}: {text}" for title, text in draft_sections(draft).items()), NOTICE])
 
 
-class Draft(dict[str, Any]):
-    """A plain, JSON-serialisable dict that a notebook shows as a report."""
+class NotebookDraft(dict[str, Any]):
+    """A `Draft` as the pipeline returns it: a plain, JSON-serialisable dict that a notebook shows as a report."""
 
     def _repr_html_(self) -> str:
         sections = "".join(

@@ -16,7 +16,7 @@ from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
-from cxr_report.pipelines.draft import Draft
+from cxr_report.pipelines.draft import Draft, NotebookDraft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request, read_request, study_fields
@@ -85,5 +85,5 @@ class CxrReportPipeline(AdaptablePipeline):
     def _forward(self, requests: Sequence[Request], worker: Drafter | None = None, **options: Any) -> list[Draft]:
         return (worker or self.drafter).draft(requests, **options)
 
-    def postprocess(self, drafts: list[Draft]) -> list[Draft]:
-        return drafts
+    def postprocess(self, drafts: list[Draft]) -> list[NotebookDraft]:
+        return list(map(NotebookDraft, drafts))

@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from filelock import FileLock, Timeout
 
-from cxr_report.bulk.sources import Source, fingerprint
+from cxr_report.bulk.sources import Feed, fingerprint
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.saving import whole
 
@@ -68,7 +68,7 @@ class Journal:
             if not self._state_file.exists():
                 shutil.rmtree(self.folder)
 
-    def check(self, identity: Row, source: Source) -> None:
+    def check(self, identity: Row, source: Feed) -> None:
         """Refuse an output that exists, unless it is this very run's. After failures, the input may be mended."""
         if not self._state_file.exists():
             if self.output.exists():
@@ -86,7 +86,7 @@ class Journal:
         if state["written"] and not self.may_replace():
             raise foreign(self.output)
 
-    def begin(self, identity: Row, source: Source, overwrite: bool) -> None:
+    def begin(self, identity: Row, source: Feed, overwrite: bool) -> None:
         if overwrite:
             self.clear()
             self.output.unlink(missing_ok=True)
@@ -145,13 +145,13 @@ class Journal:
     def _successes(self) -> Iterator[Entry]:
         return (entry for entry in replay(self.parts()) if "error" not in entry.row)
 
-    def _is_mended(self, source: Source) -> bool:
+    def _is_mended(self, source: Feed) -> bool:
         """Whether this is the same input with corrections: no result would go, and most are of unchanged studies."""
         studies = {study.id: fingerprint(study) for study in source.read()}
         results = {entry.row["id"]: entry.study for entry in self._successes()}
         return results.keys() <= studies.keys() and 2 * len(results.items() & studies.items()) >= len(results)
 
-    def _carry_over(self, source: Source, part: Path) -> None:
+    def _carry_over(self, source: Feed, part: Path) -> None:
         """The results of unchanged studies, in the input's present order. They wait on disk while they are sorted."""
         with part.with_name("unsorted").open("w+b") as unsorted, part.open("x", encoding="utf-8") as file:
             offsets = {}

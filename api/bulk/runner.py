@@ -16,7 +16,7 @@ from tqdm import tqdm
 
 from cxr_report.bulk.journal import Entry, Journal, Row, foreign, in_order, replay
 from cxr_report.bulk.ranks import Ranks, launched_ranks
-from cxr_report.bulk.sources import Source, fingerprint
+from cxr_report.bulk.sources import Feed, fingerprint
 from cxr_report.bulk.writers import Columns, check_output, grows, json_lines, write_rows
 from cxr_report.clinical.errors import NO_ROOM, InputError, describe, isolating
 from cxr_report.clinical.saving import whole
@@ -53,20 +53,20 @@ class Job:
 
 
 @dataclass
-class Tally:
+class RunCounts:
     """The rows that this process put out. Among several processes, the first puts out all of them."""
 
     studies: int = 0
     failed: int = 0
 
 
-def run_bulk(source: Source, job: Job, output: Path | None = None, *, overwrite: bool = False) -> Tally:
+def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: bool = False) -> RunCounts:
     """Write one row for each study, in input order, to `output` or as JSON Lines to standard output.
 
     A study that fails gets a row with an `error`. The same call resumes a run that was killed, and after a whole
     run it tries the failed studies again.
     """
-    tally = Tally()
+    tally = RunCounts()
 
     def counted(entries: Iterable[Entry]) -> Iterator[Row]:
         for _, row, _ in entries:
@@ -123,7 +123,7 @@ def _room_on_disk(output: Path | None) -> Iterator[None]:
         raise InputError(f"{describe(error)}{advice}") from None
 
 
-def _write(journal: Journal, rows: Iterator[Row], source: Source, job: Job) -> None:
+def _write(journal: Journal, rows: Iterator[Row], source: Feed, job: Job) -> None:
     """An earlier round's output stays until the new one is complete."""
     names, numbers = ["id", *source.carried, *job.columns], []
     if journal.output.suffix.lower() != ".jsonl":
@@ -159,7 +159,7 @@ def _digest(options: Mapping[str, object]) -> str:
     return hashlib.sha256(json.dumps(stamped, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _results(source: Source, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[Entry]:
+def _results(source: Feed, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[Entry]:
     """Process this rank's studies that no earlier attempt finished."""
     done = sum(ranks.owns(entry.position) for entry in replay(earlier))
     share = len(range(ranks.rank, source.census[0], ranks.count))
@@ -182,7 +182,7 @@ def _results(source: Source, job: Job, process: Process, ranks: Ranks, earlier: 
             progress.update(len(batch))
 
 
-def _unfinished(source: Source, earlier: Sequence[Path]) -> Iterator[tuple[int, Study | BadStudy]]:
+def _unfinished(source: Feed, earlier: Sequence[Path]) -> Iterator[tuple[int, Study | BadStudy]]:
     finished = (entry.position for entry in replay(earlier))
     skip = next(finished, None)
     for position, study in enumerate(source.read()):

@@ -14,7 +14,7 @@ from cxr_report.datasets_scripts.tables import BadStudy, scan_studies
 
 
 @dataclass(frozen=True)
-class Source:
+class Feed:
     """Studies that can be read more than once, in the same order.
 
     Attributes:
@@ -46,13 +46,13 @@ def fingerprint(study: Study | BadStudy) -> str:
     return hashlib.sha256(ascii((study, stamps)).encode()).hexdigest()[:32]
 
 
-def table_source(path: Path, needs: Sequence[str], *, need_sections: bool = True) -> Source:
+def table_source(path: Path, needs: Sequence[str], *, need_sections: bool = True) -> Feed:
     """The studies of a table, read as `scan_studies` does. Only the first reading says what its columns are."""
     readings = count()
-    return Source(path, lambda: scan_studies(path, needs=needs, need_sections=need_sections, quiet=next(readings) > 0))
+    return Feed(path, lambda: scan_studies(path, needs=needs, need_sections=need_sections, quiet=next(readings) > 0))
 
 
-def folder_source(folder: Path) -> Source:
+def folder_source(folder: Path) -> Feed:
     """The DICOM files under a folder, grouped by study. Each row carries the study UID and accession number."""
     from cxr_report.imaging.folders import dicom_studies
 
@@ -66,9 +66,9 @@ def folder_source(folder: Path) -> Source:
         studies.append(BadStudy(found.id, found.error, columns) if found.error else study)
     if not studies:
         raise InputError("The folder holds no DICOM images. For PNG, JPEG or TIFF files, list them in a table.")
-    return Source(folder, lambda: studies, carried=("study_uid", "accession_number"))
+    return Feed(folder, lambda: studies, carried=("study_uid", "accession_number"))
 
 
-def image_source(path: Path) -> Source:
+def image_source(path: Path) -> Feed:
     """Studies to draft, from a folder of DICOM files or a table with an `image` column."""
     return folder_source(path) if path.is_dir() else table_source(path, ["image"], need_sections=False)

@@ -12,7 +12,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import MAX_TEXT_CHARS, check_text
 
 if TYPE_CHECKING:
-    from cxr_report.bulk.runner import Tally
+    from cxr_report.bulk.runner import RunCounts
     from cxr_report.clinical.sections import Report
 
 _MANY = "Many studies"
@@ -77,7 +77,7 @@ def note_left_out(report: "Report") -> None:
         print_message(f"Not read as findings or impression: {', '.join(parts)}.")
 
 
-def finish(tally: "Tally", output: Path | None) -> None:
+def finish(tally: "RunCounts", output: Path | None) -> None:
     """Say how a run over many studies went, and exit with 1 if any failed."""
     if tally.failed:
         again = " Mend them and repeat the command to try only those again." if output else ""

@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from cxr_report.clinical.sections.headings import Heading, Section, Sense, find_headings, is_title
 from cxr_report.clinical.sections.lines import SUB_HEADING, Gap, Page, Statement
-from cxr_report.clinical.sections.unheaded import Evidence, Reading, end_of_history, end_of_note
+from cxr_report.clinical.sections.unheaded import Evidence, Guess, end_of_history, end_of_note
 
 Sections = defaultdict[Section, list[Statement]]
 
@@ -100,7 +100,7 @@ class _Splitter:
     def _report(self, section: Section, statements: list[Statement], dated: bool = False) -> None:
         """Add to the findings, the impression or an addendum. An addendum may start with its date and author."""
         if dated:
-            stamp = list(takewhile(lambda each: Reading(each).is_empty, statements))
+            stamp = list(takewhile(lambda each: Guess(each).is_empty, statements))
             self.sections[Section.DETAILS] += stamp
             statements = statements[len(stamp) :]
         self.sections[section] += statements
@@ -110,7 +110,7 @@ class _Splitter:
         """Text before any heading is the findings, but for a letterhead, a title or a referral at its start."""
         first = self.headings[0].sense if self.headings else Sense(None, None)
         header = Section.FINDINGS in self.plain or (first.before in _HEADER and first.after != Section.IMPRESSION)
-        if self.headings and all(Reading(statement).is_empty for statement in statements):
+        if self.headings and all(Guess(statement).is_empty for statement in statements):
             leading = statements
         elif header and not self.last_resort:
             count = end_of_note(Section.TITLE, statements, expected=False)
@@ -126,7 +126,7 @@ class _Splitter:
         """Text under the examination's name is the findings, unless those have a heading of their own."""
         if Section.FINDINGS in self.plain:
             leading = statements[: end_of_note(Section.TITLE, statements, expected=False)]
-        elif all(Reading(statement).is_empty for statement in statements):
+        elif all(Guess(statement).is_empty for statement in statements):
             leading = statements
         else:
             leading = self._leading_lines(statements, referrals=False)
@@ -139,7 +139,7 @@ class _Splitter:
     def _leading_lines(statements: list[Statement], referrals: bool) -> list[Statement]:
         """The whole lines at the start that hold only notes and referrals, where other lines follow."""
         count, asked = 0, False
-        for index, reading in enumerate(map(Reading, statements)):
+        for index, reading in enumerate(map(Guess, statements)):
             count = index if reading.gap >= Gap.LINE else count
             opens = not reading.is_a("question") if reading.asks else reading.is_a("complaint") and not reading.evidence
             asked = referrals and reading.is_referral and (asked or (opens and not reading.is_a("presentation")))
@@ -149,7 +149,7 @@ class _Splitter:
 
     def _set_aside(self, statement: Statement, section: Section) -> None:
         """A referral or comparison with no heading, or with one that is not known, stands for a missing section."""
-        reading = Reading(statement)
+        reading = Guess(statement)
         label = SUB_HEADING.match(statement.text)
         text = statement.text[label.end() :].strip() if label else statement.text
         sentence = label and section == Section.TITLE and text.endswith(".") and not reading.is_note
@@ -164,7 +164,7 @@ class _Splitter:
         """Whether what looks like a note is part of the report: "Reviewed by Dr Roe, who sees a pneumothorax"."""
         if not statements or section == Section.INDICATION:
             return False
-        first = Reading(statements[0])
+        first = Guess(statements[0])
         if section == Section.RECOMMENDATION:
             return self.main in (Section.FINDINGS, Section.ADDENDUM) and not _NOTHING.fullmatch(first.text)
         if section == Section.SIGNATURE:
@@ -218,4 +218,4 @@ class _Splitter:
 
 def _is_other_field(statement: Statement) -> bool:
     label = SUB_HEADING.match(statement.text)
-    return bool(statement.gap >= Gap.LINE and label and label[0].isupper() and not Reading(statement).is_referral)
+    return bool(statement.gap >= Gap.LINE and label and label[0].isupper() and not Guess(statement).is_referral)

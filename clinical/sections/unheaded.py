@@ -23,7 +23,7 @@ class Evidence(IntEnum):
     OBSERVATION = 3
 
 
-class Reading:
+class Guess:
     """What a statement seems to be, from its words alone."""
 
     def __init__(self, statement: Statement) -> None:
@@ -82,7 +82,7 @@ def end_of_history(statements: Sequence[Statement], expected: bool, last_resort:
         expected: The findings have no heading of their own, or were interrupted.
         last_resort: No findings were found anywhere else.
     """
-    readings = list(map(Reading, statements))
+    readings = list(map(Guess, statements))
     for index, reading in enumerate(readings):
         if reading.asks or not (index or (expected and reading.gap == Gap.PARAGRAPH)):
             continue
@@ -109,7 +109,7 @@ def end_of_history(statements: Sequence[Statement], expected: bool, last_resort:
     return len(readings)
 
 
-def _first_of_run(readings: Sequence[Reading], index: int) -> int:
+def _first_of_run(readings: Sequence[Guess], index: int) -> int:
     """Terse findings may come before the first full observation. They start a line if that does."""
     first, least = index, min(readings[index].gap, Gap.LINE)
     if readings[index].gap == Gap.PARAGRAPH and readings[index].evidence < Evidence.OBSERVATION:
@@ -129,7 +129,7 @@ def end_of_note(section: Section, statements: Sequence[Statement], expected: boo
     Where findings are `expected`, the note keeps only what is known to be its own. Elsewhere it gives up only what is
     known to be a finding.
     """
-    for index, reading in enumerate(map(Reading, statements)):
+    for index, reading in enumerate(map(Guess, statements)):
         # A sentence of technique may well name no more than the lexicon knows, but a line of its own must be plain.
         apart = reading.gap >= Gap.LINE
         plainly = expected and (reading.gap == Gap.PARAGRAPH or (apart and reading.evidence))

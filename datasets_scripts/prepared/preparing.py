@@ -20,7 +20,7 @@ from cxr_report.datasets_scripts.study import Study
 IMAGES = "images"
 
 
-class Annotator(Protocol):
+class TripleSource(Protocol):
     def triples(self, study_id: str, text: str) -> tuple[Triple, ...]: ...
 
 
@@ -29,7 +29,9 @@ class BuiltInAnnotator:
         return annotate(text).triples
 
 
-def prepare(source: Source, output: Path, *, annotator: Annotator | None = None, overwrite: bool = False) -> Manifest:
+def prepare(
+    source: Source, output: Path, *, annotator: TripleSource | None = None, overwrite: bool = False
+) -> Manifest:
     """Write `source` to the folder `output`, which appears whole or not at all.
 
     Args:
@@ -67,7 +69,7 @@ class _Preparation:
     """One run over a source into `folder`, which later becomes `output`."""
 
     source: Source
-    annotator: Annotator
+    annotator: TripleSource
     folder: Path
     output: Path
     kept: Counter[str] = field(default_factory=Counter)

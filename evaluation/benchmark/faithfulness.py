@@ -8,8 +8,8 @@ from cxr_report.clinical.facts import contradictions, sides, statuses
 from cxr_report.clinical.labels import labels_from, positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Triple
-from cxr_report.evaluation.drafting import Draft
 from cxr_report.evaluation.labelling import read_text
+from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.strict.facts import speaks_of
 from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
 

@@ -16,11 +16,11 @@ from cxr_report.datasets_scripts.labels.known import known_attributes, known_lab
 from cxr_report.datasets_scripts.nih.collection import RSNA_OPACITY
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Box, Study
-from cxr_report.evaluation.drafting import Draft
 from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval, ratio
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 from cxr_report.evaluation.scorecard.section_results import Json
 from cxr_report.modeling.classifier.modeling import ZONES
+from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.strict.facts import labels_denied
 
 SIX_FINDINGS = ("cardiomegaly", "pleural effusion", "atelectasis", "edema", "pneumothorax", "lung lesion")

@@ -5,6 +5,7 @@ Every score is `{"value", "low", "high"}`, from 0 to 1. A refused study counts a
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from typing import Literal
 
 import numpy as np
 
@@ -16,20 +17,17 @@ from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.benchmark.faithfulness import broken_rules
 from cxr_report.evaluation.benchmark.safety import Safety
-from cxr_report.evaluation.drafting import Draft, Pipeline, impression_request, report_request, run_pipeline
+from cxr_report.evaluation.drafting import Pipeline, impression_request, report_request, run_pipeline
 from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval
-from cxr_report.evaluation.labelling import read_text
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
+from cxr_report.evaluation.metrics.comparison import Comparison, stated_labels
 from cxr_report.evaluation.metrics.overlap import (
-    bleu_statistics,
     count_distinct,
-    impression_rouge_l,
-    r2gen_tokens,
-    token_pairs,
 )
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 from cxr_report.evaluation.scorecard.baselines import BASELINES, commonest_triples
 from cxr_report.evaluation.scorecard.section_results import Json
+from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.strict.facts import labels_ruled_out
 
 NORMAL_CODE = "normal"
@@ -100,13 +98,12 @@ class _Drafts(_Studies):
         return {name: self.text_scores(texts) for name, texts in (systems | self.baselines("findings")).items()}
 
     def text_scores(self, texts: Sequence[str]) -> Json:
-        counts = LabelCounts(_stated(texts), self.coded, EIGHT_FINDINGS)
+        counts = LabelCounts(stated_labels(texts), self.coded, EIGHT_FINDINGS)
         normal = [NORMAL_CODE in study.codes for study in self.studies]
-        pairs = token_pairs(texts, (study.findings for study in self.studies), r2gen_tokens)
         return {
             "finding_f1": self.estimate(counts.macro("f1")),
             "normal_with_finding": self.estimate(Statistic.mean(counts.stated.any(axis=1)), normal),
-            "bleu_4": self.estimate(bleu_statistics(pairs)[-1]),
+            "bleu_4": self.estimate(Comparison(texts, [study.findings for study in self.studies]).bleu_4),
             "distinct": count_distinct(texts),
         }
 
@@ -118,7 +115,7 @@ class _Drafts(_Studies):
         }
 
     def per_finding(self, drafts: Sequence[Draft]) -> Json:
-        counts = LabelCounts(_stated(_texts(drafts, "findings")), self.coded, EIGHT_FINDINGS)
+        counts = LabelCounts(stated_labels(_texts(drafts, "findings")), self.coded, EIGHT_FINDINGS)
         return {
             label: {
                 "positives": int(truth.sum()),
@@ -166,7 +163,7 @@ class _Impressions(_Studies):
     def __init__(self, studies: Sequence[Study], train: Sequence[Study]) -> None:
         super().__init__(studies, train)
         self.real = [study.impression for study in studies]
-        self.abnormal = [not labels.isdisjoint(EIGHT_FINDINGS) for labels in _stated(self.real)]
+        self.abnormal = [not labels.isdisjoint(EIGHT_FINDINGS) for labels in stated_labels(self.real)]
 
     def results(self, pipeline: Pipeline) -> Json:
         drafts = run_pipeline(pipeline, list(map(impression_request, self.studies)), "Impressions")
@@ -179,21 +176,17 @@ class _Impressions(_Studies):
         }
 
     def _scores(self, texts: Sequence[str]) -> Json:
-        rouge = Statistic.mean(list(map(impression_rouge_l, texts, self.real)))
+        compared = Comparison(texts, self.real, "impression")
         return {
-            "rouge_l": self.estimate(rouge),
-            "rouge_l_abnormal": self.estimate(rouge, self.abnormal),
-            "finding_f1": self.estimate(LabelCounts(_stated(texts), _stated(self.real), EIGHT_FINDINGS).macro("f1")),
+            "rouge_l": self.estimate(compared.rouge_l),
+            "rouge_l_abnormal": self.estimate(compared.rouge_l, self.abnormal),
+            "finding_f1": self.estimate(compared.labels().macro("f1")),
             "distinct": count_distinct(texts),
         }
 
 
-def _texts(drafts: Sequence[Draft], section: str) -> list[str]:
+def _texts(drafts: Sequence[Draft], section: Literal["findings", "impression"]) -> list[str]:
     return [draft.get(section, "") for draft in drafts]
-
-
-def _stated(texts: Sequence[str]) -> list[set[str]]:
-    return [positive_labels(read_text(text).labels) for text in texts]
 
 
 def _first_accepted(drafts: Sequence[Draft]) -> Draft:

@@ -36,11 +36,6 @@ def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike, bins: int 
     return Statistic(len(scores), lambda weights: ratio(total_gap.weighted(weights), weights.sum(axis=1)))
 
 
-def expected_calibration_error(probabilities: ArrayLike, truth: ArrayLike, bins: int = CALIBRATION_BINS) -> float:
-    """The average distance between a probability and how often the finding is there at that probability."""
-    return calibration_statistic(probabilities, truth, bins).value
-
-
 def _as_columns(probabilities: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:
     scores, positive = (np.asarray(array, dtype=float) for array in (probabilities, truth))
     return (scores[:, None], positive[:, None]) if scores.ndim == 1 else (scores, positive)

@@ -9,10 +9,10 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables.cells import column_name
 from cxr_report.evaluation.intervals import CONFIDENCE
 from cxr_report.evaluation.labelling import Labeller, annotator_labeller
+from cxr_report.evaluation.metrics.comparison import SECTIONS
 from cxr_report.evaluation.metrics.meteor import METEOR_VARIANT
 from cxr_report.evaluation.scorecard.baselines import BASELINES
-from cxr_report.evaluation.scorecard.section_results import Case, Json, Scored, Section, Settings
-from cxr_report.evaluation.scorecard.section_statistics import SECTIONS
+from cxr_report.evaluation.scorecard.section_results import Json, Mistake, ReferenceSection, Scored, Settings
 from cxr_report.evaluation.systems import System
 
 MAX_GROUPS = 100
@@ -27,7 +27,7 @@ class Scorecard:
     settings: Settings
     notes: list[str]
     sections: dict[str, Json] = field(default_factory=dict)
-    worst_cases: dict[str, list[Case]] = field(default_factory=dict)
+    worst_cases: dict[str, list[Mistake]] = field(default_factory=dict)
 
     def as_json(self) -> Json:
         settings = asdict(self.settings) | {"confidence": CONFIDENCE, "meteor": METEOR_VARIANT}
@@ -75,7 +75,7 @@ def score_system(
     annotator = annotator_labeller()
     for name in names:
         outside = name == names[0]
-        section = Section(name, references, (outside and labeller) or annotator, card.settings)
+        section = ReferenceSection(name, references, (outside and labeller) or annotator, card.settings)
         scored = section.score(system.texts(name, section.studies), (outside and system.labeller) or annotator)
         result = section.summary(scored) | {"per_label": section.per_label(scored)}
         if groups:
@@ -118,12 +118,12 @@ def _has(section: str, studies: Sequence[Study]) -> bool:
     return any(getattr(study, section) for study in studies)
 
 
-def _breakdown(section: Section, scored: Scored, group_of: dict[str, str]) -> Json:
+def _breakdown(section: ReferenceSection, scored: Scored, group_of: dict[str, str]) -> Json:
     groups = [group_of[study.id] for study in section.studies]
     return {value: section.result(scored, [group == value for group in groups]) for value in sorted(set(groups))}
 
 
-def _baselines(section: Section, train: Sequence[Study], notes: list[str]) -> Json:
+def _baselines(section: ReferenceSection, train: Sequence[Study], notes: list[str]) -> Json:
     results = {}
     for name, make in BASELINES[section.name].items():
         try:

@@ -14,12 +14,11 @@ from cxr_report.evaluation.choices import Tokenisation, Uncertain
 from cxr_report.evaluation.intervals import RESAMPLES, Bootstrap, Statistic, interval, paired_test
 from cxr_report.evaluation.labelling import Labeller
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts
+from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.evaluation.metrics.overlap import count_distinct, impression_rouge_l
 from cxr_report.evaluation.scorecard.section_statistics import (
     clinical_scores,
     count_labels,
-    overlap_scores,
-    triple_scores,
 )
 
 Json = dict[str, Any]
@@ -46,7 +45,7 @@ class Scored:
 
 
 @dataclass(frozen=True)
-class Case:
+class Mistake:
     id: str
     prediction: str
     reference: str
@@ -54,7 +53,7 @@ class Case:
     invented: list[str]
 
 
-class Section:
+class ReferenceSection:
     """The references that have this section. `labeller` gives their labels."""
 
     def __init__(self, name: str, references: Sequence[Study], labeller: Labeller, settings: Settings) -> None:
@@ -69,8 +68,8 @@ class Section:
     def score(self, texts: Sequence[str], labeller: Labeller) -> Scored:
         labellers = (labeller, self.labeller)
         counts = count_labels(self._read(labeller, texts), self.labels, labellers, self.settings.uncertain)
-        overlap = overlap_scores(texts, self.texts, self.name, self.settings.tokens)
-        return Scored(texts, labeller, counts, clinical_scores(counts) | triple_scores(texts, self.texts) | overlap)
+        compared = Comparison(texts, self.texts, self.name, self.settings.tokens)
+        return Scored(texts, labeller, counts, clinical_scores(counts) | compared.triples() | compared.overlap())
 
     def summary(self, scored: Scored) -> Json:
         """The scores on all studies and on the abnormal ones, and whose labels they rest on."""
@@ -111,10 +110,10 @@ class Section:
             if name in second.statistics
         }
 
-    def worst_cases(self, scored: Scored) -> list[Case]:
+    def worst_cases(self, scored: Scored) -> list[Mistake]:
         """Most wrong labels first, then fewest shared words."""
         cases = [
-            Case(study.id, text, reference, *scored.counts.errors(index))
+            Mistake(study.id, text, reference, *scored.counts.errors(index))
             for index, (study, text, reference) in enumerate(zip(self.studies, scored.texts, self.texts, strict=True))
             if text != reference
         ]

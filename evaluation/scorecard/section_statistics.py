@@ -1,47 +1,13 @@
-"""Every score of one system on one section of the reports, each as a `Statistic` that can be resampled."""
+"""The clinical scores of one system on one section of the reports, each as a `Statistic` that can be resampled."""
 
 from collections.abc import Sequence
 
 from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.clinical.schema import Status
-from cxr_report.evaluation.choices import Tokenisation, Uncertain
+from cxr_report.evaluation.choices import Uncertain
 from cxr_report.evaluation.intervals import Statistic
-from cxr_report.evaluation.labelling import Labeller, Labels, read_text
-from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
-from cxr_report.evaluation.metrics.meteor import meteor
-from cxr_report.evaluation.metrics.overlap import (
-    COCO_BETA,
-    bleu_statistics,
-    r2gen_tokens,
-    rouge_l,
-    rouge_n,
-    token_pairs,
-    word_tokens,
-)
-
-SECTIONS = ("findings", "impression")
-
-
-def overlap_scores(
-    predictions: Sequence[str], references: Sequence[str], section: str, tokens: Tokenisation = Tokenisation.R2GEN
-) -> dict[str, Statistic]:
-    """BLEU, ROUGE and METEOR, each by the convention that published scores of this section follow."""
-    if section not in SECTIONS:
-        raise ValueError(f"The section must be one of {SECTIONS}, not {section!r}.")
-    findings = section == "findings"
-    pairs = token_pairs(predictions, references, r2gen_tokens if findings and tokens == "r2gen" else word_tokens)
-    return {
-        **{f"bleu_{order}": score for order, score in enumerate(bleu_statistics(pairs), start=1)},
-        **{f"rouge_{n}": Statistic.mean([rouge_n(*pair, n) for pair in pairs]) for n in (1, 2)},
-        "rouge_l": Statistic.mean([rouge_l(*pair, COCO_BETA if findings else 1) for pair in pairs]),
-        "meteor": Statistic.mean([meteor(*pair) for pair in pairs]),
-    }
-
-
-def triple_scores(predictions: Sequence[str], references: Sequence[str]) -> dict[str, Statistic]:
-    """Of the triples that the annotator reads in both texts."""
-    ours, theirs = ([read_text(text).triples for text in texts] for texts in (predictions, references))
-    return {f"triple_{measure}": triple_statistic(ours, theirs, measure) for measure in MEASURES}
+from cxr_report.evaluation.labelling import Labeller, Labels
+from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts
 
 
 def count_labels(

@@ -4,7 +4,7 @@ from sklearn.metrics import precision_recall_fscore_support, roc_auc_score
 
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, finding_f1, triple_f1
-from cxr_report.evaluation.metrics.probabilities import auroc_statistic, expected_calibration_error
+from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 
 
 @pytest.mark.parametrize("average", ["micro", "macro"])
@@ -42,6 +42,6 @@ def test_auroc_agrees_with_scikit_learn_with_ties_and_weights():
 
 
 def test_calibration_error():
-    assert expected_calibration_error([0.25] * 4 + [1.0], [1, 0, 0, 0, 1]) == 0
-    assert expected_calibration_error([0.95, 0.95, 0.05, 0.05], [1, 0, 0, 0]) == pytest.approx((0.45 + 0.05) / 2)
-    assert expected_calibration_error([[0.5, 0.5]] * 2, [[1, 0]] * 2) == 0.5
+    assert calibration_statistic([0.25] * 4 + [1.0], [1, 0, 0, 0, 1]).value == 0
+    assert calibration_statistic([0.95, 0.95, 0.05, 0.05], [1, 0, 0, 0]).value == pytest.approx((0.45 + 0.05) / 2)
+    assert calibration_statistic([[0.5, 0.5]] * 2, [[1, 0]] * 2).value == 0.5

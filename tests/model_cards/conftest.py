@@ -5,9 +5,9 @@ import pytest
 import torch
 
 from cxr_report.model_cards.cards import PLACEHOLDER
-from cxr_report.model_cards.export import ModelRepository
-from cxr_report.model_cards.publishing import export
 from cxr_report.model_cards.release import Release
+from cxr_report.model_cards.repositories.export import ModelRepository
+from cxr_report.model_cards.repositories.publishing import export
 from cxr_report.modeling.common.loading import load_model
 
 

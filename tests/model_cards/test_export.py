@@ -11,9 +11,9 @@ import cxr_report
 from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sample_path
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.drafting import run_model
-from cxr_report.model_cards.export import ModelRepository
-from cxr_report.model_cards.publishing import export
 from cxr_report.model_cards.release import Release
+from cxr_report.model_cards.repositories.export import ModelRepository
+from cxr_report.model_cards.repositories.publishing import export
 from cxr_report.modeling.common.loading import load_model
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.pipelines.adapters.merging import fingerprint

@@ -9,7 +9,7 @@ from typer.testing import CliRunner
 
 from cxr_report import BUNDLED, InputError
 from cxr_report.cli.main import app
-from cxr_report.model_cards import publishing
+from cxr_report.model_cards.repositories import publishing
 from cxr_report.modeling.film_check.modeling import FilmCheck
 
 
@@ -84,7 +84,7 @@ def test_an_existing_repository_takes_consent(hub, check, existing, refusal, con
 
 
 def test_a_space_is_created_as_a_private_gradio_space(hub, monkeypatch):
-    monkeypatch.setattr("cxr_report.model_cards.wheel.package_files", dict)
+    monkeypatch.setattr("cxr_report.model_cards.repositories.wheel.package_files", dict)
     assert CliRunner().invoke(app, ["publish", "site/model", "--space", "annotate"]).exit_code == 0
     hub.create_repo.assert_called_once_with(
         "site/model", repo_type="space", private=True, space_sdk="gradio", exist_ok=True

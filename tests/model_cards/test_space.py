@@ -12,9 +12,9 @@ from huggingface_hub import SpaceCard
 from packaging.requirements import Requirement
 
 from cxr_report import BUNDLED
-from cxr_report.model_cards import wheel
-from cxr_report.model_cards.publishing import export
-from cxr_report.model_cards.space import SpaceRepository
+from cxr_report.model_cards.repositories import wheel
+from cxr_report.model_cards.repositories.publishing import export
+from cxr_report.model_cards.repositories.space import SpaceRepository
 
 ROOT = Path(__file__).parents[2]
 

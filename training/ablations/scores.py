@@ -5,14 +5,13 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from cxr_report.clinical.labels import CHEXPERT_LABELS, positive_labels
+from cxr_report.clinical.labels import CHEXPERT_LABELS
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.labelling import read_text
-from cxr_report.evaluation.metrics.clinical import LabelCounts, finding_f1, triple_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.metrics.comparison import Comparison, stated_labels
 from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.scorecard.baselines import commonest_triples, constant_findings, constant_impression, lexrank
-from cxr_report.evaluation.scorecard.section_statistics import overlap_scores
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.training.ablations.tables import Row, Tables
@@ -120,8 +119,8 @@ def triples_row(predicted: Triples, splits: Splits) -> Row:
 
 def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
     references = [study.findings for study in studies]
-    overlap, labels = overlap_scores(texts, references, "findings"), (_labels(texts), _labels(references))
-    counts = LabelCounts(*labels, CHEXPERT_LABELS)
+    compared = Comparison(texts, references)
+    overlap, counts = compared.overlap(), compared.labels(CHEXPERT_LABELS)
     return {
         **{f"BL-{order}": overlap[f"bleu_{order}"].value for order in (1, 2, 3, 4)},
         "MTR": overlap["meteor"].value,
@@ -129,20 +128,16 @@ def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
         "P": counts.micro("precision").value,
         "R": counts.micro("recall").value,
         "F1": counts.micro("f1").value,
-        "Finding F1": finding_f1(*labels),
+        "Finding F1": finding_f1(stated_labels(texts), stated_labels(references)),
         "Distinct": count_distinct(texts),
     }
 
 
 def impression_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
     references = [study.impression for study in studies]
-    overlap = overlap_scores(texts, references, "impression")
+    overlap = Comparison(texts, references, "impression").overlap()
     return {
         **{f"ROUGE-{kind.upper()}": 100 * overlap[f"rouge_{kind}"].value for kind in "12l"},
-        "Finding F1": finding_f1(_labels(texts), _labels(references)),
+        "Finding F1": finding_f1(stated_labels(texts), stated_labels(references)),
         "Distinct": count_distinct(texts),
     }
-
-
-def _labels(texts: Sequence[str]) -> list[set[str]]:
-    return [positive_labels(read_text(text).labels) for text in texts]

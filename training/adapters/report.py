@@ -9,10 +9,8 @@ import torch
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
-from cxr_report.clinical.annotator import annotate
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.clinical import triple_statistic
-from cxr_report.evaluation.metrics.overlap import bleu_statistics, r2gen_tokens, token_pairs
+from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
@@ -96,12 +94,9 @@ class ReportMethod(Method):
             return [" ".join(sentence.text for sentence in draft) for draft in in_batches(batch, studies)]
 
         strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
-        scores = {
-            name: bleu_statistics(token_pairs(texts, references, r2gen_tokens))[3]
-            for name, texts in (("BLEU-4", strict), ("BLEU-4 of plain decoding", plain))
-        }
-        facts = triple_statistic([annotate(text).triples for text in plain], [study.triples for study in studies])
-        return Performance(scores | {"triple F1 of plain decoding": facts}, strict)
+        plainly = Comparison(plain, references)
+        scores = {"BLEU-4": Comparison(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
+        return Performance(scores | {"triple F1 of plain decoding": plainly.triples()["triple_f1"]}, strict)
 
     def reference(self, study: Study) -> str:
         return study.findings

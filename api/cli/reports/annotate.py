@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from cxr_report.clinical.annotator import Annotation, Annotator
     from cxr_report.clinical.lexicon import Lexicon
 
-LexiconFile = Annotated[Path | None, typer.Option("--lexicon", help="Your own lexicon, instead of the bundled one.")]
+OwnLexicon = Annotated[Path | None, typer.Option("--lexicon", help="Your own lexicon, instead of the bundled one.")]
 
 _STYLES = {Status.PRESENT: "bold red", Status.UNCERTAIN: "yellow", Status.ABSENT: "green"}
 
@@ -25,7 +25,7 @@ _STYLES = {Status.PRESENT: "bold red", Status.UNCERTAIN: "yellow", Status.ABSENT
 def annotate(
     report: ReportFile = None,
     as_json: AsJson = False,
-    lexicon: LexiconFile = None,
+    lexicon: OwnLexicon = None,
     table: Table = None,
     output: Output = None,
     overwrite: Overwrite = False,

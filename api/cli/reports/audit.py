@@ -8,7 +8,7 @@ import typer
 
 from cxr_report.cli.inputs import AsJson, Output, Overwrite, ReportFile, Table, finish, given_text, note_left_out
 from cxr_report.cli.output import print_json, print_message, stdout
-from cxr_report.cli.reports.annotate import LexiconFile, load_annotator
+from cxr_report.cli.reports.annotate import OwnLexicon, load_annotator
 from cxr_report.clinical.errors import InputError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ def audit(
     report: ReportFile = None,
     as_json: AsJson = False,
     html: Annotated[Path | None, typer.Option("--html", help="Also write the flags as a self-contained page.")] = None,
-    lexicon: LexiconFile = None,
+    lexicon: OwnLexicon = None,
     table: Table = None,
     output: Output = None,
     overwrite: Overwrite = False,

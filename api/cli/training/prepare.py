@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from cxr_report.datasets_scripts.prepared.source import Source
 
 
-class Kind(StrEnum):
+class Collection(StrEnum):
     OPENI = "openi"
     NIH = "nih"
     MIMIC = "mimic"
@@ -22,7 +22,7 @@ class Kind(StrEnum):
 
 
 def prepare(
-    kind: Annotated[Kind, typer.Argument(help="What SOURCE is.")],
+    kind: Annotated[Collection, typer.Argument(help="What SOURCE is.")],
     source: Annotated[Path, typer.Argument(help="The download's folder, or your table.")],
     output: Annotated[Path, typer.Option(help="The folder to write.")],
     splits: Annotated[
@@ -38,10 +38,10 @@ def prepare(
 ) -> None:
     """Annotate and split Open-i, NIH ChestX-ray14, MIMIC-CXR or your own table, for training."""
     misplaced = {
-        "--splits is for openi, nih and mimic. Give a table a `split` column.": splits and kind == Kind.TABLE,
-        "--views is for openi. Give a table a `view` column.": views and kind != Kind.OPENI,
-        "--boxes is for table.": boxes and kind != Kind.TABLE,
-        "--reports is for mimic.": reports and kind != Kind.MIMIC,
+        "--splits is for openi, nih and mimic. Give a table a `split` column.": splits and kind == Collection.TABLE,
+        "--views is for openi. Give a table a `view` column.": views and kind != Collection.OPENI,
+        "--boxes is for table.": boxes and kind != Collection.TABLE,
+        "--reports is for mimic.": reports and kind != Collection.MIMIC,
         "--scispacy-model needs --radgraph.": scispacy_model and not radgraph,
     }
     for message, given in misplaced.items():
@@ -64,7 +64,7 @@ def prepare(
 
 
 def _open(
-    kind: Kind, source: Path, splits: Path | None, views: Path | None, reports: Path | None, boxes: Path | None
+    kind: Collection, source: Path, splits: Path | None, views: Path | None, reports: Path | None, boxes: Path | None
 ) -> "Source":
     from cxr_report.datasets_scripts.mimic import MimicCxr
     from cxr_report.datasets_scripts.nih import Nih
@@ -72,13 +72,13 @@ def _open(
     from cxr_report.datasets_scripts.own_table import OwnTable
 
     match kind:
-        case Kind.OPENI:
+        case Collection.OPENI:
             return OpenI(source, splits, views)
-        case Kind.NIH:
+        case Collection.NIH:
             return Nih(source, splits)
-        case Kind.MIMIC:
+        case Collection.MIMIC:
             return MimicCxr(source, reports, splits)
-        case Kind.TABLE:
+        case Collection.TABLE:
             return OwnTable(source, boxes)
 
 

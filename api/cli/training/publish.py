@@ -37,10 +37,10 @@ def publish(
     if folder and (public or overwrite):
         raise InputError("--public and --overwrite are for a Hub repository. --folder takes a new folder.")
 
-    from cxr_report.model_cards.export import AdapterRepository, ModelRepository
-    from cxr_report.model_cards.publishing import Repository, export, upload
     from cxr_report.model_cards.release import Release
-    from cxr_report.model_cards.space import SpaceRepository
+    from cxr_report.model_cards.repositories.export import AdapterRepository, ModelRepository
+    from cxr_report.model_cards.repositories.publishing import Repository, export, upload
+    from cxr_report.model_cards.repositories.space import SpaceRepository
     from cxr_report.modeling.common.hub import require_token
     from cxr_report.modeling.common.loading import load_model
 

@@ -16,6 +16,7 @@ from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 from cxr_report.modeling.tokenization.special_tokens import END_ID, SPECIAL_TOKENS, UNKNOWN
+from cxr_report.pipelines.draft import DraftSentence
 from cxr_report.pipelines.strict.findings.constraint import OnlyTokens
 from cxr_report.pipelines.strict.findings.passages import DOUBTS, Passage, plan
 from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed, needs_more_than_one_film
@@ -34,7 +35,7 @@ class DraftSentence:
     triples: tuple[Triple, ...]
     source: Literal["decoder", "plain"] = "decoder"
 
-    def to_dict(self) -> dict[str, object]:
+    def to_dict(self) -> DraftSentence:
         return {"text": self.text, "triples": [triple.as_list() for triple in self.triples], "source": self.source}
 
 

@@ -12,7 +12,7 @@ import pyarrow.parquet
 import pytest
 from openpyxl import load_workbook
 
-from cxr_report.bulk.runner import Job, Tally, run_bulk
+from cxr_report.bulk.runner import Job, RunCounts, run_bulk
 from cxr_report.bulk.sources import table_source
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.tables import read_rows
@@ -58,7 +58,7 @@ def test_rows_go_to_standard_output_and_progress_to_standard_error(tmp_path, cap
 
 
 def test_a_bad_study_fails_alone_and_names_no_patient(tmp_path, capsys):
-    assert run_bulk(source(tmp_path, ["a", "bad", "bug", "d"]), job()) == Tally(studies=4, failed=2)
+    assert run_bulk(source(tmp_path, ["a", "bad", "bug", "d"]), job()) == RunCounts(studies=4, failed=2)
     out, err = capsys.readouterr()
     rows = [json.loads(line) for line in out.splitlines()]
     assert [row.get("text") for row in rows] == ["a", None, None, "d"]
@@ -70,7 +70,7 @@ def test_a_bad_study_fails_alone_and_names_no_patient(tmp_path, capsys):
 def test_a_killed_run_resumes_without_repeats_or_losses(tmp_path, kind):
     output, seen = tmp_path / f"out.{kind}", []
     kill(tmp_path, output)
-    assert run_bulk(source(tmp_path), job(seen), output) == Tally(studies=7)
+    assert run_bulk(source(tmp_path), job(seen), output) == RunCounts(studies=7)
     assert seen == list("efg")
     assert [(row["id"], row["text"]) for row in read_rows(output)] == [(f"00{n}", t) for n, t in enumerate("abcdefg")]
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", output.name]
@@ -176,12 +176,12 @@ def test_two_processes_share_the_rest_of_a_killed_run(tmp_path):
 @pytest.mark.parametrize("kind", FORMATS)
 def test_only_failed_and_mended_studies_are_done_again(tmp_path, kind):
     output, seen = tmp_path / f"out.{kind}", []
-    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(), output) == Tally(studies=4, failed=1)
-    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(seen), output) == Tally(studies=4, failed=1)
+    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(), output) == RunCounts(studies=4, failed=1)
+    assert run_bulk(source(tmp_path, ["a", "bad", "c", "d"]), job(seen), output) == RunCounts(studies=4, failed=1)
     with pytest.raises(KeyboardInterrupt):
         run_bulk(source(tmp_path, "abcXe"), job(killed_at="b"), output)
     assert [row.get("text", "") for row in read_rows(output)] == ["a", "", "c", "d"]
-    assert run_bulk(source(tmp_path, "abcXe"), job(seen), output) == Tally(studies=5)
+    assert run_bulk(source(tmp_path, "abcXe"), job(seen), output) == RunCounts(studies=5)
     assert seen == list("bXe")
     assert [row["text"] for row in read_rows(output)] == list("abcXe")
     assert sorted(path.name for path in tmp_path.iterdir()) == ["in.csv", output.name]
@@ -213,7 +213,7 @@ def test_trying_again_replaces_no_other_results_and_no_notes(tmp_path):
         run_bulk(source(tmp_path, "abc"), job(), output)
     assert output.read_text() == noted
     output.unlink()
-    assert run_bulk(source(tmp_path, "xyz"), job(), output) == Tally(studies=3)
+    assert run_bulk(source(tmp_path, "xyz"), job(), output) == RunCounts(studies=3)
 
 
 @pytest.mark.parametrize("kind", FORMATS)

@@ -12,8 +12,8 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from cxr_report.model_cards.cards import TAGS, render
-from cxr_report.model_cards.export import CARD
-from cxr_report.model_cards.wheel import build_wheel, installed
+from cxr_report.model_cards.repositories.export import CARD
+from cxr_report.model_cards.repositories.wheel import build_wheel, installed
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from huggingface_hub.errors import HFValidationError
 from huggingface_hub.utils import httpx
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.model_cards.export import CARD, ModelRepository
 from cxr_report.model_cards.release import Release
+from cxr_report.model_cards.repositories.export import CARD, ModelRepository
 from cxr_report.modeling.common.base import PublishableModel
 from cxr_report.modeling.common.hub import require_token
 from cxr_report.training.adapters.base import new_folder
