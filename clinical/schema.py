@@ -75,5 +75,10 @@ class Triple(NamedTuple):
         """Build a triple from its subject, whichever way the relation points."""
         return cls(attribute, relation, subject) if relation == Relation.MODIFY else cls(subject, relation, attribute)
 
+    @classmethod
+    def from_list(cls, parts: list[str]) -> "Triple":
+        head, relation, tail = parts
+        return cls(head, Relation(relation), tail)
+
     def as_list(self) -> list[str]:
         return [str(part) for part in self]

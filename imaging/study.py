@@ -40,7 +40,7 @@ Judge = Callable[[Image.Image], ChestFilm]
 """Raises an `InputError` with the reason for a picture that is not fit to read."""
 
 
-class DraftFilm(TypedDict):
+class FilmEntry(TypedDict):
     """An entry of a draft's `films`."""
 
     name: str
@@ -58,7 +58,7 @@ class FilmRecord:
     used: bool
     reason: str | None = None
 
-    def to_dict(self) -> DraftFilm:
+    def to_dict(self) -> FilmEntry:
         return {"name": self.name, "view": self.view and self.view.value, "used": self.used, "reason": self.reason}
 
 

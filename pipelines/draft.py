@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from html import escape
 from typing import Any, TypedDict
 
-from cxr_report.imaging.study import DraftFilm
+from cxr_report.imaging.study import FilmEntry
 
 NOTICE = "Drafted by a research model. Not for clinical use."
 NOT_EXCLUDED = "Not excluded"
 
 
-class DraftSentence(TypedDict):
+class SentenceEntry(TypedDict):
     text: str
     triples: list[list[str]]
     source: str
@@ -27,8 +27,8 @@ class Draft(TypedDict, total=False):
     not_excluded: list[str]
     not_assessed: list[str]
     priority: float | None
-    sentences: list[DraftSentence]
-    films: list[DraftFilm]
+    sentences: list[SentenceEntry]
+    films: list[FilmEntry]
     heat_maps: dict[str, list[list[float]]]
     main_film: int
     adapters: list[str]

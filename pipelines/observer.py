@@ -80,7 +80,8 @@ class Observer:
         if observed.maps is None:
             return {}
         maps = dict(zip(self.model.classifier.config.labels, observed.maps[study].float().cpu().numpy(), strict=True))
-        frame = find_film(film) if self.processor.classifier.framing == "find" else None
+        classifier = self.processor.classifier
+        frame = find_film(film) if classifier and classifier.framing == "find" else None
         heat = {}
         for label, probability in observed.readings[study].observations.items():
             # The evidence against "no finding" is what a reader looks for.

@@ -7,7 +7,7 @@ from cxr_report.clinical.audit import audit
 from cxr_report.clinical.facts import contradictions, sides, statuses
 from cxr_report.clinical.labels import labels_from, positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Relation, Triple
+from cxr_report.clinical.schema import POSITIVE, Triple
 from cxr_report.evaluation.labelling import read_text
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.strict.facts import speaks_of
@@ -21,7 +21,7 @@ _LIST_NUMBER = re.compile(r"(?:^|(?<=[.\n]))\s*\d[.)]\s")
 def broken_rules(draft: Draft) -> list[str]:
     """The names of the rules that a draft breaks: none, if it is faithful."""
     try:
-        triples = [Triple(head, Relation(relation), tail) for head, relation, tail in draft["triples"]]
+        triples = list(map(Triple.from_list, draft["triples"]))
     except ValueError:
         return ["triples_fit_schema"]
     if not all(map(default_lexicon().fits, triples)):

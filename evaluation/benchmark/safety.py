@@ -141,7 +141,7 @@ class Safety:
         )
 
     def places(self, row: int, label: str) -> set[str]:
-        triples = (Triple(*triple) for triple in self.drafts[row].get("triples", ()))
+        triples = map(Triple.from_list, self.drafts[row].get("triples", ()))
         return {tail for head, relation, tail in triples if head == label and relation == Relation.LOCATED_AT}
 
     def placed_rightly(self, labels: Sequence[str], places: Collection[str]) -> Json:

@@ -130,8 +130,8 @@ class _Drafts(_Studies):
         assessed = _first_accepted(strict)["observations"].keys()
         real = [study.triples for study in self.studies]
         systems: dict[str, Sequence[Iterable[Triple]]] = {
-            "default": [[Triple(*row) for row in draft.get("triples", ())] for draft in strict],
-            "not_strict": [[Triple(*row) for row in draft.get("triples", ())] for draft in plain],
+            "default": [list(map(Triple.from_list, draft.get("triples", ()))) for draft in strict],
+            "not_strict": [list(map(Triple.from_list, draft.get("triples", ()))) for draft in plain],
             "commonest_set": [commonest_triples(self.train)] * len(real),
         }
         return {

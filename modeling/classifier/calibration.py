@@ -117,7 +117,8 @@ class Calibration:
         return {label: asdict(values) for label, values in self.assessed.items()}
 
     def read(self, labels: Sequence[str], scores: Scores) -> Reading:
-        observations, triples, denied, leanings, abnormal = {}, [], set(), {}, False
+        observations, triples, denied, abnormal = {}, [], set(), False
+        leanings: dict[Triple, float] = {}
         shares = {name: softmax(getattr(scores, name), axis=1) for name in ATTRIBUTES}
         for label, shown in self.assessed.items():
             column = labels.index(label)

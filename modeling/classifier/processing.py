@@ -45,7 +45,7 @@ class FindingClassifierProcessor(JsonProcessor):
     ) -> BatchFeature:
         return self.batch(
             film_tensor(frontals, self.image_size, self.framing),
-            [film and film_tensor([film], self.lateral_size, self.framing) for film in laterals],
+            [film_tensor([film], self.lateral_size, self.framing) if film else None for film in laterals],
             indications,
         )
 

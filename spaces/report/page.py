@@ -81,7 +81,7 @@ class ReportPage(Page):
         own, drafted = None, asked.drafted
         if drafted is None:
             own = run()
-            drafted = [Triple(*triple) for triple in own["triples"]]
+            drafted = list(map(Triple.from_list, own["triples"]))
         edited = apply_edits(drafted, asked.edits)
         draft = run(triples=list(edited.triples)) if edited.changed and edited.triples else own or run()
         return {"html": study_html(draft, films, asked.indication, edited), "drafted": drafted}

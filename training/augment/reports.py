@@ -76,7 +76,8 @@ def _grounds(line: Sentence, evidence: Evidence) -> tuple[list[Statement], bool]
     """
     if source := evidence.source(line):
         return [source], True
-    named, missing, chosen = evidence.stating(line), set(content_words(line.text)), []
+    named, missing = evidence.stating(line), set(content_words(line.text))
+    chosen: list[Statement] = []
     words = {s: {w for own in s.sentences for w in content_words(own.text)} for s in evidence.statements}
     for statement in sorted(words, key=lambda statement: -len(words[statement] & missing)):
         is_named = any(sentence in named for sentence in statement.sentences)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
+from typing import Any
 
 import numpy as np
 import torch
@@ -111,7 +112,7 @@ class ClassifierTask(Task[Study]):
 
     def predict(self, examples: Sequence[Study]) -> list[Scores]:
         """At the size that training has reached."""
-        scaled = {"image_size": self.size, "lateral_size": self.lateral_size}
+        scaled: dict[str, Any] = {"image_size": self.size, "lateral_size": self.lateral_size}
         inputs = FindingClassifierProcessor(**self.processor.arguments() | scaled)(
             [film for study in examples if (film := read_view(study, "frontal"))],
             [read_view(study, "lateral") for study in examples],
@@ -124,7 +125,8 @@ class ClassifierTask(Task[Study]):
         labels = self.model.config.labels
         truth = finding_targets(self.validation, labels).labels.numpy()
         logits = np.stack([scores.labels for scores in predictions])
-        collections, figures, means = np.array([study.collection for study in self.validation]), {}, []
+        collections, means = np.array([study.collection for study in self.validation]), []
+        figures: dict[str, float] = {}
         for collection in np.unique(collections):
             aurocs = {}
             for column, label in enumerate(labels):

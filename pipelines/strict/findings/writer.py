@@ -16,7 +16,7 @@ from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 from cxr_report.modeling.tokenization.special_tokens import END_ID, SPECIAL_TOKENS, UNKNOWN
-from cxr_report.pipelines.draft import DraftSentence
+from cxr_report.pipelines.draft import SentenceEntry
 from cxr_report.pipelines.strict.findings.constraint import OnlyTokens
 from cxr_report.pipelines.strict.findings.passages import DOUBTS, Passage, plan
 from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed, needs_more_than_one_film
@@ -35,7 +35,7 @@ class DraftSentence:
     triples: tuple[Triple, ...]
     source: Literal["decoder", "plain"] = "decoder"
 
-    def to_dict(self) -> DraftSentence:
+    def to_dict(self) -> SentenceEntry:
         return {"text": self.text, "triples": [triple.as_list() for triple in self.triples], "source": self.source}
 
 
@@ -67,7 +67,7 @@ class FindingsWriter:
         The decoder may use only a passage's words, and the annotator checks each sentence. A negative that it missed
         is put to it again alone. What is left gets a plain sentence.
         """
-        plans = map(plan, triples, probabilities or [None] * len(triples))
+        plans = map(plan, triples, probabilities or [{}] * len(triples))
         passages = [(row, passage) for row, planned in enumerate(plans) for passage in planned]
         written = self.write_passages(passages, features, **options)
 
