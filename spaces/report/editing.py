@@ -86,8 +86,11 @@ def apply_edits(drafted: Sequence[Triple], edits: Mapping[str, Fact | None]) -> 
             triples += [triple for triple in drafted if triple.subject == subject]
         elif fact := edits[subject]:
             triples += filter(fits, fact.triples(subject))
+            # No menu shows what a finding suggests, so that stays while both are there.
+            triples += [t for t in drafted if t.head == subject and t.relation == Relation.SUGGESTIVE_OF]
     stated = statuses(triples)
-    triples = [t for t in triples if t.relation != Relation.SUGGESTIVE_OF or stated.get(t.tail) in POSITIVE]
+    positive = {subject for subject, status in stated.items() if status in POSITIVE}
+    triples = [t for t in triples if t.relation != Relation.SUGGESTIVE_OF or {t.head, t.tail} <= positive]
     kept = reconcile(triples)
     return Edited(
         triples=kept,

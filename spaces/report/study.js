@@ -6,6 +6,7 @@ const form = find("form.study");
 const { indication, overrule } = form.elements;
 const MAX_FILES = Number(form.dataset.maxFiles);
 const MAX_MB = Number(form.dataset.maxMb);
+const JOIN_OFFER = " If it is the last patient's, press “Join with the previous study”.";
 const hint = find(".message").textContent.trim();
 
 /** A film is {name, file}, and gets its `path` once the server has it. */
@@ -53,7 +54,7 @@ function joinPrevious() {
   const { previous } = study;
   replaceStudy(
     newStudy([...previous.films, ...study.films], {
-      founders: previous.founders,
+      founders: (previous.lateralAlone ? study : previous).founders,
       indication: indication.value.trim() || previous.indication,
       edits: { ...previous.edits, ...study.edits },
       overrule: previous.overrule,
@@ -143,7 +144,7 @@ function refresh() {
     if (reply.belong && (study.lateralAlone || study.previous.lateralAlone)) return joinPrevious();
     if (!reply.html) {
       result.replaceChildren();
-      const offer = reply.lateral && study.previous ? " If it is the last patient's, join it with the previous study." : "";
+      const offer = reply.lateral && study.previous ? JOIN_OFFER : "";
       throw new Refusal((reply.error ?? "The server is too busy to keep these films. Try again.") + offer);
     }
     show(reply.html);
@@ -167,7 +168,8 @@ function show(html) {
     const same = part.dataset.part === "rows" ? rowsOf(old) === rowsOf(part) : old.source === part.source;
     if (!same) old.replaceWith(part);
   }
-  if (focused) findAll("[aria-label]").find((control) => control.ariaLabel === focused)?.focus();
+  const control = findAll("[aria-label]").find((each) => each.ariaLabel === focused);
+  control?.focus({ preventScroll: true });
   showHeatMap();
 }
 

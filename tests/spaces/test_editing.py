@@ -39,9 +39,9 @@ def test_an_edit_replaces_all_that_was_said_and_an_absent_finding_has_no_details
 
 
 def test_a_row_set_as_it_was_changes_nothing():
-    row = apply_edits(DRAFTED, {}).rows[0]
-    assert row.fact == Fact(status="uncertain", side="left", size="small")
-    assert not apply_edits(DRAFTED, {row.subject: row.fact}).changed
+    rows = apply_edits(DRAFTED, {}).rows
+    assert rows[0].fact == Fact(status="uncertain", side="left", size="small")
+    assert not apply_edits(DRAFTED, {row.subject: row.fact for row in rows}).changed
 
 
 def test_a_finding_overrules_a_denial_and_the_reader_is_told():

@@ -1,6 +1,7 @@
 """The Report page in Chromium, with slow and cut uploads and replies. The model is a stand-in."""
 
 import json
+import random
 import re
 from pathlib import Path
 from threading import Event
@@ -360,3 +361,22 @@ def test_files_are_dragged_in_as_a_new_study_or_onto_the_open_one(page, film):
     expect(page.locator(".film li b")).to_have_text(["bob.png"])
     press(page, "Close the study")
     expect(page.locator(".draft, .files li")).to_have_count(0)
+
+
+def test_no_order_of_drops_edits_and_late_replies_mixes_two_patients(page, film):
+    """The `page` fixture watches for a mix. Each request is held, and then let through or cut at random."""
+    chance, held = random.Random(0), []
+    films = {"effusion": film("ann.png", ANN), "cardiomegaly": film("bob.png", BOB)}
+    page.route("**/gradio_api/*", lambda route: held.append(route))
+    for step in range(60):
+        if step == 0 or chance.random() < 0.25:
+            drop(page, films[last := chance.choice(list(films))])
+        elif held:
+            route = held.pop(chance.randrange(len(held)))
+            route.continue_() if chance.random() < 0.9 else route.abort()
+        elif page.locator(".editor").count():
+            page.get_by_label("Add a finding").select_option(index=1)
+        page.wait_for_timeout(30)
+    page.unroute("**/gradio_api/*")
+    press(page, "Draft report")
+    drafted(page, last)
