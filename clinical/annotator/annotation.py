@@ -7,6 +7,7 @@ from pathlib import Path
 from cxr_report.clinical.annotator.findings.reading import Reading, follow_on, read_sentence
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
 from cxr_report.clinical.annotator.roles.sentences import judge, unobserved_role
+from cxr_report.clinical.annotator.stock import Judged, StockSentences
 from cxr_report.clinical.annotator.text.sentences import sentence_spans
 from cxr_report.clinical.annotator.text.terms import TermFinder
 from cxr_report.clinical.annotator.text.words import Term
@@ -49,18 +50,12 @@ class Annotator:
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or default_lexicon()
         self.find_terms = TermFinder(self.lexicon)
+        self._stock = StockSentences()
 
     def __call__(self, text: str) -> Annotation:
         check_text(text, "the report")
-        sentences: list[Sentence] = []
-        entities: list[Entity] = []
-        for reading, role in self._read(text):
-            if role:
-                importance = Importance.SIGNIFICANT if role == Role.NOT_EXCLUDED else Importance.INCIDENTAL
-                sentences.append(Sentence(text[slice(*reading.span)], *reading.span, (), (), role, importance))
-            else:
-                sentences.append(judge(text, reading, self.lexicon))
-                entities += _entities(reading.terms) if reading.mentions else ()
+        judged = [known or self._judge(text, reading) for reading, known in self._read(text)]
+        sentences, entities = [each.sentence for each in judged], [e for each in judged for e in each.entities]
         stated = [triple for sentence in sentences for mention in sentence.mentions for triple in mention.triples()]
         triples = reconcile(stated, self.lexicon)
         labels = labels_from(triples, self.lexicon, complete=any(s.role == Role.NORMAL for s in sentences))
@@ -68,17 +63,33 @@ class Annotator:
             labels.pop(NO_FINDING, None)
         return Annotation(triples, labels, tuple(sentences), tuple(entities))
 
-    def _read(self, text: str) -> list[tuple[Reading, Role | None]]:
-        """Each sentence, with its role if it observes nothing. All are read first, as one may add to the last."""
-        readings: list[tuple[Reading, Role | None]] = []
+    def _read(self, text: str) -> list[tuple[Reading, Judged | None]]:
+        """Each sentence, judged if that needs nothing more. All are read first, as one may add to the last."""
+        readings: list[tuple[Reading, Judged | None]] = []
+        previous = None
         for span in sentence_spans(text):
+            own = text[slice(*span)]
+            after_finding = previous and any(m.is_positive for m in (previous.about or previous).mentions)
+            if not after_finding and (known := self._stock.recall(own, span[0])):
+                previous = Reading(span, [], [], mentions=list(known.sentence.mentions))
+                readings.append((previous, known))
+                continue
             reading = read_sentence(text, span, self.find_terms, self.lexicon)
             if role := unobserved_role(text, reading):
-                reading.mentions = []
-            elif readings and readings[-1][1] in (None, Role.HEADING):
-                follow_on(text, reading, readings[-1][0], self.lexicon)
-            readings.append((reading, role))
+                importance = Importance.SIGNIFICANT if role == Role.NOT_EXCLUDED else Importance.INCIDENTAL
+                readings.append((reading, Judged(Sentence(own, *span, (), (), role, importance), [])))
+                previous = Reading(span, [], []) if role == Role.HEADING else None
+                continue
+            if previous:
+                follow_on(text, reading, previous, self.lexicon)
+            readings.append((previous := reading, None))
         return readings
+
+    def _judge(self, text: str, reading: Reading) -> Judged:
+        sentence = judge(text, reading, self.lexicon)
+        judged = Judged(sentence, list(_entities(reading.terms)) if reading.mentions else [])
+        self._stock.remember(reading, judged)
+        return judged
 
 
 @cache

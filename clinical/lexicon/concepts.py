@@ -13,6 +13,7 @@ from cxr_report.clinical.lexicon.phrases import TOKEN, Phrase, PhraseIndex, regu
 from cxr_report.clinical.schema import ALLOWED_PAIRS, Category, Importance, Relation, Status, Triple
 
 NO_FINDING = "no finding"
+SURGERY = "surgical changes"
 
 
 class Meaning(NamedTuple):
@@ -68,6 +69,10 @@ class Lexicon:
     def is_abnormal(self, name: str) -> bool:
         """Whether a finding or label rules out `no finding` and a normal impression. A device as such does not."""
         return self.importance(name) >= Importance.NOTABLE and not self.findings[name].device
+
+    def is_treatment(self, name: str) -> bool:
+        """Whether a finding is a device or an operation, and so may be planned rather than seen."""
+        return bool(self.findings[name].device) or SURGERY in self.findings[name].labels
 
     def is_acute(self, name: str) -> bool:
         return self.importance(name) >= Importance.ACUTE

@@ -31,7 +31,9 @@ findings:
     say: an opacity
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
       air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out,
-      radiopacity, radio opacity, opacities, whiteout, veiling, infiltrative change|lesion,
+      radiopacity, radio opacity, loss of aeration|transparency|translucency, veil like density,
+      fluffy|hazy|confluent|alveolar|airspace density, increased attenuation,
+      whiteout, veiling, infiltrative change|lesion,
       decreased|reduced|diminished transparency|translucency|transradiancy|lucency]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
       aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
@@ -111,7 +113,7 @@ findings:
     labels: [lung lesion]
     say: a lung lesion
     synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary,
-      thick|thin walled cavity]
+      thick|thin walled cavity, cannonball (lesion)]
     supports: [malignancy, nodule, mass, tuberculosis]
     rules_out: [nodule, mass]
   nodule:
@@ -120,7 +122,8 @@ findings:
     when: {calcified: incidental, partially: significant, partly: significant}
     labels: [lung lesion]
     say: a nodule
-    synonyms: [nodular density|focus|foci|shadow, nodularity, micronodule]
+    synonyms: [nodular density|focus|foci|shadow, round|rounded focus|foci,
+      nodularity, micronodule, miliary focus|foci|pattern|shadow]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
   mass:
@@ -230,7 +233,7 @@ findings:
     importance: critical
     labels: [pneumothorax]
     say: a pneumothorax
-    synonyms: [ptx, pleural air (collection)]
+    synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air]
   absent lung markings:
     importance: acute
     say: loss of lung markings
@@ -395,7 +398,7 @@ findings:
     labels: [scoliosis]
     implied: [spine]
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
-  kyphosis: {importance: incidental, implied: [spine], synonyms: [kyphotic]}
+  kyphosis: {importance: incidental, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
   osteopenia:
     importance: incidental
     located: false
@@ -427,8 +430,8 @@ findings:
     rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     importance: notable
-    device: {belongs_in: [superior vena cava, brachiocephalic vein], misplaced_in: [right ventricle, neck, side vein,
-      artery, pleural space, lung]}
+    device: {belongs_in: [superior vena cava, brachiocephalic vein, chest], misplaced_in: [right ventricle, neck,
+      side vein, artery, pleural space, lung]}
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
@@ -436,7 +439,7 @@ findings:
       port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
     importance: incidental
-    device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall]}
+    device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall, chest]}
     when: {new: notable}
     labels: [support devices]
     say: a pacemaker
@@ -464,7 +467,7 @@ findings:
       ngt, ogt, gastric|nasogastric probe, ryle|ryles tube]
   chest tube:
     importance: notable
-    device: {belongs_in: [pleural space, apex or base], misplaced_in: [chest wall, below the diaphragm]}
+    device: {belongs_in: [pleural space, apex or base, chest], misplaced_in: [chest wall, below the diaphragm]}
     labels: [support devices]
     say: a chest tube
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
@@ -533,14 +536,14 @@ anatomy:
   heart:
     normal: The heart is normal in size.
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
-      ctr, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart]
+      ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart]
     ratio_limit: 0.5
     rules_out: [cardiomegaly]
     denies: [cardiomegaly]
   mediastinum:
     normal: The mediastinal contours are normal.
     at: in the mediastinum
-    synonyms: [mediastinal (contour|silhouette)]
+    synonyms: [mediastinal (contour|silhouette), central shadow]
     rules_out: [enlarged cardiomediastinum, mediastinal shift, pneumomediastinum]
     denies: [enlarged cardiomediastinum]
   lung:
@@ -591,7 +594,7 @@ anatomy:
     normal: The costophrenic angles are sharp.
     at: at the costophrenic angle
     both: at both costophrenic angles
-    synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural recess|sinus,
+    synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural|lateral|posterior recess|sinus|sinuses,
       costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
@@ -671,6 +674,7 @@ landmarks:
   pleural space: [pleural cavity]
   apex or base: [(lung) apex|base, apical, apically, basal]
   lung: [lobe]
+  chest: [thorax, hemithorax]
   chest wall: [soft tissue, subcutaneous, pectoral, extrathoracic, outside (of) (the) pleural (space|cavity),
     outside (of) (the) thorax|chest|rib]
 
@@ -736,6 +740,7 @@ compounds:
   free air|gas in|within (the) pleural: [pneumothorax]
   free air|gas in|within (the) left pleural: [left, pneumothorax]
   free air|gas in|within (the) right pleural: [right, pneumothorax]
+  pulmonary|lung metastasis: [malignancy, lung lesion]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -746,8 +751,9 @@ descriptors:
   enlargement:
     synonyms: [enlarged, enlargement, large, big, increased in size, increase in size,
       larger|bigger|greater than normal|expected|usual,
-      above|beyond|exceeds|exceed|exceeding|outside|over (the) (upper) limit|limits|range of normal,
-      above|beyond|exceeds|exceed|exceeding|outside (the) (upper) normal (limit|limits|range|size)]
+      above|beyond|past|exceeds|exceed|exceeding|outside|over (the) (upper) limit|limits|range of normal,
+      above|beyond|past|exceeds|exceed|exceeding|outside (the) (upper) normal (limit|limits|range|size),
+      larger|bigger than it (should), over|exceeds|than half, oversized]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -762,8 +768,10 @@ descriptors:
       interstitium: interstitial markings}
   borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
-  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than normal|expected|usual], of: {mediastinum: enlarged cardiomediastinum}}
-  reduction: {synonyms: [low, decreased, diminished, reduced, small, lower], of: {lung volumes: low lung volumes}}
+  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than normal|expected|usual],
+    of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly}}
+  reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, below|under normal,
+    smaller|lower|less than normal|expected], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
   tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta},
     alone: tortuous aorta}
@@ -782,10 +790,12 @@ descriptors:
   blunting: {synonyms: [blunted, blunting], alone: costophrenic blunting,
     of: {costophrenic angle: costophrenic blunting, pleura: costophrenic blunting, base: costophrenic blunting}}
   effacement:
-    synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow]
+    synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow, not sharp,
+      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled]
     of: {costophrenic angle: costophrenic blunting}
   shadow:
-    synonyms: [shadow, opaque, hazy, haze, clouding, condensation, airless]
+    synonyms: [shadow, opaque, hazy, haze, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
+      opacifying, hypodiaphany, hypotransparency, hypolucent, densification, densified]
     of: {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
       lingula: lung opacity, base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
       retrocardiac: lung opacity, hemithorax: lung opacity}
@@ -799,6 +809,7 @@ descriptors:
     synonyms: [lesion, cavity]
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
       lingula: lung lesion, base: lung lesion, apex: lung lesion, upper zone: lung lesion, mid zone: lung lesion,
+      hilum: lung lesion, hemithorax: lung lesion, retrocardiac: lung lesion,
       bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
   fluid:
     synonyms: [fluid, liquid]
@@ -814,12 +825,12 @@ descriptors:
 
 cues:
   # Denies what follows.
-  negation: [no, not, without, with no, neither, negative for, free of|from, clear of, absence|lack of, nothing, never,
+  negation: [no, not, without, with no, neither, negative for, free of|from, clear|devoid of, absence|lack of, nothing, never,
     rather than, instead of, w/o, not associated|accompanied with|by, nil, no longer,
     no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
     cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
-  absence: [absent, none, neg, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
+  absence: [absent, none, neg, ": n", nothing remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
     excluded, ruled out, discontinued,
     taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
@@ -832,7 +843,7 @@ cues:
     suspect, doubt,
     consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for,
     differential (diagnosis|consideration),
-    equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
+    cannot|not|can't sure|certain (that) (there) (is) (no|not), equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
   # Casts doubt on what follows it directly, or else on what came before.
   hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
     considered, consideration, a possibility|concern, in the differential, if any, doubtful, indeterminate for,
@@ -844,7 +855,8 @@ cues:
     raise|raises|raising (the) concern|possibility|question|suspicion]
   # Introduces a conclusion that is as certain as the words around it.
   conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,
-    indicating, indicative of, due|secondary|related|attributable|owing to, caused|explained by, on account of,
+    indicating, indicative|diagnostic|characteristic of, signifying, confirming, denoting, implying,
+    corresponding|pointing to, due|secondary|related|attributable|owing to, caused|explained by, on account of,
     as a result of]
   # Findings that are asked about, remembered or planned for, and not observed.
   hypothetical: [history|hx of, h/o, "history|indication|reason|question :",
@@ -870,7 +882,7 @@ cues:
     (with) no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
-  normal: [normal, low normal, not remarkable, normal|equal (in) density, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
+  normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal, negative, nonenlarged, non enlarged]
   # Ends the reach of every cue.
   stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),
@@ -903,10 +915,10 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
   normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right, than (on) (the) left|right,
-  excluded from, that|think|believe there, monitoring|external device, "? yes",
+  excluded from, that|think|believe there, monitoring|external device, "? yes", ": n/a",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
-  "size|shape|position|contour|outline (,) and density", breast prostheses,
+  breast prostheses,
   respiratory|renal|hardware failure, than normal, nipple|breast|vascular|summation|companion shadow,
   gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, breast implant|prosthesis, oxygen tubing,
   not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,

@@ -15,6 +15,7 @@ class Kind(StrEnum):
     """What a word does in a sentence. `vocabulary.yaml` explains those that it lists."""
 
     GLUE = auto()
+    DISMISSAL = auto()
     OBSERVED = auto()
     CARRIER = auto()
     STRUCTURE = auto()
@@ -54,6 +55,10 @@ class WordSets(NamedTuple):
     headings: frozenset[str]
     weak: frozenset[str]
     expected: frozenset[str]
+    departing: frozenset[str]
+    preceding: frozenset[str]
+    intending: frozenset[str]
+    installing: frozenset[str]
     pronouns: frozenset[str]
     exclusion: frozenset[str]
     inability: frozenset[str]
@@ -68,6 +73,9 @@ class Vocabulary(NamedTuple):
     kinds: PhraseIndex[Kind]
     abnormal_endings: tuple[str, ...]
     sets: WordSets
+
+    def kind_of(self, word: str) -> Kind:
+        return next((kind for _, _, kind in self.kinds.find([word])), Kind.UNKNOWN)
 
 
 @cache

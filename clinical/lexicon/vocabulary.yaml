@@ -28,9 +28,13 @@ kinds:
       evaluate assess judge judging regarded accordingly commensurate corresponding corresponds correspond account
       accounts explain kept held returned return returns taking standpoint perspective context nature character
       respective various different used use using case hereby herein whose what us me six seven eight nine ten young
-      full reasonable continuing consequence
+      full reasonable continuing consequence initial initially setting transversely primarily stated naturally
+      miscellaneous causes causing relates ageing aging matches
     phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
-      in keeping, as is|are, in line with, of no (clinical) consequence|significance|concern|relevance, in progress]
+      in keeping, as is|are, in line with, in progress]
+  # Looks like a denial, and only plays a finding down.
+  dismissal:
+    phrases: [no|without (clinical|pathological) consequence|significance|relevance, of no (clinical) concern]
   # Says that something was seen.
   observed:
     words: >
@@ -83,29 +87,32 @@ kinds:
       scaphoid metatarsal calcaneus talus mortise acetabulum compartment capsule bursa rotator cuff cruciate collateral
       patellar quadriceps achilles nerve thecal sac conus pituitary sella ganglia matter globe adnexa endometrium cervix
       testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor rachis
-      midlower ureteral
+      midlower ureteral arm underside
     phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
       large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
       tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
-      (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image]
+      (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
+      gas distribution]
   attribute:
     words: >
       contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
       markings distribution density attenuation translucency transradiancy transparency radiolucency aeration inflation
       expansion ventilation alignment height heights mineralization mineralisation texture architecture surface profile
       curvature lordosis signal echotexture echogenicity limits limit status condition perfusion flow thickness depth
-      design relationship relationships orientation axis tapering taper tapers branching arrangement symmetry proportion
-      proportions length lucidity pneumatization pneumatisation transparence detail visualization definition content
-      contents outlines representation
+      design relationship relationships tapering taper tapers branching arrangement symmetry proportion proportions
+      length lucidity pneumatization pneumatisation transparence detail visualization definition content contents
+      outlines representation lucency distributed pressure parameters reflections
   size:
     words: size sized diameter dimension dimensions width caliber volume volumes transverse measure measures measuring
       measured measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up
   ratio:
     phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio]
   position:
-    words: position positioned positioning located location situated placed lie lies lying course situs
+    words: >
+      position positioned positioning located location situated placed lie lies lying course situs orientation oriented
+      axis
   # Calls its subject normal, beside the lexicon's `normal` cues.
   normal:
     words: >
@@ -118,7 +125,7 @@ kinds:
       uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
       defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
       reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
-      empty united norm pervious
+      empty united norm pervious inflate inflates outlined structural structured
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
       central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
@@ -127,7 +134,8 @@ kinds:
       (the) middle|median|central position, left sided (aortic) arch, (aortic) arch is left sided, in the middle,
       reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin, in (the) norm,
       stomach|gastric (bubble) (is) on the left, (aortic) arch left sided, less than half (of),
-      appear|appears|is|are located]
+      appear|appears|is|are located, re expanded|inflated, non deviated|shifted, normal gas distribution|pattern,
+      mediastinum is narrow, not remarkable]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -137,10 +145,10 @@ kinds:
       subtle faint fine little less benign senescent related early primary secondary typical characteristic multifocal
       unilateral round rounded oval dense densely punctate coarse thin prominent one partially partly somewhat mostly
       predominantly mainly layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter
-      surgical incidental another same sinister fresh discreet modest metallic metal rudimentary heavily thick narrow
-      treated developmental congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long
-      short temporary permanent extremely highly partial older true dedicated rightward leftward midway solidly rim
-      fleck calcium
+      surgical another same sinister fresh discreet modest metallic metal rudimentary heavily thick narrow treated
+      developmental congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long short
+      temporary permanent extremely highly partial older true dedicated rightward leftward midway solidly rim fleck
+      calcium deformans concurrent
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -156,8 +164,8 @@ kinds:
       obscuration obscured blurring blurred indistinct indistinctness deviation deviated shift shifted asymmetry
       asymmetric asymmetrical retraction tenting trapping redistribution engorgement engorged plethora oligemia
       congestion congestive stasis overload failure decompensation inflammation inflammatory infiltrative infective
-      infectious infiltrating exudate exudative exudation condensation fluid collection accumulation gas lucency lucent
-      shadow shadows air cyst cystic cavity hemorrhage haemorrhage bleed bleeding clot thrombus embolus emboli infarct
+      infectious infiltrating exudate exudative exudation condensation fluid collection accumulation gas lucent shadow
+      shadows air cyst cystic cavity hemorrhage haemorrhage bleed bleeding clot thrombus embolus emboli infarct
       infarction ischemia obstruction occlusion stricture perforation rupture tear leak fistula herniation hernia
       protrusion extrusion impingement stone calculus calculi ascites adhesion plaque spiculated spiculation irregularly
       lobulated cavitating necrotic malignant metastatic noncalcified miliary bulky comminuted flail nonunion loosening
@@ -169,19 +177,21 @@ kinds:
       disturbance insufficiency dehiscent instability slippage residue residua scalloping notching sclerosed erosions
       bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
       calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
-      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal
+      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal stenosed remarkable
+      untoward unusual peculiarity particularity
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, air trapping, tree in bud,
       focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
       right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, far from, in activity,
-      than normal, outside (of) (the) normal, foreign material|object, loss of]
+      than normal, outside (of) (the) normal, foreign material|object, loss of, features|signs of activity,
+      character of activity, nothing|finding|findings of note|concern, anything but]
   # Variants and things outside the patient, which may stay out of an impression.
   incidental:
     words: >
       piercing jewelry jewellery necklace bra clothing braid snap dressing dressings gown buttons zipper backboard
       collar pad pads mask sticker stickers dots underwire phleboliths phlebolith enthesophyte nipple nipples rods
       screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder variant
-      bifid hair hump gallstone cholelithiasis enchondroma
+      bifid hair hump gallstone cholelithiasis enchondroma clipping wear sensor
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island,
@@ -198,7 +208,7 @@ kinds:
   device:
     words: >
       tip tips lead leads wire wires electrode limb lumen dual double triple biventricular bipolar tunneled indwelling
-      approach jugular subclavian internal ij femoral cephalic brachial arm pectoral prepectoral pocket hemodialysis
+      approach jugular subclavian internal ij femoral cephalic brachial pectoral prepectoral pocket hemodialysis
       dialysis infusion chemotherapy power terminates terminate terminating termination ends end ending projects project
       projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
       reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
@@ -206,13 +216,15 @@ kinds:
       sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing
       towards toward line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir
       balloon cross crosses crossing span spans follow follows reach descends transition orotracheal vagal repair
+      umbilical drainage
     phrases: [side port|hole, dual|single chamber, status post, s/p]
   # Puts a device in the wrong place.
   misplaced:
     words: >
       malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
-      coiled coiling coils curled curls looped loops looping kinked disconnected
-    phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out]
+      coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly
+    phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
+      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped]
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
@@ -227,9 +239,11 @@ kinds:
       overlapping factors differences positional repeated protocol report description procedure biopsy thoracentesis
       bronchoscopy puncture bed lat radiogram recording departmental prone inhalation exhalation coverage visit ed
       department ward pacs archive read scout overview magnifies accentuates exaggerates posture rotational tilt tilted
+      p ris sections administered shielding admission
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
-      lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series]
+      lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
+      in the (pacs|ris) system, on call, a p]
   # Says what the film cannot show.
   limitation:
     words: limited limiting limitation suboptimal degraded degrades obesity chin obese
@@ -239,7 +253,12 @@ kinds:
       out|outside|beyond (of) the field of view, field of view, chin obscures|overlies|obscuring,
       exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
       diagnostic value, not well|fully|adequately evaluated|assessed|characterized,
-      incompletely|partially evaluated|assessed, angle|angles|sulcus|sulci|apex|apices|base|bases (is|are) excluded]
+      incompletely|partially evaluated|assessed, angle|angles|sulcus|sulci|apex|apices|base|bases (is|are) excluded,
+      asymmetry of (the) (patient) (s) positioning|position, asymmetric|asymmetrical (patient) position|positioning,
+      position|positioning|positional (shows) asymmetry, for|to the (slight) asymmetry,
+      position (,) asymmetric|asymmetrical, incomplete|reduced inspiration|inhalation|inspiratory,
+      reduced|limited diagnostic value, outside (of) the scope|range, out of (the) examination range,
+      expiratory|expiration|exhalation position|positioning|setting]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
@@ -262,7 +281,8 @@ kinds:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
       syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
-      productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant
+      productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant desaturation
+      crackles
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
@@ -293,20 +313,22 @@ kinds:
       (interval) placement|insertion of, has|have been placed|inserted]
   larger:
     words: >
-      larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened
-      worsening progressed progressing progression progressive expanding doubled deteriorated deterioration denser
+      larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
+      progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
     phrases: [has|have (slightly|markedly|significantly|further) enlarged|widened|expanded, interval enlargement,
       more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
       improvement better resolving regressed regressing regression shrunk shrinking receding receded subsiding lessened
+      regredient
     phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, down from,
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
-        regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
+      regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
       partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly|some|slight|slightly|somewhat|substantially
-        (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
-      not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided]
+      (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided,
+      almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated]
   stable:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
@@ -316,11 +338,12 @@ kinds:
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
-      discontinued reabsorbed resorbed subsided explanted
+      discontinued reabsorbed resorbed subsided explanted evacuated abated eliminated dissipated dissolved
     phrases: [no longer, taken|pulled out, has|have been withdrawn|pulled,
       complete|completely|total|totally|full|fully|entirely (interval)
-        regressed|regression|resorption|reabsorption|absorbed|absorption|drained|drainage|evacuated|evacuation|receded|abated,
-      regressed|absorbed|drained|evacuated|receded completely|totally|fully|entirely]
+      regressed|regression|resorption|reabsorption|absorbed|absorption|drained|drainage|evacuated|evacuation|receded|abated,
+      regressed|absorbed|drained|evacuated|receded completely|totally|fully|entirely, dried up, went|melted away,
+      cleared up]
 
 # A word that is listed nowhere and has one of these endings is `abnormal`.
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
@@ -339,6 +362,12 @@ sets:
     delineated outlined demarcated marginated delimited homogeneous uniform radiolucent translucent open equal central
   # Abnormal in most places, but to deny them may be a finding too: "no air in the left lower lobe".
   expected: air gas enhancement callus contraction
+  # Before "normal", it says that something is not.
+  departing: above below beyond past over under outside exceeds exceed exceeding than from short off almost nearly barely
+  # A device or operation is only planned if it follows one of `preceding`, or stands with one each of the other two.
+  preceding: before pre preop preoperative preoperatively preprocedure due consider need needs require requires referred
+  intending: postponed deferred cancelled be will should recommended advised suggested planned considered indicated required needed
+  installing: postponed deferred cancelled placement placed placing insertion inserted inserting implantation implanted sited performed
   # A sentence that opens with one of these goes on about the finding before it.
   pronouns: it its this these they their which both each
   # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".

@@ -9,7 +9,7 @@ from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.phrasing import plain_sentence
-from cxr_report.clinical.schema import Importance, Status
+from cxr_report.clinical.schema import Status
 from cxr_report.pipelines.strict.impression_evidence import Statement, affirmed, is_reassurance
 
 _LEAD_IN = re.compile(
@@ -25,11 +25,12 @@ _ANSWER = re.compile(r"(?:yes|present|positive)\b[\s,.;-]*", re.IGNORECASE)
 _EXCEPT = r"(?:except(?: for)?|apart from|aside from|other than|save for|besides) (?:an? )?"
 _CUT = re.compile(
     rf",? (?P<except>{_EXCEPT})|[,;] (?:(?:and|but|however|although|though|with|otherwise),? )?"
-    r"| (?:but|and|with(?= no)) | (?=without )",
+    r"| (?:but|and|with) | (?=without )",
     re.IGNORECASE,
 )
 _JOINT = re.compile(r"[\u00ad\u200b-\u200d\u2060]\s*|(?<=-)[ \t]*\r?\n\s*")
 _PREDICATE = re.compile(r"\w+(?:ed|ly)\b|(?:not|now|large|small|wide|low|high|prominent|borderline)\b", re.IGNORECASE)
+_HARMLESS = (Role.NORMAL, Role.TECHNIQUE, Role.INCIDENTAL)
 _LONGEST_TRIMMED = 400
 
 
@@ -59,6 +60,8 @@ def _typed(text: str) -> str:
 def _named(statement: Statement) -> list[str] | None:
     """ "Mild cardiomegaly" for "The heart is mildly enlarged", where that loses nothing."""
     found = [mention for mention in affirmed(statement.sentences) if mention.importance]
+    if any(mention.status == Status.NORMAL for sentence in statement.sentences for mention in sentence.mentions):
+        return None  # "Upper normal or mildly enlarged" is not plain cardiomegaly.
     concluded = {name for mention in found for name in mention.suggests}
     triples = [triple for mention in found for triple in mention.triples()]
     texts = {
@@ -124,9 +127,10 @@ def _trimmed(text: str) -> str:
 def _parts(text: str) -> Iterator[str]:
     for cut in _CUT.finditer(text):
         start, end = text[: cut.start()], text[cut.end() :]
-        has_subject = "with" not in cut[0] and (_names_subject(_words(end)) or end[:5].lower() == "there")
+        borrows_side = "with" in cut[0] and any(word.kind == Kind.SIDE for word in _words(start))
+        has_subject = not borrows_side and (_names_subject(_words(end)) or end[:5].lower() == "there")
         if (cut["except"] or has_subject) and _is_harmless(start):
-            yield end
+            yield re.sub("^an? ", "", end)
         ending = annotate(end)
         is_summary = any(m.status == Status.NORMAL or is_reassurance(m) for m in ending.mentions)
         if _is_harmless(end) and (is_summary or re.search(r"\bac(?:ute|tive)\b", end, re.IGNORECASE)):
@@ -135,7 +139,7 @@ def _parts(text: str) -> Iterator[str]:
 
 def _is_harmless(text: str) -> bool:
     sentences = annotate(text).sentences
-    return bool(sentences) and all(sentence.importance == Importance.INCIDENTAL for sentence in sentences)
+    return bool(sentences) and all(sentence.role in _HARMLESS for sentence in sentences)
 
 
 def _gist(sentences: Sequence[Sentence]) -> list[object]:

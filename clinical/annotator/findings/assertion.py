@@ -7,7 +7,7 @@ from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
 from cxr_report.clinical.annotator.text.words import Term, Word
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
-from cxr_report.clinical.lexicon.vocabulary import Kind
+from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import Status
 
 # None: the finding is mentioned but not observed, as in a history or a recommendation.
@@ -67,6 +67,23 @@ def _is_second_clause(segments: Sequence[Segment], index: int) -> bool:
     return Cue.COMMA in segment.links and has_verb and is_whole and bool(opener.findings)
 
 
+def _follows_a_sign(segments: Sequence[Segment], index: int) -> bool:
+    """ "No vessels at the apex, pneumothorax" is no list of denials."""
+    is_whole = segments[index - 1].has(Cue.PREPOSITION, Cue.VERB)
+    return is_whole and _denies_something_expected(_words_since_denial(segments, index - 1))
+
+
+def _planned(segment: Segment, lexicon: Lexicon) -> Iterator[Term]:
+    """Devices and operations that are still to come: "a drain is to be inserted", "film before CABG"."""
+    sets, texts = vocabulary().sets, {word.text for word in segment.words}
+    will_be_done = not (texts.isdisjoint(sets.intending) or texts.isdisjoint(sets.installing))
+    for term in segment.findings:
+        lead = [word.text for word in segment.words if word.start < term.start][-5:]
+        is_ahead = not sets.preceding.isdisjoint(lead) and "as" not in lead
+        if (will_be_done or is_ahead) and "the" not in lead[-3:] and all(map(lexicon.is_treatment, term.findings)):
+            yield term
+
+
 def _denies_something_expected(words: Iterable[Word]) -> bool:
     """Whether a denial so far is itself a sign, as "no air entry" and "is not delineated" are."""
     kinds = set()
@@ -94,7 +111,7 @@ def _starts_afresh(segments: Sequence[Segment], index: int, status: Status | Non
         Cue.BREAK in segment.links
         or segment.has(Cue.PERSISTENCE, Cue.NORMAL, *_ASSERTING)
         or _is_complete(segments[index - 1])
-        or (status == Status.ABSENT and _is_second_clause(segments, index))
+        or (status == Status.ABSENT and (_is_second_clause(segments, index) or _follows_a_sign(segments, index)))
     ):
         return True
     if Cue.COMMA not in segment.links and not segment.has(Cue.VERB):
@@ -200,7 +217,9 @@ def _points_ahead(segments: Sequence[Segment], index: int, position: int) -> boo
         return not cue.is_any(Cue.NORMAL)
     following = segments[index + 1 : index + 2]
     guess = cue.trail[:1] if len(cue.words) == 1 else ()
-    if cue.is_any(Cue.HEDGE) and any(word.kind in (Kind.UNKNOWN, Kind.ABNORMAL, Kind.QUALIFIER) for word in guess):
+    if cue.is_any(Cue.HEDGE) and any(
+        word.kind in (Kind.UNKNOWN, Kind.ABNORMAL, Kind.QUALIFIER, Kind.CARRIER) for word in guess
+    ):
         return True  # "Likely benign" doubts the cause, and not the finding.
     if cue.is_any(Cue.HEDGE) and (
         any(term.modifiers for term in after) or any(s.follows(*INFERENCES) for s in following)
@@ -253,6 +272,7 @@ def assert_findings(segments: Sequence[Segment], lexicon: Lexicon) -> Asserted:
                     weaken(_subject(segments, index, position), cued)
                 elif status != Status.ABSENT:
                     status = cued
+        asserted.update(dict.fromkeys(_planned(segment, lexicon) if segment.findings else ()))
     if segments[0].has(Cue.COLON):
         asserted.update(dict.fromkeys(_restated_headings(segments, lexicon)))
     return asserted

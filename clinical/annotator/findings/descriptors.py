@@ -26,9 +26,11 @@ def _has_rival(segment: Segment, term: Term) -> bool:
     return any(word.term is None and word.kind in (Kind.STRUCTURE, Kind.UNKNOWN) for word in beside)
 
 
-def _stands_alone(segment: Segment, term: Term, finding: str, lexicon: Lexicon) -> bool:
+def _stands_alone(segments: Sequence[Segment], index: int, term: Term, finding: str, lexicon: Lexicon) -> bool:
     """ "Tortuous" means the aorta only where nothing else is named."""
-    implied = lexicon.findings[finding].implied
+    segment, implied = segments[index], lexicon.findings[finding].implied
+    if implied and index and len(segment.words) == 1 and segments[index - 1].has_own_subject:
+        return not segments[index - 1].has(Cue.VERB)  # "The esophagus is dilated and tortuous"
     others = (other for other in segment.terms if other is not term)
     named = any(set(other.anatomy) - set(implied) or (other.findings and not other.descriptors) for other in others)
     if any(not set(other.anatomy).isdisjoint(implied) for other in segment.terms):
@@ -43,6 +45,9 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     # "Large" and "increased" have other uses: "large mediastinal mass" says nothing of the mediastinum's size.
     ambiguous = bool(term.modifiers) or term.is_any(Cue.PERSISTENCE)
     ahead = list(takewhile(lambda later: not (later.findings or later.is_any(Cue.NORMAL, Cue.NEGATION)), after))
+    if any(earlier.is_any(Cue.VERB) for earlier in before[-3:]) and segment.has_own_subject and not is_noun:
+        # A predicate is about its subject: "the clavicle is raised above the diaphragm".
+        ahead = list(takewhile(lambda later: not later.is_any(Cue.PREPOSITION) or later.words[0].text == "of", ahead))
     if len(ahead) < len(after) and after[len(ahead)].findings and not any(later.cues for later in ahead):
         yield [] if ambiguous else _anatomy(ahead)
         return
@@ -78,7 +83,11 @@ def resolve_descriptors(terms: Sequence[Term], lexicon: Lexicon, opening: Sequen
                 partners = _partners(segments, index, position, is_noun=bool(descriptor.alone))
                 named = ([descriptor.of[name] for name in anatomy if name in descriptor.of] for anatomy in partners)
                 findings = next(filter(None, named), [])
-                if not findings and descriptor.alone and _stands_alone(segment, term, descriptor.alone, lexicon):
+                if (
+                    not findings
+                    and descriptor.alone
+                    and _stands_alone(segments, index, term, descriptor.alone, lexicon)
+                ):
                     findings = [descriptor.alone]
                 if findings:
                     resolved.append((term, findings, descriptor.modifier))

@@ -22,7 +22,7 @@ _MEASUREMENT = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _RATIO = re.compile(
-    rf"(?P<between>\D{{0,40}}?)(?P<number>{_NUMBER})(?:\s?(?:cm)?\s?[/:]\s?(?P<whole>{_NUMBER}))?", re.IGNORECASE
+    rf"(?P<between>\D{{0,40}}?)(?P<number>{_NUMBER})(?:\s?(?:cm)?\s?(?:[/:]|to)\s?(?P<whole>{_NUMBER}))?", re.IGNORECASE
 )
 _ABOVE, _BELOW = re.compile(r">|greater|more|exceed|above|over", re.I), re.compile(r"<|less|below|under|\bnot", re.I)
 
@@ -53,9 +53,11 @@ def changes_in(segment: Segment) -> Iterator[tuple[int, Change]]:
     """Where each word of change starts. What "has not grown" is stable, and "no new effusion" denies a new one."""
     if Cue.NO_CHANGE in segment.links:
         yield segment.start, Change.STABLE
-    denied = False
+    denied = compares = False
     for word in segment.words:
-        if word.kind in CHANGES and not (word.term and word.term.descriptors and word.names_finding):
+        # "The heart is increased in size" names a finding, and "has increased" also compares.
+        compares = compares or word.text in ("has", "have", "interval", "further")
+        if word.kind in CHANGES and (compares or not (word.term and word.term.descriptors and word.names_finding)):
             is_trend = word.kind in (Kind.LARGER, Kind.SMALLER)
             yield word.start, Change.STABLE if denied and is_trend else CHANGES[word.kind]
         denied = word.text == "not" or (denied and (word.kind == Kind.GLUE or word.kind in CHANGES))

@@ -10,7 +10,7 @@ from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _ROUTE = frozenset({"via", "through", "from", "approach"})
 _AWAY = frozenset({"above", "below", "beyond", "past", "short", "outside", "near", "to"})
-_NEAR_THE_CHEST = frozenset({"chest", "thorax", "wall", "upper", "anterior", "sided", "side"})
+_NO_PLACE = frozenset({"upper", "anterior", "sided", "side", "chamber"})
 
 
 def position_of(
@@ -18,7 +18,8 @@ def position_of(
 ) -> Position | None:
     """Judge the `words` that follow a device's name, and those just `before` it. None where they give no position."""
     stated = _undenied(words)
-    ends = _landmarks(stated, lexicon)
+    tip = next((index for index, word in enumerate(stated) if word.has(Cue.ASIDE)), 0)
+    ends = _landmarks(stated[tip:], lexicon) or _landmarks(stated, lexicon)
     landmarks = tuple(dict.fromkeys(name for name, _ in ends))
     good = bool(ends) and all(name in device.belongs_in and exact for name, exact in ends)
     if any(word.kind == Kind.MISPLACED for word in [*_undenied(before), *stated]):
@@ -30,7 +31,7 @@ def position_of(
     approved = any(word.kind == Kind.NORMAL and word.text not in ("intact", "clear") for word in [*before, *stated])
     if good or approved:
         return Position(Placement.SATISFACTORY, landmarks)
-    names_place = any(word.kind == Kind.STRUCTURE and word.text not in _NEAR_THE_CHEST for word in stated)
+    names_place = any(word.kind == Kind.STRUCTURE and word.text not in _NO_PLACE for word in stated)
     return Position(Placement.UNCLEAR, landmarks) if device.belongs_in and (ends or names_place) else None
 
 

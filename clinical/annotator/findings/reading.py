@@ -57,7 +57,7 @@ def read_sentence(text: str, span: Span, finder: TermFinder, lexicon: Lexicon) -
 def follow_on(text: str, reading: Reading, previous: Reading, lexicon: Lexicon) -> None:
     """If a sentence goes on about the one before, join them, and give its details to the finding that it means."""
     first = previous.about or previous
-    if not reading.words or len(first.sequels) >= _MOST_SEQUELS or not _refers_back(reading, first):
+    if not reading.words or len(first.sequels) >= _MOST_SEQUELS or not refers_back(reading, first):
         return
     reading.about = first
     first.sequels.append(reading)
@@ -66,7 +66,7 @@ def follow_on(text: str, reading: Reading, previous: Reading, lexicon: Lexicon) 
         reading.mentions = [merged._replace(span=m.span) if m.name == merged.name else m for m in reading.mentions]
 
 
-def _refers_back(reading: Reading, previous: Reading) -> bool:
+def refers_back(reading: Reading, previous: Reading) -> bool:
     words, opening = reading.words, reading.segments[0]
     named = {mention.name: mention for mention in previous.mentions if mention.is_positive}
     if opening.findings and words[0].text in ("the", "this", "these"):  # "The nodule measures 2 cm"

@@ -7,6 +7,7 @@ left over. "No lung markings" denies nothing abnormal, and "the stomach is in th
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from itertools import takewhile
 
 from cxr_report.clinical.annotator.findings.assertion import closed_by_or
 from cxr_report.clinical.annotator.findings.details import CHANGES
@@ -31,7 +32,7 @@ class Verdict(Enum):
     FINDING = auto()
 
 
-EMPTY_KINDS = frozenset({Kind.GLUE, Kind.OBSERVED, Kind.CARRIER})
+EMPTY_KINDS = frozenset({Kind.GLUE, Kind.DISMISSAL, Kind.OBSERVED, Kind.CARRIER})
 _CONTEXT = frozenset({Kind.TECHNIQUE, Kind.LIMITATION, Kind.COMPARISON, Kind.SYMPTOM, Kind.REFERRAL})
 _ATTRIBUTES = frozenset({Kind.ATTRIBUTE, Kind.SIZE, Kind.RATIO, Kind.POSITION, Kind.NUMBER})
 _NAMING = EMPTY_KINDS | _ATTRIBUTES | {Kind.STRUCTURE, Kind.SIDE}
@@ -40,7 +41,7 @@ _DESCRIBING = frozenset({Kind.GRADE, Kind.QUALIFIER, Kind.DEVICE, Kind.INCIDENTA
 _OF_FINDING = _PLAIN | _DESCRIBING | {Kind.ABNORMAL, Kind.MISPLACED, Kind.CONDITION}
 _OF_TECHNIQUE = _PLAIN - {Kind.MODAL} | {Kind.GRADE, Kind.QUALIFIER}
 _ALARMING = frozenset({Kind.ABNORMAL, Kind.MISPLACED})
-_NOT_DENIALS = frozenset({Kind.LIMITATION, Kind.STABLE, Kind.MISPLACED})
+_NOT_DENIALS = frozenset({Kind.LIMITATION, Kind.STABLE, Kind.MISPLACED, Kind.DISMISSAL})
 _PLAINLY_NORMAL = frozenset({"normal", "unremarkable", "wnl"})
 _ATTRIBUTIVE = frozenset({"of", "for"})
 _MOST_UNKNOWN = 3
@@ -89,11 +90,6 @@ def _is_denial(word: Word) -> bool:
     return word.has(Cue.NEGATION) or (word.has(Cue.ABSENCE) and not word.names_finding and not word.has(Cue.NORMAL))
 
 
-def _is_idiom(words: Sequence[Word], position: int) -> bool:
-    """ "Of no consequence" denies nothing."""
-    return position > 0 and words[position - 1].text == "of" and all(w.kind == Kind.GLUE for w in words[position:][:2])
-
-
 def _is_pathology(word: Word) -> bool:
     return word.kind in _ALARMING or word.names_finding
 
@@ -103,13 +99,14 @@ def _split_denial(reading: Reading, index: int, in_denial: bool) -> tuple[Sequen
     segment = reading.segments[index]
     words = segment.words
     for position, word in enumerate(words):
-        if word.term and _is_denial(word) and not _is_idiom(words, position) and word.kind not in _NOT_DENIALS:
+        if word.term and _is_denial(word) and word.kind not in _NOT_DENIALS:
             before, after = words[:position], words[position + len(word.term.words) :]
             if word.has(Cue.NEGATION):
                 points_back = word.text == "no" and all(later.kind in EMPTY_KINDS for later in after)
                 points_back = points_back and any(earlier.names_finding for earlier in before)
             else:
-                points_back = not any(map(_is_pathology, after)) or any(map(_is_pathology, before))
+                after_heading = takewhile(lambda earlier: not earlier.has(Cue.COLON), reversed(before))
+                points_back = not any(map(_is_pathology, after)) or any(map(_is_pathology, after_heading))
             return (after, before) if points_back else (before, after)
     if segment.findings:
         denied = all(reading.asserted[term] == Status.ABSENT for term in segment.findings)
@@ -136,7 +133,9 @@ def _read_denial(clause: Clause, words: Sequence[Word], reading: Reading, index:
             if (is_extra and taken_for_granted) or word.text in vocabulary().sets.exclusion or not is_known:
                 clause.unread.append(word)
         resolved = any(word.kind == Kind.RESOLVED for word in segment.words)
-        if resolved and not segment.findings:
+        is_there = (term := words[head].term) is not None and reading.asserted.get(term) in POSITIVE
+        # "The tip of the tube is not seen" denies neither the tube nor anything abnormal.
+        if (resolved and not segment.findings) or is_there:
             clause.unread.append(words[head])
     if clause.verdict in (Verdict.BARE, Verdict.EMPTY, Verdict.UNCHANGED, Verdict.NORMAL, Verdict.TECHNIQUE):
         about_the_study = head is None and any(word.kind in _CONTEXT for word in words)
@@ -176,7 +175,7 @@ def _headless(clause: Clause, words: Sequence[Word], segments: Sequence[Segment]
     if not content:
         # "Are not seen" and "not suggestive of" take their subject from a neighbour.
         neighbours = [*segments[max(index - 1, 0) : index], *following]
-        alone = all(word.kind in EMPTY_KINDS for word in clause.stated)
+        alone = all(word.kind in EMPTY_KINDS for word in clause.stated) and Cue.ASIDE not in clause.segment.links
         is_answer = any(word.text in ("none", "nil") for word in cues) and clause.segment.has(Cue.COLON)
         return [] if is_answer or (alone and any(other.findings for other in neighbours)) else cues
     if any(word.kind in _CONTEXT for word in content) and not any(word.kind == Kind.STRUCTURE for word in content):
@@ -251,6 +250,7 @@ def _read_harmless(clause: Clause, reading: Reading, denies: bool) -> None:
             clause.unread += (word for word in words if word.text == "a" and kinds.isdisjoint(_ATTRIBUTES))
     elif Kind.LIMITATION in kinds or (kinds & _CONTEXT and not _names_a_part(words)):
         clause.verdict, allowed = Verdict.TECHNIQUE, _OF_TECHNIQUE | {Kind.MODAL} if denies else _OF_TECHNIQUE
+        words = [word for word in words if word not in _circumstances(words)]
     elif Kind.STABLE in kinds or Cue.NO_CHANGE in segment.links:
         clause.verdict, allowed = Verdict.UNCHANGED, _PLAIN | {Kind.DEVICE}
     elif kinds <= EMPTY_KINDS and Kind.CARRIER not in kinds:
@@ -295,9 +295,22 @@ def _asides(words: Sequence[Word]) -> list[Word]:
     if word.term or not word.text.isalpha() or is_placed:
         return []
     describes = bool(before and after) and after[0].kind in (Kind.ATTRIBUTE, Kind.SIZE) and not word.text.endswith("ed")
-    circumstance = bool(before) and before[-1].text in ("for", "given")
+    opener = next(
+        (earlier.text for earlier in reversed(before) if earlier.has(Cue.PREPOSITION) or earlier.text == "for"), ""
+    )
+    circumstance = opener == "for" or (bool(before) and before[-1].text in _PLAINLY_NORMAL and not after and opener)
     ends_denial = bool(before) and _is_pathology(words[0]) and before[-1].has(Cue.VERB) and not _leads_to_a_place(after)
     return [word] if describes or circumstance or ends_denial else []
+
+
+def _circumstances(words: Sequence[Word]) -> list[Word]:
+    """A lone unknown word in a clause that is plainly about the study: "compared with the film taken at enlistment"."""
+    unknown = [index for index, word in enumerate(words) if word.kind == Kind.UNKNOWN]
+    if len(unknown) != 1 or any(word.kind in (Kind.OBSERVED, Kind.STRUCTURE, Kind.SIDE) for word in words):
+        return []
+    before = words[: unknown[0]]
+    is_about_study = sum(word.kind in _CONTEXT for word in words) >= 2 and any(w.kind in _CONTEXT for w in before)
+    return [words[unknown[0]]] if is_about_study and before[-1].text not in ("a", "an", ":") else []
 
 
 def _misplaces(words: Sequence[Word]) -> Iterator[Word]:

@@ -18,6 +18,7 @@ from cxr_report.clinical.schema import Importance
 
 _INESSENTIAL = EMPTY_KINDS | {Kind.COMPARISON, Kind.TECHNIQUE, Kind.SIZE, Kind.ATTRIBUTE, Kind.MODAL, *CHANGES}
 _NOT_A_NAME = frozenset({Kind.ABNORMAL, Kind.MISPLACED, Kind.ADVICE})
+_NEXT_STEPS = frozenset({Kind.TECHNIQUE, Kind.REFERRAL})
 _REDACTED = frozenset({Kind.STRUCTURE, Kind.COMPARISON})
 _TOLD = frozenset({"results", "critical", "electronically", "urgent", "immediately", "personally", "dr"})
 _BARE_PLURAL = re.compile(r"(?<=[^siu])s$|ly$")
@@ -43,7 +44,7 @@ def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
     """Give a sentence its role. The sentence that it continues must have been judged."""
     clauses = read_clauses(reading, lexicon)
     unread = [word for clause in clauses for word in clause.unread]
-    if reading.asserted:
+    if any(mention.is_positive or mention.change for mention in reading.mentions):
         reading.mentions = _weighed(reading, clauses, lexicon)
     mentions = [*reading.mentions, *(reading.about.mentions if reading.about else ())]
     importance = max((mention.importance for mention in mentions), default=Importance.INCIDENTAL)
@@ -130,8 +131,6 @@ def _about_the_request(reading: Reading) -> Role | None:
 
 
 def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> list[Mention]:
-    if not any(mention.is_positive or mention.change for mention in reading.mentions):
-        return reading.mentions
     clause_at = {term.start: clause for clause in clauses for term in clause.segment.findings}
     later = {word.text for sequel in reading.sequels for word in sequel.words}
 
@@ -153,11 +152,11 @@ def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> l
 def _recommendation(text: str, reading: Reading, clauses: Sequence[Clause]) -> str:
     """From the clause that advises something to the end of the sentence."""
     kinds = {word.kind for word in reading.words}
-    if Kind.ADVICE not in kinds and not kinds >= {Kind.MODAL, Kind.TECHNIQUE}:
+    if Kind.ADVICE not in kinds and (Kind.MODAL not in kinds or kinds.isdisjoint(_NEXT_STEPS)):
         return ""
     for index, clause in enumerate(clauses):
         own = {word.kind for word in [*clause.segment.link_words, *clause.segment.words]}
-        suggests = own >= {Kind.MODAL, Kind.TECHNIQUE} and clause.verdict in (Verdict.TECHNIQUE, Verdict.BARE)
+        suggests = Kind.MODAL in own and own & _NEXT_STEPS and clause.verdict in (Verdict.TECHNIQUE, Verdict.BARE)
         if Kind.ADVICE in own or (suggests and not clause.segment.has(Cue.DISCLAIMER)):
             if clause.verdict == Verdict.DENIAL and not clause.segment.findings and len(clauses) == 1:
                 return ""  # "No follow-up is needed" is left to the reader.

@@ -9,6 +9,8 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 
 _CAPITALISED = re.compile(r"\s+[A-Z][a-z]")
+_PARTICIPLES = ("ed", "ble")
+_RANGE = frozenset({"the", "upper", "lower", "limit", "limits", "range", "of", "what", "is", "a"})
 _REACH = 9
 """How many words may lie between "cannot" and "exclude"."""
 
@@ -18,6 +20,12 @@ def mend_cues(words: Sequence[Word]) -> None:
     for index, word in enumerate(words):
         if word.text in exclusion and not word.has(Cue.HEDGE):
             _mend_exclusion(words, index)
+        elif word.text == "normal" and word.has(Cue.NORMAL):
+            _mend_comparative(words, index)
+        elif word.kind == Kind.ATTRIBUTE and word.term and len(word.term.words) == 1 and word.names_finding:
+            _mend_attribute(words, index)
+        elif word.kind == Kind.OBSERVED and not word.term and word.text.endswith(_PARTICIPLES):
+            _mend_not_seen(words, index)
     if any(word.kind in (Kind.RESOLVED, Kind.SMALLER) for word in words):
         for kind, group in groupby(words, lambda word: word.kind):
             run = list(group)
@@ -33,6 +41,37 @@ def _make_cue(words: Sequence[Word], cue: Cue) -> None:
     term = Term(words[0].start, words[-1].end, True, cues=frozenset({cue}), words=words)
     for word in words:
         word.term = term
+
+
+def _mend_comparative(words: Sequence[Word], index: int) -> None:
+    """What is "short of normal" or "past the upper limit of normal" is not normal."""
+    lead = [word.text for word in words[max(index - 6, 0) : index] if word.text not in _RANGE]
+    is_denied = not {"not", "no"}.isdisjoint(lead)
+    if (term := words[index].term) and lead and lead[-1] in vocabulary().sets.departing and not is_denied:
+        term.cues, words[index].kind = frozenset(), Kind.ABNORMAL
+
+
+def _mend_attribute(words: Sequence[Word], index: int) -> None:
+    """ "Density" is no finding in "normal in size and density"."""
+    lead = [
+        word for word in words[max(index - 8, 0) : index] if word.kind not in (Kind.ATTRIBUTE, Kind.SIZE, Kind.POSITION)
+    ]
+    governor = next((word for word in reversed(lead) if word.text not in ("in", "of", "and", ",")), None)
+    is_listed = (
+        index > 0 and words[index - 1].text == "and" and all(word.text == "," for word in words[index + 1 :][:1])
+    )
+    is_own = index > 0 and (words[index - 1].kind == Kind.NORMAL or words[index - 1].text == "in")
+    is_normal = governor and governor.kind == Kind.NORMAL and governor.text not in vocabulary().sets.weak - {"equal"}
+    if (term := words[index].term) and is_normal and (is_listed or is_own):
+        term.findings = ()
+
+
+def _mend_not_seen(words: Sequence[Word], index: int) -> None:
+    """ "No longer discernible" reaches back as "not seen" does."""
+    denial = next((word for word in words[max(index - 3, 0) : index][::-1] if word.term), None)
+    is_degree = any(word.text in ("as", "so") for word in words[max(index - 2, 0) : index])  # "Not as well shown"
+    if denial and denial.term and denial.has(Cue.NEGATION) and denial.text in ("not", "longer") and not is_degree:
+        _make_cue(words[words.index(denial.term.words[0]) : index + 1], Cue.ABSENCE)
 
 
 def _mend_exclusion(words: Sequence[Word], index: int) -> None:

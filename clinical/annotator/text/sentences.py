@@ -11,13 +11,14 @@ _SENTENCE_END = re.compile(
     r"""(?=[.!?\n\ ])(?:
       \. (?i: (?<!\bvs\.)(?<!\bdr\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bapprox\.)(?<!\bca\.)(?<!\b[lr]t\.)
               (?!(?<=\b[eiap]\.)[gem]\.) )
+         (?<!\.\.) (?! \.+\ ?(?i:no|none|nil|yes|absent|present)\.?$ )        # not the dots of a form
          (?! (?<=[\d\s]\.)\d ) [.)"']*                          # a full stop, but not in "vs." or "1.5"
     | !+
     | (?<=\w) \? (?!\S) (?! \s*(?i:no|none|yes)\s*(?:\.|$|\n) | [^()\n]{0,80}\) )    # a question with no answer
     | \n (?= [^\S\n]* (?: \n | [-*•] | \d\d?[.)]\s | [A-Za-z][A-Za-z /&]{0,30}: ) )    # a gap, list item or heading
     | \  (?= \d\d?\)\ [A-Z] )
     )""",
-    re.VERBOSE,
+    re.VERBOSE | re.MULTILINE,
 )
 _LIST_MARKER = re.compile(r"(?:\d\d?\)|-(?!ve\b)|[*•]|\s)*")
 _LETTER = re.compile(r"[^\W\d_]")
@@ -40,6 +41,8 @@ def sentence_spans(text: str) -> Iterator[Span]:
 
 def _line_ends(text: str, start: int, end: int, width: int) -> Iterator[int]:
     """The line ends within a stretch that close a statement."""
+    if text.find("\n", start, end - 1) < 0:
+        return
     is_prose = width >= _MIN_WRAP_WIDTH and text[start:end].rstrip().endswith(".")
     lines = [line for line in _LINE.finditer(text, start, end) if not line[0].isspace()]
     for line, following in pairwise(lines):

@@ -79,4 +79,11 @@ class TermFinder:
             return Kind.NUMBER
         if word in self._fillers or word in ",;:/&•":
             return Kind.GLUE
+        for prefix in ("un", "non"):  # "Undistorted"
+            if (
+                word.startswith(prefix)
+                and word.endswith("ed")
+                and vocabulary().kind_of(word[len(prefix) :]) == Kind.ABNORMAL
+            ):
+                return Kind.NORMAL
         return Kind.ABNORMAL if word.endswith(vocabulary().abnormal_endings) else Kind.UNKNOWN
