@@ -125,11 +125,11 @@ class Lexicon:
 
     def _expand(self, *patterns: str) -> Iterator[Phrase]:
         for pattern in patterns:
-            if any(word.startswith("(") != word.endswith(")") for word in pattern.split()):
-                raise InputError(
-                    f"The lexicon {self.path} cannot use {pattern!r}. Brackets hold one word: (thin) (walled)."
-                )
-            yield from filter(None, map(self.words, spell_out(pattern)))
+            try:
+                spelt = spell_out(pattern)
+            except ValueError as error:
+                raise InputError(f"The lexicon {self.path} cannot use {pattern!r}. {error}") from error
+            yield from filter(None, map(self.words, spelt))
 
     def _index_phrases(self) -> dict[Phrase, Meaning]:
         file = self.file

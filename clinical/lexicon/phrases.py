@@ -13,6 +13,8 @@ Sense = TypeVar("Sense")
 
 def spell_out(pattern: str) -> Iterator[str]:
     """Spell out `a|b` as either word and `(a)` as an optional word."""
+    if any(word.startswith("(") != word.endswith(")") for word in pattern.split()):
+        raise ValueError("Brackets hold one word: (thin) (walled).")
     slots = [word.strip("()").split("|") + [""] * word.startswith("(") for word in pattern.split()]
     return map(" ".join, product(*slots))
 

@@ -256,7 +256,7 @@ kinds:
       incompletely|partially evaluated|assessed, angle|angles|sulcus|sulci|apex|apices|base|bases (is|are) excluded,
       asymmetry of (the) (patient) (s) positioning|position, asymmetric|asymmetrical (patient) position|positioning,
       position|positioning|positional (shows) asymmetry, for|to the (slight) asymmetry,
-      position (,) asymmetric|asymmetrical, incomplete|reduced inspiration|inhalation|inspiratory,
+      position asymmetric|asymmetrical, incomplete|reduced inspiration|inhalation|inspiratory,
       reduced|limited diagnostic value, outside (of) the scope|range, out of (the) examination range,
       expiratory|expiration|exhalation position|positioning|setting]
   comparison:
@@ -368,6 +368,12 @@ sets:
   preceding: before pre preop preoperative preoperatively preprocedure due consider need needs require requires referred
   intending: postponed deferred cancelled be will should recommended advised suggested planned considered indicated required needed
   installing: postponed deferred cancelled placement placed placing insertion inserted inserting implantation implanted sited performed
+  # Nothing that lies in one of these is incidental: "zipper over the trachea".
+  inner: esophagus trachea bronchus bronchi airway pharynx stomach canal cavity ventricle atrium artery
+  # Calls its subject normal, whatever that is.
+  plainly_normal: normal unremarkable wnl
+  # May stand before a word of `communication`.
+  told: results critical electronically urgent immediately personally dr
   # A sentence that opens with one of these goes on about the finding before it.
   pronouns: it its this these they their which both each
   # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".

@@ -45,6 +45,8 @@ def quote(statement: Statement) -> list[str]:
     first, *rest = (_typed(sentence.text) for sentence in statement.sentences)
     if statement.sentences[0].role == Role.HEADING and rest:
         first = f"{first.rstrip('.:')}: {rest.pop(0)}"
+    elif rest and statement.sentences[0].role in (Role.NORMAL, Role.TECHNIQUE):
+        first = first if rest[0].split()[0].lower() in vocabulary().sets.pronouns else rest.pop(0)
     first = _without_heading(first)
     if rest:  # "It" may stand for any part of the first sentence, so that stays whole.
         return [without_lead_in(first), *rest]

@@ -53,6 +53,8 @@ def changes_in(segment: Segment) -> Iterator[tuple[int, Change]]:
     """Where each word of change starts. What "has not grown" is stable, and "no new effusion" denies a new one."""
     if Cue.NO_CHANGE in segment.links:
         yield segment.start, Change.STABLE
+    if segment.findings and segment.has(Cue.ABSENCE) and not segment.has(Cue.NORMAL) and segment.words[0].text == "the":
+        yield segment.findings[0].start, Change.RESOLVED  # "The nodule is not seen" takes it to have been there.
     denied = compares = False
     for word in segment.words:
         # "The heart is increased in size" names a finding, and "has increased" also compares.

@@ -2,12 +2,14 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from cxr_report.clinical.annotator.findings.details import CHANGES
 from cxr_report.clinical.annotator.findings.importance import weigh
 from cxr_report.clinical.annotator.findings.reading import Reading
 from cxr_report.clinical.annotator.results import NOT_EXCLUDED, Mention, Role, Sentence
-from cxr_report.clinical.annotator.roles.clauses import EMPTY_KINDS, Clause, Verdict, read_clauses
+from cxr_report.clinical.annotator.roles.clauses import read_clauses
+from cxr_report.clinical.annotator.roles.verdicts import EMPTY_KINDS, Clause, Verdict
 from cxr_report.clinical.annotator.text.segments import INFERENCES
 from cxr_report.clinical.annotator.text.words import PLACEHOLDER, Word
 from cxr_report.clinical.facts import reconcile
@@ -20,7 +22,6 @@ _INESSENTIAL = EMPTY_KINDS | {Kind.COMPARISON, Kind.TECHNIQUE, Kind.SIZE, Kind.A
 _NOT_A_NAME = frozenset({Kind.ABNORMAL, Kind.MISPLACED, Kind.ADVICE})
 _NEXT_STEPS = frozenset({Kind.TECHNIQUE, Kind.REFERRAL})
 _REDACTED = frozenset({Kind.STRUCTURE, Kind.COMPARISON})
-_TOLD = frozenset({"results", "critical", "electronically", "urgent", "immediately", "personally", "dr"})
 _BARE_PLURAL = re.compile(r"(?<=[^siu])s$|ly$")
 
 
@@ -121,7 +122,13 @@ def _about_the_request(reading: Reading) -> Role | None:
         return Role.TECHNIQUE  # "The heart and lungs have XXXX XXXX in the interval"
     told = next((index for index, word in enumerate(words) if word.kind == Kind.COMMUNICATION), None)
     if told is not None:
-        known = not any(word.kind in (Kind.UNKNOWN, Kind.STRUCTURE) for word in words[:told] if word.text not in _TOLD)
+        known = not any(
+            word.kind in (Kind.UNKNOWN, Kind.STRUCTURE)
+            for word in words[:told]
+            if word.text not in vocabulary().sets.told
+        )
+        # What follows is a name, unless it has an article: "discussed with Dr. Who the swallowed coin".
+        known = known and not any(a.has(Cue.ARTICLE) and b.kind == Kind.UNKNOWN for a, b in pairwise(words[told + 3 :]))
         return Role.TECHNIQUE if known and not any(word.kind in _NOT_A_NAME for word in words) else None
     opens = any(word.kind == Kind.REFERRAL or word.has(Cue.HYPOTHETICAL) for word in words[:2])
     observes = any(
