@@ -125,7 +125,7 @@ kinds:
       uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
       defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
       reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
-      empty united norm pervious inflate inflates outlined structural structured
+      empty united norm pervious inflate inflates outlined structural structured homogeneously
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
       central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,

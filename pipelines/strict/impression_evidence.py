@@ -16,6 +16,11 @@ from cxr_report.modeling.impression.domain import content_words
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _ENDING = re.compile(r"(?<=\w{4})(?:us|um|al|ar|ic|a|s)$")
 _NOUN_PHRASE_WORDS = frozenset({"there", "is", "are", "a", "an", "the", "of", "in"})
+_SUMMARY = re.compile(
+    r"^(?:normal|negative|unremarkable)\b.*\b(?:study|ct|mri|scan|ultrasound|radiograph|film)"
+    r"|^no acute (?!bon|oss|skel)\w+ (?:abnormalit|disease|process|finding)",
+    re.IGNORECASE,
+)
 _WHOLE_STUDY = "chest"
 
 
@@ -27,6 +32,12 @@ def is_reassurance(mention: Mention) -> bool:
     """Whether it is a summary such as "no acute disease"."""
     entry = default_lexicon().findings.get(mention.name)
     return bool(entry and entry.only_denied)
+
+
+def sums_up(line: Sentence) -> bool:
+    """Whether a line speaks for the whole study, as "no acute disease" and "normal chest" do and "no mass" does not."""
+    named = any(is_reassurance(mention) or mention.name == _WHOLE_STUDY for mention in line.mentions)
+    return named or (line.role == Role.NORMAL and bool(_SUMMARY.search(line.text)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -123,7 +134,8 @@ class Evidence:
     def backs(self, line: Sentence) -> bool:
         if _facts([line]) or line.unread:
             return self.source(line) is not None
-        return line.role == Role.NORMAL and self._words.issuperset(_wording(line)) and self._backs_denials(line)
+        says_something = line.role == Role.NORMAL and (bool(line.mentions) or sums_up(line))
+        return says_something and self._words.issuperset(_wording(line)) and self._backs_denials(line)
 
     def source(self, line: Sentence) -> Statement | None:
         """The one statement that backs all that a line affirms. A line may not splice two."""

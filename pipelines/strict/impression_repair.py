@@ -9,7 +9,7 @@ from cxr_report.clinical.annotator import Role, Sentence, annotate
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
 from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, Word, typeset
-from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, is_reassurance
+from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, sums_up
 from cxr_report.pipelines.strict.impression_quotes import quote
 
 _PIECE = re.compile(r"(?:[^\s,;:()?]|(?<=\d)[,:](?=\d))+|\S")
@@ -48,8 +48,9 @@ class Repair:
         leads = self.evidence.reassures and next(iter(kept), False) is None
         stated = list(self._add_required(kept))
         normal = [line.words for line in kept[None]]
-        if not normal and (not self.evidence.annotation.importance or _reassures(decoded)) and not _reassures(stated):
-            normal = self._stock()
+        is_summed_up = _sums_up([*normal, *stated])
+        if not is_summed_up and (not self.evidence.annotation.importance or _sums_up(decoded)):
+            normal = self._stock() or normal
         lines = ([*normal, *stated] if leads else [*stated, *normal]) or self._own_summary()
         unique = {typeset([words])[0].lower(): words for words in lines}
         numbered = any(word.text == ITEM for words in decoded for word in words)
@@ -108,8 +109,8 @@ def _line(words: Words) -> _Line | None:
     return _Line(words, sentences[0]) if len(sentences) == 1 and ":" not in sentences[0].text else None
 
 
-def _reassures(lines: Sequence[Sequence[Word]]) -> bool:
-    return any(map(is_reassurance, annotate(typeset(lines)[0]).mentions))
+def _sums_up(lines: Sequence[Sequence[Word]]) -> bool:
+    return any(map(sums_up, annotate(typeset(lines)[0]).sentences))
 
 
 def _repeats(line: Sentence, other: Sentence) -> bool:

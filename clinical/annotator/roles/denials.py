@@ -24,6 +24,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import POSITIVE, Status
 
+_OF_THE_PATIENT = frozenset({Kind.STRUCTURE, Kind.NORMAL, Kind.ATTRIBUTE, Kind.DEVICE, Kind.SMALLER, Kind.RESOLVED})
 _NOT_DENIALS = frozenset({Kind.LIMITATION, Kind.STABLE, Kind.MISPLACED, Kind.DISMISSAL})
 
 
@@ -119,7 +120,7 @@ def _headless(clause: Clause, words: Sequence[Word], segments: Sequence[Segment]
         alone = all(word.kind in EMPTY_KINDS for word in clause.stated) and Cue.ASIDE not in clause.segment.links
         is_answer = any(word.text in ("none", "nil") for word in cues) and clause.segment.has(Cue.COLON)
         return [] if is_answer or (alone and any(other.findings for other in neighbours)) else cues
-    if any(word.kind in CONTEXT for word in content) and not any(word.kind == Kind.STRUCTURE for word in content):
+    if any(word.kind in CONTEXT for word in content) and not any(word.kind in _OF_THE_PATIENT for word in content):
         return []  # "No prior study"
     is_adjective = not content[-1].text.endswith("s") or content[-1].text.endswith("ous")
     waits = bool(following) and following[0].continues_list and is_adjective and cues[0].has(Cue.NEGATION)
