@@ -32,6 +32,6 @@ foreign:
     lunger lungor
   slavic: bez nie jest oraz po prawej lewej odma odmy pluca plucne zmian serce neni vpravo vlevo plice nema desno lijevo
     levo uredan
-  turkish: ve ile yok yoktur sag akciger kalp mevcut izlendi izlenmedi dogal pnomotoraks
+  turkish: ile yok yoktur sag akciger kalp mevcut izlendi izlenmedi dogal pnomotoraks
   others: tidak tampak dan kanan kiri paru dalam fara drept stang si nincs nem jobb bal ei oikealla vasemmalla khong phoi
     walang sine

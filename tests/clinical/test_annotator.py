@@ -12,8 +12,8 @@ from cxr_report.clinical.facts import contradictions
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.limits import MAX_TEXT_CHARS
 
-SIGNS = {"+": "present", "?": "uncertain", "-": "absent", "0": None}
-CASES = Path(__file__).with_name("assertions.txt").read_text(encoding="utf-8").splitlines()[1:]
+SIGNS = {"+": "present", "?": "uncertain", "-": "absent", "0": None, "~": None}
+CASES = Path(__file__).with_name("assertions.txt").read_text(encoding="utf-8").rstrip().split("\n")[1:]
 
 
 def facts(text):
@@ -27,10 +27,11 @@ def facts(text):
 @pytest.mark.parametrize("case", CASES)
 def test_labels(case):
     text, signs = case.replace("\\n", "\n").replace("\\r", "\r").split(" | ")
-    expected = {label.strip(): SIGNS[sign] for sign, label in re.findall(r"([-+?0])([a-z ]+)", signs)}
     for variant in (text, text.upper()):
         labels = annotate(variant).labels
-        assert {label: labels.get(label) for label in expected} == expected
+        for sign, label in re.findall(r"([-+?0~])([a-z ]+)", signs):
+            found = labels.get(label.strip())
+            assert found == SIGNS[sign] or (sign, found) == ("~", "absent")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,10 @@
 import pytest
 
-from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.annotator import Annotator, annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS, positive_labels
+from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS, labels_from, positive_labels
 from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.schema import Importance, Relation, Triple
 
 OWN = """
 format_version: 1
@@ -43,6 +44,55 @@ def test_consolidation_counts_as_opacity():
     assert positive_labels(annotate("Possible consolidation. No edema.").labels) == {"consolidation", "lung opacity"}
 
 
+def test_labels_have_the_importance_of_their_finding():
+    lexicon = default_lexicon()
+    acute = {"consolidation", "edema", "fracture", "lung opacity", "pleural effusion", "pneumonia", "pneumothorax"}
+    assert lexicon.labels_at_least(Importance.ACUTE) == acute
+    assert [lexicon.is_abnormal(name) for name in ("cardiomegaly", "support devices", "scoliosis")] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_codes_need_no_normal_statement_for_no_finding():
+    incidental, grave = ([Triple(name, Relation.STATUS, "present")] for name in ("scoliosis", "pneumomediastinum"))
+    assert "no finding" not in labels_from(incidental)
+    assert "no finding" in labels_from(incidental, complete=True)
+    assert "no finding" not in labels_from(grave, complete=True)
+
+
+VERSION_1 = """
+format_version: 1
+pathologies: [scarring]
+findings:
+  cardiomegaly: {acute: true, labels: [cardiomegaly], synonyms: [big ticker]}
+  scarring: {labels: [scarring]}
+  fracture: {acute: true}
+  pneumothorax: {acute: false}
+  granuloma:
+  lipoma:
+modifiers: {old: [healed]}
+cues: {negation: [no]}
+"""
+
+
+def test_a_lexicon_of_version_1_keeps_what_it_said(tmp_path):
+    path = tmp_path / "own.yaml"
+    path.write_text(VERSION_1)
+    lexicon = Lexicon(path)
+    assert {name: lexicon.importance(name).name.lower() for name in lexicon.findings} == {
+        "cardiomegaly": "acute",
+        "scarring": "notable",
+        "fracture": "acute",
+        "pneumothorax": "significant",
+        "granuloma": "incidental",
+        "lipoma": "significant",
+    }
+    assert Annotator(lexicon)("Big ticker.").labels == {"cardiomegaly": "present"}
+    assert Annotator(lexicon)("Healed fracture. No pneumothorax.").importance == Importance.INCIDENTAL
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_lexicon_of_ones_own(tmp_path, encoding):
     path = tmp_path / "own.yaml"
@@ -56,6 +106,7 @@ def test_a_lexicon_of_ones_own(tmp_path, encoding):
     ("old", "new", "cause"),
     [
         ("format_version: 1", "format_version: 3", "format version 3"),
+        ("  lipoma:", "  lipoma: {device: {belongs_in: [moon]}}", "findings > lipoma names 'moon'"),
         ("  lipoma:", "  lipoma: {acute: perhaps}", "findings > lipoma > acute"),
         ("synonyms:", "synonims:", "findings > pneumatocele > synonims"),
         ("  lipoma:", "  lipoma: {supports: [unicorn]}", "findings > lipoma names 'unicorn'"),

@@ -38,6 +38,25 @@ def test_headings_left_in_the_findings_are_not_summarised(write):
     assert write(f"FINDINGS: {findings} IMPRESSION: Right pneumonia.") == write(findings)
 
 
+def test_what_is_not_understood_is_listed_and_carried_over(write):
+    result = write("The lungs are clear. Button battery in the upper esophagus.")
+    assert result["impression"] == "Button battery in the upper esophagus."
+    assert result["not_understood"] == ["Button battery in the upper esophagus."]
+    assert result["repaired"]
+
+
+def test_a_whole_reports_recommendation_is_kept(write):
+    assert "CT" in write("FINDINGS: Small left effusion.\nRECOMMENDATION: Chest CT.")["impression"]
+
+
+def test_a_chest_ct_is_refused_and_a_film_that_mentions_one_is_not(write):
+    with pytest.raises(InputError, match="their examination is CT"):
+        write("EXAM: CT chest with contrast.\nFINDINGS: The lungs are clear. No pleural effusion.")
+    assert write("The left lung nodule seen on CT is unchanged. Contrast CT with axial slices is advised.")[
+        "impression"
+    ]
+
+
 def test_a_knee_is_refused_unless_decoding_is_plain(write):
     with pytest.raises(InputError, match="adapter") as refusal:
         write(KNEE)

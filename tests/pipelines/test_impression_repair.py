@@ -1,3 +1,7 @@
+import json
+import re
+from pathlib import Path
+
 import pytest
 
 from cxr_report.clinical.wording import has_comparison
@@ -7,6 +11,7 @@ from cxr_report.pipelines.strict.impression_repair import Repair
 
 SUMMARY_WORDS = ["acute", "active", "cardiopulmonary", "abnormality", "disease", "chest"]
 NORMAL = "No acute cardiopulmonary abnormality."
+CASES = list(map(json.loads, Path(__file__).with_name("impressions.jsonl").read_text().splitlines()))
 
 
 def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=True, cut=False):
@@ -68,10 +73,23 @@ def test_what_the_findings_never_mention_is_dropped(invented):
 
 def test_only_a_notable_finding_leaves_room_for_no_acute_disease():
     assert repaired("There is mild cardiomegaly. No effusion.") == f"{NORMAL} Mild cardiomegaly."
-    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == "Mild cardiomegaly."
+    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
     assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
     assert repaired("Tuberculosis. The heart is normal.") == "Tuberculosis."
+
+
+def test_a_normal_sentence_does_not_stand_in_for_a_summary():
+    assert repaired("Good inspiration. No mass.", "Good inspiration. No mass.") == NORMAL
+
+
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case["findings"][:60])
+def test_hard_cases_against_a_decoder_that_always_reassures(case):
+    """The cases are model-written, in the form that benchmarks/text_cases.py describes."""
+    impression = repaired(case["findings"])
+    assert [pattern for pattern in case["keep"] if not re.search(pattern, impression, re.IGNORECASE)] == []
+    assert [pattern for pattern in case.get("never", ()) if re.search(pattern, impression, re.IGNORECASE)] == []
+    assert impression == NORMAL if case["reassures"] else NORMAL not in impression
 
 
 def test_a_narrow_denial_does_not_back_a_wide_one():

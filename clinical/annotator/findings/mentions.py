@@ -18,6 +18,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
 
+_POSITION_SEGMENTS = 8
 _NEW_CLAUSE = frozenset({Cue.COMMA, Cue.AND})
 
 
@@ -118,7 +119,7 @@ def _placed(text: str, mention: Mention, segments: Sequence[Segment], lexicon: L
     own = next(segment for segment in segments if any(term.start == mention.span[0] for term in segment.findings))
     before = [word for word in own.words if word.end <= mention.span[0]]
     after: list[Word] = []
-    for segment in segments[segments.index(own) :]:
+    for segment in segments[segments.index(own) :][:_POSITION_SEGMENTS]:
         if segment is not own and Cue.ASIDE not in segment.links and _is_about_something_else(segment, mention):
             break
         after += (word for word in [*segment.link_words, *segment.words] if word.start >= mention.span[1])

@@ -18,8 +18,6 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import Status
 
-# The rules look both ways, so their cost grows with the square of a sentence's terms. No real one has this many.
-_LONGEST_RUN = 250
 _MOST_SEQUELS = 4
 _SUBJECTS = frozenset({Kind.STRUCTURE, Kind.ABNORMAL, Kind.UNKNOWN, Kind.TECHNIQUE, Kind.INCIDENTAL, Kind.ADVICE})
 
@@ -41,17 +39,11 @@ class Reading:
 def read_sentence(text: str, span: Span, finder: TermFinder, lexicon: Lexicon) -> Reading:
     words, terms = finder.read(text, span)
     read_ratio(text, words, terms, lexicon)
-    reading = Reading(span, words, terms)
     opening = [word for word in words if not terms or word.start < terms[0].start]
-    for start in range(0, len(terms) or 1, _LONGEST_RUN):
-        run, lead = terms[start : start + _LONGEST_RUN], () if start else opening
-        resolve_descriptors(run, lexicon, lead)
-        segments = split_segments(run, lead)
-        asserted = assert_findings(segments, lexicon) if any(segment.findings for segment in segments) else {}
-        reading.segments += segments
-        reading.asserted |= asserted
-        reading.mentions += find_mentions(text, segments, asserted, lexicon)
-    return reading
+    resolve_descriptors(terms, lexicon, opening)
+    segments = split_segments(terms, opening)
+    asserted = assert_findings(segments, lexicon) if any(segment.findings for segment in segments) else {}
+    return Reading(span, words, terms, segments, asserted, find_mentions(text, segments, asserted, lexicon))
 
 
 def follow_on(text: str, reading: Reading, previous: Reading, lexicon: Lexicon) -> None:

@@ -23,6 +23,7 @@ _SENTENCE_END = re.compile(
 _LIST_MARKER = re.compile(r"(?:\d\d?\)|-(?!ve\b)|[*•]|\s)*")
 _LETTER = re.compile(r"[^\W\d_]")
 _LINE = re.compile(r"[^\n]+")
+_LONGEST = 1000
 _MIN_WRAP_WIDTH = 40
 _WRAP_SLACK = 0.8
 """Text wrapped by hand or in a proportional font breaks lines this early, as a share of its longest."""
@@ -34,9 +35,21 @@ def sentence_spans(text: str) -> Iterator[Span]:
     if "\n" in text:
         width = max(map(len, text.split("\n")))
         ends = sorted([*ends, *(end for span in pairwise(ends) for end in _line_ends(text, *span, width))])
-    for start, end in pairwise(ends):
+    for start, end in (piece for span in pairwise(ends) for piece in _pieces(text, *span)):
         if _LETTER.search(text, start, end) and (marker := _LIST_MARKER.match(text, start, end)):
             yield marker.end(), start + len(text[start:end].rstrip())
+
+
+def _pieces(text: str, start: int, end: int) -> Iterator[Span]:
+    """The rules look both ways, so their cost grows with the square of a sentence's length. No real one is cut."""
+    while end - start > _LONGEST:
+        limit = start + _LONGEST
+        cut = next(
+            (at for mark in (";", ",", " ") if (at := text.rfind(mark, limit - _LONGEST // 2, limit)) > 0), limit
+        )
+        yield start, cut + 1
+        start = cut + 1
+    yield start, end
 
 
 def _line_ends(text: str, start: int, end: int, width: int) -> Iterator[int]:
