@@ -86,7 +86,7 @@ def _planned(segment: Segment, lexicon: Lexicon) -> Iterator[Term]:
 
 def _denies_something_expected(words: Iterable[Word]) -> bool:
     """Whether a denial so far is itself a sign, as "no air entry" and "is not delineated" are."""
-    kinds = set()
+    kinds: set[Kind] = set()
     for word in words:
         if word.has(Cue.NEGATION, Cue.ABSENCE):
             kinds = set()

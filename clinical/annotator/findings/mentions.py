@@ -137,7 +137,7 @@ def _is_about_something_else(segment: Segment, device: Mention) -> bool:
 
 def find_mentions(text: str, segments: Sequence[Segment], asserted: Asserted, lexicon: Lexicon) -> list[Mention]:
     """The mentions of one sentence, in order. Their importance is left for when the next sentence has been read."""
-    mentions = []
+    mentions: list[Mention] = []
     for subject in normal_anatomy(segments):
         places = merge_sides([place for term in subject for place in term.locations])
         side = side_of(places, lexicon) if places else None
