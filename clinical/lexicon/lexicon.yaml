@@ -851,7 +851,7 @@ cues:
     cannot|not|can't|isn't excluded|exclude, cannot|not|can't|isn't ruled|rule out,
     difficult|hard|impossible|unable to exclude, difficult|hard|impossible|unable to rule out]
   # Introduces a conclusion that is uncertain.
-  suggestion: [suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor, favoring,
+  suggestion: [s/o, suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor, favoring,
     raise|raises|raising (the) concern|possibility|question|suspicion]
   # Introduces a conclusion that is as certain as the words around it.
   conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,

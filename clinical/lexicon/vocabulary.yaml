@@ -125,7 +125,7 @@ kinds:
       uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
       defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
       reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
-      empty united norm pervious inflate inflates outlined structural structured homogeneously
+      empty united norm pervious inflate inflates outlined structural structured homogeneously habitual
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
       central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
@@ -178,7 +178,7 @@ kinds:
       bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
       calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
       malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal stenosed remarkable
-      untoward unusual peculiarity particularity
+      untoward unusual peculiarity particularity barotrauma
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, air trapping, tree in bud,
       focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,

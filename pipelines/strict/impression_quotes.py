@@ -29,7 +29,9 @@ _CUT = re.compile(
     re.IGNORECASE,
 )
 _JOINT = re.compile(r"[\u00ad\u200b-\u200d\u2060]\s*|(?<=-)[ \t]*\r?\n\s*")
-_PREDICATE = re.compile(r"\w+(?:ed|ly)\b|(?:not|now|large|small|wide|low|high|prominent|borderline)\b", re.IGNORECASE)
+_PREDICATE = re.compile(
+    r"\w+(?:ed|ly)\b|(?:of|not|now|large|small|wide|low|high|prominent|borderline)\b", re.IGNORECASE
+)
 _HARMLESS = (Role.NORMAL, Role.TECHNIQUE, Role.INCIDENTAL)
 _LONGEST_TRIMMED = 400
 

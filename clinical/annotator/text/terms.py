@@ -12,7 +12,16 @@ from cxr_report.clinical.lexicon.phrases import PhraseIndex
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 
 _OF_ANATOMY = frozenset(
-    {Kind.SIZE, Kind.RATIO, Kind.TECHNIQUE, Kind.INCIDENTAL, Kind.REFERRAL, Kind.DEVICE, Kind.LIMITATION}
+    {
+        Kind.SIZE,
+        Kind.ATTRIBUTE,
+        Kind.RATIO,
+        Kind.TECHNIQUE,
+        Kind.INCIDENTAL,
+        Kind.REFERRAL,
+        Kind.DEVICE,
+        Kind.LIMITATION,
+    }
 )
 _GRAMMAR = frozenset(Cue) - {Cue.NORMAL, Cue.PERSISTENCE, Cue.ASIDE}
 
