@@ -61,7 +61,7 @@ def test_a_knee_is_refused_unless_decoding_is_plain(write):
     with pytest.raises(InputError, match="adapter") as refusal:
         write(KNEE)
     assert "meniscus" not in str(refusal.value)
-    assert write(KNEE, strict=False)["impression"]
+    assert write(KNEE, strict=False)["not_understood"] == ["Tear of the medial meniscus."]
 
 
 @pytest.mark.parametrize(
