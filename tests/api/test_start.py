@@ -55,7 +55,7 @@ run("evaluate", "--predictions", "reports.csv", "--references", "reports.csv", "
 def test_drafting_loads_nothing_of_training_or_the_apps(tmp_path):
     loaded = loaded_by(f"{RUN}run('draft', '--sample')", tmp_path)
     assert "torch" in loaded
-    assert not loaded & {"peft", "spacy", "gradio", "evaluate", "datasets", "nltk", "cxr_report.training"}
+    assert not loaded & {"peft", "spacy", "gradio", "evaluate", "datasets", "pandas", "sklearn", "cxr_report.training"}
 
 
 @pytest.mark.parametrize(
