@@ -28,7 +28,7 @@ from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.drafting import impression_request, run_pipeline
 from cxr_report.evaluation.intervals import Statistic, interval, paired_test
-from cxr_report.evaluation.metrics.comparison import Comparison
+from cxr_report.evaluation.metrics.text_scores import TextScores
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.imaging.read import read_film
 from cxr_report.pipelines.adapters.merging import extended
@@ -93,7 +93,7 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
     texts = {name: [draft.get("impression", "") for draft in written] for name, written in drafts.items()}
     texts[f"First {LEAD_WORDS} words"] = [" ".join(study.findings.split()[:LEAD_WORDS]) for study in studies]
     references = [study.impression for study in studies]
-    scores = {name: Comparison(ours, references, "impression").rouge_l for name, ours in texts.items()}
+    scores = {name: TextScores(ours, references, "impression").rouge_l for name, ours in texts.items()}
     rows = [
         [name, shown(score), with_interval(lead.value, lead.low, lead.high, "+")]
         for name, score in scores.items()

@@ -22,7 +22,7 @@ FORMAT_VERSION = 2
 Row = dict[str, Any]
 
 
-class Entry(NamedTuple):
+class JournalEntry(NamedTuple):
     """A study's position in the input, its result, and its `fingerprint` when the result was made."""
 
     position: int
@@ -30,7 +30,7 @@ class Entry(NamedTuple):
     study: str
 
 
-def in_order(*streams: Iterable[Entry]) -> Iterator[Entry]:
+def in_order(*streams: Iterable[JournalEntry]) -> Iterator[JournalEntry]:
     """Merge streams that are each in input order."""
     return heapq.merge(*streams, key=attrgetter("position"))
 
@@ -120,7 +120,7 @@ class Journal:
     def parts(self) -> list[Path]:
         return sorted(self.folder.glob(f"{self._state()['round']}-*.jsonl"))
 
-    def record(self, entries: Iterable[Entry]) -> Iterator[Entry]:
+    def record(self, entries: Iterable[JournalEntry]) -> Iterator[JournalEntry]:
         """Pass results on, each once it is on file."""
         with (self.folder / f"{self._state()['round']}-{uuid4().hex}.jsonl").open("x", encoding="utf-8") as file:
             for entry in entries:
@@ -142,7 +142,7 @@ class Journal:
         with whole(self._state_file) as new:
             new.write_text(json.dumps(state), encoding="utf-8")
 
-    def _successes(self) -> Iterator[Entry]:
+    def _successes(self) -> Iterator[JournalEntry]:
         return (entry for entry in replay(self.parts()) if "error" not in entry.row)
 
     def _is_mended(self, source: Feed) -> bool:
@@ -161,23 +161,23 @@ class Journal:
             for position, study in enumerate(map(fingerprint, source.read())):
                 if study in offsets:
                     unsorted.seek(offsets[study])
-                    print(json.dumps(Entry(position, json.loads(unsorted.readline()), study)), file=file)
+                    print(json.dumps(JournalEntry(position, json.loads(unsorted.readline()), study)), file=file)
 
 
 def foreign(path: Path) -> InputError:
     return InputError(f"{path} was changed by something else. Move it away and run again: no result is lost.")
 
 
-def replay(parts: Iterable[Path]) -> Iterator[Entry]:
+def replay(parts: Iterable[Path]) -> Iterator[JournalEntry]:
     """The results in these files of a journal, in input order."""
     return in_order(*map(_entries, parts))
 
 
-def _entries(part: Path) -> Iterator[Entry]:
+def _entries(part: Path) -> Iterator[JournalEntry]:
     with part.open(encoding="utf-8") as file:
         for line in file:
             if line.endswith("\n"):
-                yield Entry(*json.loads(line))
+                yield JournalEntry(*json.loads(line))
 
 
 def _file_digest(path: Path) -> str:

@@ -14,7 +14,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from cxr_report.bulk.journal import Entry, Journal, Row, foreign, in_order, replay
+from cxr_report.bulk.journal import Journal, JournalEntry, Row, foreign, in_order, replay
 from cxr_report.bulk.ranks import Ranks, launched_ranks
 from cxr_report.bulk.sources import Feed, fingerprint
 from cxr_report.bulk.writers import Columns, check_output, grows, json_lines, write_rows
@@ -68,7 +68,7 @@ def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: b
     """
     tally = RunCounts()
 
-    def counted(entries: Iterable[Entry]) -> Iterator[Row]:
+    def counted(entries: Iterable[JournalEntry]) -> Iterator[Row]:
         for _, row, _ in entries:
             tally.studies += 1
             tally.failed += "error" in row
@@ -159,7 +159,7 @@ def _digest(options: Mapping[str, object]) -> str:
     return hashlib.sha256(json.dumps(stamped, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _results(source: Feed, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[Entry]:
+def _results(source: Feed, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[JournalEntry]:
     """Process this rank's studies that no earlier attempt finished."""
     done = sum(ranks.owns(entry.position) for entry in replay(earlier))
     share = len(range(ranks.rank, source.census[0], ranks.count))
@@ -178,7 +178,7 @@ def _results(source: Feed, job: Job, process: Process, ranks: Ranks, earlier: Se
                     result = {"error": study.error}
                 else:
                     result = _result(study, outcomes[position], job, source.path)
-                yield Entry(position, {"id": study.id, **carried, **result}, fingerprint(study))
+                yield JournalEntry(position, {"id": study.id, **carried, **result}, fingerprint(study))
             progress.update(len(batch))
 
 

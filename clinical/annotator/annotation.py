@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from cxr_report.clinical.annotator.findings.reading import Reading, follow_on, read_sentence
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence, follow_on, read_sentence
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
 from cxr_report.clinical.annotator.roles.sentences import judge, unobserved_role
 from cxr_report.clinical.annotator.stock import Judged, StockSentences
@@ -63,29 +63,29 @@ class Annotator:
             labels.pop(NO_FINDING, None)
         return Annotation(triples, labels, tuple(sentences), tuple(entities))
 
-    def _read(self, text: str) -> list[tuple[Reading, Judged | None]]:
+    def _read(self, text: str) -> list[tuple[ParsedSentence, Judged | None]]:
         """Each sentence, judged if that needs nothing more. All are read first, as one may add to the last."""
-        readings: list[tuple[Reading, Judged | None]] = []
+        readings: list[tuple[ParsedSentence, Judged | None]] = []
         previous = None
         for span in sentence_spans(text):
             own = text[slice(*span)]
             after_finding = previous and any(m.is_positive for m in (previous.about or previous).mentions)
             if not after_finding and (known := self._stock.recall(own, span[0])):
-                previous = Reading(span, [], [], mentions=list(known.sentence.mentions))
+                previous = ParsedSentence(span, [], [], mentions=list(known.sentence.mentions))
                 readings.append((previous, known))
                 continue
             reading = read_sentence(text, span, self.find_terms, self.lexicon)
             if role := unobserved_role(text, reading):
                 importance = Importance.SIGNIFICANT if role == Role.NOT_EXCLUDED else Importance.INCIDENTAL
                 readings.append((reading, Judged(Sentence(own, *span, (), (), role, importance), [])))
-                previous = Reading(span, [], []) if role == Role.HEADING else None
+                previous = ParsedSentence(span, [], []) if role == Role.HEADING else None
                 continue
             if previous:
                 follow_on(text, reading, previous, self.lexicon)
             readings.append((previous := reading, None))
         return readings
 
-    def _judge(self, text: str, reading: Reading) -> Judged:
+    def _judge(self, text: str, reading: ParsedSentence) -> Judged:
         sentence = judge(text, reading, self.lexicon)
         judged = Judged(sentence, list(_entities(reading.terms)) if reading.mentions else [])
         self._stock.remember(reading, judged)

@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from cxr_report.clinical.annotator.findings.reading import Reading, refers_back
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence, refers_back
 from cxr_report.clinical.annotator.results import Entity, Role, Sentence
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _MOST_SENTENCES = 10_000
 _MOST_CHARS = 300
-_NOTHING = Reading((0, 0), [], [])
+_NOTHING = ParsedSentence((0, 0), [], [])
 
 
 class Judged(NamedTuple):
@@ -32,7 +32,7 @@ class StockSentences:
         known = self._known.get(text)
         return known.moved_to(start) if known else None
 
-    def remember(self, reading: Reading, judged: Judged) -> None:
+    def remember(self, reading: ParsedSentence, judged: Judged) -> None:
         sentence = judged.sentence
         if sentence.role != Role.NORMAL or len(self._known) >= _MOST_SENTENCES or len(sentence.text) > _MOST_CHARS:
             return

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cxr_report.clinical.annotator import Annotator, default_annotator
 from cxr_report.clinical.audit.checks import Comparison
-from cxr_report.clinical.audit.claims import Part
+from cxr_report.clinical.audit.claims import SectionClaims
 from cxr_report.clinical.audit.results import Agreement, Audit, Discrepancy, Kind
 from cxr_report.clinical.audit.wording.repetition import Wording
 from cxr_report.clinical.sections import Section, read_report
@@ -35,8 +35,8 @@ def audit_report(findings: str, impression: str, annotator: Annotator | None = N
     first = read_report(findings, annotator.lexicon)
     second = read_report(impression, annotator.lexicon, opening=Section.IMPRESSION)
     # An addendum follows the impression, and adds to the findings.
-    seen = Part("\n\n".join(filter(None, (first.findings, second.findings))), annotator)
-    concluded = Part(second.impression, annotator)
+    seen = SectionClaims("\n\n".join(filter(None, (first.findings, second.findings))), annotator)
+    concluded = SectionClaims(second.impression, annotator)
     if not seen.sentences:
         return Audit((_NO_FINDINGS,), (), (), judged=False)
     wording = Wording(seen, concluded)

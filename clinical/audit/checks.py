@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from cxr_report.clinical.annotator import Change, Placement
-from cxr_report.clinical.audit.claims import Claim, Part, quoted
-from cxr_report.clinical.audit.details import Verdict, compare_details, shares_place, shares_side, side_name, union
+from cxr_report.clinical.audit.claims import Claim, SectionClaims, quoted
+from cxr_report.clinical.audit.details import DetailMatch, compare_details, shares_place, shares_side, side_name, union
 from cxr_report.clinical.audit.results import Agreement, Discrepancy, Kind
 from cxr_report.clinical.audit.rules import APART, COMPANIONS, ONLY_SUGGESTS, STEPS, VAGUE
 from cxr_report.clinical.audit.wording.repetition import Wording
@@ -18,7 +18,7 @@ _TAKEN_BACK = "is in the findings, but the impression rules it out"
 
 
 class Comparison:
-    def __init__(self, findings: Part, impression: Part, wording: Wording, lexicon: Lexicon) -> None:
+    def __init__(self, findings: SectionClaims, impression: SectionClaims, wording: Wording, lexicon: Lexicon) -> None:
         self.findings, self.impression, self.wording, self.lexicon = findings, impression, wording, lexicon
         self._same, self._leads_to = cache(self._is_same), cache(self._is_grounds)
 
@@ -94,7 +94,7 @@ class Comparison:
             known = union([*placed, *akin], lambda claim: claim.places | claim.nearby)
             if elsewhere := [place for place in concluded.places if all((place, other) in APART for other in known)]:
                 words = (f"in the {' and '.join(sorted(places))}" for places in (known, elsewhere))
-                return _detail_flag(Verdict(Kind.LOCATION, False, *words), placed, concluded)
+                return _detail_flag(DetailMatch(Kind.LOCATION, False, *words), placed, concluded)
             agreed.append(Kind.LOCATION)
         here = [seen for seen in named or grounds if shares_place(seen, concluded)]
         here = [seen for seen in here if seen.settled == concluded.settled] or here
@@ -267,5 +267,5 @@ def _side_flag(name: str, seen: Sequence[Claim], concluded: Sequence[Claim]) -> 
     return _differs(Kind.SIDE, name, (side_name(_sides(seen)), side_name(_sides(concluded))), seen, concluded)
 
 
-def _detail_flag(verdict: Verdict, seen: Sequence[Claim], concluded: Claim) -> Discrepancy:
+def _detail_flag(verdict: DetailMatch, seen: Sequence[Claim], concluded: Claim) -> Discrepancy:
     return _differs(verdict.kind, concluded.name, (verdict.seen, verdict.concluded), seen, [concluded])

@@ -63,7 +63,7 @@ class Claim:
             self.sentences.append(sentence)
 
 
-class Part:
+class SectionClaims:
     """The findings or the impression: what it affirms, and what it denies or calls normal."""
 
     def __init__(self, text: str, annotator: Annotator) -> None:

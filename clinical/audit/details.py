@@ -16,7 +16,7 @@ _CHANGE_WORDS = {Change.LARGER: "larger or worse", Change.SMALLER: "smaller or b
 _ROUNDED_FROM_MM = 15
 
 
-class Verdict(NamedTuple):
+class DetailMatch(NamedTuple):
     """One detail that both sections give, in words for each."""
 
     kind: Kind
@@ -53,7 +53,7 @@ def in_words(sizes: Iterable[float]) -> str:
     return " and ".join(f"{size:g}" for size in sorted(sizes)[:4]) + " mm"
 
 
-def compare_details(concluded: Claim, seen: Sequence[Claim]) -> list[Verdict]:
+def compare_details(concluded: Claim, seen: Sequence[Claim]) -> list[DetailMatch]:
     """`seen` has the claims of the findings at the conclusion's side and place."""
     alike = [claim for claim in seen if claim.name == concluded.name]
     verdicts = (
@@ -67,46 +67,46 @@ def compare_details(concluded: Claim, seen: Sequence[Claim]) -> list[Verdict]:
     return [verdict for verdict in verdicts if verdict]
 
 
-def _size(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _size(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     sizes = union(seen, lambda claim: claim.sizes)
     if not (sizes and concluded.sizes):
         return None
     # Advice has distances of its own: "withdraw by 3 cm".
     agrees = (any if concluded.advised else all)(is_among(size, sizes) for size in concluded.sizes)
-    return Verdict(Kind.SIZE, agrees, in_words(sizes), in_words(concluded.sizes))
+    return DetailMatch(Kind.SIZE, agrees, in_words(sizes), in_words(concluded.sizes))
 
 
-def _severity(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _severity(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     before, after = union(seen, lambda claim: claim.modifiers) & STEPS.keys(), concluded.modifiers & STEPS.keys()
     if not (before and after):
         return None
     agrees = not {STEPS[degree] for degree in before}.isdisjoint(STEPS[degree] for degree in after)
-    return Verdict(
+    return DetailMatch(
         Kind.SEVERITY, agrees, *(" to ".join(sorted(each, key=list(STEPS).index)) for each in (before, after))
     )
 
 
-def _kind(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _kind(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     """Displaced or not, and old or not."""
     before = union(seen, lambda claim: claim.modifiers)
     for one, other in OPPOSITES:
         if one in concluded.modifiers and one not in before and other in before:
-            return Verdict(Kind.SEVERITY, False, other, one)
+            return DetailMatch(Kind.SEVERITY, False, other, one)
     said_acute = any("acute" in sentence.lower() for sentence in concluded.sentences) and not concluded.settled
     if said_acute and seen and all(claim.settled for claim in seen):
-        return Verdict(Kind.CHANGE, False, "old", "acute")
+        return DetailMatch(Kind.CHANGE, False, "old", "acute")
     return None
 
 
-def _level(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _level(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     levels = union(seen, lambda claim: claim.levels)
     if not (levels and concluded.levels):
         return None
     words = (f"at level {', '.join(sorted(each)[:4])}" for each in (levels, concluded.levels))
-    return Verdict(Kind.LOCATION, not levels.isdisjoint(concluded.levels), *words)
+    return DetailMatch(Kind.LOCATION, not levels.isdisjoint(concluded.levels), *words)
 
 
-def _change(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _change(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     changes = union(seen, lambda claim: claim.changes)
     if not (changes and concluded.changes):
         return None
@@ -115,21 +115,21 @@ def _change(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
         " and ".join(_CHANGE_WORDS.get(change, change) for change in sorted(each))
         for each in (changes, concluded.changes)
     )
-    return Verdict(Kind.CHANGE, agrees, *words)
+    return DetailMatch(Kind.CHANGE, agrees, *words)
 
 
-def _position(concluded: Claim, seen: Sequence[Claim]) -> Verdict | None:
+def _position(concluded: Claim, seen: Sequence[Claim]) -> DetailMatch | None:
     placements, landmarks = union(seen, lambda claim: claim.placements), union(seen, lambda claim: claim.landmarks)
     if not (placements and concluded.placements):
         return None
     if landmarks and concluded.landmarks:
         pairs = ((one, other) for one in landmarks for other in concluded.landmarks)
         if not any(one == other or (one, other) in ALIKE for one, other in pairs):
-            return Verdict(Kind.POSITION, False, _where(landmarks), _where(concluded.landmarks))
+            return DetailMatch(Kind.POSITION, False, _where(landmarks), _where(concluded.landmarks))
     good, bad = Placement.SATISFACTORY, Placement.MISPLACED
     if concluded.placements == {good} and bad in placements and (good not in placements or not concluded.landmarks):
-        return Verdict(Kind.POSITION, False, "misplaced", "well placed")
-    return Verdict(
+        return DetailMatch(Kind.POSITION, False, "misplaced", "well placed")
+    return DetailMatch(
         Kind.POSITION, not (concluded.placements == {bad} and placements == {good}), "well placed", "misplaced"
     )
 

@@ -20,11 +20,11 @@ from cxr_report.evaluation.benchmark.safety import Safety
 from cxr_report.evaluation.drafting import Pipeline, impression_request, report_request, run_pipeline
 from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
-from cxr_report.evaluation.metrics.comparison import Comparison, stated_labels
 from cxr_report.evaluation.metrics.overlap import (
     count_distinct,
 )
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
+from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
 from cxr_report.evaluation.scorecard.baselines import BASELINES, commonest_triples
 from cxr_report.evaluation.scorecard.section_results import Json
 from cxr_report.pipelines.draft import Draft
@@ -103,7 +103,7 @@ class _Drafts(_Studies):
         return {
             "finding_f1": self.estimate(counts.macro("f1")),
             "normal_with_finding": self.estimate(Statistic.mean(counts.stated.any(axis=1)), normal),
-            "bleu_4": self.estimate(Comparison(texts, [study.findings for study in self.studies]).bleu_4),
+            "bleu_4": self.estimate(TextScores(texts, [study.findings for study in self.studies]).bleu_4),
             "distinct": count_distinct(texts),
         }
 
@@ -176,7 +176,7 @@ class _Impressions(_Studies):
         }
 
     def _scores(self, texts: Sequence[str]) -> Json:
-        compared = Comparison(texts, self.real, "impression")
+        compared = TextScores(texts, self.real, "impression")
         return {
             "rouge_l": self.estimate(compared.rouge_l),
             "rouge_l_abnormal": self.estimate(compared.rouge_l, self.abnormal),

@@ -1,8 +1,8 @@
 import evaluate
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
 class ReportOverlap(evaluate.Metric):
@@ -15,5 +15,5 @@ class ReportOverlap(evaluate.Metric):
         self, predictions: list[str], references: list[str], section: str = "findings", tokens: str = "r2gen"
     ) -> dict[str, float]:
         """`section` is "findings", scored as pycocoevalcap does, or "impression", scored as rouge-score does."""
-        scores = Comparison(predictions, references, section, Tokenisation(tokens)).overlap()
+        scores = TextScores(predictions, references, section, Tokenisation(tokens)).overlap()
         return {name: statistic.value for name, statistic in scores.items()}

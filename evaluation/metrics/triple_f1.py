@@ -1,7 +1,7 @@
 import evaluate
 
-from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
 class TripleF1(evaluate.Metric):
@@ -12,4 +12,4 @@ class TripleF1(evaluate.Metric):
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
         """Triples must match exactly, and are counted over all reports together."""
-        return {name: statistic.value for name, statistic in Comparison(predictions, references).triples().items()}
+        return {name: statistic.value for name, statistic in TextScores(predictions, references).triples().items()}

@@ -14,8 +14,8 @@ from cxr_report.evaluation.choices import Tokenisation, Uncertain
 from cxr_report.evaluation.intervals import RESAMPLES, Bootstrap, Statistic, interval, paired_test
 from cxr_report.evaluation.labelling import Labeller
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts
-from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.evaluation.metrics.overlap import count_distinct, impression_rouge_l
+from cxr_report.evaluation.metrics.text_scores import TextScores
 from cxr_report.evaluation.scorecard.section_statistics import (
     clinical_scores,
     count_labels,
@@ -68,7 +68,7 @@ class ReferenceSection:
     def score(self, texts: Sequence[str], labeller: Labeller) -> Scored:
         labellers = (labeller, self.labeller)
         counts = count_labels(self._read(labeller, texts), self.labels, labellers, self.settings.uncertain)
-        compared = Comparison(texts, self.texts, self.name, self.settings.tokens)
+        compared = TextScores(texts, self.texts, self.name, self.settings.tokens)
         return Scored(texts, labeller, counts, clinical_scores(counts) | compared.triples() | compared.overlap())
 
     def summary(self, scored: Scored) -> Json:

@@ -9,7 +9,7 @@ from transformers import PreTrainedConfig, PreTrainedModel, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
 from cxr_report.clinical.errors import InputError, check_format_version
-from cxr_report.modeling.common.hub import Origin, hub_options, locate, require_token, saved_config
+from cxr_report.modeling.common.hub import ModelOrigin, hub_options, locate, require_token, saved_config
 from cxr_report.modeling.common.storage import without_progress_bars
 
 CHECKPOINT_FORMAT = 2
@@ -85,7 +85,7 @@ class PublishableModel(PreTrainedModel):
     """Both are set on import of the package. Export and adapters build on the models, which cannot import them."""
     task_class: ClassVar[str | None] = None
     """The Auto class that loads it, beside `AutoModel`."""
-    origin: Origin | None = None
+    origin: ModelOrigin | None = None
     accepts_loss_kwargs = False  # The losses are means, so `Trainer` must scale them when it accumulates gradients.
 
     @classmethod
@@ -121,7 +121,7 @@ class PartModel(PublishableModel):
 
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], *arguments: Any, **options: Any) -> Any:
-        origin = Origin(str(Path(name).resolve() if Path(name).is_dir() else name), hub_options(options))
+        origin = ModelOrigin(str(Path(name).resolve() if Path(name).is_dir() else name), hub_options(options))
         options = {"use_safetensors": True} | locate(cls.part, name, options)
         # With another model's files, `transformers` only warns and leaves the weights random.
         if (found := saved_config(name, options).get("model_type")) not in (None, cls.config_class.model_type):

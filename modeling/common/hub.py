@@ -13,17 +13,17 @@ SUITE_TYPE = "cxr-report"
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "revision", "subfolder", "token")
 
 
-class Origin(NamedTuple):
+class ModelOrigin(NamedTuple):
     """What a model was loaded by: its name, and `hub_options`."""
 
     name: str
     options: dict[str, Any]
 
-    def of_suite(self, part: str) -> "Origin":
+    def of_suite(self, part: str) -> "ModelOrigin":
         """The suite that a part was loaded out of, by the suite's name or by its own subfolder's."""
         folder = Path(self.name).resolve()
         name = str(folder.parent) if folder.is_dir() and folder.name == part else self.name
-        return Origin(name, self.options | {"subfolder": ""})
+        return ModelOrigin(name, self.options | {"subfolder": ""})
 
 
 def hub_options(options: dict[str, Any]) -> dict[str, Any]:

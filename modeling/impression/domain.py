@@ -38,7 +38,7 @@ _ADVICE = re.compile(
 _REFERENCE = re.compile(r"\b(?:on|by|with|from|at|to|for|recent|known)(?: \w+){0,2} $", re.IGNORECASE)
 
 
-class Report(NamedTuple):
+class PairedReport(NamedTuple):
     patient: str
     findings: str
     impression: str
@@ -65,7 +65,7 @@ class Domain:
     modalities: Sequence[str] | None = None
 
     @classmethod
-    def fit(cls, reports: Sequence[Report], min_patients: int) -> "Domain":
+    def fit(cls, reports: Sequence[PairedReport], min_patients: int) -> "Domain":
         findings = [content_words(report.findings) for report in reports]
         main_topics = Counter(topic for words in findings for topic, _ in topic_counts(words).most_common(1))
         topics = sorted(topic for topic, count in main_topics.items() if count >= MIN_TOPIC_SHARE * len(reports))
@@ -191,7 +191,7 @@ def _lexicon_words() -> frozenset[str]:
     return frozenset(word for phrase in default_lexicon().phrases for word in phrase)
 
 
-def _summary_words(reports: Sequence[Report], min_patients: int) -> list[str]:
+def _summary_words(reports: Sequence[PairedReport], min_patients: int) -> list[str]:
     written = [set(content_words(report.impression)) for report in reports]
     added = [(r.patient, words - set(content_words(r.findings))) for r, words in zip(reports, written, strict=True)]
     times_written = Counter(word for words in written for word in words)

@@ -17,7 +17,7 @@ from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.tokenization import ImpressionTokenizer, Words
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.modeling.impression.word_encoder import PINNED_REVISIONS, WordEncoder, load_word_encoder
-from cxr_report.modeling.impression.words import Word
+from cxr_report.modeling.impression.words import WrittenWord
 from cxr_report.modeling.tokenization.words import as_requested, stacked
 
 ENCODER_FOLDER = "text_encoder"
@@ -96,7 +96,7 @@ class ImpressionProcessor(TextProcessor):
     def tidy(self, text: str) -> str:
         return self.tokenizer.tidy(text)
 
-    def sentences(self, ids: Sequence[int], findings: Words, copied: Sequence[bool] = ()) -> list[list[Word]]:
+    def sentences(self, ids: Sequence[int], findings: Words, copied: Sequence[bool] = ()) -> list[list[WrittenWord]]:
         return self.tokenizer.sentences(ids, findings, copied)
 
     def load_domain(self) -> Domain | None:

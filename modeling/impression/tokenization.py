@@ -14,7 +14,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import check_text
 from cxr_report.modeling.impression.vocabulary import END, PAD, SPECIAL_WORDS, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.words import (
-    Word,
+    WrittenWord,
     sentence_spans,
     split_impression,
     split_sentences,
@@ -77,7 +77,7 @@ class ImpressionTokenizer(WordTokenizer):
         return self._as_listed(self.read_impression(text))
 
     def target_text(self, words: Words) -> str:
-        return typeset(self._sentences([Word(word) for word in words]))[0]
+        return typeset(self._sentences([WrittenWord(word) for word in words]))[0]
 
     def __call__(self, text: Any = None, text_pair: Any = None, text_target: Any = None, **options: Any) -> Any:
         if text is None or options.get("is_split_into_words"):
@@ -150,18 +150,18 @@ class ImpressionTokenizer(WordTokenizer):
     def known_words_in(self, ids: Tensor) -> list[Words]:
         return [self._tokens([id_ for id_ in row if id_ not in (PAD, END)]) for row in ids.tolist()]
 
-    def sentences(self, ids: Sequence[int], findings: Words, copied: Sequence[bool] = ()) -> list[list[Word]]:
+    def sentences(self, ids: Sequence[int], findings: Words, copied: Sequence[bool] = ()) -> list[list[WrittenWord]]:
         """One generated sequence as sentences, spelt as the findings spell them and with repeats removed."""
         entries, spellings = [*self.words, *self.slots(findings)], self.vocabulary.spellings(findings)
         return self._sentences(
             [
-                Word(spellings.get(entries[id_].lower(), entries[id_]), bool(copied) and copied[position])
+                WrittenWord(spellings.get(entries[id_].lower(), entries[id_]), bool(copied) and copied[position])
                 for position, id_ in enumerate(ids)
                 if id_ not in (PAD, START, END)
             ]
         )
 
-    def _sentences(self, written: Sequence[Word]) -> list[list[Word]]:
+    def _sentences(self, written: Sequence[WrittenWord]) -> list[list[WrittenWord]]:
         kept = without_repeats([word.text for word in written], self.init_kwargs.get("repeat_window", 20))
         words = [written[position] for position in kept]
         return [words[start:stop] for start, stop in sentence_spans([word.text for word in words])]

@@ -19,7 +19,7 @@ _DANGLING = SENTENCE_ENDS | frozenset(",;:/-")
 Span = tuple[int, int]
 
 
-class Word(NamedTuple):
+class WrittenWord(NamedTuple):
     text: str
     copied: bool = False
 
@@ -73,7 +73,7 @@ def without_repeats(tokens: Sequence[Hashable], window: int) -> list[int]:
     return kept
 
 
-def typeset(sentences: Iterable[Sequence[Word]]) -> tuple[str, list[Span]]:
+def typeset(sentences: Iterable[Sequence[WrittenWord]]) -> tuple[str, list[Span]]:
     """Sentence case, normal spacing and counted list items. Also returns the spans of the copied words."""
     text, spans, items = "", [], 0
     for sentence in sentences:

@@ -9,7 +9,7 @@ from transformers import PreTrainedModel
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.fusion import FusionModel
-from cxr_report.modeling.common.hub import Origin
+from cxr_report.modeling.common.hub import ModelOrigin
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
 from cxr_report.modeling.triples.modeling import TripleExtractor
@@ -49,7 +49,7 @@ class ReportGenerator(FusionModel):
         self._shared = (extractor.image_backbone,)
 
     def extractor_beside(self) -> TripleExtractor:
-        name, options = (self.origin or Origin(self.name_or_path, {})).of_suite(self.part)
+        name, options = (self.origin or ModelOrigin(self.name_or_path, {})).of_suite(self.part)
         try:
             return TripleExtractor.from_pretrained(name, **options | {"subfolder": TripleExtractor.part})
         except (OSError, ValueError):

@@ -16,7 +16,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.common.generation import generation_options
-from cxr_report.modeling.common.hub import Origin, hub_options, saved_config
+from cxr_report.modeling.common.hub import ModelOrigin, hub_options, saved_config
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.report.modeling import ReportGenerator
@@ -150,7 +150,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
         parts = {part: PART_MODELS[part].from_pretrained(name, **shared) for part in config.parts}
         config.name_or_path = str(name)
         suite = cls(config, **parts).eval()
-        suite.origin = Origin(str(name), hub_options(options))
+        suite.origin = ModelOrigin(str(name), hub_options(options))
         # The Auto classes pass this where they were given an adapter's folder, and found its base.
         if adapter := (options.get("adapter_kwargs") or {}).get("_adapter_model_path"):
             suite.load_adapter(adapter, **hub_options(options["adapter_kwargs"]))
@@ -159,7 +159,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
     @classmethod
     def around(cls, model: PartModel) -> Self:
         """The suite that a model was loaded out of, with that model, as it now is, in its place."""
-        name, options = (model.origin or Origin(model.name_or_path, {})).of_suite(model.part)
+        name, options = (model.origin or ModelOrigin(model.name_or_path, {})).of_suite(model.part)
         if not name or saved_config(name, options).get("model_type") != cls.config_class.model_type:
             raise InputError(
                 f"The suite of this {model.part} model was not found. Load it, and set its `{model.part}`."

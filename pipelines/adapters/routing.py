@@ -11,7 +11,7 @@ from torch import nn
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.generation import with_settings
-from cxr_report.modeling.common.hub import Origin
+from cxr_report.modeling.common.hub import ModelOrigin
 from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
 from cxr_report.pipelines.adapters.merging import Adapter, Location, Part, by_stage, load_adapter
 from cxr_report.pipelines.batched import BatchedPipeline
@@ -32,7 +32,7 @@ class AdaptablePipeline(BatchedPipeline):
     """
 
     def __init__(self, model: Any, adapter_kwargs: Mapping[str, Any] | None = None, **options: Any) -> None:
-        name, hub = model.origin or Origin("", {})
+        name, hub = model.origin or ModelOrigin("", {})
         of_the_model = {"subfolder"} if Path(name).is_dir() else {"subfolder", "revision"}
         self._hub = {key: hub[key] for key in hub.keys() - of_the_model} | dict(adapter_kwargs or {})
         super().__init__(model, **options)

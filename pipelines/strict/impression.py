@@ -12,7 +12,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.impression.domain import is_about_the_chest
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.impression.words import ITEM, Span, Word, typeset
+from cxr_report.modeling.impression.words import ITEM, Span, WrittenWord, typeset
 from cxr_report.pipelines.strict.impression_evidence import Evidence
 from cxr_report.pipelines.strict.impression_repair import Repair
 
@@ -112,7 +112,7 @@ class ImpressionWriter:
     @torch.no_grad()
     def _decode(
         self, findings: Sequence[str], backgrounds: Sequence[str], sources: Sequence[Sequence[str]]
-    ) -> list[list[list[Word]]]:
+    ) -> list[list[list[WrittenWord]]]:
         inputs = self.processor(findings, backgrounds, self.model.device)
         report = self.model.get_encoder()(**inputs)
         # Beam search widens the encoder's output in place, so it gets a copy.

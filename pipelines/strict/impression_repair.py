@@ -8,14 +8,14 @@ from typing import NamedTuple
 from cxr_report.clinical.annotator import Role, Sentence, annotate
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
-from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, Word, typeset
+from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, WrittenWord, typeset
 from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, sums_up
 from cxr_report.pipelines.strict.impression_quotes import quote
 
 _PIECE = re.compile(r"(?:[^\s,;:()?]|(?<=\d)[,:](?=\d))+|\S")
-_GAP = Word("[\u2026]")
+_GAP = WrittenWord("[\u2026]")
 
-Words = list[Word]
+Words = list[WrittenWord]
 
 
 class _Line(NamedTuple):
@@ -42,7 +42,7 @@ class Repair:
         self.evidence, self.nothing_acute, self.allowed = evidence, nothing_acute, allowed
         self.spellings = spellings or {}
 
-    def __call__(self, decoded: Sequence[Sequence[Word]]) -> list[Words]:
+    def __call__(self, decoded: Sequence[Sequence[WrittenWord]]) -> list[Words]:
         """The findings come most urgent first. A reassurance, where one is allowed, leads only if it did."""
         kept = self._drop_unsupported(decoded)
         leads = self.evidence.reassures and next(iter(kept), False) is None
@@ -54,9 +54,9 @@ class Repair:
         lines = ([*normal, *stated] if leads else [*stated, *normal]) or self._own_summary()
         unique = {typeset([words])[0].lower(): words for words in lines}
         numbered = any(word.text == ITEM for words in decoded for word in words)
-        return [[Word(ITEM)] * numbered + words for words in unique.values()]
+        return [[WrittenWord(ITEM)] * numbered + words for words in unique.values()]
 
-    def _drop_unsupported(self, decoded: Sequence[Sequence[Word]]) -> defaultdict[Statement | None, list[_Line]]:
+    def _drop_unsupported(self, decoded: Sequence[Sequence[WrittenWord]]) -> defaultdict[Statement | None, list[_Line]]:
         """The decoded lines that stand, under the statement that each restates. Those under None affirm nothing."""
         kept: defaultdict[Statement | None, list[_Line]] = defaultdict(list)
         for words in decoded:
@@ -78,7 +78,7 @@ class Repair:
                 yield self._quoted(statement)
 
     def _stock(self) -> list[Words]:
-        stock = _line([Word(piece) for piece in self.nothing_acute.rstrip(".").split()])
+        stock = _line([WrittenWord(piece) for piece in self.nothing_acute.rstrip(".").split()])
         return [stock.words] if stock and self.evidence.reassures and self.allowed(stock.reading) else []
 
     def _own_summary(self) -> list[Words]:
@@ -95,10 +95,10 @@ class Repair:
         marks_gaps = any(sentence.role == Role.NOT_UNDERSTOOD for sentence in statement.sentences)
         words: Words = []
         for text in quote(statement):
-            words += [Word(".")] * bool(words and words[-1].text != "?")
+            words += [WrittenWord(".")] * bool(words and words[-1].text != "?")
             for piece in _PIECE.findall(text.rstrip(".! ")):
                 if not has_placeholder(piece):
-                    words.append(Word(spellings.get(piece.lower(), piece), copied=piece.lower() in lower))
+                    words.append(WrittenWord(spellings.get(piece.lower(), piece), copied=piece.lower() in lower))
                 elif marks_gaps and words[-1:] != [_GAP]:
                     words.append(_GAP)
         return words
@@ -109,7 +109,7 @@ def _line(words: Words) -> _Line | None:
     return _Line(words, sentences[0]) if len(sentences) == 1 and ":" not in sentences[0].text else None
 
 
-def _sums_up(lines: Sequence[Sequence[Word]]) -> bool:
+def _sums_up(lines: Sequence[Sequence[WrittenWord]]) -> bool:
     return any(map(sums_up, annotate(typeset(lines)[0]).sentences))
 
 

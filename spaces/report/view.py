@@ -26,7 +26,7 @@ Film = dict[str, Any]
 """A file's `bytes`, and its name as `path`: the form in which the pipeline takes a named image from memory."""
 
 
-class Score(NamedTuple):
+class ScoreBar(NamedTuple):
     """`verdict` is "stated", "open" for a finding that is not excluded, or ""."""
 
     label: str
@@ -74,14 +74,14 @@ def _sections(draft: Draft, indication: str) -> dict[str, str]:
     return {title: text for title, text in ({"Indication": indication.strip()} | sections).items() if text}
 
 
-def _scores(draft: Draft) -> list[Score]:
+def _scores(draft: Draft) -> list[ScoreBar]:
     """The stated findings first, then the open ones, and the likelier before the less likely."""
     scores = []
     for label, probability in draft["observations"].items():
         threshold = draft["thresholds"][label]
         stated = label != NO_FINDING and probability >= threshold
         verdict = "stated" if stated else "open" if label in draft["not_excluded"] else ""
-        scores.append(Score(label, probability, threshold, verdict))
+        scores.append(ScoreBar(label, probability, threshold, verdict))
     return sorted(scores, key=lambda s: (s.label == NO_FINDING, s.verdict != "stated", not s.verdict, -s.probability))
 
 

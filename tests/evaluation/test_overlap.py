@@ -6,9 +6,9 @@ from pycocoevalcap.rouge.rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metrics.comparison import Comparison
 from cxr_report.evaluation.metrics.meteor import meteor
 from cxr_report.evaluation.metrics.overlap import bleu, count_distinct, impression_rouge_l, r2gen_tokens
+from cxr_report.evaluation.metrics.text_scores import TextScores
 
 WORDS = ["The", "heart", "is", "normal.", "No", "effusion,", "left-sided", "1.5", "cm", "lungs"]
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=90).map(" ".join)
@@ -45,7 +45,7 @@ def test_findings_agree_with_pycocoevalcap(pairs):
     assert [bleu(predictions, references)[n] for n in lengths] == pytest.approx(
         [expected[n] for n in lengths], abs=1e-3
     )
-    rouge = Comparison(predictions, references, "findings").overlap()["rouge_l"].value
+    rouge = TextScores(predictions, references, "findings").overlap()["rouge_l"].value
     assert rouge == pytest.approx(Rouge().compute_score(theirs, ours)[0])
 
 
@@ -53,7 +53,7 @@ def test_findings_agree_with_pycocoevalcap(pairs):
 @given(texts | st.text(max_size=30), texts)
 def test_impressions_agree_with_rouge_score(prediction, reference):
     expected = RougeScorer(["rouge1", "rouge2", "rougeL"]).score(reference, prediction)
-    scores = Comparison([prediction], [reference], "impression").overlap()
+    scores = TextScores([prediction], [reference], "impression").overlap()
     assert [scores[name].value for name in ("rouge_1", "rouge_2", "rouge_l")] == pytest.approx(
         [score.fmeasure for score in expected.values()]
     )
@@ -62,8 +62,8 @@ def test_impressions_agree_with_rouge_score(prediction, reference):
 
 def test_word_tokens_leave_out_full_stops():
     pair = (["Clear."], ["Opaque."])
-    assert Comparison(*pair, "findings").overlap()["bleu_1"].value == 0.5
-    assert Comparison(*pair, "findings", Tokenisation.WORDS).overlap()["bleu_1"].value == 0
+    assert TextScores(*pair, "findings").overlap()["bleu_1"].value == 0.5
+    assert TextScores(*pair, "findings", Tokenisation.WORDS).overlap()["bleu_1"].value == 0
 
 
 def test_meteor_matches_stems_but_not_synonyms():

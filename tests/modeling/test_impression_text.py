@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cxr_report.modeling.impression.domain import Domain, Report
+from cxr_report.modeling.impression.domain import Domain, PairedReport
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.modeling.impression.words import (
     ITEM,
-    Word,
+    WrittenWord,
     sentence_spans,
     split_impression,
     split_sentences,
@@ -17,7 +17,7 @@ from cxr_report.modeling.impression.words import (
 
 
 def retyped(words):
-    return typeset([Word(word) for word in words[start:stop]] for start, stop in sentence_spans(words))[0]
+    return typeset([WrittenWord(word) for word in words[start:stop]] for start, stop in sentence_spans(words))[0]
 
 
 @pytest.mark.parametrize(
@@ -50,7 +50,7 @@ def test_list_numbers_placeholders_and_line_ends():
 @given(st.text("ab1. ,-(/\n", max_size=30))
 def test_spans_of_copied_words_point_at_them(text):
     words = split_words(text)
-    typed, spans = typeset([[Word(word, copied=True) for word in words]])
+    typed, spans = typeset([[WrittenWord(word, copied=True) for word in words]])
     assert [typed[start:end].lower() for start, end in spans] == [w for w in words if any(map(str.isalnum, w))]
 
 
@@ -101,8 +101,8 @@ KNEE = "Tear of the medial meniscus. Small joint effusion. The cruciate ligament
 
 
 def test_a_domain_is_that_of_its_own_reports(toy_reports):
-    chest = Domain.fit([Report(s.id, s.findings, s.impression) for s in toy_reports], min_patients=5)
-    knee = Domain.fit([Report(str(n), KNEE, "Meniscal tear.") for n in range(6)], min_patients=5)
+    chest = Domain.fit([PairedReport(s.id, s.findings, s.impression) for s in toy_reports], min_patients=5)
+    knee = Domain.fit([PairedReport(str(n), KNEE, "Meniscal tear.") for n in range(6)], min_patients=5)
     unusual = "Hazy shadowing obscures the hemidiaphragm. ETT sits above the carina."
     assert chest.objection(unusual) is None
     assert chest.objection("Normal.") is None

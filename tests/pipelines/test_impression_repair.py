@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from cxr_report.clinical.wording import has_comparison
-from cxr_report.modeling.impression.words import Word, sentence_spans, split_impression, typeset
+from cxr_report.modeling.impression.words import WrittenWord, sentence_spans, split_impression, typeset
 from cxr_report.pipelines.strict.impression_evidence import Evidence
 from cxr_report.pipelines.strict.impression_repair import Repair
 
@@ -16,7 +16,7 @@ CASES = list(map(json.loads, Path(__file__).with_name("impressions.jsonl").read_
 
 def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=True, cut=False):
     words = split_impression(decoded)[: -1 if cut else None]
-    sentences = [[Word(word) for word in words[start:stop]] for start, stop in sentence_spans(words)]
+    sentences = [[WrittenWord(word) for word in words[start:stop]] for start, stop in sentence_spans(words)]
     return typeset(Repair(Evidence(findings, SUMMARY_WORDS, reassure), NORMAL, allowed)(sentences))[0]
 
 

@@ -8,7 +8,7 @@ from pydantic import ValidationError
 from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.written import written_reports
-from cxr_report.modeling.impression.domain import Report, content_words
+from cxr_report.modeling.impression.domain import PairedReport, content_words
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.training.augment.reports import Augmentation, new_pairs, swap_in_unfamiliar_words
 from cxr_report.training.recipe import load_recipe, recipe_names
@@ -47,9 +47,9 @@ def test_recombined_pairs_are_new_and_faithful(toy_reports):
 
 def test_a_recombined_conclusion_brings_all_that_it_rests_on():
     reports = [
-        Report("1", "The heart is normal. The lungs are clear.", "No acute disease."),
-        Report("2", "There is a left lung nodule. It measures 2 cm. No effusion.", "2 cm left lung nodule."),
-        Report("3", "A zorbex lies in the esophagus. The lungs are clear.", "Zorbex in the esophagus."),
+        PairedReport("1", "The heart is normal. The lungs are clear.", "No acute disease."),
+        PairedReport("2", "There is a left lung nodule. It measures 2 cm. No effusion.", "2 cm left lung nodule."),
+        PairedReport("3", "A zorbex lies in the esophagus. The lungs are clear.", "Zorbex in the esophagus."),
     ]
     pairs = new_pairs(reports, ["acute", "disease"], Augmentation(pairs=40, unfamiliar_share=0), Random(0))
     for word in ("2 cm", "zorbex"):
@@ -80,7 +80,7 @@ def test_written_reports_are_learnt_and_scored_apart_and_leave_the_domain_alone(
 
 
 def test_unfamiliar_words_are_the_same_in_both_sections():
-    report = Report("1", "Patchy left basilar opacity. No pneumothorax.", "Patchy left basilar opacity.")
+    report = PairedReport("1", "Patchy left basilar opacity. No pneumothorax.", "Patchy left basilar opacity.")
     swapped = swap_in_unfamiliar_words(report, ["pneumothorax", "basilar"], Random(0))
     assert swapped.impression != report.impression and swapped.findings.startswith(swapped.impression)
     assert "left" in content_words(swapped.impression)

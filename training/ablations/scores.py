@@ -9,8 +9,8 @@ from cxr_report.clinical.labels import CHEXPERT_LABELS
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
-from cxr_report.evaluation.metrics.comparison import Comparison, stated_labels
 from cxr_report.evaluation.metrics.overlap import count_distinct
+from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
 from cxr_report.evaluation.scorecard.baselines import commonest_triples, constant_findings, constant_impression, lexrank
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
@@ -119,7 +119,7 @@ def triples_row(predicted: Triples, splits: Splits) -> Row:
 
 def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
     references = [study.findings for study in studies]
-    compared = Comparison(texts, references)
+    compared = TextScores(texts, references)
     overlap, counts = compared.overlap(), compared.labels(CHEXPERT_LABELS)
     return {
         **{f"BL-{order}": overlap[f"bleu_{order}"].value for order in (1, 2, 3, 4)},
@@ -135,7 +135,7 @@ def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
 
 def impression_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
     references = [study.impression for study in studies]
-    overlap = Comparison(texts, references, "impression").overlap()
+    overlap = TextScores(texts, references, "impression").overlap()
     return {
         **{f"ROUGE-{kind.upper()}": 100 * overlap[f"rouge_{kind}"].value for kind in "12l"},
         "Finding F1": finding_f1(stated_labels(texts), stated_labels(references)),

@@ -8,7 +8,7 @@ from typing import Any
 from torch import nn
 
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.comparison import Comparison
+from cxr_report.evaluation.metrics.text_scores import TextScores
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.pipelines.adapters.info import Stage
@@ -73,7 +73,7 @@ class ImpressionMethod(Method):
 
         written = {"ROUGE-L": write(strict=True), "ROUGE-L of plain decoding": write(strict=False)}
         references = list(map(self.reference, studies))
-        scores = {name: Comparison(texts, references, "impression").rouge_l for name, texts in written.items()}
+        scores = {name: TextScores(texts, references, "impression").rouge_l for name, texts in written.items()}
         return Performance(scores, written["ROUGE-L"])
 
     def reference(self, study: Study) -> str:

@@ -10,7 +10,7 @@ from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.comparison import Comparison
+from cxr_report.evaluation.metrics.text_scores import TextScores
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
@@ -94,8 +94,8 @@ class ReportMethod(Method):
             return [" ".join(sentence.text for sentence in draft) for draft in in_batches(batch, studies)]
 
         strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
-        plainly = Comparison(plain, references)
-        scores = {"BLEU-4": Comparison(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
+        plainly = TextScores(plain, references)
+        scores = {"BLEU-4": TextScores(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
         return Performance(scores | {"triple F1 of plain decoding": plainly.triples()["triple_f1"]}, strict)
 
     def reference(self, study: Study) -> str:

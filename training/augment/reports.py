@@ -12,8 +12,15 @@ import wordninja
 from cxr_report.clinical.annotator import Sentence, annotate
 from cxr_report.clinical.facts import contradictions
 from cxr_report.clinical.schema import POSITIVE
-from cxr_report.modeling.impression.domain import Report, content_words
-from cxr_report.modeling.impression.words import ITEM, Word, sentence_spans, split_impression, split_sentences, typeset
+from cxr_report.modeling.impression.domain import PairedReport, content_words
+from cxr_report.modeling.impression.words import (
+    ITEM,
+    WrittenWord,
+    sentence_spans,
+    split_impression,
+    split_sentences,
+    typeset,
+)
 from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, affirmed, is_reassurance
 from cxr_report.pipelines.strict.impression_quotes import quote
 from cxr_report.training.task import Settings
@@ -51,7 +58,7 @@ class _Source:
         notable: The findings that are abnormal, or that a conclusion rests on.
     """
 
-    def __init__(self, report: Report, summary_words: Collection[str]) -> None:
+    def __init__(self, report: PairedReport, summary_words: Collection[str]) -> None:
         self.report = report
         self.numbered = ITEM in split_impression(report.impression)
         impression = _typed(split_impression(report.impression))
@@ -92,8 +99,8 @@ def _closed(text: str) -> str:
 
 
 def new_pairs(
-    reports: Sequence[Report], summary_words: Collection[str], settings: Augmentation, random: Random
-) -> list[Report]:
+    reports: Sequence[PairedReport], summary_words: Collection[str], settings: Augmentation, random: Random
+) -> list[PairedReport]:
     """Abnormal sentences set into other radiologists' normal reports, so that both style and copying are learnt."""
     sources = [_Source(report, summary_words) for report in reports] if settings.pairs else []
     hosts = [source for source in sources if source.report.findings and source.impression and not source.abnormal]
@@ -115,11 +122,11 @@ def new_pairs(
     return pairs
 
 
-def swap_sides(report: Report) -> Report:
+def swap_sides(report: PairedReport) -> PairedReport:
     return _replace(report, OTHER_SIDE)
 
 
-def swap_in_unfamiliar_words(report: Report, stems: Sequence[str], random: Random) -> Report:
+def swap_in_unfamiliar_words(report: PairedReport, stems: Sequence[str], random: Random) -> PairedReport:
     """Replace some words alike in both sections, by English words or by splices of two of `stems`."""
     rate, replacements = random.uniform(0.15, 0.8), {}
     for word in sorted(set(content_words(report.findings)) - KEPT_WORDS - OTHER_SIDE.keys()):
@@ -130,7 +137,7 @@ def swap_in_unfamiliar_words(report: Report, stems: Sequence[str], random: Rando
     return _replace(report, replacements)
 
 
-def _recombine(host: _Source, donors: Sequence[_Source], random: Random) -> Report:
+def _recombine(host: _Source, donors: Sequence[_Source], random: Random) -> PairedReport:
     added = [sentence for donor in donors for sentence in donor.notable]
     facts = [triple for sentence in added for triple in sentence.triples if triple.tail in POSITIVE]
     findings = [s.text for s in host.findings if not contradictions([*facts, *s.triples]) and random.random() > 0.1]
@@ -154,10 +161,10 @@ def _is_reassuring(sentence: Sentence) -> bool:
 
 
 def _typed(words: Sequence[str]) -> str:
-    return typeset([Word(w) for w in words[start:stop] if w != ITEM] for start, stop in sentence_spans(words))[0]
+    return typeset([WrittenWord(w) for w in words[start:stop] if w != ITEM] for start, stop in sentence_spans(words))[0]
 
 
-def _replace(report: Report, replacements: dict[str, str]) -> Report:
+def _replace(report: PairedReport, replacements: dict[str, str]) -> PairedReport:
     def replace(text: str) -> str:
         return re.sub(r"[A-Za-z]+", lambda match: replacements.get(match.group().lower(), match.group()), text)
 

@@ -20,7 +20,7 @@ from cxr_report.datasets_scripts.written import COLLECTION, written_reports
 from cxr_report.evaluation.metrics.clinical import finding_f1
 from cxr_report.evaluation.metrics.overlap import impression_rouge_l
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
-from cxr_report.modeling.impression.domain import Domain, Report
+from cxr_report.modeling.impression.domain import Domain, PairedReport
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.tokenization import ImpressionTokenizer
@@ -130,7 +130,7 @@ class ImpressionTask(Task[Any]):
             batch["background_features"] = stacked(vectors[len(findings) :])
         return batch
 
-    def predict(self, examples: Sequence[Report]) -> list[str]:
+    def predict(self, examples: Sequence[PairedReport]) -> list[str]:
         findings, backgrounds = [r.findings for r in examples], [r.background for r in examples]
         return [i.text for i in ImpressionWriter(self.model, self.processor).write(findings, backgrounds, strict=False)]
 
@@ -150,7 +150,7 @@ class ImpressionTask(Task[Any]):
             "score": self.clinical_weight * f1 + (1 - self.clinical_weight) * fmean(rouge),
         }
 
-    def _pair(self, report: Report) -> ImpressionPair:
+    def _pair(self, report: PairedReport) -> ImpressionPair:
         impression = self.processor.tokenizer.read_impression(report.impression)
         read = self.processor.read
         return ImpressionPair(tuple(read(report.findings)), tuple(read(report.background)), tuple(impression))
@@ -167,7 +167,7 @@ class ImpressionTask(Task[Any]):
         return [self._features[words] for words in texts]
 
 
-def paired_reports(studies: Sequence[Study]) -> list[Report]:
+def paired_reports(studies: Sequence[Study]) -> list[PairedReport]:
     return [_report(study) for study in studies if split_words(study.findings) and split_words(study.impression)]
 
 
@@ -248,8 +248,8 @@ def run(settings: StageSettings, context: Context) -> None:
     context.save("impression", model, processor)
 
 
-def _report(study: Study) -> Report:
-    return Report(study.patient_id, study.findings, study.impression, study.indication)
+def _report(study: Study) -> PairedReport:
+    return PairedReport(study.patient_id, study.findings, study.impression, study.indication)
 
 
 def _eight_findings(text: str) -> set[str]:

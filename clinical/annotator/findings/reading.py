@@ -23,7 +23,7 @@ _SUBJECTS = frozenset({Kind.STRUCTURE, Kind.ABNORMAL, Kind.UNKNOWN, Kind.TECHNIQ
 
 
 @dataclass(slots=True)
-class Reading:
+class ParsedSentence:
     """`about` is the sentence that it continues, and `sequels` are those that continue it."""
 
     span: Span
@@ -32,21 +32,21 @@ class Reading:
     segments: list[Segment] = field(default_factory=list)
     asserted: Asserted = field(default_factory=dict)
     mentions: list[Mention] = field(default_factory=list)
-    about: "Reading | None" = None
-    sequels: list["Reading"] = field(default_factory=list)
+    about: "ParsedSentence | None" = None
+    sequels: list["ParsedSentence"] = field(default_factory=list)
 
 
-def read_sentence(text: str, span: Span, finder: TermFinder, lexicon: Lexicon) -> Reading:
+def read_sentence(text: str, span: Span, finder: TermFinder, lexicon: Lexicon) -> ParsedSentence:
     words, terms = finder.read(text, span)
     read_ratio(text, words, terms, lexicon)
     opening = [word for word in words if not terms or word.start < terms[0].start]
     resolve_descriptors(terms, lexicon, opening)
     segments = split_segments(terms, opening)
     asserted = assert_findings(segments, lexicon) if any(segment.findings for segment in segments) else {}
-    return Reading(span, words, terms, segments, asserted, find_mentions(text, segments, asserted, lexicon))
+    return ParsedSentence(span, words, terms, segments, asserted, find_mentions(text, segments, asserted, lexicon))
 
 
-def follow_on(text: str, reading: Reading, previous: Reading, lexicon: Lexicon) -> None:
+def follow_on(text: str, reading: ParsedSentence, previous: ParsedSentence, lexicon: Lexicon) -> None:
     """If a sentence goes on about the one before, join them, and give its details to the finding that it means."""
     first = previous.about or previous
     if not reading.words or len(first.sequels) >= _MOST_SEQUELS or not refers_back(reading, first):
@@ -58,7 +58,7 @@ def follow_on(text: str, reading: Reading, previous: Reading, lexicon: Lexicon) 
         reading.mentions = [merged._replace(span=m.span) if m.name == merged.name else m for m in reading.mentions]
 
 
-def refers_back(reading: Reading, previous: Reading) -> bool:
+def refers_back(reading: ParsedSentence, previous: ParsedSentence) -> bool:
     words, opening = reading.words, reading.segments[0]
     named = {mention.name: mention for mention in previous.mentions if mention.is_positive}
     if opening.findings and words[0].text in ("the", "this", "these"):  # "The nodule measures 2 cm"
@@ -90,7 +90,7 @@ def _has_size(words: Sequence[Word]) -> bool:
     return any(word.kind == Kind.SIZE for word in words)
 
 
-def _antecedents(reading: Reading, first: Reading, lexicon: Lexicon) -> list[int]:
+def _antecedents(reading: ParsedSentence, first: ParsedSentence, lexicon: Lexicon) -> list[int]:
     """Which of the earlier mentions a sentence speaks of: the one that it names, a device, or the first."""
     positive = {index: mention for index, mention in enumerate(first.mentions) if mention.is_positive}
     names = {name for term in reading.segments[0].findings[:1] for name in term.findings}
@@ -102,7 +102,7 @@ def _antecedents(reading: Reading, first: Reading, lexicon: Lexicon) -> list[int
     return list(positive)[:1]
 
 
-def _own_segments(reading: Reading, name: str) -> Iterator[Segment]:
+def _own_segments(reading: ParsedSentence, name: str) -> Iterator[Segment]:
     """A sequel's segments, until it turns to something else."""
     for index, segment in enumerate(reading.segments):
         other = any(name not in term.findings for term in segment.findings)
@@ -111,7 +111,7 @@ def _own_segments(reading: Reading, name: str) -> Iterator[Segment]:
         yield segment
 
 
-def _with_details(text: str, mention: Mention, reading: Reading, lexicon: Lexicon) -> Mention:
+def _with_details(text: str, mention: Mention, reading: ParsedSentence, lexicon: Lexicon) -> Mention:
     entry, segments = lexicon.findings[mention.name], list(_own_segments(reading, mention.name))
     words = [word for segment in segments for word in [*segment.link_words, *segment.words]]
     terms = [term for segment in segments if not segment.has(Cue.NEGATION) for term in segment.terms]

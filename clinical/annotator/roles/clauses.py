@@ -4,7 +4,7 @@ A clause is harmless only on evidence: something is called normal, or something 
 left over. "No lung markings" denies nothing abnormal, and "the stomach is in the chest" calls nothing normal.
 """
 
-from cxr_report.clinical.annotator.findings.reading import Reading
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence
 from cxr_report.clinical.annotator.roles.denials import may_be_stated, read_denial, split_denial
 from cxr_report.clinical.annotator.roles.harmless import read_harmless
 from cxr_report.clinical.annotator.roles.lists import is_covered
@@ -13,7 +13,7 @@ from cxr_report.clinical.annotator.roles.verdicts import (
     EMPTY_KINDS,
     OF_FINDING,
     Clause,
-    Verdict,
+    ClauseSense,
     is_heading,
     is_located,
     lies_inside,
@@ -25,14 +25,14 @@ from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import POSITIVE
 
 
-def read_clauses(reading: Reading, lexicon: Lexicon) -> list[Clause]:
+def read_clauses(reading: ParsedSentence, lexicon: Lexicon) -> list[Clause]:
     mentioned = {mention.span[0] for mention in reading.mentions if mention.is_positive or mention.change}
     subject = reading.about or reading
     describes = any(mention.is_positive or mention.change for mention in [*subject.mentions, *reading.mentions])
     clauses: list[Clause] = []
     for index, segment in enumerate(reading.segments):
-        stated, denied = split_denial(reading, index, bool(clauses) and clauses[-1].verdict == Verdict.DENIAL)
-        clause = Clause(segment, Verdict.BARE, stated)
+        stated, denied = split_denial(reading, index, bool(clauses) and clauses[-1].verdict == ClauseSense.DENIAL)
+        clause = Clause(segment, ClauseSense.BARE, stated)
         positive = [term for term in segment.findings if reading.asserted[term] in POSITIVE]
         if any(term.start in mentioned for term in positive):
             _read_finding(clause, reading, mentioned, lexicon)
@@ -48,12 +48,12 @@ def read_clauses(reading: Reading, lexicon: Lexicon) -> list[Clause]:
             clause.unread += (word for word in segment.link_words if word.kind in (Kind.SMALLER, Kind.RESOLVED))
         clauses.append(clause)
     for index, clause in enumerate(clauses):
-        if clause.verdict == Verdict.BARE and not clause.unread and not is_covered(clauses, index):
+        if clause.verdict == ClauseSense.BARE and not clause.unread and not is_covered(clauses, index):
             clause.unread += (word for word in clause.stated if word.kind not in (Kind.GLUE, Kind.OBSERVED))
     return clauses
 
 
-def _adds_detail(segment: Segment, index: int, reading: Reading) -> bool:
+def _adds_detail(segment: Segment, index: int, reading: ParsedSentence) -> bool:
     """Whether a segment with no finding says more of one: "measuring 2 cm", "tip in the SVC", "worse on the left"."""
     if segment.findings:
         return False
@@ -67,8 +67,10 @@ def _adds_detail(segment: Segment, index: int, reading: Reading) -> bool:
     return not segment.has(Cue.NORMAL) and any(word.kind not in EMPTY_KINDS for word in segment.words)
 
 
-def _read_finding(clause: Clause, reading: Reading, mentioned: set[int], lexicon: Lexicon, alone: bool = False) -> None:
-    clause.verdict = Verdict.FINDING
+def _read_finding(
+    clause: Clause, reading: ParsedSentence, mentioned: set[int], lexicon: Lexicon, alone: bool = False
+) -> None:
+    clause.verdict = ClauseSense.FINDING
     names = [m.name for m in (reading.about or reading).mentions + reading.mentions if m.name in lexicon.findings]
     is_judged = any(device.belongs_in for name in names if (device := lexicon.findings[name].device))
     clause.alarming = not is_judged and lies_inside(clause.stated)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from itertools import takewhile
 
 from cxr_report.clinical.annotator.findings.assertion import closed_by_or
-from cxr_report.clinical.annotator.findings.reading import Reading
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence
 from cxr_report.clinical.annotator.roles.unknown import asides
 from cxr_report.clinical.annotator.roles.verdicts import (
     ALARMING,
@@ -14,7 +14,7 @@ from cxr_report.clinical.annotator.roles.verdicts import (
     EMPTY_KINDS,
     OF_FINDING,
     Clause,
-    Verdict,
+    ClauseSense,
     is_pathology,
 )
 from cxr_report.clinical.annotator.text.segments import INFERENCES, Segment
@@ -32,7 +32,7 @@ def _is_denial(word: Word) -> bool:
     return word.has(Cue.NEGATION) or (word.has(Cue.ABSENCE) and not word.names_finding and not word.has(Cue.NORMAL))
 
 
-def split_denial(reading: Reading, index: int, in_denial: bool) -> tuple[Sequence[Word], Sequence[Word] | None]:
+def split_denial(reading: ParsedSentence, index: int, in_denial: bool) -> tuple[Sequence[Word], Sequence[Word] | None]:
     """A segment's words outside a denial, and those inside one. None where nothing is denied."""
     segment = reading.segments[index]
     words = segment.words
@@ -55,7 +55,7 @@ def split_denial(reading: Reading, index: int, in_denial: bool) -> tuple[Sequenc
     return ((), words) if denied else (words, None)
 
 
-def read_denial(clause: Clause, words: Sequence[Word], reading: Reading, index: int, lexicon: Lexicon) -> None:
+def read_denial(clause: Clause, words: Sequence[Word], reading: ParsedSentence, index: int, lexicon: Lexicon) -> None:
     """What is denied must be abnormal, and must come first: "no markings beyond the mass" denies the markings."""
     segment = clause.segment
     head = _head_of(words)
@@ -79,9 +79,15 @@ def read_denial(clause: Clause, words: Sequence[Word], reading: Reading, index: 
         is_there = is_there or (is_device and segment.words[0].has(Cue.DEFINITE) and not resolved)
         if (resolved and not segment.findings) or is_there:
             clause.unread.append(words[head])
-    if clause.verdict in (Verdict.BARE, Verdict.EMPTY, Verdict.UNCHANGED, Verdict.NORMAL, Verdict.TECHNIQUE):
+    if clause.verdict in (
+        ClauseSense.BARE,
+        ClauseSense.EMPTY,
+        ClauseSense.UNCHANGED,
+        ClauseSense.NORMAL,
+        ClauseSense.TECHNIQUE,
+    ):
         about_the_study = head is None and any(word.kind in CONTEXT for word in words)
-        clause.verdict = Verdict.TECHNIQUE if about_the_study else Verdict.DENIAL
+        clause.verdict = ClauseSense.TECHNIQUE if about_the_study else ClauseSense.DENIAL
 
 
 def _head_of(words: Sequence[Word]) -> int | None:

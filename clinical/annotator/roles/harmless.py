@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from cxr_report.clinical.annotator.findings.reading import Reading
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence
 from cxr_report.clinical.annotator.roles.unknown import asides, circumstances, unknown_subject
 from cxr_report.clinical.annotator.roles.verdicts import (
     ATTRIBUTES,
@@ -14,7 +14,7 @@ from cxr_report.clinical.annotator.roles.verdicts import (
     OF_TECHNIQUE,
     PLAIN,
     Clause,
-    Verdict,
+    ClauseSense,
     is_heading,
     is_located,
     lies_inside,
@@ -27,18 +27,18 @@ from cxr_report.clinical.schema import Status
 _THE_STUDY = frozenset({"chest", "thorax", "thoracic", "exam", "examination", "lateral"})
 
 
-def read_harmless(clause: Clause, reading: Reading, denies: bool) -> None:
+def read_harmless(clause: Clause, reading: ParsedSentence, denies: bool) -> None:
     segment, words = clause.segment, clause.stated
     kinds = {word.kind for word in words}
     allowed = PLAIN
     if Kind.INCIDENTAL in kinds and not lies_inside(words):
-        clause.verdict, allowed = Verdict.INCIDENTAL, PLAIN | DESCRIBING - {Kind.NEW, Kind.LARGER}
+        clause.verdict, allowed = ClauseSense.INCIDENTAL, PLAIN | DESCRIBING - {Kind.NEW, Kind.LARGER}
     elif segment.has(Cue.DISCLAIMER) and Kind.MODAL in kinds:  # "Fractures may not be visible"
-        clause.verdict = Verdict.TECHNIQUE
+        clause.verdict = ClauseSense.TECHNIQUE
         words = [word for word in words if not word.names_finding]
         allowed = OF_FINDING
     elif Kind.NORMAL in kinds or segment.has(Cue.NORMAL):
-        clause.verdict = Verdict.NORMAL
+        clause.verdict = ClauseSense.NORMAL
         words = [word for word in words if not (word.term and reading.asserted.get(word.term) == Status.ABSENT)]
         clause.unread += _misplaces(words)
         if any(word.kind == Kind.NORMAL and word.text not in vocabulary().sets.weak for word in words):
@@ -48,14 +48,14 @@ def read_harmless(clause: Clause, reading: Reading, denies: bool) -> None:
         else:
             clause.unread += (word for word in words if word.text == "a" and kinds.isdisjoint(ATTRIBUTES))
     elif kinds & CONTEXT and not _observes_a_part(words):
-        clause.verdict, allowed = Verdict.TECHNIQUE, OF_TECHNIQUE | {Kind.MODAL} if denies else OF_TECHNIQUE
+        clause.verdict, allowed = ClauseSense.TECHNIQUE, OF_TECHNIQUE | {Kind.MODAL} if denies else OF_TECHNIQUE
         words = [word for word in words if word not in circumstances(words)]
     elif (Kind.STABLE in kinds or Cue.NO_CHANGE in segment.links) and not is_located(
         words, Kind.STRUCTURE, Kind.DEVICE
     ):
-        clause.verdict, allowed = Verdict.UNCHANGED, PLAIN | {Kind.DEVICE}
+        clause.verdict, allowed = ClauseSense.UNCHANGED, PLAIN | {Kind.DEVICE}
     elif kinds <= EMPTY_KINDS and Kind.CARRIER not in kinds:
-        clause.verdict = Verdict.EMPTY
+        clause.verdict = ClauseSense.EMPTY
     elif denies and is_located(words):  # "The stomach in the chest is not distended"
         allowed = EMPTY_KINDS
     for word in words:

@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from cxr_report.clinical.annotator.findings.details import CHANGES
 from cxr_report.clinical.annotator.findings.importance import weigh
-from cxr_report.clinical.annotator.findings.reading import Reading
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence
 from cxr_report.clinical.annotator.results import NOT_EXCLUDED, Mention, Role, Sentence
 from cxr_report.clinical.annotator.roles.clauses import read_clauses
-from cxr_report.clinical.annotator.roles.verdicts import EMPTY_KINDS, Clause, Verdict
+from cxr_report.clinical.annotator.roles.verdicts import EMPTY_KINDS, Clause, ClauseSense
 from cxr_report.clinical.annotator.text.segments import INFERENCES
 from cxr_report.clinical.annotator.text.words import PLACEHOLDER, Word
 from cxr_report.clinical.facts import reconcile
@@ -25,7 +25,7 @@ _REDACTED = frozenset({Kind.STRUCTURE, Kind.COMPARISON})
 _BARE_PLURAL = re.compile(r"(?<=[^siu])s$|ly$")
 
 
-def unobserved_role(text: str, reading: Reading) -> Role | None:
+def unobserved_role(text: str, reading: ParsedSentence) -> Role | None:
     """The role of a sentence whose findings are no observations: a heading, a referral or a draft's disclaimer."""
     words, sentence = reading.words, text[slice(*reading.span)]
     if sentence[: len(NOT_EXCLUDED)].lower() == NOT_EXCLUDED.lower():
@@ -41,7 +41,7 @@ def unobserved_role(text: str, reading: Reading) -> Role | None:
     return None
 
 
-def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
+def judge(text: str, reading: ParsedSentence, lexicon: Lexicon) -> Sentence:
     """Give a sentence its role. The sentence that it continues must have been judged."""
     clauses = read_clauses(reading, lexicon)
     unread = [word for clause in clauses for word in clause.unread]
@@ -55,11 +55,11 @@ def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
     elif unread and not importance and (harmless := _about_the_request(reading)):
         role, unread = harmless, []
     elif unread or recommendation or any(clause.alarming for clause in clauses):
-        lost = any(c.verdict != Verdict.FINDING or not c.segment.findings for c in clauses if _has_unknown(c))
+        lost = any(c.verdict != ClauseSense.FINDING or not c.segment.findings for c in clauses if _has_unknown(c))
         understood = not unread or (importance >= Importance.SIGNIFICANT and not lost) or _only_advice(unread, clauses)
         role = Role.FINDING if understood else Role.NOT_UNDERSTOOD
         importance = max(importance, Importance.SIGNIFICANT)
-    elif importance and (reading.mentions or any(clause.verdict == Verdict.FINDING for clause in clauses)):
+    elif importance and (reading.mentions or any(clause.verdict == ClauseSense.FINDING for clause in clauses)):
         role = Role.FINDING if reading.about is None or _adds_to(reading, clauses) else _harmless_role(reading, clauses)
     else:
         role = _harmless_role(reading, clauses)
@@ -83,13 +83,13 @@ def judge(text: str, reading: Reading, lexicon: Lexicon) -> Sentence:
     )
 
 
-def _adds_to(reading: Reading, clauses: Sequence[Clause]) -> bool:
-    return any(m.importance for m in reading.mentions) or any(c.verdict == Verdict.FINDING for c in clauses)
+def _adds_to(reading: ParsedSentence, clauses: Sequence[Clause]) -> bool:
+    return any(m.importance for m in reading.mentions) or any(c.verdict == ClauseSense.FINDING for c in clauses)
 
 
 def _has_unknown(clause: Clause) -> bool:
     """Whether a clause may state something of its own that was missed, beyond describing a finding."""
-    if clause.verdict == Verdict.FINDING and not clause.segment.has_own_subject:
+    if clause.verdict == ClauseSense.FINDING and not clause.segment.has_own_subject:
         return any(word.kind == Kind.UNKNOWN for word in clause.unread)
     return bool(clause.unread) and not any(word.kind == Kind.ADVICE for word in clause.segment.words)
 
@@ -100,20 +100,20 @@ def _only_advice(unread: Sequence[Word], clauses: Sequence[Clause]) -> bool:
     return advice is not None and first is not None and first.segment.words[-1].end > advice and bool(unread)
 
 
-def _harmless_role(reading: Reading, clauses: Sequence[Clause]) -> Role:
+def _harmless_role(reading: ParsedSentence, clauses: Sequence[Clause]) -> Role:
     verdicts = {clause.verdict for clause in clauses}
-    if verdicts & {Verdict.FINDING, Verdict.INCIDENTAL}:
+    if verdicts & {ClauseSense.FINDING, ClauseSense.INCIDENTAL}:
         return Role.INCIDENTAL
-    if verdicts & {Verdict.NORMAL, Verdict.DENIAL}:
+    if verdicts & {ClauseSense.NORMAL, ClauseSense.DENIAL}:
         return Role.NORMAL
     if any(word.kind in (Kind.SYMPTOM, Kind.REFERRAL) for word in reading.words):
         return Role.REFERRAL
     # That nothing has changed says how the study compares, and is no evidence that it is normal.
     blank = all(word.text == PLACEHOLDER or word.kind == Kind.GLUE for word in reading.words)
-    return Role.TECHNIQUE if blank or verdicts & {Verdict.TECHNIQUE, Verdict.UNCHANGED} else Role.NOT_UNDERSTOOD
+    return Role.TECHNIQUE if blank or verdicts & {ClauseSense.TECHNIQUE, ClauseSense.UNCHANGED} else Role.NOT_UNDERSTOOD
 
 
-def _about_the_request(reading: Reading) -> Role | None:
+def _about_the_request(reading: ParsedSentence) -> Role | None:
     """ "History of lymphoma" and "discussed with Dr. Who" have words that are harmless only where they stand."""
     words = reading.words
     if any(mention.is_positive for mention in reading.mentions):
@@ -137,7 +137,7 @@ def _about_the_request(reading: Reading) -> Role | None:
     return Role.REFERRAL if opens and not observes and not any(w.kind == Kind.UNKNOWN for w in words) else None
 
 
-def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> list[Mention]:
+def _weighed(reading: ParsedSentence, clauses: Sequence[Clause], lexicon: Lexicon) -> list[Mention]:
     clause_at = {term.start: clause for clause in clauses for term in clause.segment.findings}
     later = {word.text for sequel in reading.sequels for word in sequel.words}
 
@@ -156,18 +156,20 @@ def _weighed(reading: Reading, clauses: Sequence[Clause], lexicon: Lexicon) -> l
     ]
 
 
-def _recommendation(text: str, reading: Reading, clauses: Sequence[Clause]) -> str:
+def _recommendation(text: str, reading: ParsedSentence, clauses: Sequence[Clause]) -> str:
     """From the clause that advises something to the end of the sentence."""
     kinds = {word.kind for word in reading.words}
     if Kind.ADVICE not in kinds and (Kind.MODAL not in kinds or kinds.isdisjoint(_NEXT_STEPS)):
         return ""
     for index, clause in enumerate(clauses):
         own = {word.kind for word in [*clause.segment.link_words, *clause.segment.words]}
-        suggests = Kind.MODAL in own and own & _NEXT_STEPS and clause.verdict in (Verdict.TECHNIQUE, Verdict.BARE)
+        suggests = (
+            Kind.MODAL in own and own & _NEXT_STEPS and clause.verdict in (ClauseSense.TECHNIQUE, ClauseSense.BARE)
+        )
         if Kind.ADVICE in own or (suggests and not clause.segment.has(Cue.DISCLAIMER)):
-            if clause.verdict == Verdict.DENIAL and not clause.segment.findings and len(clauses) == 1:
+            if clause.verdict == ClauseSense.DENIAL and not clause.segment.findings and len(clauses) == 1:
                 return ""  # "No follow-up is needed" is left to the reader.
-            observed = any(earlier.verdict == Verdict.FINDING for earlier in clauses[:index])
+            observed = any(earlier.verdict == ClauseSense.FINDING for earlier in clauses[:index])
             return text[clause.segment.start if observed else reading.span[0] : reading.span[1]]
     return ""
 
@@ -188,7 +190,7 @@ def _essentials(clauses: Sequence[Clause], mentions: Sequence[Mention], lexicon:
         starts = [term.start for term in clause.segment.findings]
         if weighty and starts and weighty.isdisjoint(starts) and not clause.segment.follows(*INFERENCES):
             continue  # Something incidental, beside what matters.
-        if clause.verdict not in (Verdict.FINDING, Verdict.BARE, Verdict.INCIDENTAL):
+        if clause.verdict not in (ClauseSense.FINDING, ClauseSense.BARE, ClauseSense.INCIDENTAL):
             continue
         for word in clause.stated:
             term = word.term

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from itertools import dropwhile
 
 from cxr_report.clinical.annotator.findings.details import CHANGES
-from cxr_report.clinical.annotator.findings.reading import Reading
+from cxr_report.clinical.annotator.findings.reading import ParsedSentence
 from cxr_report.clinical.annotator.text.segments import Segment
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -24,7 +24,7 @@ ALARMING = frozenset({Kind.ABNORMAL, Kind.MISPLACED})
 ATTRIBUTIVE = frozenset({"of", "for"})
 
 
-class Verdict(Enum):
+class ClauseSense(Enum):
     EMPTY = auto()
     BARE = auto()
     """It only names things, and needs a neighbour to say something of them."""
@@ -41,7 +41,7 @@ class Clause:
     """`stated` has the words outside any denial. `alarming` ones describe a finding as more than its name says."""
 
     segment: Segment
-    verdict: Verdict
+    verdict: ClauseSense
     stated: Sequence[Word]
     unread: list[Word] = field(default_factory=list)
     alarming: bool = False
@@ -51,7 +51,7 @@ def is_pathology(word: Word) -> bool:
     return word.kind in ALARMING or word.names_finding
 
 
-def is_heading(word: Word, reading: Reading) -> bool:
+def is_heading(word: Word, reading: ParsedSentence) -> bool:
     """Whether it stands before a colon, and what follows says it again."""
     unobserved = word.term is not None and reading.asserted[word.term] is None
     return unobserved and any(term.is_any(Cue.COLON) and term.start > word.start for term in reading.terms)

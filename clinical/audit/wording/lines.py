@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from cxr_report.clinical.annotator import Role, Sentence
 from cxr_report.clinical.annotator.text.words import Word
-from cxr_report.clinical.audit.claims import Part
+from cxr_report.clinical.audit.claims import SectionClaims
 from cxr_report.clinical.audit.rules import BYSTANDERS, PLACES, STEPS
 from cxr_report.clinical.facts import sides_of
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -49,7 +49,7 @@ class Line(NamedTuple):
     alarming: bool
 
 
-def read_lines(part: Part) -> Iterator[Line]:
+def read_lines(part: SectionClaims) -> Iterator[Line]:
     for sentence in part.sentences:
         if sentence.role not in _STATING:
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache, cached_property
 
 from cxr_report.clinical.annotator import Sentence
-from cxr_report.clinical.audit.claims import Claim, Part
+from cxr_report.clinical.audit.claims import Claim, SectionClaims
 from cxr_report.clinical.audit.results import Discrepancy, Kind
 from cxr_report.clinical.audit.rules import COMPANIONS, VAGUE, is_sign_of
 from cxr_report.clinical.audit.wording.lines import Line, read_lines, stems_in
@@ -15,7 +15,7 @@ from cxr_report.clinical.schema import Importance
 
 
 class Wording:
-    def __init__(self, findings: Part, impression: Part) -> None:
+    def __init__(self, findings: SectionClaims, impression: SectionClaims) -> None:
         self.findings, self.impression = findings, impression
         self._seen, self._concluded = list(read_lines(findings)), list(read_lines(impression))
         self._seen_stems, self._concluded_stems = _stems(self._seen), _stems(self._concluded)

@@ -22,7 +22,7 @@ from cxr_report.evaluation.metrics.overlap import (
 SECTIONS = ("findings", "impression")
 
 
-class Comparison:
+class TextScores:
     """Each overlap score follows the convention of the section's published scores, and is computed when asked for."""
 
     def __init__(
