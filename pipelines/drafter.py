@@ -31,7 +31,7 @@ class Drafter:
         if strict and not assessed:
             raise InputError(
                 "This checkpoint was not shown to detect any finding, so it can back no draft. "
-                "Pass strict=False (--no-strict) for its plain decoding."
+                "Pass strict=False (--no-strict) for its decoders' unchecked text."
             )
         observed = self.observer.observe(requests)
         triples = self._triples(requests, observed, strict)

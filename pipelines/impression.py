@@ -32,7 +32,7 @@ class ImpressionPipeline(AdaptablePipeline):
     strict mode changed the decoder's text) and `not_understood` (the sentences that were carried over unread).
 
     Options, to `pipeline` or to a call:
-        strict: False gives the paper's plain decoder, which takes any findings and may misstate them.
+        strict: False gives the decoder's unchecked text. It takes any findings, and may misstate them.
         adapter: See `AdaptablePipeline`.
         generate_kwargs: Settings of `GenerationConfig`, such as `num_beams`.
         batch_size: Reports at a time. It does not change the text.

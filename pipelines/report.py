@@ -37,7 +37,7 @@ class CxrReportPipeline(AdaptablePipeline):
     `triples`. One study gives one draft, a list gives a list, and any other iterable gives an iterator.
 
     Options, to `pipeline` or to a call:
-        strict: False gives the papers' plain decoding, which may say what the checkpoint cannot back.
+        strict: False gives the decoders' unchecked text, which may say what the checkpoint cannot back.
         heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation, and `main_film`, that
             film's position in `films`.
         ignore_tags: Drafts a child's study, or a film whose DICOM body part or modality is wrong.

@@ -25,7 +25,7 @@ def evaluate(
     model: Annotated[str | None, _option(_MODEL, "A folder or Hub id. Without it, the bundled model.")] = None,
     data: Annotated[Path | None, _option(_MODEL, "A prepared folder or a table of studies to draft.")] = None,
     adapter: Annotated[list[str] | None, _option(_MODEL, "An adapter to load on the model. Repeatable.")] = None,
-    strict: Annotated[bool, _option(_MODEL, "--no-strict scores the plain decoders.")] = True,
+    strict: Annotated[bool, _option(_MODEL, "--no-strict scores the decoders' unchecked text.")] = True,
     split: Annotated[Split, typer.Option(help="Which split of a prepared folder to score.")] = Split.TEST,
     labels: Annotated[
         LabelSource, _option(_LABELS, "Label the references with our annotator or the data set's own codes.")

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 Model = Annotated[
     str | None, typer.Option("--model", help="A trained folder or a Hub id. The bundled model without it.")
 ]
-Strict = Annotated[bool, typer.Option("--strict/--no-strict", help="--no-strict gives the papers' plain decoding.")]
+Strict = Annotated[bool, typer.Option("--strict/--no-strict", help="--no-strict gives the decoders' unchecked text.")]
 Adapters = Annotated[
     list[str] | None,
     typer.Option(

@@ -90,7 +90,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
     ) -> Tensor:
         """All three steps: the ids of the draft that `pipeline("cxr-report")` would print, with all its checks.
 
-        `strict=False` gives the papers' plain decoding. Other options, such as `num_beams`, go to each decoder.
+        `strict=False` gives the decoders' unchecked text. Other options, such as `num_beams`, go to each decoder.
         """
         tokenizer = self.processor.tokenizer
         films = StudyImageProcessor.films(pixel_values, image_sizes)
