@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 
 from cxr_report.clinical.annotator import Change, Mention, Role, Sentence, annotate, default_annotator
 from cxr_report.clinical.facts import BILATERAL, contradictions
@@ -12,6 +13,8 @@ from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import Importance, Status
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.domain import content_words
+from cxr_report.pipelines.strict.findings.passages import USUAL_DOUBT
+from cxr_report.pipelines.strict.findings.words import WORDING
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _ENDING = re.compile(r"(?<=\w{4})(?:us|um|al|ar|ic|a|s)$")
@@ -22,6 +25,7 @@ _SUMMARY = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_STUDY = "chest"
+_GRADE_OF = {word: grade for grade, entry in WORDING["doubts"].items() for word in entry["words"].split()}
 
 
 def affirmed(sentences: Iterable[Sentence]) -> list[Mention]:
@@ -62,11 +66,14 @@ class Statement:
             return False
         text = " ".join(own.text for own in self.sentences)
         facts, essentials = _facts(self.sentences), [word for own in self.sentences for word in own.essentials]
-        # With two findings in a sentence, a word that moves may come to describe the other.
+        # With two findings in a sentence, a word that moves may come to describe the other. Facts bind places.
         remaining = iter(essentials) if len(facts) > 1 else essentials
+        places = {word for m in line.mentions for place in m.locations for word in (place, *place.split())}
+        is_doubted = any(mention.status == Status.UNCERTAIN for mention in line.mentions)
         return (
             _facts([line]) <= facts
-            and all(word in remaining for word in line.essentials)
+            and all(word in (essentials if word in places else remaining) for word in line.essentials)
+            and (not is_doubted or _doubts(line.text) == _doubts(text))
             and set(_NUMBER.findall(line.text)) <= set(_NUMBER.findall(text))
             and (has_comparison(text) or not has_comparison(line.text))
             and {m.change for m in line.mentions} <= {None, *(m.change for own in self.sentences for m in own.mentions)}
@@ -106,6 +113,12 @@ def _facts(sentences: Iterable[Sentence], least: Importance = Importance.INCIDEN
         for m in sentence.mentions
         if (m.is_positive or m.importance) and m.importance >= least
     }
+
+
+def _doubts(text: str) -> list[str]:
+    """The grades of its doubts, in order. A status cannot tell "probable" from "questionable"."""
+    grades = filter(None, map(_GRADE_OF.get, re.findall("[a-z]+", text.lower())))
+    return [grade for grade, _ in groupby(grades)] or [USUAL_DOUBT]
 
 
 def _news(mention: Mention) -> Change | None:

@@ -69,7 +69,8 @@ def _conclusions(segments: Sequence[Segment], asserted: Asserted, lexicon: Lexic
             # "Opacity, likely atelectasis" draws a conclusion with no linking word.
             implicit = (
                 source is not None
-                and (asserted[source], asserted[term]) == (Status.PRESENT, Status.UNCERTAIN)
+                and asserted[term] == Status.UNCERTAIN
+                and (asserted[source] == Status.PRESENT or segment.has(Cue.DOUBT))
                 and not segment.follows(Cue.AND, Cue.WITH)
                 and not lexicon.supports(source.findings[0]).isdisjoint(term.findings)
             )
