@@ -2,6 +2,7 @@
 
 import errno
 import os
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import TypeVar
 
@@ -42,3 +43,8 @@ def isolating(
         if len(items) == 1:
             return [error]
     return [outcome for item in items for outcome in isolating(process, [item], errors)]
+
+
+def tell(note: str) -> None:
+    """Say on standard error how an input was read. A header or a sheet's name cannot send the terminal commands."""
+    print("".join(letter if letter.isprintable() else " " for letter in note), file=sys.stderr)

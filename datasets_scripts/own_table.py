@@ -1,16 +1,18 @@
 """A user's own table of studies."""
 
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from operator import attrgetter
 from pathlib import Path
 
-from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.labels.boxes import with_boxes
+from cxr_report.clinical.errors import InputError, tell
+from cxr_report.datasets_scripts.labels.boxes import has_boxes, with_boxes
 from cxr_report.datasets_scripts.labels.columns import with_labels
 from cxr_report.datasets_scripts.prepared.source import Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, patient_of, split_named
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies
+from cxr_report.datasets_scripts.tables.studies import merged_cells
 
 
 class OwnTable(Source):
@@ -35,10 +37,20 @@ class OwnTable(Source):
 
 def labelled(studies: Sequence[Study], table: Path, boxes: Path | None = None) -> list[Study]:
     """The studies with what the table's label columns say, and with its boxes or those of a table of `boxes`."""
-    studies = with_labels(studies, table)
-    if boxes or any("y" in study.columns for study in studies):
-        return with_boxes(studies, boxes or table, required=boxes is not None)
-    return studies
+    own_boxes = any(has_boxes(study.columns) for study in studies)
+    studies = with_labels(_one_for_each_film(studies, table), table)
+    return with_boxes(studies, boxes or table, own=boxes is None) if boxes or own_boxes else studies
+
+
+def _one_for_each_film(studies: Sequence[Study], table: Path) -> list[Study]:
+    """A table with a finding or a box a row repeats its films. Apart, each row would deny the others' findings."""
+    groups: dict[object, list[Study]] = {}
+    for study in studies:
+        same_film = study.images and not (study.findings or study.impression)
+        groups.setdefault((study.images, study.patient_id) if same_film else study.id, []).append(study)
+    if len(groups) < len(studies):
+        tell(f"{table.name}: rows with no report that list the same films are read as one study.")
+    return [replace(rows[0], columns=merged_cells([row.columns for row in rows])) for rows in groups.values()]
 
 
 def stated_splits(studies: Iterable[Study], table: object) -> dict[str, str]:

@@ -8,6 +8,7 @@ from tqdm import tqdm
 
 from cxr_report.clinical.errors import InputError, describe, isolating
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables.studies import stated_age
 
 if TYPE_CHECKING:
     from cxr_report.evaluation.systems import System
@@ -19,7 +20,8 @@ BATCH_SIZE = 16
 
 
 def report_request(study: Study) -> dict[str, Any]:
-    return {"images": list(study.images), "indication": study.indication, "columns": study.columns}
+    fields = {"images": list(study.images), "indication": study.indication, "columns": study.columns}
+    return fields | {"age at study": stated_age(study.columns)}
 
 
 def impression_request(study: Study) -> dict[str, Any]:

@@ -2,17 +2,26 @@
 
 import hashlib
 import os
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, tell
 from cxr_report.imaging.dicom import holds_no_image, is_dicom, read_header
 from cxr_report.imaging.dicom.visit import Visit
 from cxr_report.imaging.files import DAMAGED, check_file, check_path, film_name, reading
 
 _DICOM_SUFFIXES = (".dcm", ".dicom")
+# Any other suffix may be part of a patient's name, so it is not shown.
+_KINDS = {
+    **dict.fromkeys(
+        (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".jp2"),
+        "PNG, JPEG or other pictures (to draft them, list them in a table)",
+    ),
+    **dict.fromkeys((".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".iso"), "archives (to draft them, unpack them)"),
+}
 
 
 @dataclass
@@ -36,14 +45,15 @@ class DicomStudy:
 def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
     """Yield the studies at any depth under `folder`, in a fixed order.
 
-    Files that are not DICOM, and DICOM objects that are not images, are skipped. Empty and unreadable ones come
-    with an `error`.
+    Files that are not DICOM, and DICOM objects that are not images, are counted on standard error. Empty and
+    unreadable ones come with an `error`.
     """
     root = Path(folder)
     if not root.is_dir():
         raise InputError(f"{film_name(root)}: no such folder.")
     studies: dict[str, DicomStudy] = {}
     visits: dict[str, set[Visit]] = {}
+    passed_over: Counter[str] = Counter()
     for path in _files(root, set()):
         digest = hashlib.sha256(os.fsencode(path.relative_to(root))).hexdigest()[:8]
         own_id = f"{film_name(path)}-{digest}"
@@ -53,7 +63,8 @@ def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
         except InputError as error:
             studies[own_id] = DicomStudy(own_id, paths=[path], error=str(error))
             continue
-        if tags is None:
+        if isinstance(tags, str):
+            passed_over[tags] += 1
             continue
         visit, accession_number = tags
         study = studies.setdefault(visit.study_uid or own_id, DicomStudy(visit.study_uid or own_id, visit.study_uid))
@@ -63,6 +74,8 @@ def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
             study.error = f"{film_name(path)}: it shares its study UID with a file of another patient."
         else:
             visits[study.id].add(visit)
+    if passed_over:
+        tell("Files passed over: " + "; ".join(f"{kind}: {count}" for kind, count in passed_over.most_common()) + ".")
     yield from studies.values()
 
 
@@ -78,21 +91,21 @@ def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
             yield from _files(path, seen)
 
 
-def _study_tags(path: Path) -> tuple[Visit, str] | None:
-    """What the header says, and its accession number, or None for a file to skip."""
+def _study_tags(path: Path) -> tuple[Visit, str] | str:
+    """What the header says, and its accession number, or the kind of a file to pass over."""
     if path.is_dir():
         raise InputError("no permission to read the folder")
     if not (path.is_file() and is_dicom(path)):
         # Archives give their files any suffix or none, so a copy that failed is known only by being empty.
         empty = path.is_file() and not path.stat().st_size and not path.name.startswith(".")
         if not (empty or path.suffix.lower() in _DICOM_SUFFIXES or _is_cut_in_its_preamble(path)):
-            return None
+            return _KINDS.get(path.suffix.lower(), "other files that are not DICOM")
         check_path(path)
         check_file(path)
         raise InputError(f"not a DICOM file, or {DAMAGED}")
     header = read_header(path)
     if holds_no_image(header):
-        return None
+        return "DICOM files with no image, such as reports and DICOMDIR"
     if "Rows" not in header:
         raise InputError(DAMAGED)
     return Visit.of(header), str(header.get("AccessionNumber") or "").strip()

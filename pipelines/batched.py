@@ -1,6 +1,7 @@
 """The calling convention that the pipelines share."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from difflib import get_close_matches
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -10,6 +11,16 @@ from torch.utils.data import Dataset
 from transformers import Pipeline
 
 from cxr_report.clinical.errors import InputError
+
+
+def refuse_misspelt(fields: Mapping[str, Any], optional: Sequence[str]) -> None:
+    """An input is complete without its optional keys, so a misspelt one would go unnoticed. Other columns pass."""
+    for key in fields:
+        spelt = str(key).strip().lower()
+        # A slip of the keyboard keeps the first letter, and `medication` is no misspelt `indication`.
+        missing = [name for name in optional if name not in fields and name[0] == spelt[:1]]
+        if meant := get_close_matches(spelt, missing, 1, cutoff=0.8):
+            raise InputError(f"Unknown key {key!r} in a study. Did you mean {meant[0]!r}?")
 
 
 class BatchedPipeline(Pipeline):

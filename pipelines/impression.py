@@ -11,6 +11,7 @@ from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
+from cxr_report.pipelines.batched import refuse_misspelt
 from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
 
 
@@ -71,6 +72,7 @@ def _sections(report: Any) -> Sections:
     report = report if isinstance(report, Mapping) else {"findings": report}
     if "findings" not in report:
         raise InputError('Pass the findings as text, or as {"findings": ..., "background": ...}.')
+    refuse_misspelt(report, ("background", "indication"))
     findings, background = report["findings"], report.get("background") or report.get("indication") or ""
     check_text(findings, "the findings")
     read = read_report(findings)

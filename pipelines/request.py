@@ -16,13 +16,16 @@ from cxr_report.imaging.dicom.visit import years
 from cxr_report.imaging.read import is_image
 from cxr_report.imaging.study import ADULT_AGE, CHILD, FilmRecord, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
+from cxr_report.pipelines.batched import refuse_misspelt
 
 MAX_IMAGES = 16
 MAX_TRIPLES = 200
-# The keys that a study is complete without, so that a misspelt one would go unnoticed.
 _OPTIONAL_KEYS = ("indication", "triples", "ignore_tags")
 _CALL_OPTIONS = ("strict", "heat_maps", "generate_kwargs")
-_AGE_COLUMNS = ("age", "patientage", "ageyears")
+_AGE_COLUMN = re.compile(
+    "(?:patient|pat|pt)?s?age(?:at(?:timeof)?(?:study|exam|examination|scan|imaging|visit))?(?:in)?"
+    "(y|yrs?|years?|mos?|months?|weeks?|days?)?"
+)
 
 
 @dataclass(frozen=True)
@@ -75,14 +78,11 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
 
 def _check_keys(fields: Mapping[str, Any]) -> None:
     """Refuse a key that was meant for us. A data set's other columns pass, since its rows are studies."""
+    refuse_misspelt(fields, _OPTIONAL_KEYS)
     for key, value in fields.items():
         spelt = str(key).strip().lower()
         if spelt in _CALL_OPTIONS:
             raise InputError(f"Unknown key {key!r} in a study: it is an option of the call.")
-        # A slip of the keyboard keeps the first letter, and `medication` is no misspelt `indication`.
-        missing = [name for name in _OPTIONAL_KEYS if name not in fields and name[0] == spelt[:1]]
-        if meant := get_close_matches(spelt, missing, 1, cutoff=0.8):
-            raise InputError(f"Unknown key {key!r} in a study. Did you mean {meant[0]!r}?")
         for_films = spelt in list(View) or (spelt[:1] == "i" and get_close_matches(spelt, ["images"], 1, cutoff=0.8))
         if for_films and key not in ("image", "images") and value is not None and not isinstance(value, int | float):
             raise InputError(f"Unknown key {key!r} in a study: give every film under 'images'.")
@@ -109,10 +109,10 @@ def _check_age(fields: Mapping[str, Any]) -> None:
     if isinstance(columns, list):  # A row of prepared data.
         columns = {column["name"]: column["value"] for column in columns}
     for name, value in {**columns, **fields}.items():
-        if re.sub("[^a-z]", "", str(name).lower()) in _AGE_COLUMNS:
-            age = years(str(value))
+        if header := _AGE_COLUMN.fullmatch(re.sub("[^a-z]", "", str(name).lower())):
+            age = years(f"{value}{header[1] or ''}")
             if age is not None and age < ADULT_AGE:
-                raise InputError(f"By the column {name!r}, {CHILD}")
+                raise InputError(f"By the age or birth date given with it, {CHILD}")
 
 
 def _edited_triples(rows: Any) -> tuple[Triple, ...]:

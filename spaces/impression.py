@@ -4,7 +4,6 @@ from typing import Any
 
 import gradio as gr
 
-from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.audit import audit_report
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import sections_or_findings
@@ -56,7 +55,4 @@ class ImpressionPage(Page):
 
 
 def _audit(findings: str, impression: str) -> str:
-    """An audit passes a sentence that it does not understand if both texts have it. That earns no tick."""
-    result = audit_report(findings, impression)
-    unread = [*result.unchecked, *(line for text in (findings, impression) for line in annotate(text).not_understood)]
-    return macros().audit(result, list(dict.fromkeys(unread)))
+    return macros().audit(audit_report(findings, impression))

@@ -65,7 +65,10 @@ def folder_source(folder: Path) -> Feed:
         study = Study(found.id, images=images, views=("",) * len(images), columns=columns)
         studies.append(BadStudy(found.id, found.error, columns) if found.error else study)
     if not studies:
-        raise InputError("The folder holds no DICOM images. For PNG, JPEG or TIFF files, list them in a table.")
+        raise InputError(
+            "The folder holds no DICOM images. PNG, JPEG and TIFF files do not say which study they belong to: "
+            "list them in a table with `id` and `image` columns and pass it with --table, or name one study's files."
+        )
     return Feed(folder, lambda: studies, carried=("study_uid", "accession_number"))
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from cxr_report.clinical.annotator import Annotator, default_annotator
+from cxr_report.clinical.annotator import Annotator, Role, default_annotator
 from cxr_report.clinical.audit.checks import Comparison
 from cxr_report.clinical.audit.claims import SectionClaims
 from cxr_report.clinical.audit.results import Agreement, Audit, Discrepancy, Kind
@@ -44,7 +44,9 @@ def audit_report(findings: str, impression: str, annotator: Annotator | None = N
     flags = _once_each([each for each in outcomes if isinstance(each, Discrepancy)], wording.discrepancies())
     flagged = {flag.finding for flag in flags}
     compared = dict.fromkeys(each for each in outcomes if isinstance(each, Agreement) and each.finding not in flagged)
-    unchecked = wording.unchecked
+    # A sentence that stands in both texts raises no flag, but to repeat it is not to understand it.
+    unread = (each.text for each in [*seen.sentences, *concluded.sentences] if each.role == Role.NOT_UNDERSTOOD)
+    unchecked = tuple(dict.fromkeys([*wording.unchecked, *unread]))
     return Audit(flags, tuple(compared), unchecked, judged=bool(concluded.sentences) and not unchecked)
 
 

@@ -51,8 +51,8 @@ class Audit:
     """What the audit found, what it compared, and what it could not judge.
 
     Attributes:
-        unchecked: Sentences of either section that were not understood, and that the other does not repeat.
-        judged: Both sections have text, and every sentence was understood or is repeated.
+        unchecked: Sentences of either section that were not understood, even if the other repeats them.
+        judged: Both sections have text, and every sentence was understood.
     """
 
     discrepancies: tuple[Discrepancy, ...]

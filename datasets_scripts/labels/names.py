@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache, lru_cache
 from pathlib import Path
 
 import yaml
@@ -12,23 +13,30 @@ _NAMES = yaml.safe_load(Path(__file__).with_name("names.yaml").read_text(encodin
 NIH_LABELS: frozenset[str] = frozenset(filter(None, _NAMES["nih"].values()))
 
 
-def _spelt(name: str) -> str:
-    return " ".join(name.replace("_", " ").casefold().split())
+@lru_cache(maxsize=1024)
+def spelt(name: str) -> str:
+    """Only the letters and digits: "Pleural_Thickening" and "PleuralThickening" are one name."""
+    return re.sub(r"[\W_]", "", name.casefold())
+
+
+@cache
+def _labels() -> dict[str, str | None]:
+    names = _NAMES["other"] | _NAMES["nih"] | {label: label for label in default_lexicon().labels}
+    return {spelt(name): label for name, label in names.items()}
 
 
 def label_named(name: str) -> str | None:
     """The label for a name such as "Pleural_Thickening" or "Lung Opacity", if there is one."""
-    name = _spelt(name)
-    return name if name in default_lexicon().labels else _NAMES["nih"].get(name) or _NAMES["other"].get(name)
+    return _labels().get(spelt(name))
 
 
 def is_known(name: str) -> bool:
-    return label_named(name) is not None or _spelt(name) in _NAMES["nih"]
+    return spelt(name) in _labels()
 
 
 def listed_names(cell: str) -> list[str]:
-    """The names in a cell such as "Effusion|Mass"."""
-    return [name.strip() for name in re.split(r"[|;,]", cell) if name.strip()]
+    """The names in a cell such as "Effusion|Mass", or a list of them as JSON or pandas writes it."""
+    return [name for part in re.split(r"[|;,\n]", cell) if (name := part.strip(" []'\""))]
 
 
 def listed_labels(names: Iterable[str], considered: Iterable[str] = NIH_LABELS) -> dict[str, bool]:

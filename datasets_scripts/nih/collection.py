@@ -8,18 +8,20 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.archives import archive_files
 from cxr_report.datasets_scripts.labels.boxes import NIH_PIXELS, box_in
-from cxr_report.datasets_scripts.labels.names import label_named, listed_labels, listed_names
+from cxr_report.datasets_scripts.labels.columns import answer
+from cxr_report.datasets_scripts.labels.names import is_known, label_named, listed_labels, listed_names, spelt
 from cxr_report.datasets_scripts.prepared import MANIFEST
 from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
+from cxr_report.imaging.dicom.visit import years
+from cxr_report.imaging.study import ADULT_AGE
 
 DEVICES = Path(__file__).with_name("devices.csv")
 """Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""
-MIN_AGE = 16
 RSNA_OPACITY, RSNA_NORMAL = "RSNA/Lung Opacity", "RSNA/Normal"
-_FILM = "image index"
+_RSNA_CLASSES = {spelt(name): name for name in ("Lung Opacity", "Normal", "No Lung Opacity / Not Normal")}
 
 Rows = list[dict[str, str]]
 
@@ -86,8 +88,8 @@ class Nih(Source):
             patient = film.partition("_")[0]
             if self._split(film, patient) != split:
                 continue
-            if _is_child(entry.get("patient age", "")):
-                self.left_out[f"under {MIN_AGE}"] += 1
+            if (age := years(entry.get("patientage", ""))) is not None and age < ADULT_AGE:
+                self.left_out[f"under {ADULT_AGE}"] += 1
             elif film not in self._images:
                 self.left_out["no image file"] += 1
             else:
@@ -99,12 +101,22 @@ class Nih(Source):
         return "test" if film in self._test else hashed_split(patient, test=0 if self._test else 0.1)
 
     def _study(self, film: str, patient: str, entry: dict[str, str]) -> Study:
-        mined = listed_names(entry.get("finding labels", ""))
+        mined = listed_names(entry.get("findinglabels", ""))
+        if not (mined and all(map(is_known, mined))):
+            raise InputError(f"{self.path}: the `Finding Labels` of {film} are missing, or are not NIH's.")
         rsna, panel, devices = (table.get(film, [{}])[0] for table in (self._rsna, self._panel, self._devices))
-        codes = (*mined, f"RSNA/{rsna['class']}") if rsna else tuple(mined)
+        if rsna and spelt(rsna.get("class", "")) not in _RSNA_CLASSES:
+            raise InputError(
+                f"{self.path}: rsna.csv gives {film} no `class` among {', '.join(_RSNA_CLASSES.values())}."
+            )
+        codes = (*mined, f"RSNA/{_RSNA_CLASSES[spelt(rsna['class'])]}") if rsna else tuple(mined)
 
         labels = listed_labels(mined)
-        read = {label: cell == "YES" for name, cell in panel.items() if cell and (label := label_named(name))}
+        read = {
+            label: present
+            for name, cell in panel.items()
+            if (label := label_named(name)) and (present := answer(cell, name, f"adjudicated.csv: {film}")) is not None
+        }
         if rsna:
             read["lung opacity"] = RSNA_OPACITY in codes
         labels |= read
@@ -113,7 +125,7 @@ class Nih(Source):
         if devices.get("device") or RSNA_NORMAL in codes:
             labels["support devices"] = devices.get("device") == "1"
 
-        marked = [(label_named(row.get("finding label", "")), row) for row in self._boxes.get(film, ())]
+        marked = [(label_named(row.get("findinglabel", "")), row) for row in self._boxes.get(film, ())]
         marked += [("lung opacity", row) for row in self._rsna.get(film, ())]
         boxes = (box_in(row, label, NIH_PIXELS, film) for label, row in marked if label and labels.get(label))
         return Study(
@@ -122,22 +134,18 @@ class Nih(Source):
             images=(str(self._images[film]),),
             views=("frontal",),
             codes=codes,
-            columns={"projection": entry.get("view position", ""), "chest drain": devices.get("chest_drain", "")},
+            columns={"projection": entry.get("viewposition", ""), "chest drain": devices.get("chestdrain", "")},
             labels=labels,
             boxes=tuple(filter(None, boxes)),
         )
 
 
 def _by_film(table: Path) -> dict[str, Rows]:
+    """The headers are `spelt`, since copies of NIH's tables write them in many ways."""
     rows = defaultdict(list)
-    for row in read_rows(table):
-        if not (name := row.get(_FILM) or row.get("id")):
+    for cells in read_rows(table):
+        row = {spelt(header): cell for header, cell in cells.items()}
+        if not (name := row.get("imageindex") or row.get("id")):
             raise InputError(f"{table} needs an `Image Index` in every row.")
         rows[Path(name).stem].append(row)
     return dict(rows)
-
-
-def _is_child(age: str) -> bool:
-    """The first release of the table writes "058Y", and "011M" or "005D" for infants."""
-    years = age.upper().removesuffix("Y")
-    return years.endswith(("M", "D")) or (years.isdigit() and int(years) < MIN_AGE)

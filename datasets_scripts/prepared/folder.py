@@ -73,9 +73,10 @@ def _triples(rows: list[list[str]]) -> tuple[Triple, ...]:
 class PreparedSplit(Sequence[Study]):
     """A split's studies. The file is read on first use and stays in Arrow's compact form."""
 
-    def __init__(self, path: Path, length: int) -> None:
+    def __init__(self, path: Path, length: int, collection: str) -> None:
         self._path = path
         self._length = length
+        self._collection = collection
 
     @cached_property
     def _table(self) -> pa.Table:
@@ -96,7 +97,7 @@ class PreparedSplit(Sequence[Study]):
             "columns": {column["name"]: column["value"] for column in row["columns"]},
             "labels": {label["name"]: label["present"] for label in row.get("labels", ())},
             "boxes": tuple(Box(**box) for box in row.get("boxes", ())),
-            "collection": self._path.parent.name,
+            "collection": self._collection,
         }
         return Study(**row | rebuilt)
 
@@ -132,19 +133,31 @@ def read_manifest(folder: str | Path) -> Manifest:
 
 def load_prepared(folder: str | Path) -> dict[str, Sequence[Study]]:
     """Open what `cxr-report prepare` wrote, as "train", "validation" and "test". A split with no studies is empty."""
-    counts = read_manifest(folder).studies
-    return {
-        split: PreparedSplit(Path(folder).resolve() / f"{split}.parquet", counts[split]) if counts.get(split) else ()
-        for split in SPLITS
-    }
+    return _splits(folder, Path(folder).resolve().name)
 
 
 def load_together(folders: Sequence[str | Path]) -> dict[str, Sequence[Study]]:
     """Several prepared folders as one. Each study keeps its split."""
     places = [Path(folder).resolve() for folder in folders]
-    if len({place.name for place in places}) < len(places):
-        raise InputError("Two folders of data have one name. Give each once, under a name of its own.")
-    loaded = list(map(load_prepared, folders))
+    if len(set(places)) < len(places):
+        raise InputError("A folder of data is given twice. Give each once.")
+    loaded = [_splits(folder, _own_name(place, places)) for folder, place in zip(folders, places, strict=True)]
     if len(loaded) == 1:
         return loaded[0]
     return {split: [study for splits in loaded for study in splits[split]] for split in SPLITS}
+
+
+def _splits(folder: str | Path, collection: str) -> dict[str, Sequence[Study]]:
+    counts, place = read_manifest(folder).studies, Path(folder).resolve()
+    return {
+        split: PreparedSplit(place / f"{split}.parquet", counts[split], collection) if counts.get(split) else ()
+        for split in SPLITS
+    }
+
+
+def _own_name(place: Path, places: Sequence[Path]) -> str:
+    """As little of a path's end as tells it from the others: "nih", or "a/prepared" beside "b/prepared"."""
+    depth = 1
+    while any(other != place and other.parts[-depth:] == place.parts[-depth:] for other in places):
+        depth += 1
+    return "/".join(place.parts[-depth:])

@@ -3,8 +3,8 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import islice, pairwise
 from pathlib import Path
 
 from cxr_report.datasets_scripts.tables.cells import Row, cell_text, is_code, shape
@@ -16,7 +16,7 @@ _TEXT_FORMULA = re.compile(r'="([^"]*)"')  # How exports make a spreadsheet keep
 _BAD_QUOTE = 'a quotation mark in it is not closed, or not at the end of its cell. Within a quoted cell, write ""'
 
 
-def read_delimited(path: Path) -> Iterator[Row]:
+def read_delimited(path: Path, tell: Callable[[str], None]) -> Iterator[Row]:
     """Excel separates with semicolons in much of the world, so take the separator that gives the best header."""
     csv.field_size_limit(max(csv.field_size_limit(), MAX_CELL_CHARS))
 
@@ -26,7 +26,7 @@ def read_delimited(path: Path) -> Iterator[Row]:
         return known, width, -sum(len(line.cells) > width for line in top)
 
     separator = max("\t,;|" if path.suffix.lower() == ".tsv" else ",;\t|", key=fit)
-    return grid_rows(path, _lines(path, separator), from_text=True)
+    return grid_rows(path, _lines(path, separator), tell, from_text=True)
 
 
 class _Rereadable:
@@ -69,8 +69,15 @@ def _lines(path: Path, separator: str) -> Iterator[Line]:
                 cells = [kept[1] if (kept := _TEXT_FORMULA.fullmatch(cell)) else cell for cell in cells]
                 end = source.taken[-1].rstrip()
                 closed = end.endswith('"""' if raw[-1].rstrip().endswith('"') else '"')
-                yield Line(number, cells, ends_quoted=closed)
+                yield Line(number, cells, ends_quoted=closed, spaced=_spaced(raw, "".join(source.taken), separator))
             number += len(source.taken)
+
+
+def _spaced(cells: list[str], text: str, separator: str) -> tuple[int, ...]:
+    if separator not in ",;" or f"{separator} " not in text:
+        return ()
+    pairs = enumerate(pairwise(cells), start=1)
+    return tuple(at for at, (before, cell) in pairs if before and cell and f"{before}{separator} {cell}" in text)
 
 
 def _swallows_rows(lines: list[str], separator: str, width: int) -> bool:

@@ -1,8 +1,8 @@
 """Finds the header in a grid of cells, and makes rows of the lines below it."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice, repeat
 from pathlib import Path
 from typing import NamedTuple
 
@@ -11,26 +11,34 @@ from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name, 
 from cxr_report.datasets_scripts.tables.headers import CONTENT, MAX_HEADER_CHARS, TEXTS, Layout, role_of
 
 HEADER_SEARCH_ROWS = 30
+_MOST_LISTED = 8
 
 _TOO_WIDE = "it has more cells than the header. Quote text that holds the separator, or name the column"
+_SPLIT = "a separator in its text seems to have moved its cells. Quote text that holds the separator"
+_ABOVE = "it seems to be a study, and stands above the header. Move the header to the top"
 _RUNS_ON = "it seems to run on to line {}. Quote text that holds a line break, and give every row all its cells"
 _STRAY = "it seems to be a line of text and not a row. Quote text that holds a line break"
 # What exports put under a table or its header.
 _TRIMMING = re.compile(
-    r"\(?\d+ (?:rows?|records?|studies|exams)(?: \w+)?\)?\.?|(?:grand )?total(?: \w+)?:?[ \d]*(?:rows|records|studies)?"
+    r"\(?\d+ (?:rows?|records?|studies|exams)(?: \w+)?\)?\.?"
+    r"|(?:grand )?total(?: \w+)?:?[ \d.,-]*(?:rows|records|studies)?"
     r"|page \d+(?: of \d+)?|end of (?:file|export|list)|(?:generated|exported|printed) (?:on|by|at|from)\b.*|[-=+` ]+",
     re.IGNORECASE,
 )
 
 
 class Line(NamedTuple):
-    """A row before the header is known. `number` is what an editor shows, and `last` that of a line it runs on to."""
+    """A row before the header is known. `number` is what an editor shows, and `last` that of a line it runs on to.
+
+    `spaced` are the cells that follow a separator and a space outside quotation marks, as a clause follows a comma.
+    """
 
     number: int
     cells: list[str]
     problem: str = ""
     last: int = 0
     ends_quoted: bool = False
+    spaced: tuple[int, ...] = ()
 
 
 def header_score(cells: Sequence[str]) -> tuple[int, int]:
@@ -49,24 +57,65 @@ def header_index(top: Sequence[Line]) -> int:
     return next((index for index in range(best) if _heads_too(top[index].cells, layout)), best)
 
 
-def grid_rows(path: Path, lines: Iterator[Line], sheet: str = "", *, from_text: bool = False) -> Iterator[Row]:
+def grid_rows(
+    path: Path, lines: Iterator[Line], tell: Callable[[str], None], sheet: str = "", *, from_text: bool = False
+) -> Iterator[Row]:
     """The rows below the header, which a title or notes may precede.
 
     Args:
+        tell: Hears what is not read.
         from_text: Whether a line break that was not quoted can have split a row.
     """
     top = list(islice(lines, HEADER_SEARCH_ROWS))
     if not top:
         return
-    at = header_index(top)
-    headed = _headed(path, top[at].cells, chain(top[at + 1 :], lines))
-    for layout, (number, cells, problem, last, _) in _rejoined(headed) if from_text else headed:
-        if last:
-            problem = f"{problem} (the row runs on to line {last})" if problem else _RUNS_ON.format(last)
-        problem = problem or (_TOO_WIDE if any(cells[len(layout.headers) :]) else "")
-        padded = chain(cells, [""] * len(layout.headers))
-        named = {header: cell for header, cell in zip(layout.headers, padded, strict=False) if header}
-        yield Row(f"sheet {sheet}, row {number}" if sheet else f"row {number}", named, problem, sheet)
+    at, where = header_index(top), f"sheet {sheet}, " if sheet else ""
+    header, below, trimmings, unnamed = top[at], top[at + 1 :], [], set()
+    for line in top[:at]:
+        if below and _is_like(line.cells, below[0].cells, Layout.of(header.cells)):
+            yield Row(f"{where}row {line.number}", problem=_ABOVE, sheet=sheet)
+        else:
+            trimmings.append(line.number)
+    headed = _headed(path, header.cells, chain(below, lines), trimmings)
+    for layout, line in _rejoined(headed) if from_text else headed:
+        cells = list(zip(layout.headers, chain(line.cells, repeat("")), strict=False))
+        unnamed |= {number for number, (name, cell) in enumerate(cells, start=1) if cell and not name}
+        named = {name: cell for name, cell in cells if name}
+        yield Row(f"{where}row {line.number}", named, _problem(line, layout, header), sheet)
+    if trimmings:
+        tell(f"{where}taken for a title or footer, and not read: {_listed('row', trimmings)}.")
+    if unnamed:
+        tell(f"{where}without a header, and not read: {_listed('column', sorted(unnamed))}.")
+
+
+def _listed(kind: str, numbers: Sequence[int]) -> str:
+    more = f" and {len(numbers) - _MOST_LISTED} more" if numbers[_MOST_LISTED:] else ""
+    return f"{kind}{'s' * (len(numbers) > 1)} {', '.join(map(str, numbers[:_MOST_LISTED]))}{more}"
+
+
+def _is_like(cells: Sequence[str], row: Sequence[str], layout: Layout) -> bool:
+    """Whether a line has what marks a row. Sorting a sheet can leave its header among the rows."""
+    at = _id_index(layout)
+    if min(len(cells), len(row)) <= at or sum(map(bool, cells)) < min(2, len(layout.headers)):
+        return False
+    return is_code(cells[at]) and shape(cells[at]) == shape(row[at]) and is_code(cells[0]) == is_code(row[0])
+
+
+def _problem(line: Line, layout: Layout, header: Line) -> str:
+    if line.last:
+        return f"{line.problem} (the row runs on to line {line.last})" if line.problem else _RUNS_ON.format(line.last)
+    if line.problem or any(line.cells[len(layout.headers) :]):
+        return line.problem or _TOO_WIDE
+    return _SPLIT if not header.spaced and any(_is_clause(line, at, layout) for at in line.spaced) else ""
+
+
+def _is_clause(line: Line, at: int, layout: Layout) -> bool:
+    """Whether a cell is the rest of the one before. In a row that ends with an empty cell, nothing else shows it."""
+    if len(line.cells) > len(layout.headers):
+        return True
+    before, name, cell = layout.headers[at - 1], layout.headers[at], line.cells[at]
+    continues = cell[:1].islower() and is_prose(cell) and name not in layout.images
+    return role_of(before) in TEXTS and (continues or not name)
 
 
 def distinct(path: Path, headers: Iterable[str]) -> list[str]:
@@ -82,13 +131,20 @@ def distinct(path: Path, headers: Iterable[str]) -> list[str]:
     return kept
 
 
-def _headed(path: Path, header: list[str], lines: Iterable[Line]) -> Iterator[tuple[Layout, Line]]:
-    """Exports that were joined together repeat the header, not always with the same columns."""
+def _headed(
+    path: Path, header: list[str], lines: Iterable[Line], trimmings: list[int]
+) -> Iterator[tuple[Layout, Line]]:
+    """Exports that were joined together repeat the header, not always with the same columns.
+
+    The numbers of footers and rules are added to `trimmings`.
+    """
     layout = Layout.of(distinct(path, header))
     for line in lines:
         if _heads_too(line.cells, layout):
             header, layout = line.cells, Layout.of(distinct(path, line.cells))
-        elif line.problem or not (line.cells == header or _is_trimming(line.cells, layout)):
+        elif not line.problem and _is_trimming(line.cells, layout):
+            trimmings.append(line.number)
+        elif line.problem or line.cells != header:
             yield layout, line
 
 

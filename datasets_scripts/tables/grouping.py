@@ -3,14 +3,13 @@
 import json
 import re
 import sqlite3
-import sys
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, tell
 from cxr_report.datasets_scripts.tables.cells import Row, column_name, is_code
 from cxr_report.datasets_scripts.tables.headers import Layout
 from cxr_report.datasets_scripts.tables.rows import scan_rows
@@ -26,8 +25,7 @@ def grouped_rows(path: Path, needs: Sequence[str], quiet: bool) -> Iterator[tupl
         with closing(sqlite3.connect("", check_same_thread=False)) as database:
             database.execute("CREATE TABLE rows (study TEXT, number INTEGER, row TEXT)")
             layouts: dict[tuple[str, ...], Layout] = {}
-            notes: list[str] = []
-            for number, row in enumerate(scan_rows(path, notes.append), start=1):
+            for number, row in enumerate(scan_rows(path, quiet), start=1):
                 layout = layouts.setdefault(tuple(row.cells), Layout.of(list(row.cells)))
                 study_id, problem = _identity(row, layout)
                 record = [study_id, row.place, row.cells, problem, row.sheet]
@@ -38,9 +36,9 @@ def grouped_rows(path: Path, needs: Sequence[str], quiet: bool) -> Iterator[tupl
             others = list(dict.fromkeys(header for headers in layouts for header in headers if header not in names))
             if needs and {*names.values(), *map(column_name, others)}.isdisjoint(needs):
                 raise InputError(f"{path} has no column named {' or '.join(needs)}. {_account(names, others)}".strip())
-            if not quiet:
-                plain = not others and all(column_name(header) == name for header, name in names.items())
-                _tell(path, notes if plain else [_account(names, others), *notes])
+            plain = not others and all(column_name(header) == name for header, name in names.items())
+            if names and not (quiet or plain):
+                tell(f"{path.name}: {_account(names, others)}")
 
             ordered = database.execute(
                 "SELECT MIN(number) OVER (PARTITION BY study) AS first, row FROM rows ORDER BY first, number"
@@ -77,8 +75,3 @@ def _account(names: dict[str, str], others: list[str]) -> str:
     if names and (missing := [name for name in ("id", "patient_id") if name not in names.values()]):
         parts.append(f"No column is {' or '.join(missing)}")
     return " ".join(f"{part}." for part in parts)
-
-
-def _tell(path: Path, notes: list[str]) -> None:
-    for note in filter(None, notes):
-        print("".join(letter if letter.isprintable() else " " for letter in f"{path.name}: {note}"), file=sys.stderr)

@@ -6,30 +6,35 @@ from functools import partial
 from pathlib import Path
 from zipfile import BadZipFile
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, tell
 from cxr_report.datasets_scripts.tables.cells import Row, cell_text, column_name
 from cxr_report.datasets_scripts.tables.delimited import read_delimited
 from cxr_report.datasets_scripts.tables.grid import distinct
 from cxr_report.datasets_scripts.tables.workbook import read_workbook
 
 
-def read_rows(path: str | Path) -> Iterator[dict[str, str]]:
+def read_rows(path: str | Path, *, quiet: bool = False) -> Iterator[dict[str, str]]:
     """Each row that is not empty, as text under lower-case headers. A malformed row raises `InputError`."""
-    for row in scan_rows(Path(path)):
+    for row in scan_rows(Path(path), quiet):
         if row.problem:
             raise InputError(f"{path}, {row.place}: {row.problem}.")
         yield {column_name(header): cell for header, cell in row.cells.items()}
 
 
-def scan_rows(path: Path, tell: Callable[[str], None] = lambda note: None) -> Iterator[Row]:
-    """Each row that is not empty, good or bad. `tell` hears what is not read."""
+def scan_rows(path: Path, quiet: bool) -> Iterator[Row]:
+    """Each row that is not empty, good or bad. Unless `quiet`, standard error says what is not read."""
+
+    def note(text: str) -> None:
+        if not quiet:
+            tell(f"{path.name}: {text}")
+
     if not path.is_file():
         raise InputError(f"{path} is a folder, not a table." if path.is_dir() else f"{path}: no such file.")
     readers: dict[str, Callable[[Path], Iterator[Row]]] = {
-        **dict.fromkeys((".csv", ".tsv", ".txt"), read_delimited),
+        **dict.fromkeys((".csv", ".tsv", ".txt"), partial(read_delimited, tell=note)),
         **dict.fromkeys((".jsonl", ".ndjson"), _read_json_lines),
         ".parquet": _read_parquet,
-        ".xlsx": partial(read_workbook, tell=tell),
+        ".xlsx": partial(read_workbook, tell=note),
     }
     kind = path.suffix.lower()
     if kind not in readers:

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from pathlib import Path
@@ -24,6 +24,7 @@ _VIEW_IN_HEADER = re.compile(f"^({'|'.join(_VIEWS)})(?!th)|({'|'.join(_VIEWS)})$
 _TELLING = ("patient_id", "patient_name", "birth_date", "accession", "study_uid")
 _YEAR_FIRST = re.compile(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)")
 _OTHER_DATE = re.compile(r"\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d\d(?:\d\d)?|[A-Za-z]{3,9}\.? \d\d?,? \d{4}")
+_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _MAX_LABEL_WORDS = 4
 _DASHES = "-\u2013\u2014.?"
 
@@ -69,6 +70,10 @@ def scan_studies(
 def stated_date(columns: Mapping[str, str]) -> str:
     """The study's date: 2024-05-31 if the year comes first, and else as written, since 01/02 can be either month."""
     cell = next(filter(None, (columns[header] for header in Layout.of(list(columns)).roles.get("date", ()))), "")
+    return _day(cell)
+
+
+def _day(cell: str) -> str:
     if parts := _YEAR_FIRST.match(cell):
         try:
             return date(int(parts[1]), int(parts[3]), int(parts[4])).isoformat()
@@ -77,17 +82,36 @@ def stated_date(columns: Mapping[str, str]) -> str:
     return written[0] if (written := _OTHER_DATE.match(cell)) else ""
 
 
+def stated_age(columns: Mapping[str, str]) -> int | None:
+    """In years, from a birth date and the study's date or today's. Unless the year comes first, it alone counts."""
+    cell = next(filter(None, (columns[name] for name in Layout.of(list(columns)).roles.get("birth_date", ()))), "")
+    born, day = _day(cell), stated_date(columns) or date.today().isoformat()
+    if born[:4].isdigit() and day[:4].isdigit():
+        return (int(day.replace("-", "")) - int(born.replace("-", ""))) // 10_000
+    first, last = (_YEAR.search(text) for text in (born or cell, day))
+    return int(last[0]) - int(first[0]) if first and last else None
+
+
+def merged_cells(rows: Sequence[Mapping[str, str]]) -> dict[str, str]:
+    """Several rows of one study as one. Where they differ, as with a finding a row, the values stand between bars."""
+    values: dict[str, list[str]] = {}
+    for name, cell in (item for row in rows for item in row.items()):
+        kept = values.setdefault(name, [])
+        if cell and all(_differ(cell, other) for other in kept):
+            kept.append(cell)
+    return {name: "|".join(kept) for name, kept in values.items()}
+
+
 def _study(study_id: str, rows: list[Row], folder: Path, need_sections: bool) -> Study:
     if bad := next((row for row in rows if row.problem), None):
         raise InputError(f"{bad.problem}.")
     if len(rows) > 1:
         _check_one_study(rows)
-    merged: dict[str, str] = {}
     views: dict[str, str] = {}
-    for row in rows:
-        cells = _named(row)
+    named = list(map(_named, rows))
+    for row, cells in zip(rows, named, strict=True):
         views |= _images(row, cells.get("view", ""), folder)
-        merged |= {name: merged.get(name) or cell for name, cell in cells.items()}
+    merged = merged_cells(named)
     texts = _sections(merged, need_sections)
     dropped = ("id", "patient_id", "image", "view", *SECTIONS, "report" if need_sections else "")
     return Study(

@@ -29,9 +29,11 @@ def read_workbook(path: Path, tell: Callable[[str], None]) -> Iterator[Row]:
         tables = _tables(path, visible)
         for title, top in tops.items():
             if title in tables:
-                yield from grid_rows(path, _lines(workbook[title]), title if len(tables) > 1 else "")
+                yield from grid_rows(path, _lines(workbook[title]), tell, title if len(tables) > 1 else "")
+            elif title in visible:
+                tell(f"sheet {title} holds no studies, and is not read.")
             elif top:
-                tell(f"sheet {title} {'holds no studies' if title in visible else 'is hidden'}, and is not read.")
+                tell(f"sheet {title} is hidden, and is not read. Unhide it if it holds studies.")
 
 
 def _tables(path: Path, tops: dict[str, list[Line]]) -> list[str]:

@@ -52,8 +52,8 @@ class Visit:
 
 
 def years(age: str) -> float | None:
-    """An age such as "045Y", "6 months" or "45" in years, or None if the text is no age."""
-    match = re.fullmatch(r"(\d+(?:\.\d+)?) ?(?:([DWMY])[A-Z]*)?", age.strip().upper())
+    """An age such as "045Y", "6 months", "7 y.o." or "45" in years, or None if the text is no age."""
+    match = re.fullmatch(r"(\d+(?:\.\d+)?)[ -]?(?:([DWMY]).*|\|.*)?", age.strip().upper().replace(",", "."))
     return float(match[1]) * _DAYS_IN[match[2] or "Y"] / _DAYS_IN["Y"] if match else None
 
 

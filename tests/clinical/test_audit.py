@@ -82,6 +82,8 @@ def test_what_was_not_understood_is_no_pass():
     result = audit_report("Small left effusion.", "Small left effusion. Zebra syndrome.")
     assert (result.discrepancies, result.unchecked, result.passed) == ((), ("Zebra syndrome.",), False)
     assert not audit_report("The lungs are clear.", "").judged
+    repeated = audit_report("Small left effusion. Zebra syndrome.", "Small left effusion. Zebra syndrome.")
+    assert (repeated.discrepancies, repeated.unchecked, repeated.passed) == ((), ("Zebra syndrome.",), False)
 
 
 def test_a_flag_quotes_the_sentences_concerned():

@@ -2,6 +2,7 @@ import tarfile
 
 import pytest
 from PIL import Image
+from pydicom import Dataset
 
 from cxr_report import InputError
 from cxr_report.datasets_scripts.labels.known import known_labels
@@ -52,7 +53,7 @@ def test_nihs_download_gives_labels_boxes_and_its_test_split(download, tmp_path)
 
 def test_radiologists_overrule_the_mined_labels(download, tmp_path):
     (download / "rsna.csv").write_text("Image Index,class,x,y,width,height\n00090002_000.png,Lung Opacity,0,0,256,256")
-    (download / "adjudicated.csv").write_text("Image Index,Pneumothorax,Nodule or mass\n00090001_000.png,YES,NO")
+    (download / "adjudicated.csv").write_text("Image Index,Pneumothorax,Nodule or mass\n00090001_000.png,Yes,NO")
     studies = prepared(Nih(download), tmp_path / "nih")
     first, second = studies["00090001_000"], studies["00090002_000"]
     assert first.labels["pneumothorax"] and not first.labels["lung lesion"] and not first.boxes
@@ -60,9 +61,10 @@ def test_radiologists_overrule_the_mined_labels(download, tmp_path):
 
 
 def test_several_folders_are_read_together(download, tmp_path):
-    for name in ("a", "b"):
+    names = ["a", "b/prepared", "c/prepared"]
+    for name in names:
         prepare(Nih(download), tmp_path / name)
-    assert [study.collection for study in load_together([tmp_path / "a", tmp_path / "b"])["test"]] == ["a", "b"]
+    assert [study.collection for study in load_together([tmp_path / name for name in names])["test"]] == names
     with pytest.raises(InputError, match="each once"):
         load_together([tmp_path / "a"] * 2)
 
@@ -102,6 +104,32 @@ def test_boxes_come_from_the_table_or_another(table):
 def test_a_box_says_that_its_label_is_there(table):
     study = table("id,image,Edema\n1,a.png,0\n", "image,label,x,y,w,h\nfilms/a.png,Effusion,0.5,0.5,0.25,0.25\n")["1"]
     assert study.labels["pleural effusion"] and study.boxes == (Box("pleural effusion", 0.5, 0.5, 0.75, 0.75),)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "id,image,FindingLabels\n1,a.png,Effusion\n1,a.png,Mass\n",
+        "id,image,PleuralEffusion,Mass\n1,a.png,0,1\n1,a.png,1,0\n",
+        "image,label,x,y,w,h\na.png,Effusion,2,2,9,9\na.png,Mass,50,50,9,9\n",
+    ],
+)
+def test_a_finding_on_any_row_of_a_film_counts(table, rows):
+    (study,) = table(rows).values()
+    assert study.labels == {"pleural effusion": True, "lung lesion": True, "no finding": False}
+    assert len(study.boxes) == 2 * ("x,y" in rows)
+
+
+def test_a_box_finds_its_film_among_namesakes_and_turns_with_it(table, tmp_path, capsys):
+    for folder, orientation in (("p1", ["L", "F"]), ("p2", ["R", "F"]), ("p3", ["F", "L"])):
+        (film := Dataset()).update({"Rows": 100, "Columns": 200, "PatientOrientation": orientation, "Modality": "CR"})
+        (tmp_path / folder).mkdir()
+        film.save_as(tmp_path / folder / "IM1", implicit_vr=False)
+    boxes = "".join(f"{folder}/IM1,Mass,0,25,25,50\n" for folder in ("p1", "p2", "p3"))
+    studies = table("id,image\n1,p1/IM1\n2,p2/IM1\n3,p3/IM1\n", f"image,label,x,y,w,h\n{boxes}other.png,Mass,2,2,9,9\n")
+    edges = [studies[id_].boxes[0][1:] for id_ in "123"]
+    assert edges == [(0, 0.25, 0.125, 0.75), (0.875, 0.25, 1, 0.75), (0.25, 0, 0.75, 0.125)]
+    assert "are left out: 1" in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy, read_rows, read_studies, scan_studies
-from cxr_report.datasets_scripts.tables.studies import stated_date
+from cxr_report.datasets_scripts.tables.studies import stated_age, stated_date
 
 ROWS = [{"id": "007", "findings": "Clear; no effusion, no mass."}, {"id": "8", "findings": ""}]
 
@@ -279,3 +279,37 @@ def test_any_text_survives_any_separator(tmp_path_factory, texts, separator):
     with path.open("w", newline="", encoding="utf-8") as file:
         csv.writer(file, delimiter=separator).writerows([("id", "findings"), *enumerate(texts)])
     assert [row["findings"] for row in read_rows(path)] == [text.strip() for text in texts]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,findings,impression\n1,One.,x\n2,No effusion, pneumothorax,\n",
+        "id,findings,impression\n1,One.,x\n2,No effusion, but a large pneumothorax\n",
+        "id;findings;\n1;One.;\n2;No effusion; pneumothorax\n",
+    ],
+)
+def test_a_separator_in_text_does_not_cut_it_short(tmp_path, text):
+    assert outline(table(tmp_path, text)) == [("1", "One."), ("2", None)]
+
+
+def test_a_row_above_the_header_is_not_taken_for_a_title(tmp_path, capsys):
+    path = table(tmp_path, "Exported,2024\nA1,Mass.\nAccession,findings,\nB1,Clear.,see note\nTotal: 2\n")
+    assert outline(path) == [("row 2", None), ("B1", "Clear.")]
+    told = capsys.readouterr().err
+    assert "title or footer, and not read: rows 1, 5" in told and "without a header, and not read: column 3" in told
+
+
+def test_a_hidden_sheet_is_named_before_the_table_is_refused(tmp_path, capsys):
+    path = workbook(tmp_path, Cover=[["ward", "beds"], ["A", 3]], Old=[["id", "image"], [1, "a.png"]])
+    with pytest.raises(InputError, match="no column named image"):
+        list(scan_studies(path, needs=["image"]))
+    assert "sheet Old is hidden" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("born", "day", "age"),
+    [("20080601", "2024-05-31", 15), ("2008-05-31", "2024/05/31", 16), ("03/04/2017", "1 May 2024", 7), ("", "", None)],
+)
+def test_a_birth_date_gives_the_age(born, day, age):
+    assert stated_age({"dob": born, "exam date": day}) == age

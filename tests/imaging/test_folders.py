@@ -10,18 +10,21 @@ from cxr_report.imaging.folders import dicom_studies
 PIXELS = np.zeros((8, 8), "u2")
 
 
-def test_groups_by_study_across_folders_and_skips_what_is_no_image(tmp_path, write_dicom):
+def test_groups_by_study_across_folders_and_counts_what_is_no_image(tmp_path, write_dicom, capsys):
     first = write_dicom(tmp_path / "a" / "IM1", PIXELS, StudyInstanceUID="1.2.3")
     other = write_dicom(tmp_path / "a" / "IM2.DCM", PIXELS, StudyInstanceUID="1.2.4")
     second = write_dicom(tmp_path / "b" / "c" / "IM1", PIXELS, StudyInstanceUID="1.2.3", AccessionNumber="007")
     for name in ("DICOMDIR", "test-SR.dcm"):
         shutil.copy(get_testdata_file(name, download=False), tmp_path)
     (tmp_path / "notes.txt").write_text("Exported on Monday.")
+    (tmp_path / "Doe.JPG").write_bytes(b"\xff\xd8\xff")
     (tmp_path / "._IM2.DCM").write_bytes(b"\0\5\x16\7")
     (tmp_path / "b" / "loop").symlink_to(tmp_path)
 
     found = [(study.study_uid, study.accession_number, study.paths, study.error) for study in dicom_studies(tmp_path)]
     assert found == [("1.2.3", "007", [first, second], ""), ("1.2.4", "", [other], "")]
+    told = capsys.readouterr().err
+    assert "DICOMDIR: 2" in told and "list them in a table): 1" in told and "not DICOM: 1" in told and "Doe" not in told
 
 
 def test_unreadable_files_are_reported_without_the_folders_name(tmp_path, write_dicom):

@@ -58,6 +58,8 @@ def test_a_child_or_a_wrong_body_part_is_overruled_by_the_option(drafting, film)
         (data_set(film, PatientAge="007Y"), "child"),
         (data_set(film, BodyPartExamined="KNEE"), "KNEE"),
         ({"image": film, "columns": {"Patient Age": "7"}}, "child"),
+        ({"image": film, "columns": {"Pt Age at Exam": "7 y.o."}}, "child"),
+        ({"image": film, "Age (months)": 30}, "child"),
     ]
     for study, cause in studies:
         with pytest.raises(InputError, match=f"{cause}.*ignore_tags"):
