@@ -125,6 +125,8 @@ class Nih(Source):
         if devices.get("device") or RSNA_NORMAL in codes:
             labels["support devices"] = devices.get("device") == "1"
 
+        if not all(is_known(row.get("findinglabel", "")) for row in self._boxes.get(film, ())):
+            raise InputError(f"BBox_List_2017.csv gives a box of {film} no `Finding Label` that is NIH's.")
         marked = [(label_named(row.get("findinglabel", "")), row) for row in self._boxes.get(film, ())]
         marked += [("lung opacity", row) for row in self._rsna.get(film, ())]
         boxes = (box_in(row, label, NIH_PIXELS, film) for label, row in marked if label and labels.get(label))

@@ -294,7 +294,7 @@ def test_a_separator_in_text_does_not_cut_it_short(tmp_path, text):
 
 
 def test_a_row_above_the_header_is_not_taken_for_a_title(tmp_path, capsys):
-    path = table(tmp_path, "Exported,2024\nA1,Mass.\nAccession,findings,\nB1,Clear.,see note\nTotal: 2\n")
+    path = table(tmp_path, "Exported,2024\nA1,Mass.\nAccession,findings,\nB1,Clear.,see note\nTotal,2.5\n")
     assert outline(path) == [("row 2", None), ("B1", "Clear.")]
     told = capsys.readouterr().err
     assert "title or footer, and not read: rows 1, 5" in told and "without a header, and not read: column 3" in told
