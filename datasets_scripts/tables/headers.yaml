@@ -46,7 +46,7 @@ roles:
     - (image|img|film|dcm|xray|cxr|png|jpg)s?(file)?(path|file|name|filename|location)s?
     - (full)?(file)?paths?
     - files?(names?|location)?
-    - imageindex|img|films?|dicom
+    - imageindex|referencedfileid|img|films?|dicom
   # Every one of these is read, as well as the column above.
   another_image:
     - (frontal|lateral|lat|pa|ap)(image|img|film|file|path)(path|file|name)?
@@ -59,5 +59,5 @@ roles:
   report:
     - reports?
     - (rad|radiology|final|full|signed)?(report|rpt|result)(text|txt|body|content|narrative)
-    - (rad|radiology|radiologists?|final|full|signed)report
+    - (rad|radiology|radiologists?|diagnostic|imaging|final|full|signed)report
     - text|fulltext|narrative

@@ -5,6 +5,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn, Self
 
+from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
@@ -130,6 +131,8 @@ class PartModel(PublishableModel):
             loaded = super().from_pretrained(name, *arguments, **options)
         model, place = loaded[0] if options.get("output_loading_info") else loaded, hub_options(options)
         model.origin = origin
+        if len({weight.dtype for weight in model.parameters() if weight.is_floating_point()}) > 1:
+            nn.Module.to(model, model.config.dtype)  # `dtype` does not reach a backbone two configurations down.
         if cls.processor_class and cached_file(
             name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place
         ):

@@ -7,9 +7,10 @@ from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import torch
+from safetensors.torch import save_file
 from torch import Tensor, nn
 from transformers import GenerationConfig, GenerationMixin
-from transformers.utils import ModelOutput
+from transformers.utils import SAFE_WEIGHTS_NAME, ModelOutput
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
@@ -172,6 +173,11 @@ class CxrReportModel(PublishableModel, GenerationMixin):
         save_suite_files(self.parts, folder)
         for part, model in self.parts.items():
             model.save_files(Path(folder, part))
+        # `Trainer` passes this, and looks only at the top of a checkpoint to resume or to load its best model.
+        if "state_dict" in options:
+            weights = (options["state_dict"] or self.state_dict()).items()
+            apart = {name: weight.clone(memory_format=torch.contiguous_format) for name, weight in weights}
+            save_file(apart, Path(folder, SAFE_WEIGHTS_NAME), {"format": "pt"})
 
 
 def save_suite_files(parts: Iterable[str], folder: str | PathLike[str]) -> None:

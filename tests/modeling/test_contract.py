@@ -160,6 +160,15 @@ def test_trainer_trains_it_and_what_it_saves_runs_alone(usage, model, processor,
     torch.testing.assert_close(loaded(**inputs).loss, tuned.eval()(**inputs).loss)
     assert loaded(**inputs).loss < model(**inputs).loss
     assert trainer.evaluate(dataset)["eval_loss"] == pytest.approx(loaded(**inputs).loss.item(), rel=1e-3)
+    resumed = Trainer(copy.deepcopy(model), arguments)
+    resumed._load_from_checkpoint(str(tmp_path / "tuned"))
+    torch.testing.assert_close(resumed.model(**inputs).loss, loaded(**inputs).loss)
+
+
+def test_it_runs_in_the_precision_asked_for(usage, process):
+    half = usage.auto_class.from_pretrained(usage.folder, dtype=torch.bfloat16)
+    assert {weight.dtype for weight in half.parameters()} == {torch.bfloat16}
+    assert len(half.generate(**process(usage.texts[0]), max_new_tokens=3)) == 1
 
 
 def test_seq2seq_trainer_trains_lora_and_the_suite_takes_its_folder(

@@ -17,6 +17,11 @@ TASK = "radiology-impression"
 FINDINGS = "The heart is normal. There is a small left pleural effusion."
 
 
+def test_a_misspelt_key_is_refused(toy_impression_model):
+    with pytest.raises(InputError, match="Did you mean 'background'"):
+        pipeline(TASK, model=str(toy_impression_model))({"findings": FINDINGS, "backgroud": "Cough"})
+
+
 def with_random_lora(model):
     torch.manual_seed(0)
     return get_peft_model(model, LoraConfig(task_type="SEQ_2_SEQ_LM", lora_alpha=2000, init_lora_weights=False)).eval()
