@@ -217,7 +217,8 @@ class Comparison:
 
     def _is_same(self, one: str, other: str) -> bool:
         """Whether two findings are one, or one is a kind of the other, as a nodule is of lung lesion."""
-        return one == other or one in self.lexicon.labels_of(other) or other in self.lexicon.labels_of(one)
+        family, labels_of = self.lexicon.family, self.lexicon.labels_of
+        return family(one) == family(other) or one in labels_of(other) or other in labels_of(one)
 
     def _is_grounds(self, finding: str, conclusion: str) -> bool:
         return self._same(finding, conclusion) or conclusion in self.lexicon.supports(finding)

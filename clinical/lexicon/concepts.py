@@ -37,10 +37,10 @@ class Lexicon:
     def __init__(self, path: str | Path = BUNDLED_LEXICON) -> None:
         self.path = path
         self.file = file = read_lexicon_file(Path(path))
-        self.findings, self.anatomy, self.locations = file.findings, file.anatomy, file.locations
+        self.findings, self.anatomy, self.locations = file.complete_findings(), file.anatomy, file.locations
         self.modifiers = tuple(file.modifiers)
         self.places: dict[str, Place] = {**file.anatomy, **file.locations}
-        self.labels = (*dict.fromkeys(label for entry in file.findings.values() for label in entry.labels), NO_FINDING)
+        self.labels = (*dict.fromkeys(label for entry in self.findings.values() for label in entry.labels), NO_FINDING)
         self._categories = {
             **dict.fromkeys(map(str, Status), Category.STATUS),
             **dict.fromkeys(file.findings, Category.FINDING),
@@ -57,6 +57,10 @@ class Lexicon:
 
     def labels_of(self, finding: str) -> tuple[str, ...]:
         return self.findings[finding].labels if finding in self.findings else ()
+
+    def family(self, name: str) -> str:
+        """The finding that this one is `like`, as an empyema is like an effusion, or else itself."""
+        return (self.findings[name].like if name in self.findings else "") or name
 
     def importance(self, name: str) -> Importance:
         """How much a finding or a label matters. A mention of it may matter more or less."""

@@ -1,6 +1,7 @@
 """The format of a lexicon file, and its validation."""
 
-from collections.abc import Container, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Literal, Self
@@ -71,9 +72,11 @@ class Device(BaseModel):
 
 
 class Finding(Entry):
+    like: str = ""
     labels: tuple[str, ...] = ()
     importance: Level = Importance.SIGNIFICANT
     when: dict[str, Level] = {}
+    harmless: bool | tuple[str, ...] = False
     sign: bool = False
     device: Device | None = None
     located: bool = True
@@ -84,6 +87,11 @@ class Finding(Entry):
     implied: tuple[str, ...] = ()
     not_at: tuple[str, ...] = ()
     denial_clears: tuple[str, ...] = ()
+
+
+def _inherit(entry: Finding, findings: Mapping[str, Finding]) -> Finding:
+    own = {field: getattr(entry, field) for field in {*entry.model_fields_set, "synonyms", "say", "rules_out"}}
+    return findings[entry.like].model_copy(update=own) if entry.like else entry
 
 
 class Place(Entry):
@@ -116,6 +124,7 @@ class LexiconFile(BaseModel):
     landmarks: dict[str, tuple[str, ...]] = {}
     affirming_modifiers: tuple[str, ...] = ()
     aggravating: tuple[str, ...] = ()
+    alarming: tuple[str, ...] = ()
     degrees: tuple[str, ...] = ()
     compounds: dict[str, tuple[str, ...]] = {}
     descriptors: dict[str, Descriptor] = {}
@@ -145,13 +154,27 @@ class LexiconFile(BaseModel):
                     raise ValueError(f"{where} names {name!r}, which is not among the {section}")
         return self
 
+    def complete_findings(self) -> dict[str, Finding]:
+        """The findings, each with what it takes from the one that it is `like`. It stands wherever that one does."""
+        own = {name: _inherit(entry, self.findings) for name, entry in self.findings.items()}
+        alike = defaultdict(list)
+        for name, entry in own.items():
+            alike[entry.like or name].append(name)
+        complete = {}
+        for name, entry in own.items():
+            supports = (kin for other in (*entry.supports, entry.like or name) for kin in alike[other] or [other])
+            complete[name] = entry.model_copy(update={"supports": tuple(kin for kin in supports if kin != name)})
+        return complete
+
     def _references(self) -> Iterator[tuple[str, Iterable[str], str]]:
         """Each place that names other entries, the names, and the section that must define them."""
         yield "aggravating", self.aggravating, "modifiers"
+        yield "alarming", self.alarming, "modifiers"
         yield "degrees", self.degrees, "modifiers"
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
         for name, finding in self.findings.items():
             yield f"findings > {name}", finding.labels + finding.supports + finding.rules_out, "findings"
+            yield f"findings > {name}", filter(None, [finding.like]), "findings"
             yield f"findings > {name}", finding.implied + finding.not_at + finding.denial_clears, "anatomy"
             if finding.device:
                 yield f"findings > {name}", finding.device.belongs_in + finding.device.misplaced_in, "landmarks"

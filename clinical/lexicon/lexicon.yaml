@@ -15,11 +15,14 @@ plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumotho
 
 # How much a finding matters is said here and nowhere else, as its `importance`:
 #   incidental    may stay out of an impression
-#   notable       is stated, and the study is not normal, but "no acute abnormality" may stand beside it
+#   notable       is stated, and the study is not normal
 #   significant   is stated, and nothing reassures
 #   acute         also raises a study's priority
 #   critical      also comes first
 # `when` gives another importance for a modifier, place, change or word of the mention. The highest that applies wins.
+# "No acute abnormality" may stand beside a notable finding only if that is `harmless`: always, or with one of the
+# listed modifiers or changes. Nothing that is new, worse or `alarming` is.
+# A finding that is `like` another takes from it every field that it does not give itself, except its wording.
 # A `sign` that the report explains ("opacity, likely scarring") counts as its explanation does, but stays notable.
 findings:
   # Lungs
@@ -48,9 +51,10 @@ findings:
   pneumonia:
     importance: acute
     labels: [pneumonia]
-    synonyms: [bronchopneumonia, pneumonitis, infection, infectious|infective (process|etiology|change), pneumonic, pna]
+    synonyms: [bronchopneumonia, infection, infectious|infective (process|etiology|change), pneumonic, pna]
     supports: [lung opacity, consolidation]
     not_at: *outside
+  pneumonitis: {like: pneumonia}
   aspiration: {importance: acute}
   atelectasis:
     importance: significant
@@ -61,7 +65,9 @@ findings:
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
   pulmonary contusion: {importance: acute, say: a pulmonary contusion, not_at: [soft tissue, limb, head, abdomen],
-    synonyms: [contusion, (pulmonary|lung) laceration, pulmonary|alveolar hemorrhage]}
+    synonyms: [contusion]}
+  pulmonary laceration: {like: pulmonary contusion, say: a pulmonary laceration, synonyms: [(lung) laceration]}
+  pulmonary hemorrhage: {like: pulmonary contusion, synonyms: [alveolar hemorrhage]}
   lung abscess: {importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
   ards: {importance: acute, located: false, say: ARDS, synonyms: [(acute|adult) respiratory distress syndrome],
     supports: [edema, lung opacity]}
@@ -112,20 +118,24 @@ findings:
     importance: significant
     labels: [lung lesion]
     say: a lung lesion
-    synonyms: [pulmonary|cavitary|cavitating|parenchymal|coin|spiculated|nodular lesion, cavitation, cavitary,
-      thick|thin walled cavity, cannonball (lesion)]
+    synonyms: [pulmonary|parenchymal|coin|spiculated|nodular lesion, cannonball (lesion), coin shaped|like]
     supports: [malignancy, nodule, mass, tuberculosis]
-    rules_out: [nodule, mass]
+    rules_out: [nodule, mass, cavitary lesion, miliary nodules]
+  cavitary lesion: {like: lung lesion, say: a cavitary lesion,
+    synonyms: [cavitating lesion, cavitation, cavitary, thick|thin walled cavity]}
   nodule:
     importance: significant
     sign: true
-    when: {calcified: incidental, partially: significant, partly: significant}
+    when: {calcified: incidental, partially: significant, partly: significant, innumerable: significant,
+      diffuse: significant}
     labels: [lung lesion]
     say: a nodule
     synonyms: [nodular density|focus|foci|shadow, round|rounded focus|foci,
-      nodularity, micronodule, miliary focus|foci|pattern|shadow]
+      nodularity, micronodule]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
+  miliary nodules: {like: nodule, importance: acute, sign: false, when: {},
+    synonyms: [miliary nodule|nodularity|focus|foci|pattern|shadow|mottling]}
   mass:
     importance: significant
     labels: [lung lesion]
@@ -145,6 +155,7 @@ findings:
     supports: [nodule, granuloma, atelectasis, scarring, pneumonia, lung opacity, hiatal hernia, mass]
   granuloma:
     importance: incidental
+    when: {innumerable: significant, nodular: notable}
     labels: [granuloma]
     say: a granuloma
     synonyms: [granulomata]
@@ -158,7 +169,12 @@ findings:
     when: {old: notable}
     synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]
   sarcoidosis: {importance: significant, synonyms: [sarcoid]}
-  scarring: {importance: incidental, labels: [scarring], synonyms: [scar, cicatrix, cicatricial], supports: [fibrosis]}
+  scarring:
+    importance: incidental
+    when: {diffuse: notable, nodular: significant}
+    labels: [scarring]
+    synonyms: [scar, cicatrix, cicatricial]
+    supports: [fibrosis]
   fibrosis:
     importance: significant
     labels: [scarring]
@@ -166,6 +182,7 @@ findings:
     supports: [scarring, interstitial lung disease]
   interstitial markings:
     importance: significant
+    harmless: [chronic]
     sign: true
     when: {chronic: notable}
     labels: [interstitial markings]
@@ -188,6 +205,7 @@ findings:
     synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]
   low lung volumes:
     importance: notable
+    harmless: true
     labels: [low lung volumes]
     located: false
     synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated,
@@ -197,6 +215,7 @@ findings:
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
     importance: notable
+    harmless: true
     labels: [hyperinflation]
     located: false
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
@@ -204,31 +223,36 @@ findings:
     supports: [emphysema, copd]
   emphysema:
     importance: notable
+    harmless: true
     labels: [hyperinflation]
     synonyms: [emphysematous (change|disease)]
     supports: [copd, hyperinflation]
     not_at: [soft tissue, neck]
   copd:
     importance: notable
+    harmless: true
     labels: [hyperinflation]
     located: false
     say: COPD
     synonyms: [(chronic) obstructive (pulmonary|lung|airway|airways) disease]
     supports: [emphysema, hyperinflation]
-  bulla: {importance: notable, say: a bulla, synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
-  hyperlucency: {importance: notable, when: {left: significant, right: significant},
+  bulla: {importance: notable, harmless: [small, chronic, stable], say: a bulla,
+    synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
+  hyperlucency: {importance: notable, harmless: true, when: {left: significant, right: significant},
     synonyms: [hyperlucent], supports: [emphysema, copd]}
 
   # Pleura and diaphragm
   pleural effusion:
     importance: acute
-    when: {hemothorax: critical, empyema: critical}
     labels: [pleural effusion]
     say: a pleural effusion
-    synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax, hemothorax, empyema,
+    synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
     supports: [heart failure, costophrenic blunting]
+    rules_out: [hemothorax, empyema]
     not_at: [limb, joint, shoulder, head, pericardium]
+  hemothorax: {like: pleural effusion, importance: critical, say: a hemothorax, synonyms: [hematothorax]}
+  empyema: {like: pleural effusion, importance: critical, say: an empyema, synonyms: [pyothorax]}
   pneumothorax:
     importance: critical
     labels: [pneumothorax]
@@ -240,8 +264,9 @@ findings:
     synonyms: [no|absent|without (visible|discernible) (peripheral) lung|pulmonary|vascular|bronchovascular markings,
       absence|lack|loss|devoid of (the) (peripheral) (lung|pulmonary|vascular|bronchovascular) markings]
     supports: [pneumothorax, bulla]
-  pleural line: {importance: acute, say: a pleural line, synonyms: [(visceral) pleural line|edge, deep sulcus (sign)],
+  pleural line: {importance: acute, say: a pleural line, synonyms: [(visceral) pleural line|edge],
     supports: [pneumothorax]}
+  deep sulcus sign: {like: pleural line, say: a deep sulcus sign, synonyms: [deep sulcus]}
   pleural other:
     importance: significant
     labels: [pleural other]
@@ -249,12 +274,14 @@ findings:
     synonyms: [pleural disease, fibrothorax]
   pleural thickening:
     importance: significant
+    harmless: [chronic, stable]
     when: {apex: notable, chronic: notable, stable: notable, minimal: notable}
     labels: [pleural other]
     synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening]
     supports: [scarring, pleural other]
   costophrenic blunting:
     importance: significant
+    harmless: [chronic, stable]
     sign: true
     when: {chronic: notable}
     labels: [costophrenic blunting]
@@ -262,6 +289,7 @@ findings:
     supports: [pleural effusion, pleural thickening, scarring]
   elevated hemidiaphragm:
     importance: notable
+    harmless: [chronic, stable]
     labels: [elevated hemidiaphragm]
     say: hemidiaphragm elevation
     implied: [diaphragm]
@@ -273,6 +301,7 @@ findings:
     supports: [elevated hemidiaphragm]
   flattened diaphragm:
     importance: notable
+    harmless: true
     say: flattening of the diaphragm
     implied: [diaphragm]
     supports: [hyperinflation, emphysema, copd]
@@ -280,6 +309,7 @@ findings:
   # Heart, mediastinum and vessels
   cardiomegaly:
     importance: notable
+    harmless: true
     when: {moderate: significant}
     labels: [cardiomegaly]
     located: false
@@ -301,19 +331,24 @@ findings:
     supports: [aortic ectasia, aortic calcification]
   aortic ectasia:
     importance: notable
-    when: {ectatic: incidental, ectasia: incidental}
+    harmless: [chronic, stable]
+    when: {ectatic: incidental, ectasia: incidental, focal: significant}
     located: false
     implied: [aorta]
     supports: [aortic aneurysm, tortuous aorta]
   aortic aneurysm: {importance: significant, located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
   aortic injury: {importance: critical, located: false, implied: [aorta], say: an aortic injury,
-    synonyms: [aortic dissection|rupture|transection|tear, dissection, acute aortic syndrome]}
+    synonyms: [aortic rupture|transection|tear]}
+  aortic dissection: {like: aortic injury, say: an aortic dissection, synonyms: [dissection]}
+  acute aortic syndrome: {like: aortic injury}
   mediastinal hematoma: {importance: critical, located: false, say: a mediastinal hematoma, supports: [aortic injury],
     synonyms: [mediastinal hemorrhage]}
-  pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism|infarct|infarction]}
+  pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism]}
+  pulmonary infarct: {like: pulmonary embolism, say: a pulmonary infarct, synonyms: [pulmonary infarction]}
   pneumopericardium: {importance: critical, located: false}
   diaphragmatic injury: {importance: critical, say: a diaphragmatic injury, synonyms: [diaphragmatic rupture|tear]}
-  bowel obstruction: {importance: acute, located: false, synonyms: [volvulus]}
+  bowel obstruction: {importance: acute, located: false}
+  volvulus: {like: bowel obstruction, importance: critical, say: a volvulus}
   aortic calcification:
     importance: incidental
     labels: [aortic calcification]
@@ -339,11 +374,13 @@ findings:
     supports: [granulomatous disease, granuloma]
   calcification:
     importance: incidental
+    harmless: [chronic, stable]
     when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable}
     not_at: [aorta]
     supports: [granuloma, granulomatous disease, aortic calcification]
   hiatal hernia:
     importance: notable
+    harmless: true
     labels: [hiatal hernia]
     located: false
     say: a hiatal hernia
@@ -365,7 +402,8 @@ findings:
   # Bones
   fracture:
     importance: acute
-    when: {old: incidental, chronic: incidental, healing: significant}
+    when: {old: incidental, chronic: incidental, healing: significant, infant: significant, baby: significant,
+      child: significant}
     labels: [fracture]
     say: a fracture
     synonyms: [fractured, fx]
@@ -398,11 +436,12 @@ findings:
     labels: [scoliosis]
     implied: [spine]
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
-  kyphosis: {importance: incidental, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
+  kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
   osteopenia:
     importance: incidental
     located: false
-    synonyms: [osteopenic, osteoporosis, osteoporotic, demineralization, demineralized]
+    synonyms: [osteopenic, demineralization, demineralized]
+  osteoporosis: {like: osteopenia, synonyms: [osteoporotic]}
   bone lesion:
     importance: significant
     say: a bone lesion
@@ -427,7 +466,7 @@ findings:
       shunt, balloon pump,
       prosthesis, prosthetic, implant, implantable]
     not_at: [breast]
-    rules_out: [catheter, pacemaker, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
+    rules_out: [catheter, pacemaker, defibrillator, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     importance: notable
     device: {belongs_in: [superior vena cava, brachiocephalic vein, chest], misplaced_in: [right ventricle, neck,
@@ -443,7 +482,8 @@ findings:
     when: {new: notable}
     labels: [support devices]
     say: a pacemaker
-    synonyms: [pacer, pacing device|lead|wire|system, defibrillator, icd, aicd, ppm, (pulse) generator, cardiac device]
+    synonyms: [pacer, pacing device|lead|wire|system, ppm, (pulse) generator, cardiac device]
+  defibrillator: {like: pacemaker, say: a defibrillator, synonyms: [icd, aicd, cardioverter (defibrillator)]}
   endotracheal tube:
     importance: notable
     device: {belongs_in: [trachea, above the carina], misplaced_in: [carina, bronchus, esophagus, pharynx, stomach],
@@ -482,21 +522,25 @@ findings:
   stent: {importance: incidental, device: {}, say: a stent, synonyms: [stent graft]}
   surgical changes:
     importance: incidental
-    when: {pneumonectomy: notable, lobectomy: notable}
     labels: [surgical changes]
     say: postsurgical changes
-    synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery, lobectomy,
-      pneumonectomy, thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty]
+    synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery,
+      thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty]
+  lobectomy: {like: surgical changes, importance: notable, harmless: true, say: lobectomy changes}
+  pneumonectomy: {like: surgical changes, importance: notable, harmless: [chronic, old, stable],
+    say: pneumonectomy changes}
   sternotomy:
     importance: incidental
     labels: [surgical changes]
     located: false
     say: sternotomy changes
-    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture|cerclage, cabg,
-      (coronary) (artery) bypass (graft|grafting|surgery)]
+    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture|cerclage]
     supports: [surgical changes]
+  coronary bypass: {like: sternotomy, say: coronary bypass changes,
+    synonyms: [cabg, (coronary) (artery) bypass (graft|grafting|surgery)]}
   sternal wire fracture:
     importance: notable
+    harmless: [chronic, stable]
     labels: [surgical changes]
     located: false
     say: a sternal wire fracture
@@ -507,8 +551,10 @@ findings:
   surgical clips:
     importance: incidental
     labels: [surgical changes]
-    synonyms: [(surgical) clip, staple, suture (material|line)]
+    synonyms: [(surgical) clip]
     supports: [surgical changes]
+  surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
+  suture material: {like: surgical clips, synonyms: [suture (line)]}
   foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
 
   acute abnormality:
@@ -523,7 +569,8 @@ findings:
       cardio pulmonary disease|process|finding, pulmonary or pleural disease,
       cardiac or pulmonary disease|process|finding]
     denial_clears: [lung, bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
-    rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum]
+    rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum,
+      pneumonitis, hemothorax, empyema, lung abscess, pulmonary contusion, ards]
 
 # `at` words a finding's place. Anatomy without it is too general to be one: effusions are always in the pleura.
 anatomy:
@@ -532,7 +579,8 @@ anatomy:
     synonyms: [exam, examination, chest radiograph|film, chest x ray]
     rules_out: [cardiomegaly, enlarged cardiomediastinum, lung opacity, consolidation, pneumonia, atelectasis, edema,
       vascular congestion, nodule, mass, lung lesion, pleural effusion, pneumothorax, fracture, hyperinflation,
-      emphysema, copd, heart failure]
+      emphysema, copd, heart failure, pneumonitis, tuberculosis, lung abscess, pulmonary contusion, ards, hemothorax,
+      empyema, cavitary lesion, miliary nodules]
   heart:
     normal: The heart is normal in size.
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
@@ -550,7 +598,9 @@ anatomy:
     normal: The lungs are clear.
     synonyms: [lung field|parenchyma, pulmonary parenchyma]
     rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
-      fibrosis, interstitial lung disease]
+      fibrosis, interstitial lung disease, pneumonitis, cavitary lesion, miliary nodules, tuberculosis, lung abscess,
+      pulmonary contusion, pulmonary laceration, pulmonary hemorrhage, pulmonary infarct, ards, sarcoidosis,
+      bronchiectasis, bronchial wall thickening]
   hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces]}
   lung volumes:
     normal: Lung volumes are normal.
@@ -559,7 +609,8 @@ anatomy:
   pleura:
     normal: The pleural spaces are clear.
     synonyms: [pleural (space|surface|cavity), pleurae]
-    rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other]
+    rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other, hemothorax, empyema, pleural line,
+      deep sulcus sign]
   pulmonary vasculature:
     normal: The pulmonary vasculature is normal.
     synonyms: [(pulmonary|lung) vasculature|vascularity|vascular, pulmonary vessel,
@@ -574,7 +625,8 @@ anatomy:
     at: in the aorta
     synonyms: [(thoracic) aorta, ascending|descending (thoracic) aorta, ascending and descending (thoracic) aorta,
       aortic (arch|knob|knuckle|contour)]
-    rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification]
+    rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification, aortic injury, aortic dissection,
+      acute aortic syndrome]
   hilum:
     normal: The hilar contours are normal.
     at: at the hilum
@@ -693,7 +745,8 @@ modifiers:
   multifocal: []
   focal: []
   chronic: [chronically]
-  old: [healed, remote, healing]
+  old: [healed, remote]
+  healing: []
   displaced: []
   nondisplaced: [non displaced, undisplaced]
   patchy: []
@@ -711,9 +764,12 @@ degrees: [borderline, minimal, mild, small, moderate, large, severe]
 # With one of these, an incidental finding is notable and a notable one significant.
 aggravating: [large, severe]
 
+# With one of these, no notable finding is harmless.
+alarming: [moderate, large, severe]
+
 # A denial says "no large effusion" but not "no small effusion", so these end its reach over a list.
-affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, patchy,
-  streaky]
+affirming_modifiers: [multiple, scattered, borderline, minimal, mild, moderate, severe, small, chronic, old, healing,
+  patchy, streaky]
 
 # Phrases that name several concepts at once.
 compounds:
@@ -733,7 +789,9 @@ compounds:
   mid and|or|to lower lung|zone: [mid zone, base]
   cardiomediastinal|cardiomediastinum|cardiothymic (silhouette|contour): [heart, mediastinum]
   cardio mediastinal (silhouette|contour): [heart, mediastinum]
-  hydropneumothorax|hemopneumothorax: [pleural effusion, pneumothorax]
+  hydropneumothorax: [pleural effusion, pneumothorax]
+  hemopneumothorax: [hemothorax, pneumothorax]
+  pyopneumothorax: [empyema, pneumothorax]
   pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
   pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
   calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]

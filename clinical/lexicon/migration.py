@@ -7,7 +7,7 @@ from pydantic import BaseModel, ConfigDict
 from cxr_report.clinical.schema import Importance
 
 Content = dict[str, Any]
-_NEW_FIELDS = ("when", "sign", "device")
+_NEW_FIELDS = ("when", "harmless", "sign", "device")
 
 
 class _Finding(BaseModel):
@@ -43,5 +43,6 @@ def from_version_1(content: Content, bundled: Content) -> Content:
         inherited = {field: known[field] for field in _NEW_FIELDS if field in known}
         findings[name] = inherited | finding.model_dump(exclude={"acute"}) | {"importance": importance.name}
     kept = old.model_dump(exclude={"findings", "pathologies"})
-    aggravating = [name for name in bundled["aggravating"] if name in content.get("modifiers", ())]
-    return {"landmarks": bundled["landmarks"], "aggravating": aggravating} | kept | {"findings": findings}
+    modifiers = content.get("modifiers", ())
+    grades = {key: [name for name in bundled[key] if name in modifiers] for key in ("aggravating", "alarming")}
+    return {"landmarks": bundled["landmarks"]} | grades | kept | {"findings": findings}

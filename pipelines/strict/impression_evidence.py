@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from cxr_report.clinical.annotator import Change, Mention, Role, Sentence, annotate, default_annotator
+from cxr_report.clinical.annotator.findings.importance import is_harmless
 from cxr_report.clinical.facts import BILATERAL, contradictions
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.lexicon.vocabulary import Kind
@@ -142,7 +143,8 @@ class Evidence:
         self._words = {*content_words(findings), *summary_words}
         self._denials = [m for m in self.annotation.mentions if not m.is_positive]
         has_grounds = bool(self._denials) or any(sentence.role == Role.NORMAL for sentence in self.sentences)
-        self.reassures = reassure and has_grounds and self.annotation.importance < Importance.SIGNIFICANT
+        harmless = all(is_harmless(mention, default_lexicon()) for mention in self.annotation.mentions)
+        self.reassures = reassure and has_grounds and harmless and self.annotation.importance < Importance.SIGNIFICANT
 
     def backs(self, line: Sentence) -> bool:
         if _facts([line]) or line.unread:

@@ -29,9 +29,19 @@ def weigh(
     if entry.device:
         if mention.position and mention.position.placement in _PLACEMENTS:
             return _PLACEMENTS[mention.position.placement]
-        return Importance.INCIDENTAL if mention.change == Change.STABLE else level
+        return level
     if mention.change in (Change.NEW, Change.LARGER) or max(mention.measurements, default=0) >= _LARGE_MM:
         return max(level, entry.importance, Importance.SIGNIFICANT)
     if level < Importance.SIGNIFICANT and not set(mention.severity).isdisjoint(lexicon.file.aggravating):
         return Importance(level + 1)
     return level
+
+
+def is_harmless(mention: Mention, lexicon: Lexicon) -> bool:
+    """Whether "no acute abnormality" may stand beside it: it is incidental, or beyond dispute chronic and mild."""
+    if mention.importance != Importance.NOTABLE:
+        return not mention.importance
+    harmless = lexicon.findings[mention.name].harmless
+    if not mention.is_positive or not set(mention.severity).isdisjoint(lexicon.file.alarming):
+        return False
+    return harmless if isinstance(harmless, bool) else not {*mention.modifiers, mention.change}.isdisjoint(harmless)

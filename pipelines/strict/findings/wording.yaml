@@ -5,18 +5,18 @@ systems:
   lungs: []
   pleura: [pleura, pleural effusion, pneumothorax, absent lung markings, pleural line, pleural other, pleural thickening,
     costophrenic angle, costophrenic blunting, diaphragm, elevated hemidiaphragm, eventration, flattened diaphragm,
-    diaphragmatic injury]
+    diaphragmatic injury, hemothorax, empyema, deep sulcus sign]
   heart and mediastinum: [heart, cardiomegaly, heart failure, pericardium, pericardial effusion, pneumopericardium,
     mediastinum, enlarged cardiomediastinum, mediastinal hematoma, mediastinal shift, pneumomediastinum, aorta,
     tortuous aorta, aortic ectasia, aortic aneurysm, aortic injury, aortic calcification, pulmonary vasculature,
     vascular congestion, vascular prominence, pulmonary artery, enlarged pulmonary artery, pulmonary hypertension,
     pulmonary embolism, vena cava, hilum, hilar enlargement, lymph node, lymphadenopathy, calcified lymph node, trachea,
-    tracheal deviation, hiatal hernia]
+    tracheal deviation, hiatal hernia, aortic dissection, acute aortic syndrome]
   bones and the rest: [bones, rib, clavicle, sternum, spine, thoracic spine, lumbar spine, shoulder, joint, limb,
     fracture, dislocation, vertebral deformity, rib deformity, degenerative changes, scoliosis, kyphosis, osteopenia,
     bone lesion, pectus deformity, sternotomy, sternal wire fracture, surgical changes, surgical clips, foreign body,
     soft tissue, subcutaneous emphysema, breast, axilla, neck, head, abdomen, pneumoperitoneum, bowel obstruction,
-    acute abnormality]
+    volvulus, osteoporosis, coronary bypass, surgical staples, suture material, acute abnormality]
 
 # An uncertain finding's grade of doubt, from this probability up, and the words that may express it.
 doubts:
