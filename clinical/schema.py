@@ -34,7 +34,7 @@ class Importance(IntEnum):
     INCIDENTAL = 0
     """It may stay out of an impression."""
     NOTABLE = 1
-    """An impression states it, and does not call the study normal. "No acute abnormality" may stand beside it."""
+    """An impression states it, and does not call the study normal. Only a harmless one leaves room to reassure."""
     SIGNIFICANT = 2
     """Nothing reassures."""
     ACUTE = 3

@@ -9,7 +9,8 @@ spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemo
   haemodialysis: hemodialysis, oesophageal: esophageal, tumour: tumor, osseus: osseous, visualised: visualized,
   demineralisation: demineralization, favoured: favored, favour: favor, calibre: caliber, tunnelled: tunneled,
   nl: normal, nml: normal, clr: clear, effn: effusion, eff: effusion, pulm: pulmonary, atx: atelectasis, dz: disease,
-  abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage}
+  abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage, vols: volumes, cath: catheter,
+  jct: junction, oesophagus: esophagus}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses}
 
@@ -35,7 +36,9 @@ findings:
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
       air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out,
       radiopacity, radio opacity, loss of aeration|transparency|translucency, veil like density,
-      fluffy|hazy|confluent|alveolar|airspace density, increased attenuation,
+      fluffy|hazy|confluent|alveolar|airspace|flocculent|mottled|blotchy|cloudy|woolly density,
+      increased attenuation, hypotransparency, hypodiaphany,
+      ill defined (increased) density,
       whiteout, veiling, infiltrative change|lesion,
       decreased|reduced|diminished transparency|translucency|transradiancy|lucency]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
@@ -92,7 +95,8 @@ findings:
     importance: acute
     labels: [edema]
     say: pulmonary edema
-    synonyms: [fluid|volume overload, kerley (b) line]
+    synonyms: [fluid|volume overload, kerley (b) line, waterlogged, wet lung, alveolar flooding,
+      interstitial|alveolar fluid, septal line]
     supports: [heart failure, vascular congestion, lung opacity]
     not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
   vascular congestion:
@@ -118,7 +122,8 @@ findings:
     importance: significant
     labels: [lung lesion]
     say: a lung lesion
-    synonyms: [pulmonary|parenchymal|coin|spiculated|nodular lesion, cannonball (lesion), coin shaped|like]
+    synonyms: [pulmonary|parenchymal|coin|spiculated|nodular lesion, pulmonary lump|growth, cannonball (lesion),
+      coin shaped|like]
     supports: [malignancy, nodule, mass, tuberculosis]
     rules_out: [nodule, mass, cavitary lesion, miliary nodules]
   cavitary lesion: {like: lung lesion, say: a cavitary lesion,
@@ -130,7 +135,7 @@ findings:
       diffuse: significant}
     labels: [lung lesion]
     say: a nodule
-    synonyms: [nodular density|focus|foci|shadow, round|rounded focus|foci,
+    synonyms: [nodular density|focus|foci|shadow, round|rounded|circular|spherical focus|foci,
       nodularity, micronodule]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
     not_at: *not_lung
@@ -197,7 +202,7 @@ findings:
     supports: [fibrosis]
   bronchovascular crowding:
     importance: incidental
-    synonyms: [(vascular) crowding, crowded]
+    synonyms: [(vascular) crowding, crowded, crowds]
     supports: [low lung volumes, atelectasis]
   bronchiectasis: {importance: significant, synonyms: [bronchiectatic (change)]}
   bronchial wall thickening:
@@ -205,6 +210,7 @@ findings:
     synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]
   low lung volumes:
     importance: notable
+    when: &one_sided {left: significant, right: significant, unilateral: significant}
     harmless: true
     labels: [low lung volumes]
     located: false
@@ -215,6 +221,7 @@ findings:
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
     importance: notable
+    when: *one_sided
     harmless: true
     labels: [hyperinflation]
     located: false
@@ -223,6 +230,7 @@ findings:
     supports: [emphysema, copd]
   emphysema:
     importance: notable
+    when: {interstitial: significant, mediastinum: critical}
     harmless: true
     labels: [hyperinflation]
     synonyms: [emphysematous (change|disease)]
@@ -238,7 +246,7 @@ findings:
     supports: [emphysema, hyperinflation]
   bulla: {importance: notable, harmless: [small, chronic, stable], say: a bulla,
     synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
-  hyperlucency: {importance: notable, harmless: true, when: {left: significant, right: significant},
+  hyperlucency: {importance: notable, harmless: true, when: *one_sided,
     synonyms: [hyperlucent], supports: [emphysema, copd]}
 
   # Pleura and diaphragm
@@ -247,7 +255,9 @@ findings:
     labels: [pleural effusion]
     say: a pleural effusion
     synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax,
-      fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid]
+      fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid,
+      layering|subpulmonic|subpulmonary|basal fluid, subpulmonic|subpulmonary collection,
+      fluid tracks|tracking|layers|layering]
     supports: [heart failure, costophrenic blunting]
     rules_out: [hemothorax, empyema]
     not_at: [limb, joint, shoulder, head, pericardium]
@@ -309,11 +319,15 @@ findings:
   # Heart, mediastinum and vessels
   cardiomegaly:
     importance: notable
-    harmless: true
+    harmless: [borderline, minimal, mild, chronic, stable]
     when: {moderate: significant}
     labels: [cardiomegaly]
     located: false
     supports: [heart failure, pericardial effusion, enlarged cardiomediastinum]
+  chamber enlargement: {like: cardiomegaly, importance: significant, say: enlargement of a heart chamber,
+    synonyms: [(left|right) ventricular|atrial|biventricular enlargement|dilatation|dilation,
+      enlarged|dilated left|right ventricle|atrium, enlargement|dilatation of the left|right ventricle|atrium,
+      left|right ventricle|atrium is enlarged|dilated]}
   enlarged cardiomediastinum:
     importance: significant
     labels: [enlarged cardiomediastinum]
@@ -351,11 +365,12 @@ findings:
   volvulus: {like: bowel obstruction, importance: critical, say: a volvulus}
   aortic calcification:
     importance: incidental
+    when: {mm: significant, cm: significant, inside: significant}
     labels: [aortic calcification]
     implied: [aorta]
     located: false
     synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma, aortic sclerosis,
-      arteriosclerosis]
+      arteriosclerosis, aortosclerosis]
     supports: [calcification]
   enlarged pulmonary artery:
     importance: significant
@@ -380,7 +395,7 @@ findings:
     supports: [granuloma, granulomatous disease, aortic calcification]
   hiatal hernia:
     importance: notable
-    harmless: true
+    harmless: [minimal, mild, small, chronic, stable]
     labels: [hiatal hernia]
     located: false
     say: a hiatal hernia
@@ -392,8 +407,9 @@ findings:
     importance: critical
     located: false
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
-      intraperitoneal|subdiaphragmatic (free) air|gas,
-      air|gas under|below|beneath (the|both) (right|left) diaphragm|hemidiaphragm]
+      intraperitoneal|subdiaphragmatic|subphrenic (free) air|gas,
+      air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
+      diaphragm|hemidiaphragm]
   subcutaneous emphysema:
     importance: acute
     implied: [soft tissue]
@@ -403,7 +419,7 @@ findings:
   fracture:
     importance: acute
     when: {old: incidental, chronic: incidental, healing: significant, infant: significant, baby: significant,
-      child: significant}
+      child: significant, recent: acute}
     labels: [fracture]
     say: a fracture
     synonyms: [fractured, fx]
@@ -427,7 +443,8 @@ findings:
   degenerative changes:
     importance: incidental
     labels: [degenerative changes]
-    synonyms: [degenerative (change|disease), degenerate change, degenerative disc|disk|joint disease, spondylosis, spondylotic (change),
+    synonyms: [degenerative (change|disease), degenerate change, degenerative disc|disk|joint disease, spondylosis,
+      spondylotic (change),
       osteophyte (formation), osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
       disc|disk|joint space narrowing, spur, degeneration, arthrosis, spondyloarthrosis, syndesmophyte,
       diffuse idiopathic skeletal hyperostosis]
@@ -439,6 +456,7 @@ findings:
   kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
   osteopenia:
     importance: incidental
+    when: {focal: significant}
     located: false
     synonyms: [osteopenic, demineralization, demineralized]
   osteoporosis: {like: osteopenia, synonyms: [osteoporotic]}
@@ -462,7 +480,8 @@ findings:
     labels: [support devices]
     say: a support device
     synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or|/ tubes,
-      tubes and|or|/ lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain, cannula,
+      tubes and|or|/ lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain,
+      cannula,
       shunt, balloon pump,
       prosthesis, prosthetic, implant, implantable]
     not_at: [breast]
@@ -475,7 +494,7 @@ findings:
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
       cvc, (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
-      port, port a cath, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
+      port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
   pacemaker:
     importance: incidental
     device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall, chest]}
@@ -513,11 +532,12 @@ findings:
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
   prosthetic valve:
     importance: incidental
-    device: {}
+    device: {misplaced_in: [artery]}
     labels: [support devices, surgical changes]
     located: false
     say: a prosthetic valve
-    synonyms: [prosthetic|artificial|mechanical (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve,
+    synonyms: [prosthetic|artificial|mechanical|implanted|metallic|bioprosthetic|transcatheter
+      (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve, tavr, tavi, avr, mvr,
       (aortic|mitral|heart|cardiac) valve replacement|prosthesis]
   stent: {importance: incidental, device: {}, say: a stent, synonyms: [stent graft]}
   surgical changes:
@@ -586,7 +606,7 @@ anatomy:
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
       ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart]
     ratio_limit: 0.5
-    rules_out: [cardiomegaly]
+    rules_out: [cardiomegaly, chamber enlargement]
     denies: [cardiomegaly]
   mediastinum:
     normal: The mediastinal contours are normal.
@@ -792,13 +812,14 @@ compounds:
   hydropneumothorax: [pleural effusion, pneumothorax]
   hemopneumothorax: [hemothorax, pneumothorax]
   pyopneumothorax: [empyema, pneumothorax]
-  pleural and|or pericardial effusion: [pleural effusion, pericardial effusion]
-  pericardial and|or pleural effusion: [pleural effusion, pericardial effusion]
+  pleural and|or|and/or|/ pericardial effusion: [pleural effusion, pericardial effusion]
+  pericardial and|or|and/or|/ pleural effusion: [pleural effusion, pericardial effusion]
   calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]
   free air|gas in|within (the) pleural: [pneumothorax]
   free air|gas in|within (the) left pleural: [left, pneumothorax]
   free air|gas in|within (the) right pleural: [right, pneumothorax]
   pulmonary|lung metastasis: [malignancy, lung lesion]
+  round|rounded|circular|spherical shadow: [lung opacity, nodule]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -808,10 +829,10 @@ compounds:
 descriptors:
   enlargement:
     synonyms: [enlarged, enlargement, large, big, increased in size, increase in size,
-      larger|bigger|greater than normal|expected|usual,
+      larger|bigger|greater than (would|is) normal|expected|usual,
       above|beyond|past|exceeds|exceed|exceeding|outside|over (the) (upper) limit|limits|range of normal,
       above|beyond|past|exceeds|exceed|exceeding|outside (the) (upper) normal (limit|limits|range|size),
-      larger|bigger than it (should), over|exceeds|than half, oversized]
+      larger|bigger than it (should), measures|measuring than normal, over|exceeds|than half, oversized]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -826,9 +847,10 @@ descriptors:
       interstitium: interstitial markings}
   borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
-  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than normal|expected|usual],
+  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
+    wider|broader than it (should), not within (the) normal limits|range, not of normal size|width],
     of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly}}
-  reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, below|under normal,
+  reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, fallen, below|under normal,
     smaller|lower|less than normal|expected], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
   tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta},
@@ -843,38 +865,50 @@ descriptors:
     synonyms: [calcification]
     of: {aorta: aortic calcification, lymph node: calcified lymph node}
     alone: calcification
-  elevation: {synonyms: [elevated, elevation, raised], of: {diaphragm: elevated hemidiaphragm}}
-  flattening: {synonyms: [flattened, flattening, flat], of: {diaphragm: flattened diaphragm}}
+  elevation: {synonyms: [elevated, elevation, raised, raising, elevating, high riding|standing|lying,
+    positioned|situated|sits|lies|stands (abnormally) high|higher, high position],
+    of: {diaphragm: elevated hemidiaphragm}}
+  flattening: {synonyms: [flattened, flattening, flat],
+    of: {diaphragm: flattened diaphragm, costophrenic angle: costophrenic blunting}}
   blunting: {synonyms: [blunted, blunting], alone: costophrenic blunting,
     of: {costophrenic angle: costophrenic blunting, pleura: costophrenic blunting, base: costophrenic blunting}}
   effacement:
-    synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow, not sharp,
+    synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow,
+      not sharp|free|clear|acute, poorly|ill defined, obtuse, blurring, shading,
       loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled]
     of: {costophrenic angle: costophrenic blunting}
   shadow:
     synonyms: [shadow, opaque, hazy, haze, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
-      opacifying, hypodiaphany, hypotransparency, hypolucent, densification, densified]
+      opacifying, hypolucent, densification, densified, is|are|appears white, milky, shading, shaded, fogging, blurring]
     of: {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
       lingula: lung opacity, base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
       retrocardiac: lung opacity, hemithorax: lung opacity}
+  airlessness:
+    synonyms: [is|are|appears|appear dense|denser, reduced|decreased|diminished|poor aeration|pneumatization,
+      reduced|decreased|diminished air content, nonaerated, non aerated, unaerated, whiter, whiteness]
+    of: {upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity, lingula: lung opacity,
+      base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
+        hemithorax: lung opacity}
   gas:
-    synonyms: [air, gas]
+    synonyms: [air, gas, air|gas collection, collection of air|gas]
     of: {pleura: pneumothorax, mediastinum: pneumomediastinum, soft tissue: subcutaneous emphysema,
       pericardium: pneumopericardium}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
-    synonyms: [lesion, cavity]
+    synonyms: [lesion, cavity, lump, spot, cm|mm|malignant|tumorous|neoplastic growth]
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
       lingula: lung lesion, base: lung lesion, apex: lung lesion, upper zone: lung lesion, mid zone: lung lesion,
       hilum: lung lesion, hemithorax: lung lesion, retrocardiac: lung lesion,
       bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
   fluid:
-    synonyms: [fluid, liquid]
+    synonyms: [fluid, liquid, fluid collection, collection in|within, collection of fluid, meniscus (sign)]
     of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
       base: pleural effusion, pericardium: pericardial effusion}
   deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation,
     mediastinum: mediastinal shift}}
+  break: {synonyms: [broken, break, cracked, crack, cortical step|discontinuity|disruption|breach],
+    of: {rib: fracture, clavicle: fracture, sternum: fracture, bones: fracture, shoulder: fracture}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
   deformity:
     synonyms: [deformity, compression]
@@ -883,13 +917,16 @@ descriptors:
 
 cues:
   # Denies what follows.
-  negation: [no, not, without, with no, neither, negative for, free of|from, clear|devoid of, absence|lack of, nothing, never,
-    rather than, instead of, w/o, not associated|accompanied with|by, nil, no longer,
+  negation: [no, not, without, with no, neither, negative for, free of|from, clear|devoid of, absence|lack of,
+    nothing, never,
+    argue|argues|speak|speaks|evidence against, rather than, instead of, w/o, not associated|accompanied with|by, nil,
+    no longer,
     no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
-    cannot see|identify|detect, fail|fails|failed to]
+    nor|neither is|are|was|were there, cannot see|identify|detect, fail|fails|failed to]
   # Denies what follows it directly, or else what came before.
-  absence: [absent, none, neg, ": n", nothing remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
-    excluded, ruled out, discontinued,
+  absence: [absent, none, neg, ": n", not|no (longer) in evidence, recovery from, recovered from,
+    nothing (is) remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
+    excluded, ruled out, discontinued, not recurred|reaccumulated, has|have|was|were resected|excised,
     taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
     not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found,
@@ -901,7 +938,8 @@ cues:
     suspect, doubt,
     consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for,
     differential (diagnosis|consideration),
-    cannot|not|can't sure|certain (that) (there) (is) (no|not), equivocal for, presumed, presumably, presumptive, potentially, whether (there), can seen with|in]
+    cannot|not|can't sure|certain (that) (there) (is) (no|not), equivocal for, presumed, presumably, presumptive,
+    potentially, whether (there), can seen with|in]
   # Casts doubt on what follows it directly, or else on what came before.
   hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
     considered, consideration, a possibility|concern, in the differential, if any, doubtful, indeterminate for,
@@ -909,7 +947,8 @@ cues:
     cannot|not|can't|isn't excluded|exclude, cannot|not|can't|isn't ruled|rule out,
     difficult|hard|impossible|unable to exclude, difficult|hard|impossible|unable to rule out]
   # Introduces a conclusion that is uncertain.
-  suggestion: [s/o, suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor, favoring,
+  suggestion: [s/o, suggest, suggesting, suggestive of, concerning|worrisome|suspicious for, suspicious of, favor,
+    favoring,
     raise|raises|raising (the) concern|possibility|question|suspicion]
   # Introduces a conclusion that is as certain as the words around it.
   conclusion: [consistent|compatible with, in keeping with, c/w, represent, representing, reflect, reflecting, indicate,
@@ -923,29 +962,35 @@ cues:
     recommendation, recommended|advised for|to, if (there), should there,
     to exclude|evaluate|assess|document|ensure|confirm|detect, to rule out, risk of|for,
     sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until, awaiting, prior to,
-    pending, scheduled|listed|candidate|planned for, planned, proposed, ahead of, in preparation for, before (the) planned,
-    will need|require|undergo]
+    pending, scheduled|listed|candidate|planned|booked|waiting|workup for, work up for, planned, proposed, ahead of,
+    in preparation for, before (the) planned,
+    will need|require|undergo, is|was scheduled|planned|booked for a|an]
   # The same, said afterwards: "fractures may not be visible".
   disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
-    is|are|was|has planned|scheduled|proposed|anticipated|contemplated|pending|awaited]
+    is|are|was|has (being)
+      planned|scheduled|proposed|anticipated|contemplated|pending|awaited|requested|ordered|arranged|booked]
   # The finding is still there, however it has changed.
   persistence: [stable, unchanged, persistent, persist, persisting, residual, remain, again, redemonstrated, continued,
     improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing,
-    resolving,
+    partial|incomplete|slow|some recovery from, resolving, all but resolved|gone|cleared|disappeared,
+    fail|fails|failed to resolve|clear,
     partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared,
     partial|near|incomplete|almost|nearly resolution|clearing (of), not removed, in place|situ,
-    withdrawn|pulled back|by|to|into|slightly|approximately, withdrawn|pulled 1|2|3|4|5]
+    withdrawn|pulled back|by|to|into|slightly|approximately, pulled up|down|upward|upwards|over|toward|towards,
+    withdrawn|pulled 1|2|3|4|5]
   # Looks like a denial, but says that what follows is still there.
   no_change: [(with) no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
     (with) no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
   normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
-    within (the) limits of normal, negative, nonenlarged, non enlarged]
+    within (the) limits of normal|normality, negative, negative for age, nonenlarged, non enlarged, less than half,
+    under half]
   # Ends the reach of every cue.
   stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),
-    apart|aside from, other than, besides,
-    otherwise, despite, so, therefore, hence, thus, save for, barring, notwithstanding, after, following, (status) post, s/p, given, because, in the setting|context|presence of,
+    apart|aside from, other than, besides, with the exception of,
+    otherwise, despite, so, therefore, hence, thus, save for, barring, notwithstanding, after, following,
+    (status) post, s/p, given, because, in the setting|context|presence of,
     placement|insertion of, background of, there, which, causing, resulting in, leaving]
   # Opens a remark about a part of a device, whose place is not the device's own.
   aside: [tip, terminate, terminating, ending, ends, side port|hole]
@@ -958,7 +1003,7 @@ cues:
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
   preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from,
-    to, behind, beneath, under, below, above, beyond, through, by, into]
+    to, behind, beneath, under, below, above, beyond, through, by, into, around, beside, inside]
   article: [a, an, the, new]
   # Takes its finding for granted: "no kinking of the catheter" does not deny the catheter.
   definite: [the]
@@ -976,9 +1021,10 @@ ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) d
   excluded from, that|think|believe there, monitoring|external device, "? yes", ": n/a",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
-  breast prostheses,
+  breast prostheses, physiological|physiologic|normal (thoracic|spinal) curvature|curve|kyphosis,
   respiratory|renal|hardware failure, than normal, nipple|breast|vascular|summation|companion shadow,
-  gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, breast implant|prosthesis, oxygen tubing,
+  gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, air|gas filled,
+  breast implant|prosthesis, oxygen tubing,
   not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
   not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
   not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in

@@ -59,8 +59,19 @@ class WordSets(NamedTuple):
     preceding: frozenset[str]
     intending: frozenset[str]
     installing: frozenset[str]
+    objects: frozenset[str]
+    superficial: frozenset[str]
+    abdominal: frozenset[str]
+    thoracic: frozenset[str]
+    leftward: frozenset[str]
+    edges: frozenset[str]
+    two_sided: frozenset[str]
+    something: frozenset[str]
+    units: frozenset[str]
     inner: frozenset[str]
     plainly_normal: frozenset[str]
+    courtesies: frozenset[str]
+    doubting: frozenset[str]
     told: frozenset[str]
     pronouns: frozenset[str]
     exclusion: frozenset[str]
@@ -76,6 +87,7 @@ class Vocabulary(NamedTuple):
     kinds: PhraseIndex[Kind]
     abnormal_endings: tuple[str, ...]
     sets: WordSets
+    subjects: dict[str, frozenset[str]]
 
     def kind_of(self, word: str) -> Kind:
         return next((kind for _, _, kind in self.kinds.find([word])), Kind.UNKNOWN)
@@ -91,4 +103,9 @@ def vocabulary() -> Vocabulary:
             listed[tuple(TOKEN.findall(text))] = Kind(kind)
     plurals = {(*words, regular_plural(last)): kind for (*words, last), kind in listed.items() if len(last) > 2}
     sets = WordSets(**{name: frozenset(words.split()) for name, words in content["sets"].items()})
-    return Vocabulary(PhraseIndex(plurals | listed), tuple(content["abnormal_endings"].split()), sets)
+    subjects = {
+        word: frozenset(form for name in entry["of"].split() for form in (name, regular_plural(name)))
+        for entry in content["subjects"]
+        for word in entry["words"].split()
+    }
+    return Vocabulary(PhraseIndex(plurals | listed), tuple(content["abnormal_endings"].split()), sets, subjects)

@@ -27,9 +27,12 @@ kinds:
       constantly globally broadly virtually practically simply merely evaluable assessable examinable evaluation
       evaluate assess judge judging regarded accordingly commensurate corresponding corresponds correspond account
       accounts explain kept held returned return returns taking standpoint perspective context nature character
-      respective various different used use using case hereby herein whose what us me six seven eight nine ten young
-      full reasonable continuing consequence initial initially setting transversely primarily stated naturally
-      miscellaneous causes causing relates ageing aging matches
+      respective various used use using case hereby herein whose what us me six seven eight nine ten young full
+      reasonable continuing consequence initial initially setting transversely primarily stated miscellaneous causes
+      causing relates ageing aging matches accurately precisely collaterally uniformly wholly absolutely altogether
+      overtly frankly visibly demonstrably discernibly noticeably notably importantly finally lastly firstly secondly
+      kindly despite constraint constraints whilst amongst among toward onwards once sex gender build stature ones pair
+      anticipated freely figure explorable visualisable analysable analyzable site sites symbols
     phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
       in keeping, as is|are, in line with, in progress]
   # Looks like a denial, and only plays a finding down.
@@ -45,6 +48,7 @@ kinds:
       identify detect find presents contain contains recognisable visualizable perceptible emerged emerge depict depicts
       disclose disclosed discloses confirm confirms confirmed verified noticed noticeable ascertained established
       evidenced highlighted objectified affect affects involve involves involving exist exists occupy faintly
+    phrases: [made out, picked up]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
@@ -87,14 +91,16 @@ kinds:
       scaphoid metatarsal calcaneus talus mortise acetabulum compartment capsule bursa rotator cuff cruciate collateral
       patellar quadriceps achilles nerve thecal sac conus pituitary sella ganglia matter globe adnexa endometrium cervix
       testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor rachis
-      midlower ureteral arm underside
+      midlower ureteral arm underside rhomboid hindfoot midfoot forefoot retrotracheal retroclavicular perihilar
+      subcostal xiphoid azygoesophageal external patellofemoral calcaneal plantar malleoli malleolus flexure collecting
+      intramedullary dorsolumbar hemicupola hemidiaphragms ileum
     phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
       large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
       tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
       (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
-      gas distribution]
+      gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow, cul de sac, cul de sacs]
   attribute:
     words: >
       contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
@@ -103,16 +109,18 @@ kinds:
       curvature lordosis signal echotexture echogenicity limits limit status condition perfusion flow thickness depth
       design relationship relationships tapering taper tapers branching arrangement symmetry proportion proportions
       length lucidity pneumatization pneumatisation transparence detail visualization definition content contents
-      outlines representation lucency distributed pressure parameters reflections
+      outlines representation lucency distributed pressure parameters reflections profusion continuity integrity relief
+      tone congruence
   size:
-    words: size sized diameter dimension dimensions width caliber volume volumes transverse measure measures measuring
-      measured measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up
+    words: >
+      size sized diameter dimension dimensions width volume volumes transverse measure measures measuring measured
+      measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up ratio percent fifty caliber
   ratio:
-    phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio]
+    phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio, heart spans|occupies|fills]
   position:
     words: >
-      position positioned positioning located location situated placed lie lies lying course situs orientation oriented
-      axis
+      position positioned positioning located location situated placed lie lies lying situs orientation oriented axis
+      course
   # Calls its subject normal, beside the lexicon's `normal` cues.
   normal:
     words: >
@@ -123,9 +131,12 @@ kinds:
       nonwidened undisplaced slender correct correctly proper properly optimal optimally acceptable healthy
       uncomplicated anatomic anatomical solitus unobstructed dry equal natural open conserved compensated slim unbroken
       uninterrupted unimpaired undisturbed unaffected unexceptional ordinary ok okay permeable radiolucent contoured
-      defined delimited demarcated homogeneous uniform uniformly balanced unfused nonacute nondeviated nonpathologic
-      reassuring excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested
-      empty united norm pervious inflate inflates outlined structural structured homogeneously habitual
+      defined delimited demarcated homogeneous uniform balanced unfused nonacute nondeviated nonpathologic reassuring
+      excellent sufficient sufficiently respected harmonious orthotopic unwidened noncongested uncongested empty united
+      norm pervious inflate inflates outlined structural structured homogeneously habitual transparent normality concave
+      thin benign pneumatized nonpathological uneventful unsuspicious nonsuspicious nonremarkable intactness eutopic
+      normodistended normoexpanded normoconformed unshifted nonshifted undeviated anatomically physiologically naturally
+      competent mineralized mineralised ossified domed arched deflate unimpeded
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
       central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
@@ -133,22 +144,29 @@ kinds:
       angle|angles (are) acute, within limits, usual position, within the limits, within (the) norm, in order, in line,
       (the) middle|median|central position, left sided (aortic) arch, (aortic) arch is left sided, in the middle,
       reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin, in (the) norm,
-      stomach|gastric (bubble) (is) on the left, (aortic) arch left sided, less than half (of),
-      appear|appears|is|are located, re expanded|inflated, non deviated|shifted, normal gas distribution|pattern,
-      mediastinum is narrow, not remarkable]
+      stomach|gastric (bubble) (is) on the left, less than half (of), appear|appears|is|are located,
+      re expanded|inflated, non deviated|shifted, normal gas distribution|pattern, mediastinum is narrow,
+      not remarkable, look|looks|appear|appears|is|are fine, lie|lies (flush) against|along the chest|thoracic wall,
+      (everywhere) adjacent to the chest|thoracic wall, "angle|angles : acute", left sided cardiac apex,
+      (aortic) arch is on the left, aortic xxxx is on the left, of vascular morphology|appearance|configuration,
+      developing normally, air filled, markings continuing|extending|continue|extend beyond (it),
+      (aortic) arch left sided, integrity of, twelve pairs of ribs, twelve ribs, can be seen freely,
+      freely visible|seen|visualized, (in) its|their usual|expected|proper place|position|location,
+      hila|hilum are|is vascular, dome|domes are|is convex, cortex is continuous, continuous (sternal) cortex,
+      empty equally, acute angles]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
       significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable
       sizeable specific nonspecific relevant additional further associated superimposed measurable meaningful notable
       noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary few
-      subtle faint fine little less benign senescent related early primary secondary typical characteristic multifocal
-      unilateral round rounded oval dense densely punctate coarse thin prominent one partially partly somewhat mostly
+      subtle faint fine little less senescent related early primary secondary typical characteristic multifocal
+      unilateral round rounded oval dense densely punctate coarse prominent one partially partly somewhat mostly
       predominantly mainly layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter
-      surgical another same sinister fresh discreet modest metallic metal rudimentary heavily thick narrow treated
-      developmental congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long short
-      temporary permanent extremely highly partial older true dedicated rightward leftward midway solidly rim fleck
-      calcium deformans concurrent
+      surgical another same discreet modest metallic metal rudimentary heavily thick narrow treated developmental
+      congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long short temporary
+      permanent extremely highly partial true dedicated rightward leftward midway solidly rim fleck calcium deformans
+      concurrent older
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -178,20 +196,23 @@ kinds:
       bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
       calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
       malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal stenosed remarkable
-      untoward unusual peculiarity particularity barotrauma
+      untoward unusual peculiarity particularity barotrauma syndrome distorted derangement distortions rarefaction
+      goiter goitre strain outgrowth incongruity tumefactions opacifying departure deviations anomalies sinister fresh
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, air trapping, tree in bud,
       focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
       right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, far from, in activity,
       than normal, outside (of) (the) normal, foreign material|object, loss of, features|signs of activity,
-      character of activity, nothing|finding|findings of note|concern, anything but]
+      character of activity, anything but, across|crosses|crossing|beyond|past|off|of|from (the) midline,
+      finding|findings of note|concern, nothing (else|further|more) of note|concern|significance|importance,
+      change|changes|abnormality|abnormalities of note|concern|significance]
   # Variants and things outside the patient, which may stay out of an impression.
   incidental:
     words: >
       piercing jewelry jewellery necklace bra clothing braid snap dressing dressings gown buttons zipper backboard
       collar pad pads mask sticker stickers dots underwire phleboliths phlebolith enthesophyte nipple nipples rods
       screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder variant
-      bifid hair hump gallstone cholelithiasis enchondroma clipping wear sensor
+      bifid hair hump gallstone cholelithiasis enchondroma clipping wear sensor ecg ekg glucose limbus
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island,
@@ -203,7 +224,9 @@ kinds:
       elongation|sclerosis of the (thoracic) aorta|aortic (arch), aortic elongation, elongated (thoracic) aorta,
       aorta is (mildly|slightly) elongated, breast prostheses, gastric band, pacing|defibrillator|defibrillation pad,
       age appropriate|related degeneration, old|remote|healed|chronic (healed) deformity, growth plate,
-      schmorl (s) node]
+      schmorl (s) node, increased|prominent pericardial|epicardial fat, prominent rib|costal cartilage, pectoral shadow,
+      aorta (is) (mildly|slightly) elongated, "aorta : (mild|slight) elongation|elongated", fleck|flecks of calcium,
+      os acromiale, rhomboid fossa, interposed colon, colonic interposition, thymic sail (sign)]
   # The parts of a device, and the verbs of its course.
   device:
     words: >
@@ -214,9 +237,9 @@ kinds:
       reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
       fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
       sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing
-      towards toward line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir
-      balloon cross crosses crossing span spans follow follows reach descends transition orotracheal vagal repair
-      umbilical drainage
+      towards line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir balloon
+      cross crosses crossing span spans follow follows reach descends transition orotracheal vagal repair umbilical
+      drainage leadless
     phrases: [side port|hole, dual|single chamber, status post, s/p]
   # Puts a device in the wrong place.
   misplaced:
@@ -224,26 +247,29 @@ kinds:
       malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
       coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
-      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped]
+      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, valve|filter|stent is tilted]
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
       film films xray cxr skiagram roentgenogram exam examination study studies imaging technique technical technically
       portable mobile bedside supine erect upright semi semiupright semierect recumbent semirecumbent sitting seated
       standing decubitus lordotic oblique inspiratory expiratory inspiration expiration effort digital obtained
-      performed acquired taken submitted provided reviewed received consists consist interpretation review quality
-      diagnostic exposure exposed penetration penetrated underpenetrated overpenetrated underpenetration underexposed
-      overexposed rotated rotation magnification magnified artifact artefact motion subtraction energy dose routine
-      standard emergency urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal
-      multiplanar sequence reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap
-      overlapping factors differences positional repeated protocol report description procedure biopsy thoracentesis
-      bronchoscopy puncture bed lat radiogram recording departmental prone inhalation exhalation coverage visit ed
-      department ward pacs archive read scout overview magnifies accentuates exaggerates posture rotational tilt tilted
-      p ris sections administered shielding admission
+      performed acquired taken submitted provided reviewed received consists consist interpretation quality diagnostic
+      exposure exposed penetration penetrated underpenetrated overpenetrated underpenetration underexposed overexposed
+      rotated rotation magnification magnified artifact artefact motion subtraction energy dose routine standard
+      emergency urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal multiplanar
+      sequence reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap overlapping
+      factors differences positional repeated protocol report description procedure biopsy thoracentesis bronchoscopy
+      puncture bed lat radiogram recording departmental prone inhalation exhalation coverage visit ed department ward
+      pacs archive read scout overview magnifies accentuates exaggerates posture rotational tilt tilted p ris sections
+      administered shielding admission preadmission radiographed inspired centring centering collimation kv mas
+      apicolordotic swimmer swimmers radiographer outpatient inpatient review fluorography fluorogram shield
+      resuscitation intervention treatment therapy viewed direct
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
-      in the (pacs|ris) system, on call, a p]
+      in the (pacs|ris) system, on call, a p, single (portable) (upright|supine|erect) (frontal|ap|pa|portable) (chest)
+      view|radiograph|film|image|projection, in two|0 planes, skin|radiopaque|bb marker, trauma team]
   # Says what the film cannot show.
   limitation:
     words: limited limiting limitation suboptimal degraded degrades obesity chin obese
@@ -258,12 +284,15 @@ kinds:
       position|positioning|positional (shows) asymmetry, for|to the (slight) asymmetry,
       position asymmetric|asymmetrical, incomplete|reduced inspiration|inhalation|inspiratory,
       reduced|limited diagnostic value, outside (of) the scope|range, out of (the) examination range,
-      expiratory|expiration|exhalation position|positioning|setting]
+      expiratory|expiration|exhalation position|positioning|setting,
+      size cannot|can't be (accurately|reliably|adequately) assessed|evaluated|judged,
+      size is difficult to assess|evaluate|judge, size (is) not (accurately|reliably) assessable|assessed]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
       interval interim available dated date ago yesterday baseline described reported mentioned before day week month
       year hour am pm january february march april june july august september october november december outside onset
+      winter summer spring autumn former formerly
     phrases: [old film|study|radiograph|exam]
   # Who was told.
   communication:
@@ -274,9 +303,11 @@ kinds:
   # Opens a referral. A colon after it makes all that follows the referral.
   referral:
     words: history hx indication reason referral referred request requested
-    phrases: [clinical history|information|indication|question|data|details|context|note, reason for (the) exam|study|examination,
+    phrases: [clinical history|information|indication|question|data|details|context|note,
+      reason for (the) exam|study|examination,
       referral data|details|information|diagnosis, data from (the) referral, 0 (year|yr|month) old, 0 yo, 0 y / o,
-      evaluate|assess for, patient with, presents|presenting with, h/o, pre op|operative|employment, preop, preoperative]
+      evaluate|assess for, patient with, presents|presenting with, h/o, pre op|operative|employment, preop,
+      preoperative]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
@@ -306,7 +337,7 @@ kinds:
 
   # How a finding has changed.
   new:
-    words: new newly developed developing development reaccumulated reaccumulation recurred
+    words: new newly developed development reaccumulated reaccumulation recurred developing
     phrases: [not (previously) seen|present|visible|evident|identified previously|before,
       not previously seen|present|visible|evident|identified|noted,
       not seen|present|visible|evident|identified on|in (the) prior|previous|earlier, has|have appeared,
@@ -328,7 +359,10 @@ kinds:
       partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly|some|slight|slightly|somewhat|substantially
       (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
       not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided,
-      almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated]
+      almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated, almost|nearly|near
+      complete|completely|total|totally|full|fully|entirely
+      drainage|evacuation|absorption|absorbed|disappearance|disappeared|gone|removal|receded|abated|subsided|settled,
+      partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared]
   stable:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
@@ -338,16 +372,54 @@ kinds:
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
-      discontinued reabsorbed resorbed subsided explanted evacuated abated eliminated dissipated dissolved
+      discontinued reabsorbed resorbed subsided explanted evacuated abated eliminated dissipated dissolved settled
+      remitted involuted eradicated
     phrases: [no longer, taken|pulled out, has|have been withdrawn|pulled,
       complete|completely|total|totally|full|fully|entirely (interval)
       regressed|regression|resorption|reabsorption|absorbed|absorption|drained|drainage|evacuated|evacuation|receded|abated,
       regressed|absorbed|drained|evacuated|receded completely|totally|fully|entirely, dried up, went|melted away,
-      cleared up]
+      cleared up, drained to dryness,
+      complete|full (radiographic|radiological) recovery|remission|involution|clearance (from|of),
+      completely|fully aspirated|tapped|recovered]
 
 # A word that is listed nowhere and has one of these endings is `abnormal`.
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
   listhesis thorax
+
+# These `normal` words are good news only of some things: an expanded rib is not an expanded lung.
+subjects:
+  - words: >
+      aerated inflated expanded ventilated inflate inflates translucent transradiant radiolucent transparent pneumatized
+      against adjacent deflate
+    of: >
+      lung lobe parenchyma pulmonary field zone apex apices base lingula chest thorax hemithorax hemithoraces sinus
+      sinuses
+      mastoid airway trachea tracheal bronchus bronchi angle recess pleura
+  - words: sharp sharply crisp distinct defined delineated outlined demarcated marginated delimited contoured
+    of: >
+      angle sulcus sulci recess sinus sinuses costophrenic cp xxxx diaphragm hemidiaphragm diaphragmatic dome cupola
+      contour border margin outline silhouette interface hila hilum hilar root vessel vasculature vascularity vascular
+      marking aorta aortic heart cardiac mediastinum mediastinal cardiomediastinal cortex cortices cortical stripe
+      trachea carina airway bone rib pleural fissure tissue joint
+  - words: smooth smoothly
+    of: >
+      diaphragm hemidiaphragm diaphragmatic dome cupola contour border margin outline silhouette surface hila hilum
+      hilar aorta aortic heart cardiac mediastinal cortex cortices cortical stripe trachea airway wall rib pleura
+      pleural
+      pleurae angle vessel
+  - words: free open dry patent permeable pervious unobstructed
+    of: >
+      angle sulcus sulci recess sinus sinuses costophrenic space pleura pleural pleurae cavity lung field apex apices
+      base airway trachea tracheal bronchus bronchi bronchial tracheobronchial hila hilum artery vein vessel canal
+      foramen
+      foramina cistern window diaphragm
+  - {words: domed arched, of: diaphragm hemidiaphragm dome}
+  - {words: empty, of: lungs pleural pleura pleurae recess sinus sinuses angle}
+  - {words: homogeneous homogeneously uniform uniformly,
+    of: lung field parenchyma aeration bone mineralization liver tissue}
+  - {words: thin, of: stripe fissure reflection pleura pleural}
+  - {words: concave, of: window aortopulmonary hila hilum hilar}
+  - {words: benign, of: abdomen abdominal}
 
 sets:
   # A line made only of these is a heading.
@@ -355,29 +427,66 @@ sets:
     lung lungs pleura pleurae pleural space spaces heart cardiac mediastinum mediastinal cardiomediastinal hila hilum
     bones bone bony osseous skeletal skeleton structures soft tissue tissues chest wall thorax upper abdomen airways
     airway diaphragm diaphragms vessels vasculature vascular pulmonary parenchyma parenchymal pleuro lines tubes
-    devices device support hardware drains catheters surgery technique comparison other additional miscellaneous findings finding impression conclusion results and / & :
+    devices device support hardware drains catheters surgery technique comparison other additional miscellaneous
+    findings finding impression conclusion results and / & :
   # These call anatomy normal, but may as well describe a finding: "a sharp line", "a smooth mass".
   weak: >
     sharp sharply smooth smoothly regular regularly distinct clear free crisp symmetric symmetrical defined well
     delineated outlined demarcated marginated delimited homogeneous uniform radiolucent translucent open equal central
+    thin
+    concave benign transparent domed arched
   # Abnormal in most places, but to deny them may be a finding too: "no air in the left lower lobe".
   expected: air gas enhancement callus contraction
   # Before "normal", it says that something is not.
-  departing: above below beyond past over under outside exceeds exceed exceeding than from short off almost nearly barely
+  departing: above below beyond past over under outside exceeds exceed exceeding than from short off almost nearly
+    barely
   # A device or operation is only planned if it follows one of `preceding`, or stands with one each of the other two.
   preceding: before pre preop preoperative preoperatively preprocedure due consider need needs require requires referred
-  intending: postponed deferred cancelled be will should recommended advised suggested planned considered indicated required needed
-  installing: postponed deferred cancelled placement placed placing insertion inserted inserting implantation implanted sited performed
+  intending: postponed deferred cancelled be will should recommended advised suggested planned considered indicated
+    required needed
+  installing: postponed deferred cancelled placement placed placing insertion inserted inserting implantation implanted
+    sited performed
+  # These lie outside the patient or in a `superficial` place. In any other they are findings.
+  objects: >
+    piercing jewelry jewellery necklace bra clothing braid snap snaps dressing dressings gown buttons zipper pad pads
+    mask
+    sticker stickers underwire rods screws anchors hair sensor lead leads electrode electrodes wire wires tubing
+    implant implants
+  superficial: >
+    tissue tissues skin wall breast breasts axilla axillary neck arm shoulder shoulders humerus humeral glenoid scapula
+    clavicle spine vertebral rib ribs sternum bone joint
+  # An `abdominal` organ is out of place beside a `thoracic` word, and a `leftward` one on the right, except for its
+  # `edges`.
+  abdominal: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
+  thoracic: >
+    chest thorax hemithorax intrathoracic retrocardiac heart mediastinum mediastinal lung lungs pleural above
+    supradiaphragmatic
+  leftward: heart cardiac stomach gastric spleen arch aorta aortic
+  edges: border borders margin margins contour contours silhouette outline side chambers left
+  # Normal only of both lungs at once.
+  two_sided: translucent transradiant radiolucent transparent homogeneous uniform empty
+  # Stands for a finding that is not named.
+  something: change changes focus foci area areas finding findings sequela sequelae formation stigmata
+  units: cm mm centimeter centimeters centimetre centimetres millimeter millimeters millimetre millimetres ratio
+  # Advice in only these words asks for nothing.
+  courtesies: >
+    kindly correlate correlation clinical clinically suggest suggested advise advised adv recommend recommended
+    requested
+    :
   # Nothing that lies in one of these is incidental: "zipper over the trachea".
   inner: esophagus trachea bronchus bronchi airway pharynx stomach canal cavity ventricle atrium artery
   # Calls its subject normal, whatever that is.
-  plainly_normal: normal unremarkable wnl
+  plainly_normal: normal normally unremarkable wnl
+  # What is called normal beside one of these may not be.
+  doubting: doubt doubtful whether query questionable questionably might could would ?
   # May stand before a word of `communication`.
   told: results critical electronically urgent immediately personally dr
   # A sentence that opens with one of these goes on about the finding before it.
   pronouns: it its this these they their which both each
   # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".
-  exclusion: exclude excludes excluded excluding exclusion rule rules ruled ruling discount discounted dismiss dismissed
+  exclusion: >
+    exclude excludes excluded excluding exclusion rule rules ruled ruling discount discounted dismiss dismissed
+    discard discarded
   inability: >
     cannot impossible difficult hard unable preclude precludes precluding prevent prevents preventing insufficient
     inadequate limits limiting hinders hampers challenging

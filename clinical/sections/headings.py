@@ -244,6 +244,8 @@ def _known_sense(words: list[str], section: Section | None, named: set[Section])
             return next((sense for sense in vague if sense.after), vague[0])
     # "Chest, two views" and "AP chest compared to" name an examination, while "Views" and "Exam date" do not.
     names_one = _EXAMINATIONS.intersection(words) - _KEYWORDS.keys() - {"imaging", "image"}
+    if words[-1] in ("view", "projection"):  # So does "Lateral view".
+        names_one |= _EXAMINATION_WORDS.intersection(words) - _QUALIFIERS
     if (
         names_one
         and "technique" not in words

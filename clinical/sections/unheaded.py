@@ -5,6 +5,10 @@ from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
 
+from cxr_report.clinical.annotator import default_annotator
+from cxr_report.clinical.annotator.roles.verdicts import is_located, is_pathology
+from cxr_report.clinical.annotator.roles.vetoes import stray_organs
+from cxr_report.clinical.lexicon.vocabulary import vocabulary
 from cxr_report.clinical.sections.headings import Section, has_only_note_words, is_title
 from cxr_report.clinical.sections.lines import SUB_HEADING, Gap, Statement
 from cxr_report.clinical.sections.wording import WORDING, meanings_in
@@ -56,7 +60,7 @@ class Guess:
     def is_empty(self) -> bool:
         """Whether it is known to say nothing of the images: a title, a date, a letterhead or a bare note."""
         letterhead = self.is_a("paperwork") and self.text.istitle() and self.evidence < Evidence.FINDING
-        return letterhead or has_only_note_words(self.text)
+        return letterhead or (has_only_note_words(self.text) and not self.is_a("advice"))
 
     @property
     def is_note(self) -> bool:
@@ -68,6 +72,13 @@ class Guess:
         if self.is_a("paperwork"):
             return self.evidence < Evidence.OBSERVATION
         return self.is_a("technique") and self.evidence < Evidence.FINDING
+
+    @property
+    def sees_something(self) -> bool:
+        """Whether a note on the examination also has something abnormal in it: "supine film, bowel in the chest"."""
+        words = default_annotator().find_terms.read(self.text, (0, len(self.text)))[0]
+        abnormal = (word for word in words if is_pathology(word) and word.text not in vocabulary().sets.expected)
+        return any(abnormal) or self.is_a("worsening", "placed") or bool(stray_organs(words) and is_located(words))
 
     @property
     def is_prose(self) -> bool:
@@ -132,6 +143,11 @@ def end_of_note(section: Section, statements: Sequence[Statement], expected: boo
     for index, reading in enumerate(map(Guess, statements)):
         # A sentence of technique may well name no more than the lexicon knows, but a line of its own must be plain.
         apart = reading.gap >= Gap.LINE
+        is_of_this_study = section == Section.TECHNIQUE or (
+            section == Section.COMPARISON and (reading.is_a("worsening") or not reading.is_a("technique"))
+        )
+        if expected and is_of_this_study and not reading.is_referral and reading.sees_something:
+            return index
         plainly = expected and (reading.gap == Gap.PARAGRAPH or (apart and reading.evidence))
         if (reading.is_empty if plainly else reading.is_note) or (reading.asks and not apart):
             continue

@@ -55,7 +55,7 @@ examinations: x-ray xray x-rays cxr xr radiograph radiogram radiography radiogra
   scan kub imaging image exam examination study
 examination_words: a and anteroposterior posteroanterior at lateral lat left right single one two three upright erect supine
   lying sitting single-view one-view two-view seated standing recumbent semi-erect semi-upright semi decubitus mobile plain digital expiration expiratory
-  inspiration inspiratory including position patient in of the on with without contrast performed obtained taken dated from
+  inspiration inspiratory oblique lordotic including position patient in of the on with without contrast performed obtained taken dated from
   compared to rib series routine only v am pm hours report final abdomen shows show reveals demonstrates ___
 # After the name of an examination these head an impression: "Chest X-ray indicates:".
 concluding: indicates indicate suggests suggest
@@ -81,7 +81,7 @@ degrees: [MD, M.D., DO, D.O., MBBS, MBChB, FRCR, FRCPC, FRANZCR, DNB, DMRD, PhD,
 statements:
   # Asks something of the radiologist, whatever it names.
   request:
-    - ^(?:please|pls|eval\w*|assess\w*|r/o|rule out|query|question\w* (?:of|for)|check|confirm|exclude|look for|to (?:assess|evaluate|exclude|rule|check)|for (?:assess|eval)\w+|referred|request\w*|(?:clinical )?concern for)\b
+    - ^(?!.{0,80}\b(?:is|are) (?:\w+ )?(?:limited|suboptimal|difficult|hampered|precluded))(?:please|pls|eval\w*|assess\w*|r/o|rule out|query|question\w* (?:of|for)|check|confirm|exclude|look for|to (?:assess|evaluate|exclude|rule|check)|for (?:assess|eval)\w+|referred|request\w*|(?:clinical )?concern for)\b
     - ^(?:an? |this |the patient is an? )?(?:\d+|_+|x{3,})[ -]?(?:years?|yrs?|y|months?|days?)[ /.-]?(?:old|o)\b
     - ^(?:\d+|_+) ?[mf]\b|\s//\s
   question:
@@ -94,6 +94,12 @@ statements:
   complaint:
     - \b(?:r/o|rule out|eval\w* for|assess for|please|years? old|year-old|ago|last (?:week|month|year|night)|for \w+ (?:days|weeks|months))\b
     - \b(?:cough\w*|fevers?|febrile|pyrexia|pain\w*|dyspn\w+|sob|breath\w*|wheez\w+|crackles|crep\w+|rales|sputum|ha?emoptysis|hypox\w+|desat\w*|sats|tachy\w+|syncope|fall|fell|trauma|mv[ac]|smok\w+|sepsis|septic|chills|sweats|weight loss|fatigue|malaise|weakness|confus\w+|vomit\w*|nausea|auscultat\w+|air entry|percussion|wbc|wcc|crp|leuko\w+|chemo\w*|screening|tender\w*|palpitations|asthma|hypertension|diabet\w+)\b
+  advice:
+    - ^(?:suggest|recommend|advise) \w
+  worsening:
+    - \b(?:worse\w*|larger|bigger|progress(?:ed|ion)|deteriorat\w+)\b
+  placed:
+    - \bin situ\b
   label:
     - '^[\w /&,-]{2,40}:'
   # Describes what an image shows.

@@ -22,7 +22,7 @@ _REPORTED = re.compile(
 )
 _HEADING = re.compile(r"([A-Za-z][A-Za-z /&,-]{0,40}):\s*(\S.*)")
 _ANSWER = re.compile(r"(?:yes|present|positive)\b[\s,.;-]*", re.IGNORECASE)
-_EXCEPT = r"(?:except(?: for)?|apart from|aside from|other than|save for|besides) (?:an? )?"
+_EXCEPT = r"(?:except(?: for)?|apart from|aside from|other than|save for|with the exception of|besides) (?:an? )?"
 _CUT = re.compile(
     rf",? (?P<except>{_EXCEPT})|[,;] (?:(?:and|but|however|although|though|with|otherwise),? )?"
     r"| (?:but|and|with) | (?=without )",

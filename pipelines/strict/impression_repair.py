@@ -69,10 +69,13 @@ class Repair:
 
     def _add_required(self, kept: Mapping[Statement | None, list[_Line]]) -> Iterator[Words]:
         """Each statement that matters: in the decoder's words where they lose nothing, and else in its own."""
-        wanted = [statement for statement in self.evidence.statements if statement.importance or kept.get(statement)]
+        advises = self.evidence.annotation.importance >= Importance.SIGNIFICANT
+        wanted = [s for s in self.evidence.statements if s.importance or kept.get(s) or (s.is_advice and advises)]
         for statement in _by_urgency(_without_repeats(wanted), self.evidence.statements):
             lines = kept.get(statement, [])
-            if not statement.importance or statement.is_covered_by([line.reading for line in lines]):
+            if not (statement.importance or statement.is_advice) or statement.is_covered_by(
+                [line.reading for line in lines]
+            ):
                 yield from (line.words for line in lines)
             else:
                 yield self._quoted(statement)

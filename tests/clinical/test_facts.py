@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import SIDES, contradictions, parse_triples, sides
+from cxr_report.clinical.facts import SIDES, contradictions, parse_triples, reconcile, sides
+from cxr_report.clinical.labels import labels_from
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Relation, Status, Triple
@@ -141,3 +142,26 @@ def test_sides():
         {"left"},
         set(),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "said", "label"),
+    [
+        ("ICD", "defibrillator", "support devices"),
+        ("CABG", "coronary bypass", "surgical changes"),
+        ("pneumonectomy", "pneumonectomy", "surgical changes"),
+        ("haemothorax", "hemothorax", "pleural effusion"),
+        ("empyema", "empyema", "pleural effusion"),
+        ("cavitation", "cavitary lesion", "lung lesion"),
+    ],
+)
+def test_an_edit_is_not_renamed_to_something_that_it_is_not(name, said, label):
+    triples = parse_triples([[name, "STATUS", "present"]])
+    assert said in plain_sentence(triples[0].head, triples).lower()
+    assert labels_from(triples) == {label: "present"}
+
+
+@pytest.mark.parametrize("disease", ["tuberculosis", "abscess", "contusion", "ARDS", "pneumonitis", "bronchiectasis"])
+def test_lung_disease_takes_back_clear_lungs(disease):
+    triples = reconcile(parse_triples([["lung", "STATUS", "normal"], [disease, "STATUS", "present"]]))
+    assert [triple.tail for triple in triples] == ["present"]

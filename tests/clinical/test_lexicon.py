@@ -35,7 +35,7 @@ def test_what_the_lexicon_knows():
         None,
     ]
     assert lexicon.is_acute("pneumothorax") and not lexicon.is_acute("granuloma")
-    assert lexicon.rules_out("heart") == ("cardiomegaly",)
+    assert lexicon.rules_out("heart") == ("cardiomegaly", "chamber enlargement")
     assert "pneumonia" in lexicon.supports("lung opacity")
     assert {"pleural effusion", "effusion", "effusions"} <= set(lexicon.synonyms("pleural effusion"))
 

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import pytest
 
+from cxr_report.clinical.sections import read_report
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.words import WrittenWord, sentence_spans, split_impression, typeset
 from cxr_report.pipelines.strict.impression_evidence import Evidence
@@ -24,7 +25,7 @@ def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=T
     ("findings", "decoded"),
     [
         ("The lungs are clear. No effusion.", NORMAL),
-        ("The heart is enlarged. The lungs are clear.", "1. Cardiomegaly. 2. No acute disease."),
+        ("The heart is mildly enlarged. The lungs are clear.", "1. Mild cardiomegaly. 2. No acute disease."),
         ("There is a small effusion on the left. No pneumothorax.", "Small left pleural effusion. No pneumothorax."),
         ("There is a 1.5 cm nodule in the right upper lobe.", "1.5 cm right upper lobe nodule."),
         ("Healed left rib fractures. Calcified nodule. Mild scoliosis. No effusion.", NORMAL),
@@ -92,12 +93,37 @@ def test_what_the_findings_never_mention_is_dropped(invented):
     assert repaired("The heart is enlarged.", f"1. {invented} 2. Cardiomegaly.") == "1. Cardiomegaly."
 
 
-def test_only_a_notable_finding_leaves_room_for_no_acute_disease():
+def test_only_a_harmless_finding_leaves_room_for_no_acute_disease():
     assert repaired("There is mild cardiomegaly. No effusion.") == f"{NORMAL} Mild cardiomegaly."
     assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
     assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
     assert repaired("Tuberculosis. The heart is normal.") == "Tuberculosis."
+
+
+def lines_of(name):
+    return [line.replace("\\n", "\n") for line in Path(__file__).with_name(name).read_text().splitlines()[1:]]
+
+
+@pytest.mark.parametrize(
+    "finding", ["Stable cardiomegaly.", "Hyperinflation.", "Small hiatal hernia.", "Stable elevated hemidiaphragm."]
+)
+def test_what_is_chronic_and_mild_leaves_room_to_reassure(finding):
+    assert repaired(f"{finding} No effusion.").startswith(f"{NORMAL} ")
+
+
+def test_a_finding_in_harmless_words_is_never_reassured_over():
+    reports = [text for line in lines_of("disguised.txt") for text in (f"{line}\nNo effusion.", f"No effusion. {line}")]
+    assert [text for text in reports if Evidence(read_report(text).findings).reassures] == []
+
+
+def test_normal_reports_get_one_line():
+    assert [text for text in lines_of("normal_reports.txt") if repaired(read_report(text).findings) != NORMAL] == []
+
+
+def test_a_courtesy_is_kept_only_beside_a_finding():
+    assert repaired("Left effusion. Please correlate clinically.") == "Left effusion. Please correlate clinically."
+    assert repaired("No effusion. Please correlate clinically.") == NORMAL
 
 
 def test_a_normal_sentence_does_not_stand_in_for_a_summary():

@@ -80,7 +80,12 @@ def _planned(segment: Segment, lexicon: Lexicon) -> Iterator[Term]:
     for term in segment.findings:
         lead = [word.text for word in segment.words if word.start < term.start][-5:]
         is_ahead = not sets.preceding.isdisjoint(lead) and "as" not in lead
-        if (will_be_done or is_ahead) and "the" not in lead[-3:] and all(map(lexicon.is_treatment, term.findings)):
+        is_wanted = not {"a", "an"}.isdisjoint(lead) and segment.words[-1].text in sets.intending
+        if (
+            (will_be_done or is_ahead or is_wanted)
+            and "the" not in lead[-3:]
+            and all(map(lexicon.is_treatment, term.findings))
+        ):
             yield term
 
 
@@ -180,7 +185,8 @@ def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator
         if segment.has_own_subject and not _is_one_subject(segments[: index + 1]):
             return
         is_answer = len(segment.words) == len(cue.words) and (index == len(segments) - 1 or cue.is_any(Cue.NEGATION))
-        if not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE) or is_answer):
+        is_asked = index > 0 and any(word.text == "presence" for word in segments[index - 1].words)
+        if not (segment.has(Cue.VERB) or cue.is_any(Cue.ABSENCE) or is_answer or is_asked):
             return
     conjoined = any(term.is_any(Cue.COLON) for term in before)
     for at in range(index, 0, -1):

@@ -26,6 +26,16 @@ def _has_rival(segment: Segment, term: Term) -> bool:
     return any(word.term is None and word.kind in (Kind.STRUCTURE, Kind.UNKNOWN) for word in beside)
 
 
+def _is_cast_by_an_object(segment: Segment, term: Term) -> bool:
+    """ "The shadow of the plate" is none of the lung's, wherever it falls."""
+    if not term.words[0].text.startswith("shadow"):
+        return False
+    at = segment.words.index(term.words[0])
+    before, after = segment.words[:at], [word for word in segment.words[at + 1 : at + 5] if word.text != "the"]
+    owners = [*before[-1:], *(after[1:3] if after and after[0].text == "of" else ())]
+    return any(word.kind in (Kind.DEVICE, Kind.INCIDENTAL) and not word.term for word in owners)
+
+
 def _stands_alone(segments: Sequence[Segment], index: int, term: Term, finding: str, lexicon: Lexicon) -> bool:
     """ "Tortuous" means the aorta only where nothing else is named."""
     segment, implied = segments[index], lexicon.findings[finding].implied
@@ -45,8 +55,12 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     # "Large" and "increased" have other uses: "large mediastinal mass" says nothing of the mediastinum's size.
     ambiguous = bool(term.modifiers) or term.is_any(Cue.PERSISTENCE)
     ahead = list(takewhile(lambda later: not (later.findings or later.is_any(Cue.NORMAL, Cue.NEGATION)), after))
-    if any(earlier.is_any(Cue.VERB) for earlier in before[-3:]) and segment.has_own_subject and not is_noun:
-        # A predicate is about its subject: "the clavicle is raised above the diaphragm".
+    if _is_cast_by_an_object(segment, term):
+        return
+    is_predicate = any(earlier.is_any(Cue.VERB) for earlier in before[-3:]) and segment.has_own_subject
+    has_noun = ambiguous and bool(ahead and ahead[0].anatomy and ahead[0].touches)
+    if (is_predicate or has_noun) and not is_noun:
+        # "The clavicle is raised above the diaphragm" and "increased pericardial fat at the heart" have their subject.
         ahead = list(takewhile(lambda later: not later.is_any(Cue.PREPOSITION) or later.words[0].text == "of", ahead))
     if len(ahead) < len(after) and after[len(ahead)].findings and not any(later.cues for later in ahead):
         yield [] if ambiguous else _anatomy(ahead)

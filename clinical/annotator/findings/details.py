@@ -102,11 +102,12 @@ def read_ratio(text: str, words: Sequence[Word], terms: list[Term], lexicon: Lex
         return
     heart, value = lexicon.anatomy[term.anatomy[0]], _value(ratio["number"])
     value = value / (_value(ratio["whole"]) or 1) if ratio["whole"] else value / 100 if value > 1 else value
-    judged = any(other.is_any(Cue.NORMAL) or other.descriptors for other in terms)
-    if heart.ratio_limit is None or judged or not 0.2 < value < 1:
+    of_the_rest = any(word.text == "otherwise" or (word.kind == Kind.ATTRIBUTE and not word.term) for word in words)
+    is_normal = not of_the_rest and any(other.is_any(Cue.NORMAL) for other in terms)
+    if heart.ratio_limit is None or any(other.descriptors for other in terms) or not 0.2 < value < 1:
         return
     above = _ABOVE.search(ratio["between"]) and not _BELOW.search(ratio["between"])
     if value <= heart.ratio_limit and not above:
         terms.insert(terms.index(term) + 1, Term(term.end, term.end, True, cues=frozenset({Cue.NORMAL})))
-    elif value >= heart.ratio_limit and not _BELOW.search(ratio["between"]):
+    elif value >= heart.ratio_limit and not is_normal and not _BELOW.search(ratio["between"]):
         term.findings = heart.denies

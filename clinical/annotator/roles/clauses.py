@@ -18,6 +18,7 @@ from cxr_report.clinical.annotator.roles.verdicts import (
     is_located,
     lies_inside,
 )
+from cxr_report.clinical.annotator.roles.vetoes import veto
 from cxr_report.clinical.annotator.text.segments import Segment
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -50,6 +51,7 @@ def read_clauses(reading: ParsedSentence, lexicon: Lexicon) -> list[Clause]:
     for index, clause in enumerate(clauses):
         if clause.verdict == ClauseSense.BARE and not clause.unread and not is_covered(clauses, index):
             clause.unread += (word for word in clause.stated if word.kind not in (Kind.GLUE, Kind.OBSERVED))
+    veto(clauses, describes)
     return clauses
 
 

@@ -24,7 +24,9 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import POSITIVE, Status
 
-_OF_THE_PATIENT = frozenset({Kind.STRUCTURE, Kind.NORMAL, Kind.ATTRIBUTE, Kind.DEVICE, Kind.SMALLER, Kind.RESOLVED})
+_OF_THE_PATIENT = frozenset(
+    {Kind.STRUCTURE, Kind.SIDE, Kind.NORMAL, Kind.ATTRIBUTE, Kind.DEVICE, Kind.SMALLER, Kind.RESOLVED}
+)
 _NOT_DENIALS = frozenset({Kind.LIMITATION, Kind.STABLE, Kind.MISPLACED, Kind.DISMISSAL})
 
 
@@ -77,6 +79,8 @@ def read_denial(clause: Clause, words: Sequence[Word], reading: ParsedSentence, 
         # "The tube is not seen" and "its tip is not seen" deny nothing abnormal.
         is_device = term is not None and any(lexicon.findings[name].device for name in term.findings)
         is_there = is_there or (is_device and segment.words[0].has(Cue.DEFINITE) and not resolved)
+        # "Not a granuloma" is said of something that is there.
+        is_there = is_there or ([word.text for word in segment.words[:2]] in (["not", "a"], ["not", "an"]))
         if (resolved and not segment.findings) or is_there:
             clause.unread.append(words[head])
     if clause.verdict in (
@@ -94,6 +98,8 @@ def _head_of(words: Sequence[Word]) -> int | None:
     """Where the abnormal thing that a denial is about stands."""
     carrier = last = None
     for position, word in enumerate(words):
+        if word.kind == Kind.SYMPTOM and carrier is not None:  # "No cause for the chest pain"
+            return carrier
         if word.names_finding or (word.kind in ALARMING and word.text not in vocabulary().sets.expected):
             return position
         if word.has(Cue.PREPOSITION) and last is not None:
@@ -124,12 +130,17 @@ def _headless(clause: Clause, words: Sequence[Word], segments: Sequence[Segment]
         # "Are not seen" and "not suggestive of" take their subject from a neighbour.
         neighbours = [*segments[max(index - 1, 0) : index], *following]
         alone = all(word.kind in EMPTY_KINDS for word in clause.stated) and Cue.ASIDE not in clause.segment.links
-        is_answer = any(word.text in ("none", "nil") for word in cues) and clause.segment.has(Cue.COLON)
+        is_asked = any(word.text == ":" for word in (*clause.segment.link_words, *clause.segment.words))
+        is_answer = is_asked and any(word.text in ("none", "nil") for word in cues)
         return [] if is_answer or (alone and any(other.findings for other in neighbours)) else cues
-    if any(word.kind in CONTEXT for word in content) and not any(word.kind in _OF_THE_PATIENT for word in content):
+    if any(word.kind in CONTEXT for word in content) and not any(
+        word.kind in _OF_THE_PATIENT for word in (*cues, *content)
+    ):
         return []  # "No prior study"
     is_adjective = not content[-1].text.endswith("s") or content[-1].text.endswith("ous")
-    waits = bool(following) and following[0].continues_list and is_adjective and cues[0].has(Cue.NEGATION)
+    listed_later = takewhile(lambda later: later.continues_list, segments[index + 1 :])
+    has_head = any(_head_of(later.words) is not None for later in listed_later)
+    waits = has_head and is_adjective and cues[0].has(Cue.NEGATION)
     waits = waits and not any(word.has(Cue.PREPOSITION) and word.text not in ATTRIBUTIVE for word in words)
     heading_of_devices = clause.segment.has(Cue.COLON) and all(word.kind == Kind.DEVICE for word in content)
     return [] if waits or heading_of_devices else [*cues, *content]

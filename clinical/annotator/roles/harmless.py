@@ -25,6 +25,7 @@ from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 from cxr_report.clinical.schema import Status
 
 _THE_STUDY = frozenset({"chest", "thorax", "thoracic", "exam", "examination", "lateral"})
+_SHOWING = ("show", "demon", "reveal", "confirm")
 
 
 def read_harmless(clause: Clause, reading: ParsedSentence, denies: bool) -> None:
@@ -68,9 +69,13 @@ def read_harmless(clause: Clause, reading: ParsedSentence, denies: bool) -> None
 def _observes_a_part(words: Sequence[Word]) -> bool:
     """Whether a clause about the study also says something of anatomy: "the lateral view shows bowel"."""
     parts = [at for at, word in enumerate(words) if word.kind == Kind.STRUCTURE and word.text not in _THE_STUDY]
-    if not parts:
-        return False
-    if any(word.text.startswith(("show", "demon", "reveal")) or word.text == ":" for word in words[: parts[-1]]):
+    shows = next(
+        (at for at, word in enumerate(words) if word.text.startswith(_SHOWING) or word.text == ":"), len(words)
+    )
+    shown = [word for word in words[shows + 1 :] if word.kind != Kind.GLUE or word.text in ("it", "this", "them")]
+    if not parts:  # "The decubitus view shows layering"
+        return bool(shown) and not any(word.kind in CONTEXT | ATTRIBUTES | {Kind.STABLE} for word in shown)
+    if shows < parts[-1] or any(word.text == "contrast" for word in words[: parts[0]]):
         return True
     if any(word.kind == Kind.LIMITATION for word in words):
         return False

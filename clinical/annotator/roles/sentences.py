@@ -176,6 +176,8 @@ def _recommendation(text: str, reading: ParsedSentence, clauses: Sequence[Clause
 
 def _weigh_advice(words: Sequence[Word]) -> Importance:
     """ "If pain persists, consider rib views" may follow a normal study. Other advice has a reason."""
+    if all(word.kind in EMPTY_KINDS or word.text in vocabulary().sets.courtesies for word in words):
+        return Importance.INCIDENTAL  # Some hospitals end every report with "please correlate clinically".
     conditional = any(word.text == "if" for word in words)
     plain = not any(word.kind in (Kind.UNKNOWN, Kind.SIDE, Kind.DEVICE, Kind.MISPLACED) for word in words)
     return Importance.NOTABLE if conditional and plain else Importance.SIGNIFICANT

@@ -17,6 +17,9 @@ def unknown_subject(words: Sequence[Word]) -> list[Word]:
     unknown = [word for word in subject if word.kind == Kind.UNKNOWN]
     simple = not any(word.has(Cue.PREPOSITION) and word.text not in ATTRIBUTIVE for word in subject)
     is_normal = any(word.text in vocabulary().sets.plainly_normal for word in predicate)
+    # Something may be put in a normal position that has no place in the patient at all.
+    is_normal = is_normal and not any(word.kind == Kind.POSITION for word in predicate)
+    simple = simple and not any(word.text.endswith("ed") for word in unknown)
     return unknown if simple and is_normal and len(unknown) <= _MOST_UNKNOWN else []
 
 
@@ -37,7 +40,7 @@ def asides(words: Sequence[Word]) -> list[Word]:
     opener = next(
         (earlier.text for earlier in reversed(before) if earlier.has(Cue.PREPOSITION) or earlier.text == "for"), ""
     )
-    circumstance = opener == "for" or (
+    circumstance = (opener == "for" and not leads_to_a_place(after)) or (
         bool(before) and before[-1].text in vocabulary().sets.plainly_normal and not after and opener
     )
     ends_denial = bool(before) and is_pathology(words[0]) and before[-1].has(Cue.VERB) and not leads_to_a_place(after)
@@ -51,4 +54,5 @@ def circumstances(words: Sequence[Word]) -> list[Word]:
         return []
     before = words[: unknown[0]]
     is_about_study = sum(word.kind in CONTEXT for word in words) >= 2 and any(w.kind in CONTEXT for w in before)
-    return [words[unknown[0]]] if is_about_study and before[-1].text not in ("a", "an", ":") else []
+    is_adjunct = bool(before) and before[-1].text not in ("a", "an", ":") and not before[-1].has(Cue.VERB)
+    return [words[unknown[0]]] if is_about_study and is_adjunct else []

@@ -13,6 +13,7 @@ from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 
 _OF_ANATOMY = frozenset(
     {
+        Kind.NORMAL,
         Kind.SIZE,
         Kind.ATTRIBUTE,
         Kind.RATIO,

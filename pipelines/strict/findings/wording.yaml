@@ -3,7 +3,8 @@
 # Devices come first, and then these. What is not listed belongs to the lungs.
 systems:
   lungs: []
-  pleura: [pleura, pleural effusion, pneumothorax, absent lung markings, pleural line, pleural other, pleural thickening,
+  pleura: [pleura, pleural effusion, pneumothorax, absent lung markings, pleural line, pleural other,
+    pleural thickening,
     costophrenic angle, costophrenic blunting, diaphragm, elevated hemidiaphragm, eventration, flattened diaphragm,
     diaphragmatic injury, hemothorax, empyema, deep sulcus sign]
   heart and mediastinum: [heart, cardiomegaly, heart failure, pericardium, pericardial effusion, pneumopericardium,
@@ -11,7 +12,7 @@ systems:
     tortuous aorta, aortic ectasia, aortic aneurysm, aortic injury, aortic calcification, pulmonary vasculature,
     vascular congestion, vascular prominence, pulmonary artery, enlarged pulmonary artery, pulmonary hypertension,
     pulmonary embolism, vena cava, hilum, hilar enlargement, lymph node, lymphadenopathy, calcified lymph node, trachea,
-    tracheal deviation, hiatal hernia, aortic dissection, acute aortic syndrome]
+    tracheal deviation, hiatal hernia, aortic dissection, acute aortic syndrome, chamber enlargement]
   bones and the rest: [bones, rib, clavicle, sternum, spine, thoracic spine, lumbar spine, shoulder, joint, limb,
     fracture, dislocation, vertebral deformity, rib deformity, degenerative changes, scoliosis, kyphosis, osteopenia,
     bone lesion, pectus deformity, sternotomy, sternal wire fracture, surgical changes, surgical clips, foreign body,
