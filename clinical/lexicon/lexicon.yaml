@@ -35,7 +35,7 @@ findings:
     say: an opacity
     synonyms: [opacity, opacification, opacified, infiltrate, infiltration, airspace|alveolar disease|process|shadowing,
       air space disease|process|shadowing, shadowing, haziness, ground glass (opacity|change), white out,
-      radiopacity, radio opacity, loss of aeration|transparency|translucency, veil like density,
+      radiopacity, opaqueness, radio opacity, loss of aeration|transparency|translucency, veil like density,
       fluffy|hazy|confluent|alveolar|airspace|flocculent|mottled|blotchy|cloudy|woolly density,
       increased attenuation, hypotransparency, hypodiaphany,
       ill defined (increased) density,
@@ -226,7 +226,8 @@ findings:
     labels: [hyperinflation]
     located: false
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
-      overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated]
+      overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated,
+      lungs are voluminous, voluminous lung]
     supports: [emphysema, copd]
   emphysema:
     importance: notable
@@ -267,7 +268,8 @@ findings:
     importance: critical
     labels: [pneumothorax]
     say: a pneumothorax
-    synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air]
+    synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air,
+      air|gas between the lung and (the) (chest) wall]
   absent lung markings:
     importance: acute
     say: loss of lung markings
@@ -875,7 +877,7 @@ descriptors:
   effacement:
     synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow,
       not sharp|free|clear|acute, poorly|ill defined, obtuse, blurring, shading,
-      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled]
+      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled]
     of: {costophrenic angle: costophrenic blunting}
   shadow:
     synonyms: [shadow, opaque, hazy, haze, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
@@ -885,7 +887,8 @@ descriptors:
       retrocardiac: lung opacity, hemithorax: lung opacity}
   airlessness:
     synonyms: [is|are|appears|appear dense|denser, reduced|decreased|diminished|poor aeration|pneumatization,
-      reduced|decreased|diminished air content, nonaerated, non aerated, unaerated, whiter, whiteness]
+      reduced|decreased|diminished air content, nonaerated, non aerated, unaerated, whiter, whiteness,
+      lack|absence|loss of air]
     of: {upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity, lingula: lung opacity,
       base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
         hemithorax: lung opacity}
@@ -928,6 +931,7 @@ cues:
     nothing (is) remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
     excluded, ruled out, discontinued, not recurred|reaccumulated, has|have|was|were resected|excised,
     taken|pulled out, withdrawn, pulled, negative, unlikely, not likely, resolution, clearing|clearance of, is|are out,
+    has|have come|fallen out,
     not|cannot|isn't|aren't (well) seen|identified|present|visualized|visible|evident|shown|discernible|confirmed,
     not|cannot|isn't|aren't (well) appreciated|demonstrated|detected|noted|apparent|observed|found,
     not|cannot|isn't|aren't suspected|redemonstrated,

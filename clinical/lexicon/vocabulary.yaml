@@ -32,7 +32,7 @@ kinds:
       causing relates ageing aging matches accurately precisely collaterally uniformly wholly absolutely altogether
       overtly frankly visibly demonstrably discernibly noticeably notably importantly finally lastly firstly secondly
       kindly despite constraint constraints whilst amongst among toward onwards once sex gender build stature ones pair
-      anticipated freely figure explorable visualisable analysable analyzable site sites symbols
+      anticipated freely figure explorable visualisable analysable analyzable site sites symbols athletic
     phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
       in keeping, as is|are, in line with, in progress]
   # Looks like a denial, and only plays a finding down.
@@ -100,7 +100,8 @@ kinds:
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
       (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
-      gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow, cul de sac, cul de sacs]
+      gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow, cul de sac, cul de sacs,
+      cardiovascular|vessel|cardiothymic shadow]
   attribute:
     words: >
       contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
@@ -153,7 +154,7 @@ kinds:
       (aortic) arch left sided, integrity of, twelve pairs of ribs, twelve ribs, can be seen freely,
       freely visible|seen|visualized, (in) its|their usual|expected|proper place|position|location,
       hila|hilum are|is vascular, dome|domes are|is convex, cortex is continuous, continuous (sternal) cortex,
-      empty equally, acute angles]
+      empty equally, acute angles, angle|angles are well visualized|seen]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -166,7 +167,7 @@ kinds:
       surgical another same discreet modest metallic metal rudimentary heavily thick narrow treated developmental
       congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long short temporary
       permanent extremely highly partial true dedicated rightward leftward midway solidly rim fleck calcium deformans
-      concurrent older
+      concurrent older remodelled remodeled
     phrases: [non specific, age related, well circumscribed, benign appearing]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -226,7 +227,7 @@ kinds:
       age appropriate|related degeneration, old|remote|healed|chronic (healed) deformity, growth plate,
       schmorl (s) node, increased|prominent pericardial|epicardial fat, prominent rib|costal cartilage, pectoral shadow,
       aorta (is) (mildly|slightly) elongated, "aorta : (mild|slight) elongation|elongated", fleck|flecks of calcium,
-      os acromiale, rhomboid fossa, interposed colon, colonic interposition, thymic sail (sign)]
+      os acromiale, rhomboid fossa, interposed colon, colonic interposition, thymic sail (sign), colon is interposed]
   # The parts of a device, and the verbs of its course.
   device:
     words: >
@@ -247,7 +248,8 @@ kinds:
       malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
       coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
-      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, valve|filter|stent is tilted]
+      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, valve|filter|stent is tilted,
+      has|have come|fallen out]
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
@@ -286,7 +288,8 @@ kinds:
       reduced|limited diagnostic value, outside (of) the scope|range, out of (the) examination range,
       expiratory|expiration|exhalation position|positioning|setting,
       size cannot|can't be (accurately|reliably|adequately) assessed|evaluated|judged,
-      size is difficult to assess|evaluate|judge, size (is) not (accurately|reliably) assessable|assessed]
+      size is difficult to assess|evaluate|judge, size (is) not (accurately|reliably) assessable|assessed,
+      image|film|radiograph is (slightly) asymmetric|asymmetrical]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since

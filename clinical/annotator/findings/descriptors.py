@@ -10,6 +10,8 @@ from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
+_SHAPES = ("ring", "band", "line")
+
 
 def _anatomy(terms: Sequence[Term]) -> list[str]:
     return [name for term in terms for name in term.anatomy + term.locations if name not in SIDES]
@@ -32,7 +34,7 @@ def _is_cast_by_an_object(segment: Segment, term: Term) -> bool:
         return False
     at = segment.words.index(term.words[0])
     before, after = segment.words[:at], [word for word in segment.words[at + 1 : at + 5] if word.text != "the"]
-    owners = [*before[-1:], *(after[1:3] if after and after[0].text == "of" else ())]
+    owners = after[1:3] if after and after[0].text == "of" else [w for w in before[-1:] if w.text not in _SHAPES]
     return any(word.kind in (Kind.DEVICE, Kind.INCIDENTAL) and not word.term for word in owners)
 
 
