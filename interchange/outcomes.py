@@ -9,7 +9,7 @@ from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Triple
-from cxr_report.pipelines.strict.facts import deniable_labels, labels_denied
+from cxr_report.pipelines.strict.facts import JOINT, deniable_labels, labels_denied
 
 
 class Certainty(StrEnum):
@@ -17,7 +17,7 @@ class Certainty(StrEnum):
     UNCERTAIN = "uncertain"
     NOT_EXCLUDED = "not excluded"
     NOT_DETECTED = "not detected"
-    """Under its threshold, but a label that no draft denies, since nothing bounds how often it is missed."""
+    """Under its threshold, but missed too often to be denied on that alone."""
     ABSENT = "absent"
 
 
@@ -57,7 +57,7 @@ def outcomes_of(draft: Mapping[str, Any]) -> list[Outcome]:
             return Certainty.ABSENT
         if draft["observations"][name] >= draft["thresholds"][name]:
             return Certainty.NOT_EXCLUDED  # An edit took it out, and silence is no denial.
-        return Certainty.ABSENT if name in deniable_labels() else Certainty.NOT_DETECTED
+        return Certainty.ABSENT if name in deniable_labels() - JOINT else Certainty.NOT_DETECTED
 
     def facts(name: str) -> tuple[Triple, ...]:
         own = {subject for subject in subjects if name in (subject, *lexicon.labels_of(subject))}

@@ -48,7 +48,8 @@ class LabelCalibration:
     """Attributes:
     slope, intercept: The probability is sigmoid(slope * logit + intercept).
     threshold: The finding is stated from this probability up.
-    denial: It may be denied below this one. Between the two it is not excluded.
+    denial: It may be denied below this one. Between the two it is not excluded. For "no finding", the probability
+        from which the film as a whole is cleared: every finding under half its threshold is then denied.
     auroc, positives: The held-out evidence.
     confidences: For each of the `ATTRIBUTES` that proved right often enough, the confidence from which it is stated.
     """
@@ -83,14 +84,12 @@ class Reading:
     Attributes:
         triples: The stated findings, with their sides, zones and sizes.
         abnormal: Whether the film scores as abnormal, which it can with no finding stated.
-        leanings: For each label, how likely each side, zone and size is, by the triple that would say so.
     """
 
     observations: dict[str, float] = field(default_factory=dict)
     triples: tuple[Triple, ...] = ()
     abnormal: bool = False
     denied: frozenset[str] = frozenset()
-    leanings: dict[Triple, float] = field(default_factory=dict)
 
     @property
     def stated(self) -> set[str]:
@@ -118,14 +117,15 @@ class Calibration:
 
     def read(self, labels: Sequence[str], scores: Scores) -> Reading:
         observations, triples, denied, abnormal = {}, [], set(), False
-        leanings: dict[Triple, float] = {}
         shares = {name: softmax(getattr(scores, name), axis=1) for name in ATTRIBUTES}
+        whole = self.assessed.get(NO_FINDING)
+        cleared = whole is not None and whole.probability(scores.labels[labels.index(NO_FINDING)]) >= whole.denial
         for label, shown in self.assessed.items():
             column = labels.index(label)
             probability = observations[label] = round(float(shown.probability(scores.labels[column])), 4)
             if label == NO_FINDING:
                 abnormal = probability < shown.threshold
-            elif probability < shown.denial and probability < shown.threshold:
+            elif probability < min(shown.threshold, max(shown.denial, cleared * shown.threshold / 2)):
                 denied.add(label)
             elif probability >= shown.threshold:
                 status = Status.PRESENT if probability >= CERTAIN else Status.UNCERTAIN
@@ -133,11 +133,15 @@ class Calibration:
                 for name, values in ATTRIBUTES.items():
                     said = (_attribute(label, value) for value in values)
                     options = dict(zip(said, shares[name][column].tolist(), strict=True))
-                    leanings |= options
                     likeliest = max(options, key=options.__getitem__)
-                    if options[likeliest] >= shown.confidences.get(name, math.inf):
+                    if options[likeliest] >= shown.confidences.get(name, math.inf) and _is_said(likeliest):
                         triples.append(likeliest)
-        return Reading(observations, tuple(triples), abnormal, frozenset(denied), leanings)
+        return Reading(observations, tuple(triples), abnormal, frozenset(denied))
+
+
+def _is_said(triple: Triple) -> bool:
+    """Radiologists give an effusion no zone, since fluid always sinks."""
+    return default_lexicon().fits(triple) and not (triple.head == "pleural effusion" and triple.tail in ZONES)
 
 
 def _attribute(label: str, value: str) -> Triple:

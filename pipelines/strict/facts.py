@@ -15,6 +15,7 @@ from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Status, T
 from cxr_report.modeling.classifier.calibration import Reading
 
 _RULES = yaml.safe_load(Path(__file__).with_name("facts.yaml").read_text(encoding="utf-8"))
+JOINT = frozenset(_RULES["joint"])
 CONCLUSIONS: dict[str, list[str]] = _RULES["conclusions"]
 ALWAYS_ADDRESSED = [
     [Triple(subject, Relation.STATUS, status) for subject, _, status in (entry.rpartition(" ") for entry in row)]
@@ -59,7 +60,9 @@ def can_deny(reading: Reading, triple: Triple) -> bool:
         return False
     # Nothing vouches for the lungs of a film that scores as abnormal for no reason that the classifier can name.
     doubted = labels_ruled_out("lung") if reading.abnormal and not reading.stated else frozenset()
-    evidence = {_seen_as(label, reading.observations) for label in needed}
+    evidence = {_RULES["seen_as"].get(label, label) for label in needed} | (needed & reading.observations.keys())
+    if evidence <= JOINT:
+        return False
     return (
         bool(needed) and evidence <= (reading.denied & deniable_labels()) - doubted and not ruled_out & reading.stated
     )

@@ -6,7 +6,10 @@ cleared: [lung, heart, pleura]
 # Signs of something else. "The lungs are clear" needs them not to be stated, but no evidence against them.
 lesser: [scarring, interstitial markings, pleural other]
 
-# Where a checkpoint does not assess the first label, denying the second covers it.
+# A draft denies these only along with others, as in "The lungs are clear".
+joint: [lung lesion, atelectasis, consolidation, pneumonia]
+
+# Denying the first label takes denying the second too, and only that where a checkpoint does not assess the first.
 seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 
 # Where a sign and one of these are both stated, on one side, they share a sentence.

@@ -365,9 +365,9 @@ def test_files_are_dragged_in_as_a_new_study_or_onto_the_open_one(page, film):
 
 def test_no_order_of_drops_edits_and_late_replies_mixes_two_patients(page, film):
     """The `page` fixture watches for a mix. Each request is held, and then let through or cut at random."""
-    chance, held = random.Random(0), []
+    chance, held, holding = random.Random(0), [], True
     films = {"effusion": film("ann.png", ANN), "cardiomegaly": film("bob.png", BOB)}
-    page.route("**/gradio_api/*", lambda route: held.append(route))
+    page.route("**/gradio_api/*", lambda route: held.append(route) if holding else route.continue_())
     for step in range(60):
         if step == 0 or chance.random() < 0.25:
             drop(page, films[last := chance.choice(list(films))])
@@ -377,6 +377,8 @@ def test_no_order_of_drops_edits_and_late_replies_mixes_two_patients(page, film)
         elif page.locator(".editor").count():
             page.get_by_label("Add a finding").select_option(index=1)
         page.wait_for_timeout(30)
-    page.unroute("**/gradio_api/*")
+    holding = False
+    for route in held:
+        route.continue_()
     press(page, "Draft report")
     drafted(page, last)

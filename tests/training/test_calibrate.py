@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import expit
+from scipy.special import expit, logit
 
 from cxr_report import annotate
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.classifier.calibration import Calibration, Scores
+from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Scores
 from cxr_report.training.classifier.calibrate import MISS_RATE, NORMAL_FLAG_RATE, best_threshold, fit_calibration
 
 LABELS = ["pleural effusion", "cardiomegaly", "fracture", "pneumothorax"]
@@ -110,3 +110,14 @@ def test_a_finding_on_any_film_counts():
     normal, sick = Scores(np.array([-5, 4]), sides, sides, sides), Scores(np.array([3, -2]), -sides, sides, sides)
     worst = Scores.worst([normal, sick], ["edema", "no finding"])
     assert worst.labels.tolist() == [3, -2] and (worst.side == -sides).all()
+
+
+def test_a_film_that_is_plainly_normal_as_a_whole_is_cleared_of_faint_findings():
+    shown = LabelCalibration(slope=1, intercept=0, threshold=0.4, denial=0.02, auroc=0.9, positives=9)
+    calibration = Calibration({"edema": shown, "no finding": replace(shown, threshold=0.5, denial=0.9)})
+
+    def denied(edema, normal):
+        return calibration.read(["edema", "no finding"], Scores(logit([edema, normal]), *np.zeros((3, 2, 3)))).denied
+
+    assert denied(0.01, 0.6) == denied(0.1, 0.95) == {"edema"}
+    assert denied(0.1, 0.85) == denied(0.3, 0.95) == set()

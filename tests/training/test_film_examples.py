@@ -18,7 +18,8 @@ MOVED = FilmAugmentation(rotation=7, zoom=(0.95, 1.1), shift=0.04, horizontal_fl
 
 @pytest.fixture
 def chest():
-    film = Image.fromarray(np.random.default_rng(0).integers(150, 190, (128, 128), dtype=np.uint8))
+    ribs = np.sin(np.add.outer(np.arange(128), np.arange(128)) / 4)
+    film = Image.fromarray((170 + 25 * ribs).astype(np.uint8))
     for left in (18, 72):
         ImageDraw.Draw(film).ellipse((left, 18, left + 38, 98), fill=40)
     return film

@@ -15,7 +15,7 @@ from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
 from cxr_report.modeling.classifier.modeling import UNKNOWN
-from cxr_report.pipelines.strict.facts import deniable_labels
+from cxr_report.pipelines.strict.facts import JOINT, deniable_labels
 from cxr_report.training.classifier.targets import finding_targets
 
 MIN_CASES = 5
@@ -24,6 +24,10 @@ MIN_AUROC_BOUND = 0.6
 MIN_THRESHOLD = 0.1
 MISS_RATE = 0.1
 """Of a finding's real cases, the share that may fall under its denial threshold."""
+JOINT_MISS_RATE = 0.2
+"""The same for a finding that a draft denies only along with others, which then have to be missed too."""
+CLEARED_MISS_RATE = 0.04
+"""Of the studies with a finding that a normal impression rules out, the share that may be cleared as a whole."""
 NORMAL_FLAG_RATE = 0.12
 """Of held-out normal studies, the share that may get a significant finding."""
 ATTRIBUTE_ACCURACY = 0.8
@@ -63,16 +67,23 @@ def fit_calibration(
     assessed = {}
     for column, (slope, intercept) in scaling.items():
         label, known = labels[column], truth[:, column] != UNKNOWN
-        probabilities, cases = expit(slope * scores.labels[known, column] + intercept), truth[known, column]
+        probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[known, column]
+        threshold = best_threshold(probabilities[known]) if label in significant_labels() else LIKELY
+        denial, stated = threshold, probabilities >= threshold
+        if label == NO_FINDING:
+            sick = (truth[:, [name in deniable_labels() for name in labels]] == 1).any(axis=1)
+            denial = max(LIKELY, np.quantile(probabilities[sick], 1 - CLEARED_MISS_RATE)) if sick.any() else 1
+        elif label in deniable_labels():
+            denial = denial_threshold(probabilities[known], cases, JOINT_MISS_RATE if label in JOINT else MISS_RATE)
         confidences = {
-            name: least_confidence(actual[:, column], getattr(scores, name)[:, column])
+            name: least_confidence(actual[stated, column], getattr(scores, name)[stated, column])
             for name, actual in zip(ATTRIBUTES, attributes, strict=True)
         }
         assessed[label] = LabelCalibration(
             slope=float(slope),
             intercept=float(intercept),
-            threshold=best_threshold(probabilities) if label in significant_labels() else LIKELY,
-            denial=denial_threshold(probabilities, cases) if label in deniable_labels() else LIKELY,
+            threshold=threshold,
+            denial=round(float(denial), 4),
             auroc=detected[column].auroc,
             positives=int(cases.sum()),
             confidences={name: least for name, least in confidences.items() if least is not None},
@@ -80,7 +91,6 @@ def fit_calibration(
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     normal = ~truth[:, [label != NO_FINDING for label in labels]].any(axis=1)
     assessed = _spare_normal_studies(assessed, dict(zip(labels, scores.labels[normal].T, strict=True)))
-    assessed = {label: replace(shown, denial=min(shown.denial, shown.threshold)) for label, shown in assessed.items()}
     inherited = base.assessed.items() if base else ()
     return Calibration(
         {label: was for label, was in inherited if not detected[labels.index(label)].disproved} | assessed
@@ -107,16 +117,14 @@ def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) ->
 
 
 def least_confidence(truth: np.ndarray, logits: np.ndarray) -> float | None:
-    """The lowest confidence from which guesses are right often enough, and beat the same guesses made at random."""
+    """The lowest confidence from which guesses are right often enough, and more than half the time beyond doubt."""
     known = truth != UNKNOWN
-    shares = softmax(logits[known], axis=1)
-    for least in (0.5, 0.6, 0.7, 0.8):
-        sure = shares.max(axis=1) >= least
-        actual, guessed = truth[known][sure], shares.argmax(axis=1)[sure]
-        if sure.any() and (actual == guessed).mean() >= ATTRIBUTE_ACCURACY:
-            chance = (actual[:, None] == guessed).mean()
-            if binomtest(int((actual == guessed).sum()), len(actual), chance, alternative="greater").pvalue < 0.05:
-                return least
+    shares = softmax(logits[known], axis=1) if known.any() else logits[known]
+    for least in (0.4, 0.5, 0.6, 0.7, 0.8):
+        right = (shares.argmax(axis=1) == truth[known])[shares.max(axis=1) >= least]
+        often = right.size and right.mean() >= ATTRIBUTE_ACCURACY
+        if often and binomtest(int(right.sum()), right.size, alternative="greater").pvalue < 0.05:
+            return least
     return None
 
 
@@ -127,13 +135,13 @@ def best_threshold(probabilities: np.ndarray) -> float:
     return round(float(np.clip(ranked[expected_f1.argmax()], MIN_THRESHOLD, LIKELY)), 3)
 
 
-def denial_threshold(probabilities: np.ndarray, cases: np.ndarray) -> float:
-    """The probability under which `MISS_RATE` of the cases lie.
+def denial_threshold(probabilities: np.ndarray, cases: np.ndarray, miss_rate: float) -> float:
+    """The probability under which `miss_rate` of the cases lie.
 
     A tenth of a few dozen cases is two or three, so the cases that the probabilities lead one to expect count too.
     """
     weights = cases + probabilities
-    return round(float(np.quantile(probabilities, MISS_RATE, weights=weights, method="inverted_cdf")), 4)
+    return round(float(np.quantile(probabilities, miss_rate, weights=weights, method="inverted_cdf")), 4)
 
 
 def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
@@ -157,6 +165,9 @@ def _spare_normal_studies(
         return assessed
     factor = max(1.0, float(np.quantile(np.max(margins, axis=0), 1 - NORMAL_FLAG_RATE)))
     return assessed | {
-        label: replace(shown, threshold=round(min(LIKELY, shown.threshold * factor), 3))
+        label: replace(
+            shown, threshold=raised, denial=min(shown.denial, raised) if label in deniable_labels() else raised
+        )
         for label, shown in significant.items()
+        for raised in [round(min(LIKELY, shown.threshold * factor), 3)]
     }
