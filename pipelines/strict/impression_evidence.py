@@ -74,7 +74,7 @@ class Statement:
         return (
             _facts([line]) <= facts
             and all(word in (essentials if word in places else remaining) for word in line.essentials)
-            and (not is_doubted or _doubts(line.text) == _doubts(text))
+            and (not is_doubted or (doubts_in(line.text) or [USUAL_DOUBT]) == (doubts_in(text) or [USUAL_DOUBT]))
             and set(_NUMBER.findall(line.text)) <= set(_NUMBER.findall(text))
             and (has_comparison(text) or not has_comparison(line.text))
             and {m.change for m in line.mentions} <= {None, *(m.change for own in self.sentences for m in own.mentions)}
@@ -116,10 +116,10 @@ def _facts(sentences: Iterable[Sentence], least: Importance = Importance.INCIDEN
     }
 
 
-def _doubts(text: str) -> list[str]:
+def doubts_in(text: str) -> list[str]:
     """The grades of its doubts, in order. A status cannot tell "probable" from "questionable"."""
     grades = filter(None, map(_GRADE_OF.get, re.findall("[a-z]+", text.lower())))
-    return [grade for grade, _ in groupby(grades)] or [USUAL_DOUBT]
+    return [grade for grade, _ in groupby(grades)]
 
 
 def _news(mention: Mention) -> Change | None:

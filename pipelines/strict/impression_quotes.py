@@ -8,9 +8,9 @@ from cxr_report.clinical.annotator import Change, Role, Sentence, annotate, defa
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
-from cxr_report.clinical.phrasing import plain_sentence
+from cxr_report.clinical.phrasing import describe_finding, plain_sentence
 from cxr_report.clinical.schema import Status
-from cxr_report.pipelines.strict.impression_evidence import Statement, affirmed, is_reassurance
+from cxr_report.pipelines.strict.impression_evidence import Statement, affirmed, doubts_in, is_reassurance
 
 _LEAD_IN = re.compile(
     r"(?:(?:however|additionally|otherwise|also|in addition|furthermore|incidentally|but|and),? )?"
@@ -73,6 +73,10 @@ def _named(statement: Statement) -> list[str] | None:
         for m in found
         if m.name not in concluded and m.status == Status.PRESENT
     }
+    grades = doubts_in(" ".join(sentence.text for sentence in statement.sentences))
+    if len(found) == len(grades) == 1 and found[0].status == Status.UNCERTAIN:
+        said = describe_finding(found[0].name, triples)
+        texts = {f"{grades[0].capitalize()} {said.noun} {said.where}".strip() + ".": found[0]}
     lines = annotate(" ".join(texts)).sentences
     return list(texts) if statement.is_covered_by(lines) and all(map(statement.backs, lines)) else None
 

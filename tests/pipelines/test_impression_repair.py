@@ -198,3 +198,11 @@ def test_the_caller_can_veto_a_sentence_or_all_reassurance():
     findings = "Stable heart size. The lungs are clear. Mild scoliosis."
     assert repaired(findings, "Stable chest. " + NORMAL, allowed=lambda line: not has_comparison(line.text)) == NORMAL
     assert repaired(findings, reassure=False) == "Mild scoliosis."
+
+
+def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade():
+    findings = "The heart could be mildly enlarged. A left pleural effusion is likely present."
+    assert (
+        repaired(findings, "Possible cardiomegaly.")
+        == "Probable left pleural effusion. Questionable mild cardiomegaly."
+    )
