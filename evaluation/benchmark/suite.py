@@ -15,6 +15,7 @@ from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.baselines import BASELINES, commonest_triples
 from cxr_report.evaluation.benchmark.faithfulness import broken_rules
 from cxr_report.evaluation.benchmark.safety import Safety
 from cxr_report.evaluation.drafting import Pipeline, impression_request, report_request, run_pipeline
@@ -25,7 +26,6 @@ from cxr_report.evaluation.metrics.overlap import (
 )
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
-from cxr_report.evaluation.scorecard.baselines import BASELINES, commonest_triples
 from cxr_report.evaluation.scorecard.section_results import Json
 from cxr_report.pipelines.draft import Draft
 from cxr_report.pipelines.strict.facts import labels_ruled_out

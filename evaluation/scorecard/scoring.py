@@ -7,11 +7,11 @@ from cxr_report.clinical.errors import InputError, describe
 from cxr_report.datasets_scripts.splits import study_fingerprint
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables.cells import column_name
+from cxr_report.evaluation.baselines import BASELINES
 from cxr_report.evaluation.intervals import CONFIDENCE
 from cxr_report.evaluation.labelling import Labeller, annotator_labeller
 from cxr_report.evaluation.metrics.meteor import METEOR_VARIANT
 from cxr_report.evaluation.metrics.text_scores import SECTIONS
-from cxr_report.evaluation.scorecard.baselines import BASELINES
 from cxr_report.evaluation.scorecard.section_results import Json, Mistake, ReferenceSection, Scored, Settings
 from cxr_report.evaluation.systems import System
 

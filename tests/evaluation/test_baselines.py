@@ -3,7 +3,7 @@ from PIL import Image
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.scorecard import baselines
+from cxr_report.evaluation import baselines
 
 TRAIN = [
     Study("1", indication="Cough", findings="The lungs are clear and well expanded.", impression="Normal chest."),

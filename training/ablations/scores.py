@@ -8,10 +8,10 @@ from typing import Any
 from cxr_report.clinical.labels import CHEXPERT_LABELS
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.baselines import commonest_triples, constant_findings, constant_impression, lexrank
 from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
 from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
-from cxr_report.evaluation.scorecard.baselines import commonest_triples, constant_findings, constant_impression, lexrank
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.training.ablations.tables import Row, Tables
