@@ -6,8 +6,10 @@ from pathlib import Path
 
 from cxr_report.clinical.annotator.findings.reading import ParsedSentence, follow_on, read_sentence
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
+from cxr_report.clinical.annotator.roles.implied import explained_by, implication, weigh_implication
 from cxr_report.clinical.annotator.roles.sentences import judge, unobserved_role
 from cxr_report.clinical.annotator.stock import Judged, StockSentences
+from cxr_report.clinical.annotator.text.boxes import without_unticked
 from cxr_report.clinical.annotator.text.sentences import sentence_spans
 from cxr_report.clinical.annotator.text.terms import TermFinder
 from cxr_report.clinical.annotator.text.words import Term
@@ -54,8 +56,16 @@ class Annotator:
 
     def __call__(self, text: str) -> Annotation:
         check_text(text, "the report")
-        judged = [known or self._judge(text, reading) for reading, known in self._read(text)]
-        sentences, entities = [each.sentence for each in judged], [e for each in judged for e in each.entities]
+        chosen = without_unticked(text)
+        judged = [known or self._judge(chosen, reading) for reading, known in self._read(chosen)]
+        explained = explained_by([each.sentence for each in judged])
+        sentences = [
+            weigh_implication(each.sentence, each.implied, explained) if each.implied else each.sentence
+            for each in judged
+        ]
+        if chosen != text:
+            sentences = [sentence._replace(text=text[sentence.start : sentence.end]) for sentence in sentences]
+        entities = [entity for each in judged for entity in each.entities]
         stated = [triple for sentence in sentences for mention in sentence.mentions for triple in mention.triples()]
         triples = reconcile(stated, self.lexicon)
         labels = labels_from(triples, self.lexicon, complete=any(s.role == Role.NORMAL for s in sentences))
@@ -87,7 +97,8 @@ class Annotator:
 
     def _judge(self, text: str, reading: ParsedSentence) -> Judged:
         sentence = judge(text, reading, self.lexicon)
-        judged = Judged(sentence, list(_entities(reading.terms)) if reading.mentions else [])
+        entities = list(_entities(reading.terms)) if reading.mentions else []
+        judged = Judged(sentence, entities, implication(sentence, reading.words, self.lexicon))
         self._stock.remember(reading, judged)
         return judged
 

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from cxr_report.clinical.annotator.findings.reading import ParsedSentence, refers_back
 from cxr_report.clinical.annotator.results import Entity, Role, Sentence
+from cxr_report.clinical.annotator.roles.implied import Implication
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _MOST_SENTENCES = 10_000
@@ -14,12 +15,13 @@ _NOTHING = ParsedSentence((0, 0), [], [])
 class Judged(NamedTuple):
     sentence: Sentence
     entities: list[Entity]
+    implied: Implication | None = None
 
     def moved_to(self, start: int) -> "Judged":
         sentence, by = self.sentence, start - self.sentence.start
         mentions = tuple(m._replace(span=(m.span[0] + by, m.span[1] + by)) for m in sentence.mentions)
         entities = [Entity(begin + by, end + by, name, category) for begin, end, name, category in self.entities]
-        return Judged(sentence._replace(start=start, end=sentence.end + by, mentions=mentions), entities)
+        return Judged(sentence._replace(start=start, end=sentence.end + by, mentions=mentions), entities, self.implied)
 
 
 class StockSentences:

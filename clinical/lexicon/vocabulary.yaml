@@ -93,7 +93,10 @@ kinds:
       testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor rachis
       midlower ureteral arm underside rhomboid hindfoot midfoot forefoot retrotracheal retroclavicular perihilar
       subcostal xiphoid azygoesophageal external patellofemoral calcaneal plantar malleoli malleolus flexure collecting
-      intramedullary dorsolumbar hemicupola hemidiaphragms ileum
+      intramedullary dorsolumbar hemicupola hemidiaphragms ileum pulmo falx tentorium thalamus thalami pons midbrain
+      cerebrum vermis mastoid mandible maxilla hyoid vallecula valleculae adenoid tonsil oropharynx hypopharynx glottis
+      thyroid adrenal pericardium myocardium omentum cecum sigmoid urethra coccyx ilium ischium pubis symphysis odontoid
+      dens lamina laminae physis physes epiphysis metaphysis diaphysis olecranon interstitium vasculatures cardia
     phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
       large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
       tracheal (air) column, mediastinal|paraspinal|paravertebral line,
@@ -249,7 +252,7 @@ kinds:
       coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
       has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, valve|filter|stent is tilted,
-      has|have come|fallen out]
+      has|have come|fallen out, lead|leads (has|have) (been) pulled|withdrawn|retracted]
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
@@ -296,7 +299,7 @@ kinds:
       interval interim available dated date ago yesterday baseline described reported mentioned before day week month
       year hour am pm january february march april june july august september october november december outside onset
       winter summer spring autumn former formerly
-    phrases: [old film|study|radiograph|exam]
+    phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0]
   # Who was told.
   communication:
     words: >
@@ -482,6 +485,30 @@ sets:
   plainly_normal: normal normally unremarkable wnl
   # What is called normal beside one of these may not be.
   doubting: doubt doubtful whether query questionable questionably might could would ?
+  # An incidental finding with one of these in its name is nothing worse if it is only suspected.
+  unmistakable: >
+    degenerative osteopenia osteoporosis scoliosis kyphosis pectus aorta aortic crowding surgical sternotomy bypass
+  # Beside a word of `communication`, it says that something was found.
+  alerting: >
+    critical urgent urgently emergent emergently immediately stat unexpected significant important actionable alert back
+  # To deny one of these is to say that something is there.
+  growing: growth enlarging growing grown increasing worsening worsened progression progressed expanding
+  # To deny new or `further` ones of these, or of a finding that is not acute, leaves the old ones.
+  lasting: fracture fractures lesion lesions metastasis metastases metastatic deposit deposits site sites
+  further: other further additional
+  # Called normal, it is still a device that has not been named.
+  implanted: wire wires lead leads drain drains sheath cannula probe balloon device tip
+  # A study is incomplete if an `indispensable` part is `uncovered`, and not only a `marginal` bit of it,
+  indispensable: lung lungs lobe lobes hemithorax hemithoraces chest thorax base bases apex apices mediastinum
+  uncovered: included imaged excluded cut field evaluated assessed visualized
+  marginal: angle angles sulcus sulci costophrenic wall extreme tissue tissues spine
+  # if it is `severely` `degraded`,
+  severely: severely markedly very too extremely significantly substantially grossly highly badly heavily
+  degraded: >
+    limited limits limiting degraded degrades suboptimal poor underexposed overexposed underpenetrated overpenetrated
+  # or if it is denied to be `acquired`, and what is missing is not `optional`.
+  acquired: diagnostic performed obtained acquired taken submitted received provided available
+  optional: contrast decubitus oblique lordotic expiratory ct mri other additional rotation motion artifact artefact
   # May stand before a word of `communication`.
   told: results critical electronically urgent immediately personally dr
   # A sentence that opens with one of these goes on about the finding before it.

@@ -7,14 +7,13 @@ from collections.abc import Callable
 
 from striprtf.striprtf import rtf_to_text
 
+from cxr_report.clinical.annotator.text.boxes import BOX, TICKED, without_unticked
 from cxr_report.clinical.errors import InputError
 
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
 _HL7_CHARACTERS = {"F": "|", "S": "^", "T": "&", "R": "~", "H": "", "N": ""}
-_TICKED, _UNTICKED = r"\[[xX✓✔]\]|\([xX]\)|[☑☒✓✔]", r"\[ ?\]|\( \)|[☐□]"
-_BOX = re.compile(f"({_TICKED}|{_UNTICKED})")
 
 
 def _rules(*rules: tuple[str, str | Callable[[re.Match[str]], str]]) -> list[Rule]:
@@ -89,9 +88,10 @@ def plain_text(text: str) -> str:
         text = _apply(_HL7_MESSAGE, text)
     text = _apply([*_ESCAPES, *_TAGS, *_SEPARATORS], text)
     lines = [" ".join(line.split()) for line in text.splitlines()]
-    if re.search(_TICKED, text):
-        lines = list(map(_ticked, lines))
-    return "\n".join(" ".join(line.split()) for line in _apply(_DECORATION, "\n".join(lines)).split("\n"))
+    lines = list(map(_ticked if re.search(TICKED, text) else without_unticked, lines))
+    return "\n".join(
+        " ".join(line.split()) for line in _apply(_DECORATION, "\n".join(map(str.strip, lines))).split("\n")
+    )
 
 
 def _apply(rules: list[Rule], text: str) -> str:
@@ -109,13 +109,13 @@ def _from_rtf(text: str) -> str:
 
 def _ticked(line: str) -> str:
     """A line of a form with only the choices that are ticked. Each box stands before its choice, or each after."""
-    lead, *rest = _BOX.split(line)
+    lead, *rest = BOX.split(line)
     boxes, choices = rest[::2], rest[1::2]
     if boxes and not choices[-1].strip(" ."):
         name, colon, first = lead.rpartition(":")
         lead, choices = name + colon, [first, *choices[:-1]]
-    chosen = [choice.strip(" ,;/") for box, choice in zip(boxes, choices, strict=True) if re.match(_TICKED, box)]
+    chosen = [choice.strip(" ,;/") for box, choice in zip(boxes, choices, strict=True) if re.match(TICKED, box)]
     if boxes and not chosen:
-        return ""
+        return without_unticked(line).strip() if len(boxes) == 1 and boxes != ["□"] else ""
     lead = lead.strip(" -") if boxes else lead
     return f"{lead}{':' * bool(chosen and lead[-1:].isalpha())} " + "\n".join(chosen) if chosen else lead

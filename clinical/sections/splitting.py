@@ -7,7 +7,7 @@ from itertools import takewhile
 
 from cxr_report.clinical.sections.headings import Heading, Section, Sense, find_headings, is_title
 from cxr_report.clinical.sections.lines import SUB_HEADING, Gap, Page, Statement
-from cxr_report.clinical.sections.unheaded import Evidence, Guess, end_of_history, end_of_note
+from cxr_report.clinical.sections.unheaded import Evidence, Guess, end_of_history, end_of_note, findings_in_history
 
 Sections = defaultdict[Section, list[Statement]]
 
@@ -191,9 +191,14 @@ class _Splitter:
         if self.main == Section.IMPRESSION and section != Section.SIGNATURE:
             count = min(count, self._next_item(statements))
         own, rest = statements[:count], statements[count:]
+        # A history that is a paragraph of its own is taken at its word.
+        runs_on = rest[0].gap < Gap.PARAGRAPH if rest else interrupted or (self.last_resort and last)
+        if section == Section.INDICATION and expected and runs_on:
+            own, found = findings_in_history(own)
+            rest = found + rest
         if section in (Section.INDICATION, Section.COMPARISON):
             labelled = (index for index, each in enumerate(own) if index and _is_other_field(each))
-            count = next(labelled, count)
+            count = next(labelled, len(own))
             for statement in own[count:]:
                 self._set_aside(statement, Section.DETAILS)
             own = own[:count]

@@ -4,17 +4,22 @@ import re
 from collections.abc import Sequence
 from enum import IntEnum
 from functools import cached_property
+from itertools import islice
 
 from cxr_report.clinical.annotator import default_annotator
+from cxr_report.clinical.annotator.roles.implied import is_incomplete
 from cxr_report.clinical.annotator.roles.verdicts import is_located, is_pathology
 from cxr_report.clinical.annotator.roles.vetoes import stray_organs
+from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon.vocabulary import vocabulary
 from cxr_report.clinical.sections.headings import Section, has_only_note_words, is_title
 from cxr_report.clinical.sections.lines import SUB_HEADING, Gap, Statement
 from cxr_report.clinical.sections.wording import WORDING, meanings_in
 
 _KINDS = {kind: re.compile("|".join(patterns), re.I) for kind, patterns in WORDING["statements"].items()}
+_MOST_CUTS = 8
 _TOO_GENERAL = ("chest",)
+_RUN_ON = re.compile(r"[;,] | [-\u2013\u2014] |(?<=[a-z]) (?=[A-Z][a-z])")
 _LOWER_CASE_WORDS = re.compile(r"\b[a-z]{2,}\b")
 
 
@@ -35,6 +40,10 @@ class Guess:
 
     def is_a(self, *kinds: str) -> bool:
         return any(_KINDS[kind].search(self.text) for kind in kinds)
+
+    @cached_property
+    def words(self) -> list[Word]:
+        return default_annotator().find_terms.read(self.text, (0, len(self.text)))[0]
 
     @cached_property
     def evidence(self) -> Evidence:
@@ -60,7 +69,9 @@ class Guess:
     def is_empty(self) -> bool:
         """Whether it is known to say nothing of the images: a title, a date, a letterhead or a bare note."""
         letterhead = self.is_a("paperwork") and self.text.istitle() and self.evidence < Evidence.FINDING
-        return letterhead or (has_only_note_words(self.text) and not self.is_a("advice"))
+        return letterhead or (
+            has_only_note_words(self.text) and not self.is_a("advice") and not is_incomplete(self.words)
+        )
 
     @property
     def is_note(self) -> bool:
@@ -76,9 +87,22 @@ class Guess:
     @property
     def sees_something(self) -> bool:
         """Whether a note on the examination also has something abnormal in it: "supine film, bowel in the chest"."""
-        words = default_annotator().find_terms.read(self.text, (0, len(self.text)))[0]
+        words = self.words
         abnormal = (word for word in words if is_pathology(word) and word.text not in vocabulary().sets.expected)
         return any(abnormal) or self.is_a("worsening", "placed") or bool(stray_organs(words) and is_located(words))
+
+    @property
+    def reports(self) -> bool:
+        """Whether it reads as a finding, though it stands in a history: "large right pneumothorax"."""
+        if self.is_referral or self.is_a("complaint", "background") or "?" in self.text:
+            return False
+        if self.is_a("illness"):
+            lexicon = default_annotator().lexicon
+            is_acute = any(lexicon.is_acute(name) for each in meanings_in(self.text) for name in each.findings)
+            return is_acute and any(each.locations for each in meanings_in(self.text))
+        return self.evidence >= Evidence.FINDING or (
+            bool(self.evidence) and (len(self.words) > 3 or self.sees_something)
+        )
 
     @property
     def is_prose(self) -> bool:
@@ -120,6 +144,29 @@ def end_of_history(statements: Sequence[Statement], expected: bool, last_resort:
     return len(readings)
 
 
+def findings_in_history(history: Sequence[Statement]) -> tuple[list[Statement], list[Statement]]:
+    """A history, and the findings that run on in its line: "cough; large right pneumothorax"."""
+    if not any(each.gap >= Gap.LINE for each in history[1:]) and not any(Guess(each).asks for each in history[1:]):
+        for index, statement in enumerate(history):
+            later = list(history[index + 1 :])
+            if index and Guess(statement).reports:
+                return list(history[:index]), [statement, *later]
+            for cut in islice(_RUN_ON.finditer(statement.text), _MOST_CUTS):
+                head = statement._replace(text=statement.text[: cut.start()])
+                tail = statement._replace(text=statement.text[cut.end() :])
+                if Guess(head).asks or Guess(head).is_a("background"):
+                    break
+                # A list of complaints may well end in "effusion", so a comma needs more.
+                is_plain = cut[0] != ", " or Guess(tail).evidence == Evidence.OBSERVATION or _is_detailed(tail)
+                if Guess(head).is_a("complaint") and Guess(tail).reports and is_plain:
+                    return [*history[:index], head], [tail, *later]
+    return list(history), []
+
+
+def _is_detailed(statement: Statement) -> bool:
+    return any(meaning.locations or meaning.modifiers for meaning in meanings_in(statement.text))
+
+
 def _first_of_run(readings: Sequence[Guess], index: int) -> int:
     """Terse findings may come before the first full observation. They start a line if that does."""
     first, least = index, min(readings[index].gap, Gap.LINE)
@@ -146,6 +193,8 @@ def end_of_note(section: Section, statements: Sequence[Statement], expected: boo
         is_of_this_study = section == Section.TECHNIQUE or (
             section == Section.COMPARISON and (reading.is_a("worsening") or not reading.is_a("technique"))
         )
+        if section == Section.TECHNIQUE and expected and is_incomplete(reading.words):
+            return index
         if expected and is_of_this_study and not reading.is_referral and reading.sees_something:
             return index
         plainly = expected and (reading.gap == Gap.PARAGRAPH or (apart and reading.evidence))

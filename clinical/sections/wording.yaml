@@ -94,6 +94,9 @@ statements:
   complaint:
     - \b(?:r/o|rule out|eval\w* for|assess for|please|years? old|year-old|ago|last (?:week|month|year|night)|for \w+ (?:days|weeks|months))\b
     - \b(?:cough\w*|fevers?|febrile|pyrexia|pain\w*|dyspn\w+|sob|breath\w*|wheez\w+|crackles|crep\w+|rales|sputum|ha?emoptysis|hypox\w+|desat\w*|sats|tachy\w+|syncope|fall|fell|trauma|mv[ac]|smok\w+|sepsis|septic|chills|sweats|weight loss|fatigue|malaise|weakness|confus\w+|vomit\w*|nausea|auscultat\w+|air entry|percussion|wbc|wcc|crp|leuko\w+|chemo\w*|screening|tender\w*|palpitations|asthma|hypertension|diabet\w+)\b
+  # A diagnosis that a history may give as well as a film.
+  illness:
+    - \b(?:cancer|carcinoma|\w+oma|malignan\w+|metasta\w+|copd|emphysema|chf|failure|sarcoid\w*|fibrosis|disease|tb|tuberculosis|pneumonia|infection|aspiration|embol\w+|placement|insertion|removal|surgery|cabg|\w+ectomy)\b
   advice:
     - ^(?:suggest|recommend|advise) \w
   worsening:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 
 from cxr_report.clinical.annotator.findings.details import CHANGES
 from cxr_report.clinical.annotator.findings.importance import weigh
@@ -36,6 +36,7 @@ def unobserved_role(text: str, reading: ParsedSentence) -> Role | None:
     if words[0].kind == Kind.REFERRAL:
         body = next((words[index:] for index, word in enumerate(words) if word.kind != Kind.REFERRAL), [])
         observes = any(word.kind == Kind.OBSERVED or word.text in (":", "there") for word in body[1:])
+        observes = observes or any(word.names_finding for word in dropwhile(lambda each: each.text != ";", body))
         if not body or (body[0].text == ":" and not observes):
             return Role.REFERRAL
     return None

@@ -2,16 +2,27 @@
 
 from collections.abc import Sequence
 
-from cxr_report.clinical.annotator.roles.verdicts import ATTRIBUTIVE, CONTEXT, is_pathology, leads_to_a_place
+from cxr_report.clinical.annotator.roles.verdicts import (
+    ATTRIBUTES,
+    ATTRIBUTIVE,
+    CONTEXT,
+    is_pathology,
+    leads_to_a_place,
+)
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 
 _MOST_UNKNOWN = 3
+_ADJECTIVE_ENDINGS = ("al", "ar", "ic", "ous", "ary", "ory", "ine", "oid", "ian")
+
+
+def _is_adjective(word: Word) -> bool:
+    return word.text.endswith(_ADJECTIVE_ENDINGS)
 
 
 def unknown_subject(words: Sequence[Word]) -> list[Word]:
-    """Whatever the subject of "is normal" may be, it is normal: "the falx is unremarkable"."""
+    """Unknown words that describe the anatomy in "... is normal". An unknown thing may be a swallowed battery."""
     verb = next((index for index, word in enumerate(words) if word.has(Cue.VERB, Cue.COLON)), 0)
     subject, predicate = words[:verb], words[verb:]
     unknown = [word for word in subject if word.kind == Kind.UNKNOWN]
@@ -20,7 +31,11 @@ def unknown_subject(words: Sequence[Word]) -> list[Word]:
     # Something may be put in a normal position that has no place in the patient at all.
     is_normal = is_normal and not any(word.kind == Kind.POSITION for word in predicate)
     simple = simple and not any(word.text.endswith("ed") for word in unknown)
-    return unknown if simple and is_normal and len(unknown) <= _MOST_UNKNOWN else []
+    head = next((word for word in reversed(subject) if word.kind not in (Kind.GLUE, Kind.OBSERVED)), None)
+    is_anatomy = head is not None and (
+        head.kind == Kind.STRUCTURE or (head.kind in ATTRIBUTES and all(map(_is_adjective, unknown)))
+    )
+    return unknown if simple and is_anatomy and is_normal and len(unknown) <= _MOST_UNKNOWN else []
 
 
 def asides(words: Sequence[Word]) -> list[Word]:
@@ -36,7 +51,7 @@ def asides(words: Sequence[Word]) -> list[Word]:
     is_placed = any(later.has(Cue.PREPOSITION) for later in after) and leads_to_a_place(after)
     if word.term or not word.text.isalpha() or is_placed:
         return []
-    describes = bool(before and after) and after[0].kind in (Kind.ATTRIBUTE, Kind.SIZE) and not word.text.endswith("ed")
+    describes = bool(before and after) and after[0].kind in (Kind.ATTRIBUTE, Kind.SIZE) and _is_adjective(word)
     opener = next(
         (earlier.text for earlier in reversed(before) if earlier.has(Cue.PREPOSITION) or earlier.text == "for"), ""
     )

@@ -79,6 +79,8 @@ def _partly_normal(words: Sequence[Word], texts: set[str]) -> Iterator[Word]:
         yield from (word for word in words if word.text == "only")
     if not texts.isdisjoint(("aerated", "expanded", "inflated", "ventilated")) and not _ONE_SIDE.isdisjoint(texts):
         yield from (word for word in words if word.kind == Kind.NUMBER or word.text in ("portion", "part", "to"))
+        if len(_ONE_SIDE & texts) == 1:  # One lung that stays full traps air.
+            yield from (word for word in words if word.text.startswith(("expirat", "exhal", "decubitus")))
 
 
 def _once_normal(words: Sequence[Word], texts: set[str]) -> Iterator[Word]:

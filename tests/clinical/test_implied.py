@@ -1,0 +1,74 @@
+import pytest
+
+from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.sections import read_report
+
+
+def is_normal(text):
+    return "no finding" in annotate(read_report(f"{text}\nThe heart is normal.").findings).labels
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No new nodules.",
+        "New masses are not seen.",
+        "No other rib fractures.",
+        "No increasing effusion.",
+        "Possible granuloma.",
+        "This may be a nipple shadow.",
+        "The battery is unremarkable.",
+        "The wire is intact.",
+        "The lungs are not included.",
+        "Severely limited examination.",
+        "No images were obtained.",
+        "Critical result communicated.",
+        "The right lung stays inflated on the expiratory view.",
+        "History: cough. Large right pneumothorax.",
+        "History: cough; free air.",
+        "History: fever Right lower lobe consolidation.",
+    ],
+)
+def test_what_implies_a_finding_is_not_normal(text):
+    assert not is_normal(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "No new focal consolidation.",
+        "No new abnormality.",
+        "Calcified granuloma. No other nodules.",
+        "Possible osteopenia.",
+        "Slightly limited by rotation.",
+        "No prior images are available.",
+        "Findings were discussed with Dr. Roe.",
+        "History: cough. Pneumonia.",
+        "History: cough, rule out left pneumothorax.",
+        "History: fall. Left pneumothorax.\n",
+    ],
+)
+def test_their_ordinary_neighbours_are(text):
+    assert is_normal(text)
+
+
+def test_what_the_report_explains_adds_nothing():
+    annotation = annotate("Left nodule. No new nodules. Critical result communicated.")
+    assert [bool(sentence.importance) for sentence in annotation.sentences] == [True, False, False]
+
+
+@pytest.mark.parametrize(
+    ("text", "present"),
+    [
+        ("[ ] Effusion", set()),
+        ("Effusion ☐", set()),
+        ("[x] Effusion", {"pleural effusion"}),
+        ("[ ] Effusion [x] Pneumothorax", {"pneumothorax"}),
+        ("Effusion [x] Pneumothorax [ ]", {"pleural effusion"}),
+        ("[ ] Effusion\nPneumothorax of [ ] cm.", {"pneumothorax"}),
+        ("□ Pneumothorax", {"pneumothorax"}),
+    ],
+)
+def test_only_ticked_choices_are_stated(text, present):
+    for each in (text, read_report(text).findings):
+        assert {mention.name for mention in annotate(each).mentions if mention.is_positive} == present
