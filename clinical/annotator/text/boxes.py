@@ -41,7 +41,8 @@ def unticked(text: str) -> Iterator[Span]:
 
 def without_unticked(text: str) -> str:
     """The text with spaces in place of those choices, so that all else keeps its offset."""
-    pieces, done = [], 0
+    pieces: list[str] = []
+    done = 0
     for start, end in unticked(text):
         pieces += (text[done:start], " " * (end - start))
         done = end
