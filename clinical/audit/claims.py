@@ -2,9 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import pairwise
 
 from cxr_report.clinical.annotator import Annotator, Change, Mention, Placement, Role, Sentence
 from cxr_report.clinical.audit.rules import LOBES, PLACES
@@ -79,7 +80,7 @@ class SectionClaims:
             nearby = PLACES.intersection(entity.name for entity in entities) - owned
             affirmed = {mention.name for mention in sentence.mentions if mention.is_positive}
             levels = phrases.levels_in(sentence.text) if affirmed else set()
-            for mention in sentence.mentions:
+            for mention in self._with_signs_placed(sentence.mentions):
                 recent = phrases.RECENT.search(text, max(sentence.start, mention.span[0] - 80), mention.span[1])
                 key = self._identity(mention, bool(recent))
                 claim = claims.get(key) or claims.setdefault(key, Claim(*key))
@@ -92,6 +93,16 @@ class SectionClaims:
                 claim.advised |= bool(sentence.recommendation)
         self.affirmed = [claim for claim in claims.values() if claim.status in (Status.PRESENT, Status.UNCERTAIN)]
         self.denied = [claim for claim in claims.values() if claim.status in (Status.ABSENT, Status.NORMAL)]
+
+    def _with_signs_placed(self, mentions: Sequence[Mention]) -> Iterator[Mention]:
+        """The fluid level of an "upper lobe cavity with a fluid level" is in that lobe."""
+        yield from mentions[:1]
+        for host, mention in pairwise(mentions):
+            entry = self.annotator.lexicon.findings.get(mention.name)
+            is_loose = entry and entry.sign and mention.is_positive and not mention.locations
+            in_lobe = host.is_positive and any(place in LOBES for place in host.places)
+            inside = is_loose and in_lobe and phrases.HOLDS.search(self.text, host.span[1], mention.span[0])
+            yield mention._replace(locations=host.locations, side=host.side) if inside else mention
 
     def _as_written(self, sentence: Sentence) -> Sentence:
         lead = re.search(r"(?:[A-Za-z]+ )?$", self.text[max(sentence.start - 16, 0) : sentence.start])

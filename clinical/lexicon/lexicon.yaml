@@ -834,6 +834,10 @@ descriptors:
       larger|bigger|greater than (would|is) normal|expected|usual,
       above|beyond|past|exceeds|exceed|exceeding|outside|over (the) (upper) limit|limits|range of normal,
       above|beyond|past|exceeds|exceed|exceeding|outside (the) (upper) normal (limit|limits|range|size),
+      larger|bigger|greater|wider than (the) accepted|expected|usual|upper|stated|the normal,
+      larger|bigger|greater|wider than (the) (accepted) (upper) limit|limits|range of normal,
+      above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
+      above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
       larger|bigger than it (should), measures|measuring than normal, over|exceeds|than half, oversized]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
@@ -850,7 +854,8 @@ descriptors:
   borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
   widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
-    wider|broader than it (should), not within (the) normal limits|range, not of normal size|width],
+    wider|broader than it (should), not within (the) normal limits|range, not of normal size|width,
+    not normal in size|width, no longer (of) normal (in) size|width, no longer within (the) normal limits|range],
     of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly}}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, fallen, below|under normal,
     smaller|lower|less than normal|expected], of: {lung volumes: low lung volumes}}

@@ -10,6 +10,7 @@ from cxr_report.clinical.annotator import Change, Mention, Role, Sentence, annot
 from cxr_report.clinical.annotator.findings.importance import is_harmless
 from cxr_report.clinical.facts import BILATERAL, contradictions
 from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import Importance, Status
 from cxr_report.clinical.wording import has_comparison
@@ -23,6 +24,16 @@ _NOUN_PHRASE_WORDS = frozenset({"there", "is", "are", "a", "an", "the", "of", "i
 _SUMMARY = re.compile(
     r"^(?:normal|negative|unremarkable)\b.*\b(?:study|ct|mri|scan|ultrasound|radiograph|film)"
     r"|^no acute (?!bon|oss|skel)\w+ (?:abnormalit|disease|process|finding)",
+    re.IGNORECASE,
+)
+_CLEAR_LUNGS = re.compile(r"clear lungs\W*", re.IGNORECASE)
+_LINKS = "of|or|and|for|with|without|in|within|to|on|is|are"
+_SUMMARY_GLUE = re.compile(rf"{_LINKS}|no|negative|the|an?|there|otherwise|both|,|radio\w+|grossly|significantly")
+_BROKEN = re.compile(
+    rf"^(?:{_LINKS})\b|\b(?:{_LINKS}|no|the|an?|there|both)\W*$|\b(\w+) \1\b|^negative ac"
+    rf"|\b(?:no|the|an?|of|or|for|acute|active) (?:{_LINKS})\b(?<!acute or)(?<!active or)"
+    r"|\b(?:no|acute) (?:the|an?|no)\b"
+    r"|^(?:the|an?|both|there) no\b",
     re.IGNORECASE,
 )
 _WHOLE_STUDY = "chest"
@@ -43,6 +54,20 @@ def sums_up(line: Sentence) -> bool:
     """Whether a line speaks for the whole study, as "no acute disease" and "normal chest" do and "no mass" does not."""
     named = any(is_reassurance(mention) or mention.name == _WHOLE_STUDY for mention in line.mentions)
     return named or (line.role == Role.NORMAL and bool(_SUMMARY.search(line.text)))
+
+
+def says_lungs_are_clear(line: Sentence) -> bool:
+    """Whether it is the two words with which some radiologists sum up a normal film."""
+    return bool(_CLEAR_LUNGS.fullmatch(line.text))
+
+
+def _is_well_formed(line: Sentence) -> bool:
+    """A line that affirms nothing has few function words. Any other is a stray copy: "Neither acute abnormality"."""
+    words = default_annotator().find_terms.read(line.text, (0, len(line.text)))[0]
+    glue = (
+        w for w in words if w.kind == Kind.GLUE or (w.has(Cue.NEGATION, Cue.STOP) and w.term and w is w.term.words[0])
+    )
+    return all(_SUMMARY_GLUE.fullmatch(word.text) for word in glue) and not _BROKEN.search(line.text)
 
 
 @dataclass(frozen=True, eq=False)
@@ -149,7 +174,7 @@ class Evidence:
     def backs(self, line: Sentence) -> bool:
         if _facts([line]) or line.unread:
             return self.source(line) is not None
-        says_something = line.role == Role.NORMAL and (bool(line.mentions) or sums_up(line))
+        says_something = line.role == Role.NORMAL and (bool(line.mentions) or sums_up(line)) and _is_well_formed(line)
         return says_something and self._words.issuperset(_wording(line)) and self._backs_denials(line)
 
     def source(self, line: Sentence) -> Statement | None:

@@ -9,7 +9,7 @@ from cxr_report.clinical.annotator import Role, Sentence, annotate
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
 from cxr_report.modeling.impression.words import ITEM, SENTENCE_ENDS, WrittenWord, typeset
-from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, sums_up
+from cxr_report.pipelines.strict.impression_evidence import Evidence, Statement, says_lungs_are_clear, sums_up
 from cxr_report.pipelines.strict.impression_quotes import quote
 
 _PIECE = re.compile(r"(?:[^\s,;:()?]|(?<=\d)[,:](?=\d))+|\S")
@@ -48,7 +48,10 @@ class Repair:
         leads = self.evidence.reassures and next(iter(kept), False) is None
         stated = list(self._add_required(kept))
         normal = [line.words for line in kept[None]]
-        is_summed_up = _sums_up([*normal, *stated])
+        is_clear = not self.evidence.annotation.importance and any(
+            says_lungs_are_clear(line.reading) for line in kept[None]
+        )
+        is_summed_up = is_clear or _sums_up([*normal, *stated])
         if not is_summed_up and (not self.evidence.annotation.importance or _sums_up(decoded)):
             normal = self._stock() or normal
         lines = ([*normal, *stated] if leads else [*stated, *normal]) or self._own_summary()

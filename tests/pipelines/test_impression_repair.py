@@ -206,3 +206,25 @@ def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade()
         repaired(findings, "Possible cardiomegaly.")
         == "Probable left pleural effusion. Questionable mild cardiomegaly."
     )
+
+
+@pytest.mark.parametrize(
+    "decoded",
+    [
+        "Neither acute cardiopulmonary abnormality.",
+        "Not acute cardiopulmonary abnormality.",
+        "Without acute disease.",
+        "No acute cardiopulmonary abnormality nor.",
+        "No the acute disease.",
+        "But no acute disease.",
+        "No acute acute disease.",
+        "No acute disease of.",
+    ],
+)
+def test_a_summary_with_a_stray_word_gives_way_to_the_stock_line(decoded):
+    assert repaired("Neither effusion nor pneumothorax is seen. The lungs are clear.", decoded) == NORMAL
+
+
+def test_clear_lungs_sums_up_only_a_normal_film():
+    assert repaired("The lungs are clear. The heart is normal.", "Clear lungs.") == "Clear lungs."
+    assert repaired("The lungs are clear. Small left pneumothorax.", "Clear lungs.") == "Small left pneumothorax."

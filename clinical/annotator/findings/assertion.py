@@ -8,7 +8,7 @@ from cxr_report.clinical.annotator.text.words import Term, Word
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
-from cxr_report.clinical.schema import Status
+from cxr_report.clinical.schema import POSITIVE, Status
 
 # None: the finding is mentioned but not observed, as in a history or a recommendation.
 Asserted = dict[Term, Status | None]
@@ -127,13 +127,23 @@ def _starts_afresh(segments: Sequence[Segment], index: int, status: Status | Non
     return _is_specific(segment, lexicon)
 
 
-def _opening_status(segments: Sequence[Segment], index: int, status: Status | None, lexicon: Lexicon) -> Status | None:
+def _concludes_past_a_denial(segments: Sequence[Segment], index: int, asserted: Asserted) -> bool:
+    """ "Without volume loss, representing pneumonia" affirms it, and "no opacity to suggest pneumonia" does not."""
+    segment, denied = segments[index], _words_since_denial(segments, index - 1)
+    has_other_grounds = not POSITIVE.isdisjoint(asserted.values()) or not any(word.names_finding for word in denied)
+    is_set_off = segment.follows(Cue.COMMA, Cue.BREAK) and not segment.follows(Cue.OR)
+    return _denies_something_expected(denied) or (is_set_off and (has_other_grounds or Cue.CONCLUSION in segment.links))
+
+
+def _opening_status(
+    segments: Sequence[Segment], index: int, status: Status | None, asserted: Asserted, lexicon: Lexicon
+) -> Status | None:
     """What is left of the previous segment's status after the link between them."""
     segment = segments[index]
     if segment.follows(Cue.STOP, Cue.NO_CHANGE):
         status = Status.PRESENT
     elif status == Status.ABSENT and segment.follows(*INFERENCES):
-        status = Status.PRESENT if _denies_something_expected(_words_since_denial(segments, index - 1)) else status
+        status = Status.PRESENT if _concludes_past_a_denial(segments, index, asserted) else status
     elif Cue.WITH in segment.links:
         status = status and Status.PRESENT
     elif status != Status.PRESENT and segment.continues_list and _starts_afresh(segments, index, status, lexicon):
@@ -161,6 +171,11 @@ def _offers_alternative(segments: Sequence[Segment], index: int) -> bool:
     return index > 0 and Cue.VERSUS in segment.links
 
 
+def _is_choice_in_brackets(previous: Segment, segment: Segment) -> bool:
+    words = [*previous.words[-1:], *segment.link_words]
+    return Cue.VERSUS in segment.links and all(word.in_brackets for word in words)
+
+
 def _is_one_subject(segments: Sequence[Segment]) -> bool:
     """Whether all before the verb is one noun phrase: "the pneumothorax noted after the biopsy has resolved"."""
     words = [word for segment in segments for word in [*segment.link_words, *segment.words]]
@@ -181,6 +196,8 @@ def _subject(segments: Sequence[Segment], index: int, position: int) -> Iterator
     found = [term for term in before if term.findings]
     yield from found
     if not found:
+        if segment.denies_other_side and any(term.locations for earlier in segments[:index] for term in earlier.terms):
+            return
         # The subject lies further back: "the opacity at the base and the apex has resolved".
         if segment.has_own_subject and not _is_one_subject(segments[: index + 1]):
             return
@@ -252,12 +269,21 @@ def assert_findings(segments: Sequence[Segment], lexicon: Lexicon) -> Asserted:
         asserted.update({term: to for term in terms if asserted.get(term) not in (None, Status.ABSENT)})
 
     status: Status | None = Status.PRESENT
+    resumes = False
     for index, segment in enumerate(segments):
-        status = _opening_status(segments, index, status, lexicon)
+        # "Edema (cardiogenic versus neurogenic)" doubts only what is in the brackets.
+        is_aside = index > 0 and _is_choice_in_brackets(segments[index - 1], segment)
+        if is_aside and status == Status.PRESENT:
+            resumes = True
+        status = _opening_status(segments, index, status, asserted, lexicon)
         if status != Status.ABSENT and _offers_alternative(segments, index):
-            weaken(segments[index - 1].findings[-1:], Status.UNCERTAIN)
+            rivals = segments[index - 1].findings[-1:]
+            weaken((term for term in rivals if not is_aside or term.words[0].in_brackets), Status.UNCERTAIN)
             status = status and Status.UNCERTAIN
         for position, term in enumerate(segment.terms):
+            if resumes and term.words and not term.words[0].in_brackets:
+                is_doubted = segment.follows(Cue.SUGGESTION, Cue.VERSUS, Cue.OR) and not is_aside
+                status, resumes = Status.PRESENT if status == Status.UNCERTAIN and not is_doubted else status, False
             if term.findings:
                 # "Extubated" is a finding and its own denial.
                 asserted[term] = status and (Status.ABSENT if term.is_any(Cue.ABSENCE) else status)

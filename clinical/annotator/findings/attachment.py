@@ -27,7 +27,7 @@ def _owner_within(segment: Segment, position: int) -> Term:
 def owner_elsewhere(segments: Sequence[Segment], index: int) -> Term | None:
     """The finding described by a segment that names none, such as "left" in "left and right effusions"."""
     segment = segments[index]
-    if Cue.ASIDE in segment.links or segment.has(Cue.NORMAL, Cue.HYPOTHETICAL, Cue.VERB):
+    if Cue.ASIDE in segment.links or segment.denies_other_side or segment.has(Cue.NORMAL, Cue.HYPOTHETICAL, Cue.VERB):
         return None
     behind = ahead = index
     while behind and not segments[behind].findings and segments[behind].continues_list:

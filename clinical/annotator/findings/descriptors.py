@@ -11,6 +11,9 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _SHAPES = ("ring", "band", "line")
+_OF_SIZE = frozenset({"enlargement", "prominence", "widening", "dilatation"})
+_NEXT_TO = frozenset({"above", "below", "behind", "beneath", "under", "near", "beside", "overlying", "around"})
+_INFLATABLE = frozenset({"cuff", "balloon", "stomach", "bowel", "colon", "esophagus", "abdomen", "bubble", "expander"})
 
 
 def _anatomy(terms: Sequence[Term]) -> list[str]:
@@ -20,6 +23,36 @@ def _anatomy(terms: Sequence[Term]) -> list[str]:
 def _nearest(terms: Sequence[Term]) -> Sequence[Term]:
     """The terms after the last "normal", which has used up the anatomy before it."""
     return list(takewhile(lambda term: not term.is_any(Cue.NORMAL), reversed(terms)))[::-1]
+
+
+def _without_neighbours(terms: Sequence[Term]) -> list[Term]:
+    """Leave out the anatomy that only says where something is: "enlarged thyroid above the heart"."""
+    kept, is_landmark = [], False
+    for term in terms:
+        if not (is_landmark and term.anatomy):
+            kept.append(term)
+        is_next_to = term.is_any(Cue.PREPOSITION) and term.words[0].text in _NEXT_TO
+        is_landmark = is_next_to or (is_landmark and not (term.anatomy or term.is_any(Cue.VERB)))
+    return kept
+
+
+def unname_other_inflation(words: Sequence[Word], terms: Sequence[Term], lexicon: Lexicon) -> None:
+    """An overinflated cuff or stomach says nothing of the lungs. Its sentence is left as not understood."""
+    volumes = lexicon.anatomy.get("lung volumes")
+    if volumes is None or _INFLATABLE.isdisjoint(word.text for word in words):
+        return
+    for term in terms:
+        if term.words and not set(term.findings).isdisjoint(volumes.rules_out):
+            start = words.index(term.words[0])
+            before, after = words[max(start - 6, 0) : start], words[start + len(term.words) :][:5]
+            subject = [w for w in before if w.kind not in (Kind.GLUE, Kind.GRADE) and not w.has(Cue.VERB)][-1:]
+            is_predicate = bool(before) and not any(word.has(Cue.COMMA, Cue.AND, Cue.WITH) for word in before[-2:])
+            noun = takewhile(lambda word: word.text in ("of", "the") or not (word.term and word.term.cues), after)
+            owners = [word.text for word in [*subject * is_predicate, *noun]]
+            if not _INFLATABLE.isdisjoint(owners) and not any(text.startswith("lung") for text in owners):
+                term.findings = ()
+                for word in term.words:
+                    word.kind = Kind.ABNORMAL
 
 
 def _has_rival(segment: Segment, term: Term) -> bool:
@@ -54,6 +87,8 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     """The anatomy that a descriptor may speak of, likeliest first."""
     segment = segments[index]
     term, before, after = segment.terms[position], segment.terms[:position], segment.terms[position + 1 :]
+    if not _OF_SIZE.isdisjoint(term.descriptors):
+        before, after = _without_neighbours(before), _without_neighbours(after)
     # "Large" and "increased" have other uses: "large mediastinal mass" says nothing of the mediastinum's size.
     ambiguous = bool(term.modifiers) or term.is_any(Cue.PERSISTENCE)
     ahead = list(takewhile(lambda later: not (later.findings or later.is_any(Cue.NORMAL, Cue.NEGATION)), after))
@@ -83,6 +118,10 @@ def _partners(segments: Sequence[Segment], index: int, position: int, is_noun: b
     if reaches_back and not segment.follows(*INFERENCES):
         subjects = (earlier.terms for earlier in reversed(segments[:index]) if any(t.anatomy for t in earlier.terms))
         yield _anatomy(_nearest(next(subjects, [])))  # "The aorta is tortuous and ectatic"
+        is_last = not (after or term.trail or ambiguous or segment.has_own_subject)
+        if index and is_last and segments[index - 1].has(Cue.NORMAL) and segments[index - 1].has(Cue.VERB):
+            # "The heart is normal in position but enlarged"
+            yield _anatomy(list(takewhile(lambda earlier: not earlier.is_any(Cue.VERB), segments[index - 1].terms)))
 
 
 def resolve_descriptors(terms: Sequence[Term], lexicon: Lexicon, opening: Sequence[Word] = ()) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from cxr_report.clinical.annotator.findings.assertion import Asserted, assert_findings
-from cxr_report.clinical.annotator.findings.descriptors import resolve_descriptors
+from cxr_report.clinical.annotator.findings.descriptors import resolve_descriptors, unname_other_inflation
 from cxr_report.clinical.annotator.findings.details import changes_in, measurements_in, read_ratio
 from cxr_report.clinical.annotator.findings.devices import position_of
 from cxr_report.clinical.annotator.findings.mentions import chief_change, find_mentions, side_of
@@ -40,6 +40,7 @@ def read_sentence(text: str, span: Span, finder: TermFinder, lexicon: Lexicon) -
     words, terms = finder.read(text, span)
     read_ratio(text, words, terms, lexicon)
     opening = [word for word in words if not terms or word.start < terms[0].start]
+    unname_other_inflation(words, terms, lexicon)
     resolve_descriptors(terms, lexicon, opening)
     segments = split_segments(terms, opening)
     asserted = assert_findings(segments, lexicon) if any(segment.findings for segment in segments) else {}
@@ -114,7 +115,12 @@ def _own_segments(reading: ParsedSentence, name: str) -> Iterator[Segment]:
 def _with_details(text: str, mention: Mention, reading: ParsedSentence, lexicon: Lexicon) -> Mention:
     entry, segments = lexicon.findings[mention.name], list(_own_segments(reading, mention.name))
     words = [word for segment in segments for word in [*segment.link_words, *segment.words]]
-    terms = [term for segment in segments if not segment.has(Cue.NEGATION) for term in segment.terms]
+    terms = [
+        term
+        for segment in segments
+        if not (segment.has(Cue.NEGATION) or segment.denies_other_side)
+        for term in segment.terms
+    ]
     changes = [change for segment in segments for _, change in changes_in(segment)]
     sizes = (
         [size for _, found in measurements_in(text, (words[0].start, words[-1].end)) for size in found] if words else []

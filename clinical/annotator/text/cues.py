@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import groupby, pairwise
+from itertools import dropwhile, groupby, pairwise, takewhile
 
 from cxr_report.clinical.annotator.text.words import Term, Word
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -11,6 +11,13 @@ from cxr_report.clinical.lexicon.vocabulary import Kind, vocabulary
 _CAPITALISED = re.compile(r"\s+[A-Z][a-z]")
 _PARTICIPLES = ("ed", "ble")
 _RANGE = frozenset({"the", "upper", "lower", "limit", "limits", "range", "of", "what", "is", "a"})
+_NEARLY = frozenset({"almost", "nearly", "largely", "mostly", "partly", "partially", "incompletely", "substantially"})
+_WHOLLY = frozenset({"completely", "entirely", "fully", "totally", "wholly", "quite", "altogether"})
+_CONCEDING = (
+    frozenset({",", "•", "but", "though", "although", "albeit", "if", "not", "yet", "only"}) | _NEARLY | _WHOLLY
+)
+_GONE = frozenset({"resolved", "cleared", "gone", "disappeared", "resolution"})
+_TAKEN_OUT = frozenset({"withdrawn", "pulled", "removed", "removal", "discontinued", "taken", "extubated"})
 _REACH = 9
 """How many words may lie between "cannot" and "exclude"."""
 
@@ -20,6 +27,10 @@ def mend_cues(words: Sequence[Word]) -> None:
     for index, word in enumerate(words):
         if word.text in exclusion and not word.has(Cue.HEDGE):
             _mend_exclusion(words, index)
+        elif word.text in _GONE and word.has(Cue.ABSENCE):
+            _mend_partly_gone(words, index)
+        elif word.text in _TAKEN_OUT and word.has(Cue.ABSENCE):
+            _mend_still_to_remove(words, index)
         elif word.text == "normal" and word.has(Cue.NORMAL):
             _mend_comparative(words, index)
         elif word.kind == Kind.ATTRIBUTE and word.term and len(word.term.words) == 1 and word.names_finding:
@@ -41,6 +52,31 @@ def _make_cue(words: Sequence[Word], cue: Cue) -> None:
     term = Term(words[0].start, words[-1].end, True, cues=frozenset({cue}), words=words)
     for word in words:
         word.term = term
+
+
+def _mend_partly_gone(words: Sequence[Word], index: int) -> None:
+    """What has "almost, but not completely, resolved" or "cleared, though not fully" is still there."""
+    lead = list(takewhile(lambda word: word.text in _CONCEDING, reversed(words[max(index - _REACH, 0) : index])))[::-1]
+    lead = list(dropwhile(lambda word: word.text not in _NEARLY, lead))
+    rest = words[index + 1 : index + _REACH]
+    tail = list(takewhile(lambda word: word.text in _CONCEDING, rest))
+    said = {word.text for word in tail}
+    falls_short = len(tail) == len(rest) and (said & _NEARLY or ("not" in said and said & _WHOLLY))
+    if falls_short or any(word.text == "not" for word in lead):
+        run = [*lead, words[index], *(tail if falls_short else ())]
+        _make_cue(run, Cue.PERSISTENCE)
+        for word in run:
+            word.kind = Kind.SMALLER if word is words[index] else Kind.GRADE
+
+
+def _mend_still_to_remove(words: Sequence[Word], index: int) -> None:
+    """A tube that "needs to be withdrawn" is still in."""
+    lead = [word.text for word in words[max(index - 3, 0) : index]]
+    is_due = lead[-1:] == ["be"] and not any(text.startswith(("appear", "seem", "noted", "seen")) for text in lead)
+    if (term := words[index].term) and (is_due or any(text.startswith(("need", "requir")) for text in lead[-2:])):
+        term.cues = frozenset({Cue.PERSISTENCE})
+        for word in term.words:
+            word.kind = Kind.ADVICE
 
 
 def _mend_comparative(words: Sequence[Word], index: int) -> None:

@@ -45,6 +45,12 @@ class Segment:
         return False
 
     @property
+    def denies_other_side(self) -> bool:
+        """Whether it is "none on the left", which neither denies nor places the finding before it."""
+        is_none = any(word.text in ("none", "nil") for word in self.words)
+        return is_none and not self.findings and any(word.text in ("left", "right") for word in self.words)
+
+    @property
     def continues_list(self) -> bool:
         return bool(self.links) and self.links <= LIST_LINKS
 

@@ -18,6 +18,7 @@ _TOKEN = re.compile(
     | [-\u2013](?<=\s.)(?=\s+\D) | \u2014 | \((?=[^()]{{0,80}}\?)""",
     re.VERBOSE,
 )
+_BRACKETS = re.compile(r"\([^()]*\)|\[[^][]*\]")
 _PAUSE = "•"
 PLACEHOLDER = "xxxx"
 _SYMBOLS = {"-": _PAUSE, "\u2013": _PAUSE, "\u2014": _PAUSE, "(": _PAUSE, ">": "than"}
@@ -33,6 +34,7 @@ class Word:
     end: int
     kind: Kind = Kind.UNKNOWN
     term: "Term | None" = None
+    in_brackets: bool = False
 
     def has(self, *cues: Cue) -> bool:
         return self.term is not None and not self.term.cues.isdisjoint(cues)
@@ -75,6 +77,9 @@ def read_words(text: str, span: Span, spellings: Mapping[str, str], known: Colle
         else:
             after_word = bool(words) and words[-1].text.isalpha()
             words += (Word(spellings.get(part, part), *at) for part, at in _unusual(token, after_word, known))
+    bracketed = {at for match in _BRACKETS.finditer(text, *span) for at in range(*match.span())}
+    for word in words if bracketed else ():
+        word.in_brackets = word.start in bracketed
     kinds = vocabulary().kinds
     for start, stop, kind in kinds.find([ANY_NUMBER if word.text.isdigit() else word.text for word in words]):
         for word in words[start:stop]:

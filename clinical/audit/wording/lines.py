@@ -9,6 +9,7 @@ from cxr_report.clinical.annotator import Role, Sentence
 from cxr_report.clinical.annotator.text.words import Word
 from cxr_report.clinical.audit.claims import SectionClaims
 from cxr_report.clinical.audit.rules import BYSTANDERS, PLACES, STEPS
+from cxr_report.clinical.audit.wording.phrases import NONE_ON_ONE_SIDE
 from cxr_report.clinical.facts import sides_of
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
@@ -51,7 +52,7 @@ class Line(NamedTuple):
 
 def read_lines(part: SectionClaims) -> Iterator[Line]:
     for sentence in part.sentences:
-        if sentence.role not in _STATING:
+        if sentence.role not in _STATING or NONE_ON_ONE_SIDE.fullmatch(sentence.text):
             continue
         words, terms = part.annotator.find_terms.read(part.plain, (sentence.start, sentence.end))
         naming = [word for word in words if word.kind in _NAMING and len(word.text) > 2]

@@ -19,6 +19,10 @@ WHOLE_STUDY = re.compile(
     r"(?: (?:study|radiographs?|films?|x-?rays?|appearances?|findings?|cxr))*\W*",
     re.I,
 )
+HOLDS = re.compile(r"\b(?:with|contain\w*)(?: an?)?(?: \w+)? (?:air.|gas.)?$", re.I)
+NONE_ON_ONE_SIDE = re.compile(
+    r"(?:there (?:is|are) )?(?:none|nil)(?: is| are)?(?: seen| present)? on the (?:left|right)(?: side)?\W*", re.I
+)
 NO_CHANGE = re.compile(r"\b(?:no|without|little)(?: \w+){0,2} change|\b(?:unchanged|stable)\b", re.I)
 _LEVEL = re.compile(
     r"\b(?:(\d\d?)(?:st|nd|rd|th)|([ctl]\d\d?)|(first|second|third|fourth|fifth|sixth|seventh|eighth|ninth|tenth|eleventh"

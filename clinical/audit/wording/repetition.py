@@ -7,7 +7,7 @@ from functools import cache, cached_property
 from cxr_report.clinical.annotator import Sentence
 from cxr_report.clinical.audit.claims import Claim, SectionClaims
 from cxr_report.clinical.audit.results import Discrepancy, Kind
-from cxr_report.clinical.audit.rules import COMPANIONS, VAGUE, is_sign_of
+from cxr_report.clinical.audit.rules import APART, COMPANIONS, LOBES, VAGUE, is_sign_of
 from cxr_report.clinical.audit.wording.lines import Line, read_lines, stems_in
 from cxr_report.clinical.audit.wording.opposites import opposites
 from cxr_report.clinical.audit.wording.phrases import CALLED_HARMLESS
@@ -35,17 +35,19 @@ class Wording:
 
     def describes(self, concluded: Claim) -> bool:
         """Whether the findings give a sign of a conclusion, or its very words in a sentence that was not understood."""
-        sides = self._signs_of(concluded.name)
-        if any(not (side and concluded.sides) or side & concluded.sides for side in sides):
-            return True
+        for sides, places in self._signs_of(concluded.name):
+            lobes = [(own, other) for own in concluded.places for other in places if own in LOBES and other in LOBES]
+            is_elsewhere = bool(lobes) and all(pair in APART for pair in lobes)
+            if (not (sides and concluded.sides) or sides & concluded.sides) and not is_elsewhere:
+                return True
         return _is_named(concluded, self._seen_stems) and all(
             seen.name != concluded.name for seen in self.findings.denied
         )
 
-    def _find_signs(self, diagnosis: str) -> set[frozenset[str]]:
-        """The sides of the sentences that give a sign of a diagnosis, and name no other of their own."""
+    def _find_signs(self, diagnosis: str) -> set[tuple[frozenset[str], frozenset[str]]]:
+        """The sides and places of the sentences that give a sign of a diagnosis, and name no other of their own."""
         return {
-            line.sides
+            (line.sides, line.places)
             for line in self._seen
             if line.sentence.importance
             and (diagnosis in COMPANIONS or self._only_describes(line.sentence, diagnosis))
