@@ -43,9 +43,8 @@ class Repair:
         self.spellings = spellings or {}
 
     def __call__(self, decoded: Sequence[Sequence[WrittenWord]]) -> list[Words]:
-        """The findings come most urgent first. A reassurance, where one is allowed, leads only if it did."""
+        """The findings come most urgent first. A reassurance, where one is allowed, comes last."""
         kept = self._drop_unsupported(decoded)
-        leads = self.evidence.reassures and next(iter(kept), False) is None
         stated = list(self._add_required(kept))
         normal = [line.words for line in kept[None]]
         is_clear = not self.evidence.annotation.importance and any(
@@ -54,7 +53,7 @@ class Repair:
         is_summed_up = is_clear or _sums_up([*normal, *stated])
         if not is_summed_up and (not self.evidence.annotation.importance or _sums_up(decoded)):
             normal = self._stock() or normal
-        lines = ([*normal, *stated] if leads else [*stated, *normal]) or self._own_summary()
+        lines = [*stated, *normal] or self._own_summary()
         unique = {typeset([words])[0].lower(): words for words in lines}
         numbered = any(word.text == ITEM for words in decoded for word in words)
         return [[WrittenWord(ITEM)] * numbered + words for words in unique.values()]

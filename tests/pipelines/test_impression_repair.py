@@ -94,7 +94,7 @@ def test_what_the_findings_never_mention_is_dropped(invented):
 
 
 def test_only_a_harmless_finding_leaves_room_for_no_acute_disease():
-    assert repaired("There is mild cardiomegaly. No effusion.") == f"{NORMAL} Mild cardiomegaly."
+    assert repaired("There is mild cardiomegaly. No effusion.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
     assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
@@ -109,7 +109,7 @@ def lines_of(name):
     "finding", ["Stable cardiomegaly.", "Hyperinflation.", "Small hiatal hernia.", "Stable elevated hemidiaphragm."]
 )
 def test_what_is_chronic_and_mild_leaves_room_to_reassure(finding):
-    assert repaired(f"{finding} No effusion.").startswith(f"{NORMAL} ")
+    assert repaired(f"{finding} No effusion.").endswith(f" {NORMAL}")
 
 
 def test_a_finding_in_harmless_words_is_never_reassured_over():
