@@ -22,7 +22,7 @@ from cxr_report.training.recipe import load_recipe
 
 PLACEHOLDER = "FOLDER_OR_HUB_ID"
 """Stands for the repository in a snippet until it has a Hub id. A card never names a local path."""
-BUNDLED_RECIPE = "openi"
+BUNDLED_RECIPE = "bundled"
 EXAMPLE_FINDINGS = "There is a small left pleural effusion. No pneumothorax."
 TAGS = ["cxr-report", "medical", "radiology", "chest-x-ray"]
 _NON_COMMERCIAL: dict[str, Any] = {"license": "other", "license_name": "non-commercial-research"}
@@ -64,7 +64,7 @@ def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
         pipeline_tag=_task(release.kind),
         tags=TAGS,
         base_model=list(filter(None, (backbone, encoder))) or None,
-        datasets=["open-i"] if release.is_bundled else None,
+        datasets=["open-i", "nih-chestx-ray14"] if release.is_bundled else None,
         eval_results=list(_eval_results(release)) or None,
         **(_NON_COMMERCIAL if release.bundled else _UNSTATED),
     )

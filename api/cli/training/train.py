@@ -9,7 +9,7 @@ from cxr_report.cli.output import print_message
 
 
 def train(
-    recipe: Annotated[str, typer.Argument(help="A YAML file, or a bundled recipe such as openi or finetune.")],
+    recipe: Annotated[str, typer.Argument(help="A YAML file, or a built-in recipe such as bundled or finetune.")],
     data: Annotated[list[Path], typer.Option(help="A folder that `cxr-report prepare` wrote. Repeat it for several.")],
     output: Annotated[Path, typer.Option(help="A new folder. The same command resumes a killed run.")],
     changes: Annotated[

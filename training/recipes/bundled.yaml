@@ -1,0 +1,45 @@
+# The bundled model, from Open-i and NIH ChestX-ray14.
+seed: 0
+stages:
+  film_check:
+    max_films: 10000
+    refused_share: 0.005
+    min_threshold: 0.2
+    optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}
+  classifier:
+    backbone: timm/resnet18.a1_in1k
+    depths: [2, 2, 2, 1]
+    frozen: [embedder, encoder.stages.0]
+    blur: 0.7
+    image_size: 192
+    lateral_size: 112
+    early_sizes: [128, 128, 128, 128, 128, 128, 128, 160, 160]
+    coded_only: true
+    normal_share: 0.4
+    drawing: {lesions: 0.2, pneumothoraces: 0.1, devices: 0.12}
+    augmentation: {rotation: 7, zoom: [0.95, 1.15], stretch: 1.06, shift: 0.04, gamma: 1.5, jpeg_quality: [60, 95],
+      coarsest: 0.55, borders: 0.15, horizontal_flip: true}
+    optimisation:
+      epochs: 11
+      batch_size: 32
+      learning_rate: 1.5e-3
+      learning_rates: {indication_head: 3.0e-3}
+      weight_decay: 0.05
+      warmup_share: 0.05
+  triples:
+    indication_dropout: 0.3
+    model: {image_grid: 3, hidden_size: 96, layers: 2, heads: 4, feed_forward_size: 256, max_input_tokens: 128, max_output_tokens: 48}
+    optimisation: {epochs: 10, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 2}
+  report:
+    masking: 0.4
+    recombined: 5
+    model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, dropout: 0.1, max_input_tokens: 256, max_output_tokens: 120}
+    optimisation: {epochs: 8, batch_size: 40, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}
+  impression:
+    text_encoder: sentence-transformers/all-MiniLM-L6-v2
+    text_encoder_layers: 1
+    model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 48, dropout: 0.25}
+    max_impression_words: 80
+    written_reports: true
+    augmentation: {pairs: 9000, pairs_per_epoch: 2000, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
+    optimisation: {epochs: 32, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}
