@@ -26,8 +26,11 @@ MISS_RATE = 0.1
 """Of a finding's real cases, the share that may fall under its denial threshold."""
 JOINT_MISS_RATE = 0.2
 """The same for a finding that a draft denies only along with others, which then have to be missed too."""
-CLEARED_MISS_RATE = 0.04
-"""Of the studies with a finding that a normal impression rules out, the share that may be cleared as a whole."""
+CLEARED_MISS_RATE = 0.06
+"""Of the studies with a finding that a normal impression rules out, the share that may be cleared as a whole.
+
+Fewer get a normal impression, since that also takes every finding to be far under its threshold.
+"""
 NORMAL_FLAG_RATE = 0.12
 """Of held-out normal studies, the share that may get a significant finding."""
 ATTRIBUTE_ACCURACY = 0.8
