@@ -71,7 +71,10 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
 
     method = ImpressionMethod(Base(model))
     splits = hold_out(
-        method.usable(read_table(train, {}, ["impression"])[0]), method.validation_share, method.test_share, seed=0
+        method.usable(read_table(train, {}, ["impression", "report"])[0]),
+        method.validation_share,
+        method.test_share,
+        seed=0,
     )
     set_seed(0)
     full = extended(method.part, result.info)

@@ -24,7 +24,7 @@ DICOMS = {
     "leg radiograph": ["RG3_UNCR"],
     "CT": ["693_UNCR", "explicit_VR-UN", "eCT_Supplemental"],
     "MRI": ["MR2_UNCR", "MR-SIEMENS-DICOM-WithOverlays", "emri_small"],
-    "ultrasound": ["US1_UNCR", "OBXXXX1A", "gdcm-US-ALOKA-16", "JPGLosslessP14SV1_1s_1f_8b"],
+    "ultrasound": ["US1_UNCR", "OBXXXX1A", "gdcm-US-ALOKA-16"],
     "bone scan and test cards": ["JPEG2000_UNC", "mlut_18", "vlut_04"],
 }
 
