@@ -102,11 +102,13 @@ class ClassifierMethod(FilmMethod):
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        """Over the significant labels. One counts for the studies that it is known of."""
+        """Over the significant labels with cases enough. One counts for the studies that it is known of."""
         config = part.model.classifier.config
         predictions = in_batches(self.task(part, context).predict, studies)
         readings = [Calibration.from_dict(config.calibration).read(config.labels, scores) for scores in predictions]
         labels, known = sorted(significant_labels() & {*config.labels}), list(map(known_labels, studies))
+        common = [label for label in labels if sum(row.get(label, False) for row in known) >= MIN_CASES]
+        labels = common or labels
         logits = np.stack([scores.labels for scores in predictions])[:, list(map(config.labels.index, labels))]
         stated = [reading.stated & given.keys() for reading, given in zip(readings, known, strict=True)]
         scores = {

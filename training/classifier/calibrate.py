@@ -21,6 +21,8 @@ from cxr_report.training.classifier.targets import finding_targets
 MIN_CASES = 5
 MIN_AUROC = 0.7
 MIN_AUROC_BOUND = 0.6
+PRECISE_MARGIN = 0.08
+"""With an AUROC known this closely, there are cases enough to calibrate a label anew."""
 MIN_THRESHOLD = 0.1
 MISS_RATE = 0.1
 """Of a finding's real cases, the share that may fall under its denial threshold."""
@@ -56,12 +58,21 @@ class Detection(NamedTuple):
 def fit_calibration(
     labels: Sequence[str], held_out: Sequence[Study], predictions: Sequence[Scores], base: Calibration | None = None
 ) -> Calibration:
-    """A label of `base` keeps its calibration where these studies are too few to show or disprove its detection."""
+    """A label of `base` stays assessed unless these studies disprove it, and as it was where they are too few."""
     scores = Scores(*(np.stack(part) for part in zip(*predictions, strict=True)))
     truth, *attributes = (part.numpy() for part in finding_targets(held_out, labels, zones_from_boxes=True))
     collections = np.array([study.collection for study in held_out])
     detected = [detection(truth[:, c], scores.labels[:, c], collections) for c in range(len(labels))]
-    columns = [column for column, found in enumerate(detected) if found.shown]
+    inherited = {
+        label: was
+        for label, was in (base.assessed if base else {}).items()
+        if not detected[labels.index(label)].disproved
+    }
+    columns = [
+        column
+        for column, found in enumerate(detected)
+        if found.shown or (labels[column] in inherited and found.margin <= PRECISE_MARGIN)
+    ]
     scaling: dict[int, tuple[float, float]] = {}
     # "No finding" is the one common label, so it shares nothing with the others.
     for group in ([c for c in columns if labels[c] != NO_FINDING], [c for c in columns if labels[c] == NO_FINDING]):
@@ -94,10 +105,7 @@ def fit_calibration(
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     normal = ~truth[:, [label != NO_FINDING for label in labels]].any(axis=1)
     assessed = _spare_normal_studies(assessed, dict(zip(labels, scores.labels[normal].T, strict=True)))
-    inherited = base.assessed.items() if base else ()
-    return Calibration(
-        {label: was for label, was in inherited if not detected[labels.index(label)].disproved} | assessed
-    )
+    return Calibration(inherited | assessed)
 
 
 def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) -> Detection:
