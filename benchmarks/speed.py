@@ -60,7 +60,6 @@ def time_steps(draft: Any) -> dict[str, float]:
 
     watch("reading and checking films", draft, "preprocess")
     watch("backbone and classifier", draft.drafter.observer, "observe")
-    watch("triples", draft.drafter.observer, "decode")
     watch("findings", draft.drafter.findings_writer, "write_strict")
     watch("impression", draft.drafter.impression_writer, "write")
     return seconds

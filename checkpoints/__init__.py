@@ -2,4 +2,4 @@
 
 from pathlib import Path
 
-BUNDLED = Path(__file__).parent / "openi"
+BUNDLED = Path(__file__).parent / "suite"

@@ -72,12 +72,12 @@ class Drafter:
         return drafts
 
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
-        if all(request.triples for request in requests):
-            return [request.triples or () for request in requests]
-        decoded = self.observer.decode(requests, observed)
-        if strict:
-            decoded = list(map(backed_triples, observed.readings, decoded))
-        return [request.triples or found for request, found in zip(requests, decoded, strict=True)]
+        """A strict draft leaves out the extractor's decoder, which adds nothing that the classifier can back."""
+        if strict or all(request.triples for request in requests):
+            found = list(map(backed_triples, observed.readings))
+        else:
+            found = self.observer.decode(requests, observed)
+        return [request.triples or triples for request, triples in zip(requests, found, strict=True)]
 
     def _report_features(self, requests: Sequence[Request], observed: Observed) -> Tensor:
         model, processor = self.findings_writer.model, self.findings_writer.processor

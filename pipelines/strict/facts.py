@@ -68,11 +68,11 @@ def can_deny(reading: Reading, triple: Triple) -> bool:
     )
 
 
-def backed_triples(reading: Reading, decoded: Iterable[Triple] = ()) -> tuple[Triple, ...]:
-    """The classifier's findings, and the negatives that it bears out: the usual ones, and the decoder's."""
+def backed_triples(reading: Reading) -> tuple[Triple, ...]:
+    """The classifier's findings, and the usual negatives where it bears them out."""
     backed = partial(can_deny, reading)
     usual = (triple for row in ALWAYS_ADDRESSED for triple in islice(filter(backed, row), 1))
-    return reconcile([*_linked(reading), *usual, *filter(backed, decoded)])
+    return reconcile([*_linked(reading), *usual])
 
 
 def _linked(reading: Reading) -> list[Triple]:

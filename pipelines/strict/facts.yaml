@@ -18,8 +18,8 @@ conclusions:
 
 # From each row, a draft says the first that it can back.
 always_addressed:
-  - [lung normal, lung opacity absent]
-  - [consolidation absent]
+  - [lung normal]
+  - [consolidation absent, lung opacity absent]
   - [pleural effusion absent]
   - [pneumothorax absent]
   - [heart normal]

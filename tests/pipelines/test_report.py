@@ -48,23 +48,33 @@ def assert_faithful(draft):
 def test_a_dicom_gives_a_faithful_draft(draft):
     assert_faithful(draft)
     assert json.loads(json.dumps(draft)) == draft
-    assert {*EIGHT_FINDINGS} <= draft["observations"].keys()
-    assert "pneumothorax" in draft["not_assessed"]
+    assert {*EIGHT_FINDINGS, "pneumothorax", "lung lesion"} <= draft["observations"].keys()
+    assert "fracture" in draft["not_assessed"]
 
 
 def test_the_sample_with_its_large_masses_is_not_called_normal(draft):
-    assert "lung opacity" in positive_labels(annotate(draft["impression"]).labels)
+    assert "lung lesion" in positive_labels(annotate(draft["impression"]).labels)
     assert "no finding" not in annotate(draft["impression"]).labels
 
 
-def test_the_released_weights_give_their_known_scores(draft):
-    known = {"lung opacity": 0.44, "pleural effusion": 0.22, "cardiomegaly": 0.05}
+def test_the_bundled_weights_give_their_known_scores(draft):
+    known = {"lung opacity": 0.17, "pneumothorax": 0.11, "support devices": 0.38}
     assert {label: draft["observations"][label] for label in known} == pytest.approx(known, abs=0.015)
 
 
-def test_every_readable_form_says_what_was_not_assessed(draft):
+def test_every_readable_form_says_what_was_not_assessed_or_excluded(draft):
+    assert draft["impression"].endswith(line := f"Not excluded: {', '.join(draft['not_excluded'])}.")
     for shown in (draft_text(draft), draft._repr_html_()):
-        assert "Not assessed" in shown and "pneumothorax" in shown
+        assert "Not assessed" in shown and "fracture" in shown and shown.count(line) == 1
+
+
+def test_a_border_changes_no_probability_and_the_heat_map_covers_the_whole_picture(drafting, film):
+    film = film.reduce(2)
+    plain, barred = drafting([film, ImageOps.expand(film, (film.width, 0, 0, 0), 255)], heat_maps=True)
+    assert barred["observations"] == pytest.approx(plain["observations"], abs=0.01)
+    before, after = (np.array(draft["heat_maps"]["lung lesion"]) for draft in (plain, barred))
+    assert not after[:, :15].any()
+    assert after.max(axis=0).argmax() == pytest.approx(16 + before.max(axis=0).argmax() / 2, abs=1.5)
 
 
 def test_each_observation_has_a_heat_map(draft):

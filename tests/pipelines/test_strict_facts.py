@@ -6,9 +6,6 @@ from cxr_report.modeling.classifier.calibration import Reading
 from cxr_report.pipelines.strict.facts import Verdict, backed_triples
 
 ASSESSED = [*EIGHT_FINDINGS, "pneumothorax", "lung lesion"]
-DECODED = annotate(
-    "Heart, lungs and mediastinum are normal. No pneumothorax or effusion. Bones intact. A pacemaker."
-).triples
 
 
 def reading(seen="", undecided=(), abnormal=False, assessed=ASSESSED):
@@ -18,21 +15,19 @@ def reading(seen="", undecided=(), abnormal=False, assessed=ASSESSED):
 
 
 def negatives(read):
-    return {head for head, _, tail in backed_triples(read, DECODED) if tail in ("normal", "absent")} - {
-        "pulmonary vasculature"
-    }
+    return {head for head, _, tail in backed_triples(read) if tail in ("normal", "absent")} - {"pulmonary vasculature"}
 
 
 def verdict(read, edited=""):
-    return Verdict.of(read, annotate(edited).triples or backed_triples(read, DECODED), edited=bool(edited))
+    return Verdict.of(read, annotate(edited).triples or backed_triples(read), edited=bool(edited))
 
 
 @pytest.mark.parametrize(
     ("read", "expected"),
     [
-        (reading(), {"heart", "lung", "pleural effusion", "pneumothorax"}),
+        (reading(), {"heart", "lung", "lung opacity", "pleural effusion", "pneumothorax"}),
         (reading(undecided=["lung lesion"]), {"heart", "lung opacity", "pleural effusion", "pneumothorax"}),
-        (reading(undecided=["cardiomegaly", "pleural effusion"]), {"lung", "pneumothorax"}),
+        (reading(undecided=["cardiomegaly", "pleural effusion"]), {"lung", "lung opacity", "pneumothorax"}),
         (reading("Cardiomegaly. Atelectasis."), {"lung opacity", "pleural effusion", "pneumothorax"}),
         (reading(abnormal=True), {"heart", "pleural effusion", "pneumothorax"}),
         (reading(assessed=EIGHT_FINDINGS), {"heart", "lung opacity", "pleural effusion"}),

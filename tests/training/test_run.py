@@ -74,7 +74,7 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
         observed = observer.observe(requests)
         decoded = observer.decode(requests, observed)
         writer = FindingsWriter(suite.report, processor.report)
-        drafts = writer.write_strict(list(map(backed_triples, observed.readings, decoded)), observed.features)
+        drafts = writer.write_strict(list(map(backed_triples, observed.readings)), observed.features)
     assert [labels_from(triples)["pleural effusion"] for triples in decoded] == ["absent", "present", "present"]
     assert [(sentence.text, sentence.source) for sentence in drafts[0]] == [
         ("There is no pleural effusion.", "decoder")

@@ -15,7 +15,7 @@ any:
   possible:
     - There may be {finding} {where}.
     - "{finding} {is} suspected {where}."
-    - The appearance suggests {finding} {where}.
+    - There {is} {possible} {where}.
     - "{possible} {is} seen {where}."
   questionable:
     - There {is} {questionable} {where}.

@@ -11,6 +11,7 @@ from itertools import chain
 from random import Random
 
 from cxr_report.clinical.annotator import Sentence, annotate
+from cxr_report.clinical.facts import reconcile
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import Triple
@@ -22,6 +23,7 @@ from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed
 from cxr_report.pipelines.strict.findings.writer import backed_sentences, is_sound
 from cxr_report.training.augment.phrasebook import phrased, random_passage
 
+SECTION_SHARE = 0.35
 POSITIVE_SHARE = 0.65
 REAL_POSITIVE_SHARE = 0.15
 _VERB = re.compile(r"\b(?:is|are|be|appears?|shows?|demonstrates?|represents?|reflects?)\b", re.IGNORECASE)
@@ -58,15 +60,31 @@ class Recombiner:
         ]
 
     def pair(self, study: Study, random: Random) -> tuple[Passage, str]:
-        while random.random() < POSITIVE_SHARE or not (negatives := self._negatives(study, random)):
-            real = self.positives and random.random() < (0.5 if self.own_style else REAL_POSITIVE_SHARE)
-            passage = random.choice(self.positives) if real else random_passage(random)
-            wordings = self.wordings.get(_key(passage), ())
-            own = real or (wordings and self.own_style)
-            text = random.choice(wordings) if own else phrased(passage, random)
-            if own or is_exact(text, passage):
-                return passage, text
-        return negatives, " ".join(self._cover(negatives, study, random))
+        if random.random() < SECTION_SHARE and (section := self._section(study, random))[0].triples:
+            return section
+        if random.random() >= POSITIVE_SHARE and (negatives := self._negatives(study, random)):
+            return negatives, " ".join(self._cover(negatives, study, random))
+        return self._positive(random)
+
+    def _positive(self, random: Random) -> tuple[Passage, str]:
+        if self.positives and random.random() < (0.5 if self.own_style else REAL_POSITIVE_SHARE):
+            passage = random.choice(self.positives)
+            return passage, random.choice(self.wordings[_key(passage)])
+        passage = random_passage(random)
+        wordings = self.wordings.get(_key(passage)) if self.own_style else None
+        return passage, random.choice(wordings) if wordings else phrased(passage, random)
+
+    def _section(self, study: Study, random: Random) -> tuple[Passage, str]:
+        """A whole section, as `generate` and `strict=False` ask for one: the study's negatives, and a few findings."""
+        triples = [triple for passage in plan(study.triples) if not passage.is_positive for triple in passage.triples]
+        texts: dict[str, str] = {}
+        for passage, text in (self._positive(random) for _ in range(random.choice([0, 1, 1, 2, 3]))):
+            if texts.keys().isdisjoint(passage.subjects):
+                texts |= dict.fromkeys(passage.subjects, text)
+                triples += passage.triples
+        passages = plan(kept := reconcile(triples))
+        said = (texts[p.subjects[0]] if p.is_positive else " ".join(self._cover(p, study, random)) for p in passages)
+        return Passage(kept), " ".join(said)
 
     def _negatives(self, study: Study, random: Random) -> Passage | None:
         """Those of the study's own report, or some that a draft says, in one of the passages that they would fill."""

@@ -7,9 +7,12 @@ from typing import Any
 from accelerate.utils import send_to_device
 from torch import Tensor
 
+from cxr_report.clinical.labels import labels_from, positive_labels
+from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.schema import Triple
+from cxr_report.datasets_scripts.labels.known import described_labels
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.clinical import triple_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
 from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
@@ -41,7 +44,7 @@ class StageSettings(FusionSettings):
 
 
 class TriplesTask(Task[Study]):
-    """`steering` has what the classifier states of each study, by id, so the decoder learns how far to trust it."""
+    """`steering` has each study's findings, by id."""
 
     def __init__(
         self,
@@ -81,21 +84,30 @@ class TriplesTask(Task[Study]):
         )
 
     def score(self, predictions: Sequence[list[Triple]]) -> dict[str, float]:
-        return {"score": triple_f1([set(found) for found in predictions], [set(s.triples) for s in self.validation])}
+        """One constant set of negatives has a good triple F1, so where findings steer, they count as well."""
+        real = [study.triples for study in self.validation]
+        facts = triple_f1(list(map(set, predictions)), list(map(set, real)))
+        if not self.steering:
+            return {"score": facts}
+        findings = finding_f1(*([positive_labels(labels_from(own)) for own in rows] for rows in (predictions, real)))
+        return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings}
 
 
-def predicted_steering(
-    model: TripleExtractor, processor: TripleExtractorProcessor, context: Context
-) -> dict[str, set[str]]:
+def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, context: Context) -> dict[str, set[str]]:
+    """The true findings of the training studies, and what the classifier states of the validation studies.
+
+    Trained on the classifier's own, which are often wrong, the decoder learns to ignore them.
+    """
     if model.classifier is None or processor.classifier is None:
         return {}
-    config, studies = model.classifier.config, with_frontal([*context.train, *context.validation])
-    task = ClassifierTask(
-        folded(model.classifier).to(context.accelerator.device), processor.classifier, (), (), ClassifierSettings()
-    )
-    scores = predict_all(task, studies, BATCH_SIZE, context.accelerator)
+    config, validation = model.classifier.config, with_frontal(context.validation)
     calibration = Calibration.from_dict(config.calibration)
-    return {study.id: calibration.read(config.labels, own).stated for study, own in zip(studies, scores, strict=True)}
+    assessed = calibration.assessed.keys() - {NO_FINDING}
+    classifier = folded(model.classifier).to(context.accelerator.device)
+    task = ClassifierTask(classifier, processor.classifier, (), (), ClassifierSettings())
+    scores = zip(validation, predict_all(task, validation, BATCH_SIZE, context.accelerator), strict=True)
+    true = {study.id: described_labels(study.triples).keys() & assessed for study in context.train}
+    return true | {study.id: calibration.read(config.labels, own).stated for study, own in scores}
 
 
 def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, TripleExtractorProcessor]:
@@ -128,7 +140,7 @@ def run(settings: StageSettings, context: Context) -> None:
     if model.classifier is not None or settings.freeze_backbone:
         (model.classifier or model.backbone).requires_grad_(False)
 
-    steering = predicted_steering(model, processor, context)
+    steering = steering_of(model, processor, context)
 
     def tokens(study: Study) -> list[str]:
         source = processor.source(study.indication, steering.get(study.id, ()))

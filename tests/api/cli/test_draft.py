@@ -40,7 +40,7 @@ def test_a_bad_row_of_a_table_costs_the_others_nothing(tmp_path):
     assert run("--table", table, "--output", output).exit_code == 1
     good, bad = csv.DictReader(output.read_text(encoding="utf-8-sig").splitlines())
     assert (good["id"], good["error"]) == ("007", "")
-    assert "pneumothorax" in good["Not assessed"]
+    assert "fracture" in good["Not assessed"]
     assert "gone.png" in bad["error"]
 
 
