@@ -89,7 +89,8 @@ class TriplesTask(Task[Study]):
         facts = triple_f1(list(map(set, predictions)), list(map(set, real)))
         if not self.steering:
             return {"score": facts}
-        findings = finding_f1(*([positive_labels(labels_from(own)) for own in rows] for rows in (predictions, real)))
+        stated, true = ([positive_labels(labels_from(own)) for own in rows] for rows in (predictions, real))
+        findings = finding_f1(stated, true)
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings}
 
 
