@@ -42,8 +42,8 @@ def recipe_file(tiny_backbone, tmp_path_factory):
         "report": {
             "image_size": 48,
             "model": SIZES,
-            "recombined": 4,
-            "optimisation": optimisation(24) | {"learning_rate": 0.005},
+            "recombined": 0.25,
+            "optimisation": optimisation(60) | {"learning_rate": 0.005, "max_gradient_norm": 1},
         },
     }
     path = tmp_path_factory.mktemp("recipe") / "toy.yaml"
@@ -73,12 +73,13 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
     with torch.no_grad():
         observed = observer.observe(requests)
         decoded = observer.decode(requests, observed)
+        inputs = processor.report(decoded, partial=True)
+        sections = suite.report.generate(**inputs, image_features=observed.features)
         writer = FindingsWriter(suite.report, processor.report)
         drafts = writer.write_strict(list(map(backed_triples, observed.readings)), observed.features)
     assert [labels_from(triples)["pleural effusion"] for triples in decoded] == ["absent", "present", "present"]
-    assert [(sentence.text, sentence.source) for sentence in drafts[0]] == [
-        ("There is no pleural effusion.", "decoder")
-    ]
+    written = [annotate(text).labels.get("pleural effusion") for text in processor.report.batch_decode(sections)]
+    assert written == ["absent", "present", "present"], "the report generator's own text, with no plain sentence"
     read = [annotate(" ".join(sentence.text for sentence in draft)) for draft in drafts]
     assert [report.labels["pleural effusion"] for report in read] == ["absent", "present", "present"]
     assert not any("cardiomegaly" in report.labels for report in read), (
