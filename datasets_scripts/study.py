@@ -59,6 +59,11 @@ class Study:
     boxes: tuple[Box, ...] = ()
     collection: str = field(default="", compare=False)
 
+    @property
+    def key(self) -> tuple[str, str]:
+        """Two collections may use the same ids."""
+        return self.collection, self.id
+
     def image(self, view: str) -> str | None:
         """The first image of this view."""
         return next((path for path, seen in zip(self.images, self.views, strict=True) if seen == view), None)

@@ -14,6 +14,7 @@ from cxr_report.modeling.common.films import film_tensor
 from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft
 from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
+from cxr_report.pipelines.strict.conclusion import concluded
 from cxr_report.pipelines.strict.facts import Verdict, backed_triples, speaks_of
 from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
 from cxr_report.pipelines.strict.findings.writer import FindingsWriter
@@ -74,10 +75,10 @@ class Drafter:
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
         """A strict draft leaves out the extractor's decoder, which adds nothing that the classifier can back."""
         if strict or all(request.triples for request in requests):
-            found = list(map(backed_triples, observed.readings))
-        else:
-            found = self.observer.decode(requests, observed)
-        return [request.triples or triples for request, triples in zip(requests, found, strict=True)]
+            studies = zip(requests, observed.readings, strict=True)
+            return [request.triples or backed_triples(reading) for request, reading in studies]
+        decoded = self.observer.decode(requests, observed)
+        return [request.triples or triples for request, triples in zip(requests, decoded, strict=True)]
 
     def _report_features(self, requests: Sequence[Request], observed: Observed) -> Tensor:
         model, processor = self.findings_writer.model, self.findings_writer.processor
@@ -99,7 +100,7 @@ class Drafter:
             allowed=lambda index, sentence: _may_conclude(sentence, verdicts[rows[index]]),
             reassure=[not verdicts[row].stated for row in rows],
         )
-        decoded = {row: impression.text for row, impression in zip(rows, written, strict=True)}
+        decoded = {row: concluded(impression.text) for row, impression in zip(rows, written, strict=True)}
         return [
             (verdict.stock_impression or decoded[row])
             + (f"\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else "")

@@ -1,6 +1,6 @@
 """Films and indications to observations and triples."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,12 @@ from cxr_report.clinical.facts import reconcile
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Triple
 from cxr_report.imaging.framing import Frame, find_film
+from cxr_report.modeling.backbones.features import folded
 from cxr_report.modeling.classifier.calibration import Calibration, Reading, Scores
-from cxr_report.modeling.common.backbone import folded
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+from cxr_report.pipelines.consensus import EvenSampling, agreed
 from cxr_report.pipelines.request import Request
 
 HEAT_MAP_CELLS = 32
@@ -69,11 +70,24 @@ class Observer:
         return self.model.image_features(pixels.to(self.model.device))
 
     def decode(self, requests: Sequence[Request], observed: Observed) -> list[tuple[Triple, ...]]:
-        """The decoder's triples, less any that are outside the schema or contradict another."""
+        """The decoder's triples, less any that are outside the schema or contradict another.
+
+        A consensus is of samples, so it gives way to a caller's beams or sampling. It keeps the classifier's findings.
+        """
         steering = [reading.stated for reading in observed.readings]
         inputs = self.processor([request.indication for request in requests], steering=steering).to(self.model.device)
-        decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=observed.features))
+        settings = self.model.generation_config
+        if (samples := self.model.config.consensus) and not settings.do_sample and (settings.num_beams or 1) == 1:
+            sampled = self._sample({**inputs, "image_features": observed.features}, samples)
+            decoded = [[*seen.triples, *agreed(own)] for seen, own in zip(observed.readings, sampled, strict=True)]
+        else:
+            decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=observed.features))
         return [reconcile(filter(default_lexicon().fits, triples)) for triples in decoded]
+
+    def _sample(self, inputs: Mapping[str, Tensor], samples: int) -> list[list[list[Triple]]]:
+        repeated = {name: tensor.repeat_interleave(samples, dim=0) for name, tensor in inputs.items()}
+        drawn = self.processor.decode_triples(self.model.generate(**repeated, logits_processor=[EvenSampling(samples)]))
+        return [drawn[start : start + samples] for start in range(0, len(drawn), samples)]
 
     def heat_maps(self, observed: Observed, study: int, film: Image.Image) -> dict[str, list[list[float]]]:
         """Each observation's evidence over the whole of `film`, from 0 to 1, dimmed where it is under its threshold."""

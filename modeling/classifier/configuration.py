@@ -1,6 +1,7 @@
 """Configuration of the finding classifier."""
 
-from typing import Any, ClassVar
+import copy
+from typing import Any, ClassVar, Self
 
 from transformers import AutoConfig, PreTrainedConfig
 from transformers.configuration_utils import SubConfigSpec
@@ -13,6 +14,7 @@ class FindingClassifierConfig(VersionedConfig):
     labels: What the head scores.
     indication_size: The number of indication words that the head knows.
     fine_width: The width of a head that doubles the maps' resolution and tells zones. 0 for none.
+    peer_scales: For each further network that is averaged with the first, the size of its films over the first's.
     calibration: What held-out studies showed of each label, as `Calibration.to_dict` writes it.
     """
 
@@ -23,6 +25,15 @@ class FindingClassifierConfig(VersionedConfig):
     labels: list[str] | tuple[str, ...] = ()
     indication_size: int = 0
     fine_width: int = 0
+    peer_scales: list[float] | tuple[float, ...] = ()
     problem_type: str | None = "multi_label_classification"
     dropout: float = 0.2
     calibration: dict[str, Any] | None = None
+
+    def of_peer(self, scale: float) -> Self:
+        """Shrinking a film hides its grain too, so the blur shrinks with it."""
+        peer = copy.deepcopy(self)
+        peer.update({"peer_scales": (), "calibration": None})
+        backbone: Any = peer.backbone_config
+        backbone.input_blur = getattr(backbone, "input_blur", 0) * scale
+        return peer

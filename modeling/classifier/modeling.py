@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -10,8 +11,8 @@ from transformers import AutoModel, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
+from cxr_report.modeling.backbones.features import feature_map, feature_maps, feature_width
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
-from cxr_report.modeling.common.backbone import feature_map, feature_maps, feature_width
 
 SIDES = ("left", "right", "bilateral")
 SIZES = ("mild", "moderate", "severe")
@@ -38,6 +39,21 @@ class FindingClassifierOutput(ModelOutput):
     zone_logits: Tensor | None = None
     maps: Tensor | None = None
     image_features: Tensor | None = None
+
+
+class Evidence(NamedTuple):
+    """One network's part of `FindingClassifierOutput`."""
+
+    logits: Tensor
+    side_logits: Tensor
+    size_logits: Tensor
+    zone_logits: Tensor
+    maps: Tensor
+
+
+def shrunk(pixels: Tensor, scale: float) -> Tensor:
+    size = [round(edge * scale) for edge in pixels.shape[-2:]]
+    return functional.interpolate(pixels.float(), size, mode="bilinear", antialias=True)
 
 
 def pool(maps: Tensor) -> Tensor:
@@ -80,7 +96,8 @@ class FineHead(nn.Module):
 class FindingClassifier(PreTrainedModel):
     """The frontal film, the lateral film and the indication each add to a finding's log-odds.
 
-    Either of the last two may be missing, and then adds nothing.
+    Either of the last two may be missing, and then adds nothing. `peers` are more such networks, trained apart on
+    smaller films. They err differently, so the mean of all is better than any.
     """
 
     config_class = FindingClassifierConfig
@@ -97,6 +114,7 @@ class FindingClassifier(PreTrainedModel):
         self.lateral_head = nn.Conv2d(width, labels, kernel_size=1)
         self.indication_head = nn.Linear(config.indication_size + 1, labels, bias=False)
         self.attribute_head = nn.Linear(width, labels * (len(SIDES) + len(SIZES)))
+        self.peers: Any = nn.ModuleList(FindingClassifier(config.of_peer(scale)) for scale in config.peer_scales)
         self.post_init()
 
     def _init_weights(self, module: nn.Module) -> None:
@@ -124,6 +142,37 @@ class FindingClassifier(PreTrainedModel):
         sides, sizes, zones: (batch, labels), indices into `SIDES`, `SIZES` and `ZONES`, or `UNKNOWN`.
         regions: (batch, labels, any rows, any columns), 1 where a finding is. All 0 where that is not known.
         """
+        own, features = self.evidence(pixel_values, lateral_values, has_lateral, indication_words)
+        members = [own]
+        for peer, scale in zip(self.peers, self.config.peer_scales, strict=True):
+            laterals = None if lateral_values is None else shrunk(lateral_values, scale)
+            seen, _ = peer.evidence(shrunk(pixel_values, scale), laterals, has_lateral, indication_words)
+            members.append(seen._replace(maps=functional.interpolate(seen.maps, own.maps.shape[-2:], mode="bilinear")))
+        logits, side_logits, size_logits, zone_logits, maps = (
+            torch.stack(parts).mean(dim=0) for parts in zip(*members, strict=True)
+        )
+
+        loss = None
+        if labels is not None:
+            known = labels != UNKNOWN
+            loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known], reduction="sum")
+            if regions is not None and regions.any():
+                loss = loss + ATTRIBUTE_LOSS_WEIGHT * region_loss(maps, regions)
+            for scores, targets in ((side_logits, sides), (size_logits, sizes), (zone_logits, zones)):
+                if targets is not None:
+                    errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
+                    loss = loss + ATTRIBUTE_LOSS_WEIGHT * errors
+            loss = loss / len(labels)
+        return FindingClassifierOutput(loss, logits, side_logits, size_logits, zone_logits, maps, features)
+
+    def evidence(
+        self,
+        pixel_values: Tensor,
+        lateral_values: Tensor | None,
+        has_lateral: Tensor | None,
+        indication_words: Tensor | None,
+    ) -> tuple[Evidence, Tensor]:
+        """That of this network without its peers, and the frontal film's feature map."""
         *finer, features = feature_maps(self.backbone, pixel_values)
         kept = self.dropout(features)
         maps = self.frontal_head(kept).float()
@@ -138,19 +187,7 @@ class FindingClassifier(PreTrainedModel):
         attributes = self.attribute_head(kept.mean(dim=(2, 3))).float().unflatten(1, (len(self.config.labels), -1))
         side_logits = attributes[..., : len(SIDES)] + self.side_evidence(maps)
         size_logits = attributes[..., len(SIDES) :]
-
-        loss = None
-        if labels is not None:
-            known = labels != UNKNOWN
-            loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known], reduction="sum")
-            if regions is not None and regions.any():
-                loss = loss + ATTRIBUTE_LOSS_WEIGHT * region_loss(maps, regions)
-            for scores, targets in ((side_logits, sides), (size_logits, sizes), (zone_logits, zones)):
-                if targets is not None:
-                    errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
-                    loss = loss + ATTRIBUTE_LOSS_WEIGHT * errors
-            loss = loss / len(labels)
-        return FindingClassifierOutput(loss, logits, side_logits, size_logits, zone_logits, maps, features)
+        return Evidence(logits, side_logits, size_logits, zone_logits, maps), features
 
     def lateral_evidence(self, lateral_values: Tensor) -> Tensor:
         """(laterals, labels). BatchNorm keeps the frontal films' statistics, which are those that it is saved with."""

@@ -18,7 +18,7 @@ from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.modeling.common.backbone import feature_map, pooled
+from cxr_report.modeling.backbones.features import feature_map, pooled
 from cxr_report.modeling.common.base import PartModel, VersionedConfig
 from cxr_report.modeling.common.generation import generation_options
 from cxr_report.modeling.tokenization.special_tokens import END_ID, MASK_ID, PAD_ID, START_ID

@@ -10,7 +10,10 @@ from cxr_report.modeling.common.fusion import FusionConfig
 
 class TripleExtractorConfig(FusionConfig):
     """Give `classifier_config` for an extractor steered by a finding classifier, whose backbone it shares,
-    or `backbone_config` for the paper's plain one."""
+    or `backbone_config` for the paper's plain one.
+
+    With `consensus`, a pipeline draws so many samples and keeps the triples that they agree on. 0 decodes once.
+    """
 
     model_type = "cxr-triple-extractor"
     sub_configs_defaults: ClassVar = {
@@ -19,6 +22,7 @@ class TripleExtractorConfig(FusionConfig):
     }
 
     classifier_config: Any = None
+    consensus: int = 0
 
     @property
     def labels(self) -> list[str]:

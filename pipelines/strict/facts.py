@@ -17,6 +17,7 @@ from cxr_report.modeling.classifier.calibration import Reading
 _RULES = yaml.safe_load(Path(__file__).with_name("facts.yaml").read_text(encoding="utf-8"))
 JOINT = frozenset(_RULES["joint"])
 CONCLUSIONS: dict[str, list[str]] = _RULES["conclusions"]
+PATTERNS: list[list[str]] = _RULES["patterns"]
 ALWAYS_ADDRESSED = [
     [Triple(subject, Relation.STATUS, status) for subject, _, status in (entry.rpartition(" ") for entry in row)]
     for row in _RULES["always_addressed"]

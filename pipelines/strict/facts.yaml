@@ -16,6 +16,11 @@ seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 conclusions:
   lung opacity: [atelectasis, consolidation, pneumonia]
 
+# An impression says the findings of one row in one sentence.
+patterns:
+  - [cardiomegaly, edema, vascular congestion, interstitial markings, pleural effusion]
+  - [lung opacity, consolidation, pneumonia, atelectasis, pleural effusion, costophrenic blunting]
+
 # From each row, a draft says the first that it can back.
 always_addressed:
   - [lung normal]

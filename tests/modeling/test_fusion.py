@@ -13,7 +13,8 @@ from cxr_report import (
     TripleExtractor,
     TripleExtractorProcessor,
 )
-from cxr_report.modeling.common.backbone import feature_map, folded, load_backbone, pooled
+from cxr_report.modeling.backbones.features import feature_map, feature_maps, folded, pooled
+from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 
@@ -125,6 +126,14 @@ def test_a_saved_blur_hides_grain_from_the_backbone(tiny_backbone, tmp_path):
 def test_pooling_by_products_is_adaptive_pooling(shape):
     features = torch.randn(2, 4, *shape)
     torch.testing.assert_close(pooled(features, 3), torch.nn.functional.adaptive_avg_pool2d(features, 3))
+
+
+def test_timms_mobilenet_loads_folds_and_saves(tmp_path):
+    backbone, film = load_backbone("timm/mobilenetv3_large_100.ra_in1k").eval(), torch.randn(1, 1, 64, 64)
+    maps = feature_maps(backbone, film)
+    assert [grid.shape[1:3] for grid in maps[1:]] == list(zip(backbone.config.hidden_sizes, (16, 8, 4, 2), strict=True))
+    backbone.save_pretrained(tmp_path)
+    torch.testing.assert_close(feature_map(folded(load_backbone(str(tmp_path))), film), maps[-1], atol=2e-3, rtol=1e-3)
 
 
 def test_another_timm_backbone_is_refused_by_name(tmp_path):

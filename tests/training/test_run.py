@@ -9,6 +9,8 @@ from transformers import AutoModel, AutoProcessor
 
 from cxr_report import InputError, annotate, read_film
 from cxr_report.clinical.labels import labels_from
+from cxr_report.modeling.classifier.modeling import shrunk
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request
@@ -19,7 +21,9 @@ from cxr_report.training import run
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.augment.phrasebook import phrased, random_passage
 from cxr_report.training.augment.recombine import Recombiner, is_exact
-from cxr_report.training.recipe import load_recipe, recipe_names
+from cxr_report.training.recipe import Recipe, load_recipe, recipe_names
+from cxr_report.training.stage import Context
+from cxr_report.training.stages.triples import steering_of
 
 SIZES = {"image_grid": 2, "hidden_size": 32, "layers": 1, "heads": 2, "feed_forward_size": 32, "max_output_tokens": 24}
 
@@ -37,8 +41,9 @@ def recipe_file(tiny_backbone, tmp_path_factory):
             "optimisation": optimisation(12),
             "blur": 1,
             "early_sizes": [32],
+            "peers": [{"image_size": 32, "epochs": 12}],
         },
-        "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(20)},
+        "triples": {"image_size": 48, "consensus": 8, "model": SIZES, "optimisation": optimisation(20)},
         "report": {
             "image_size": 48,
             "model": SIZES,
@@ -87,6 +92,32 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
     )
     assert suite.triples.dtype == torch.float32
     assert suite.triples.image_backbone.config.input_blur == 1
+
+
+def test_a_peer_is_saved_and_sees_the_finding_by_itself(trained, toy_studies):
+    classifier = AutoModel.from_pretrained(trained).triples.classifier
+    (peer,), column = classifier.peers, classifier.config.labels.index("pleural effusion")
+    films = film_tensor([read_film(study.images[0]) for study in toy_studies[24:27]], 48)
+    with torch.no_grad():
+        alone, first = peer(shrunk(films, 32 / 48)).logits, classifier.evidence(films, None, None, None)[0].logits
+        torch.testing.assert_close(classifier(films).logits, (alone + first) / 2)
+    assert alone[0, column] < alone[1:, column].min()
+
+
+def test_a_model_may_begin_with_a_suites_backbone_and_sees_films_as_that_does(trained, toy_studies, tmp_path):
+    stage = {"backbone": str(trained), "freeze_backbone": True, "model": SIZES, "optimisation": {"epochs": 1}}
+    run.train(Recipe(stages={"triples": stage}), toy_studies[:24], toy_studies[24:], tmp_path)
+    old, new = (AutoModel.from_pretrained(folder).triples for folder in (trained, tmp_path))
+    pixels = new.processor(images=toy_studies[1].images[0], text="")["pixel_values"]
+    assert (new.processor.image_size, new.processor.framing) == (48, "find")
+    torch.testing.assert_close(new.image_features(pixels), old.image_features(pixels))
+
+
+def test_collections_that_share_ids_keep_their_own_steering(trained, toy_studies, tmp_path):
+    extractor = AutoModel.from_pretrained(trained).triples
+    studies = [replace(study, id="1", collection=name) for study, name in zip(toy_studies, "ab", strict=False)]
+    steering = steering_of(extractor, extractor.processor, Context(studies, (), tmp_path))
+    assert [steering[study.key] for study in studies] == [set(), {"pleural effusion"}]
 
 
 def test_a_finished_model_is_not_overwritten(trained, recipe_file, toy_studies):

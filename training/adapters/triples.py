@@ -49,7 +49,8 @@ class FilmMethod(Method):
 class FrozenNormsTask(ClassifierTask):
     def train_mode(self) -> None:
         """BatchNorm's statistics would drift, and an adapter does not save them."""
-        self.model.train().backbone.eval()
+        for network in (self.model.train(), *self.model.peers):
+            network.backbone.eval()
 
 
 class ClassifierMethod(FilmMethod):
@@ -72,9 +73,11 @@ class ClassifierMethod(FilmMethod):
         return with_frontal(with_views(list(filter(known_labels, studies))))
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
-        backbone = layers_under(model, "classifier.backbone.", kind=nn.Conv2d | nn.Linear)
-        heads = ("classifier.frontal_head", "classifier.lateral_head", "classifier.fine_head.")
-        return {"target_modules": [*backbone, *layers_under(model, *heads, kind=nn.Conv2d)]}
+        """PEFT cannot merge into a depthwise convolution."""
+        convolutions = layers_under(model, "classifier.", kind=nn.Conv2d)
+        dense = [name for name in convolutions if model.get_submodule(name).groups == 1]
+        linear = [name for name in layers_under(model, "classifier.") if ".backbone." in name]
+        return {"target_modules": [*dense, *linear]}
 
     def task(self, part: Part, context: Context) -> ClassifierTask:
         model = part.model.classifier.to(memory_format=torch.channels_last)

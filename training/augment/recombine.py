@@ -47,10 +47,10 @@ class Recombiner:
         self.vocabulary, self.style_words, self.own_style = vocabulary, style_words, own_style
         self.wordings: dict[Key, list[str]] = defaultdict(list)
         self.positives: list[Passage] = []
-        self.own: dict[str, list[Sentence]] = {}
+        self.own: dict[tuple[str, str], list[Sentence]] = {}
         for study in studies:
             sentences = annotate(study.findings).sentences
-            self.own[study.id] = [sentence for sentence in sentences if self._add(sentence)]
+            self.own[study.key] = [sentence for sentence in sentences if self._add(sentence)]
             for text in (sentence.text for sentence in sentences if re.search("left|right", sentence.text, re.I)):
                 self._add(annotate(re.sub(r"\w+", lambda word: _OTHER_SIDE.get(word[0], word[0]), text)).sentences[0])
         self.negatives = [
@@ -97,7 +97,7 @@ class Recombiner:
     def _cover(self, passage: Passage, study: Study, random: Random) -> list[str]:
         """Sentences that between them say each fact once. Those that say more, and the study's own, are likelier."""
         left, chosen = set(passage.triples), []
-        own = {frozenset(sentence.triples): sentence.text for sentence in self.own.get(study.id, ())}
+        own = {frozenset(sentence.triples): sentence.text for sentence in self.own.get(study.key, ())}
         while left:
             if fitting := [facts for facts in self.negatives if facts <= left]:
                 weights = [len(self.wordings[facts, ()]) * len(facts) ** 3 for facts in fitting]

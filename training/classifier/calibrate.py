@@ -39,6 +39,12 @@ ATTRIBUTE_ACCURACY = 0.8
 """How often a stated side, zone or size must have been right."""
 
 
+class Ranking(NamedTuple):
+    auroc: float
+    positives: int
+    negatives: int
+
+
 class Detection(NamedTuple):
     """How well a label's cases rank above the other studies of their own collection."""
 
@@ -108,17 +114,23 @@ def fit_calibration(
     return Calibration(inherited | assessed)
 
 
-def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) -> Detection:
-    """Within collections, since pooling would reward a model that only knows which hospital is the sicker."""
-    parts = []
+def rankings(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) -> dict[str, Ranking]:
+    """One label in each collection that has studies with it and without."""
+    found = {}
     for collection in np.unique(collections):
         rows = (collections == collection) & (truth != UNKNOWN)
-        if 0 < (cases := truth[rows].sum()) < rows.sum():
-            parts.append((roc_auc_score(truth[rows], scores[rows]), cases, rows.sum() - cases))
-    positives, negatives = (sum(part[index] for part in parts) for index in (1, 2))
+        if 0 < (cases := int(truth[rows].sum())) < rows.sum():
+            found[str(collection)] = Ranking(roc_auc_score(truth[rows], scores[rows]), cases, int(rows.sum()) - cases)
+    return found
+
+
+def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) -> Detection:
+    """Within collections, since pooling would reward a model that only knows which hospital is the sicker."""
+    parts = rankings(truth, scores, collections).values()
+    positives, negatives = sum(part.positives for part in parts), sum(part.negatives for part in parts)
     if min(positives, negatives) < MIN_CASES:
         return Detection(0.5, np.inf)
-    area = sum(auroc * cases for auroc, cases, _ in parts) / positives
+    area = sum(part.auroc * part.positives for part in parts) / positives
     variance = (
         area * (1 - area)
         + (positives - 1) * (area / (2 - area) - area**2)

@@ -13,7 +13,7 @@ from transformers import PreTrainedModel
 
 from cxr_report.clinical.saving import whole
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.common.backbone import feature_map, feature_width, folded, pooled
+from cxr_report.modeling.backbones.features import feature_map, feature_width, folded, pooled
 from cxr_report.modeling.common.films import Framing, film_tensor
 
 BATCH_SIZE = 16

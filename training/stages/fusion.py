@@ -1,21 +1,27 @@
 """What the stages of the two Transformers share: their settings, and how their images arrive."""
 
 from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
 
+import torch
 from pydantic import PositiveInt
 from torch import Tensor
 from transformers import PreTrainedModel
 
+from cxr_report.checkpoints import BUNDLED
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.common.backbone import feature_width
+from cxr_report.modeling.backbones.features import feature_width
+from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.tokenization.triple_tokens import Spelling
+from cxr_report.modeling.triples.modeling import TripleExtractor
+from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.feature_cache import FeatureCache
@@ -42,7 +48,10 @@ class Architecture(Settings):
 
 class FusionSettings(Settings):
     backbone: str | None = None
-    """A backbone of the model's own. Without one it shares, frozen, that of the stage before, framing included."""
+    """A backbone of the model's own. Without one it shares, frozen, that of the stage before, framing included.
+
+    A suite's folder, or `bundled`, gives a copy of that suite's, with its framing and size.
+    """
     freeze_backbone: bool = False
     image_size: int = 224
     framing: Framing = "squeeze"
@@ -60,8 +69,20 @@ class FusionSettings(Settings):
             "backbone_config": backbone.config if backbone and self.backbone else None,
         }
 
+    def own_backbone(self) -> PreTrainedModel:
+        if suite := self._suite:
+            return TripleExtractor.from_pretrained(suite, dtype=torch.float32).image_backbone
+        return load_backbone(str(self.backbone))
+
+    @property
+    def _suite(self) -> Path | None:
+        folder = BUNDLED if self.backbone == "bundled" else Path(self.backbone or "")
+        return folder if self.backbone and (folder / TripleExtractor.part).is_dir() else None
+
     def new_processor(self, kind: type[Processor], **arguments: Any) -> Processor:
         tokenizer = kind.tokenizer_type.of(spelling=self.spelling)
+        if suite := self._suite:
+            return kind(tokenizer, TripleExtractorProcessor.from_pretrained(suite).image_processor, **arguments)
         return kind(tokenizer, FilmImageProcessor(self.image_size, self.framing), **arguments)
 
 

@@ -14,7 +14,6 @@ from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
 from cxr_report.evaluation.metrics.overlap import bleu
-from cxr_report.modeling.common.backbone import load_backbone
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.modeling import ReportGenerator
@@ -159,7 +158,7 @@ def choose_backbone(settings: StageSettings, context: Context) -> PreTrainedMode
     if not settings.use_image:
         return None
     if settings.backbone:
-        return load_backbone(settings.backbone)
+        return settings.own_backbone()
     return TripleExtractor.from_pretrained(context.trained("triples")).image_backbone.requires_grad_(False)
 
 

@@ -5,6 +5,7 @@ from random import Random
 from typing import Any
 
 from accelerate.utils import send_to_device
+from pydantic import NonNegativeInt
 from torch import Tensor
 
 from cxr_report.clinical.labels import labels_from, positive_labels
@@ -13,10 +14,10 @@ from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.labels.known import described_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.modeling.backbones.features import folded
 from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
-from cxr_report.modeling.common.backbone import folded, load_backbone
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
@@ -37,15 +38,18 @@ from cxr_report.training.stages.fusion import (
 )
 from cxr_report.training.task import Task
 
+Steering = Mapping[tuple[str, str], set[str]]
+"""Each study's findings, by its key."""
+
 
 class StageSettings(FusionSettings):
+    consensus: NonNegativeInt = 0
+    """As in `TripleExtractorConfig`."""
     use_indication: bool = True
     indication_dropout: float = 0.0
 
 
 class TriplesTask(Task[Study]):
-    """`steering` has each study's findings, by id."""
-
     def __init__(
         self,
         model: TripleExtractor,
@@ -53,7 +57,7 @@ class TriplesTask(Task[Study]):
         images: ImageInputs,
         context: Context,
         indication_dropout: float = 0.0,
-        steering: Mapping[str, set[str]] | None = None,
+        steering: Steering | None = None,
     ) -> None:
         self.steering = steering or {}
         self.model: TripleExtractor = model
@@ -74,7 +78,7 @@ class TriplesTask(Task[Study]):
 
     def inputs(self, studies: Sequence[Study], random: Random | None = None, **target: Any) -> dict[str, Tensor]:
         indications = ["" if random and random.random() < self.indication_dropout else s.indication for s in studies]
-        steering = [self.steering.get(study.id, set()) for study in studies]
+        steering = [self.steering.get(study.key, set()) for study in studies]
         text = self.processor(indications, steering=steering, **target, **fitting(self.model))
         return {**text, **self.images(studies, random)}
 
@@ -94,7 +98,7 @@ class TriplesTask(Task[Study]):
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings}
 
 
-def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, context: Context) -> dict[str, set[str]]:
+def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, context: Context) -> Steering:
     """The true findings of the training studies, and what the classifier states of the validation studies.
 
     Trained on the classifier's own, which are often wrong, the decoder learns to ignore them.
@@ -107,14 +111,14 @@ def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, con
     classifier = folded(model.classifier).to(context.accelerator.device)
     task = ClassifierTask(classifier, processor.classifier, (), (), ClassifierSettings())
     scores = zip(validation, predict_all(task, validation, BATCH_SIZE, context.accelerator), strict=True)
-    true = {study.id: described_labels(study.triples).keys() & assessed for study in context.train}
-    return true | {study.id: calibration.read(config.labels, own).stated for study, own in scores}
+    true = {study.key: described_labels(study.triples).keys() & assessed for study in context.train}
+    return true | {study.key: calibration.read(config.labels, own).stated for study, own in scores}
 
 
 def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, TripleExtractorProcessor]:
     """A new extractor with its own backbone, or with room for the classifier's."""
     if settings.backbone:
-        backbone, classifier_inputs = load_backbone(settings.backbone), None
+        backbone, classifier_inputs = settings.own_backbone(), None
     else:
         backbone = FindingClassifier.from_pretrained(folder := context.trained(CLASSIFIER_FOLDER)).backbone
         classifier_inputs = FindingClassifierProcessor.from_pretrained(folder).arguments()
@@ -123,7 +127,9 @@ def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, T
     )
     if classifier := processor.classifier:  # Its features are the decoder's, so both must see a film alike.
         processor.image_processor = FilmImageProcessor(classifier.image_size, classifier.framing)
-    model = TripleExtractor(TripleExtractorConfig(**settings.config_arguments(processor, backbone)))
+    model = TripleExtractor(
+        TripleExtractorConfig(consensus=settings.consensus, **settings.config_arguments(processor, backbone))
+    )
     if settings.backbone:
         model.backbone.load_state_dict(backbone.state_dict())
     return model, processor
@@ -144,7 +150,7 @@ def run(settings: StageSettings, context: Context) -> None:
     steering = steering_of(model, processor, context)
 
     def tokens(study: Study) -> list[str]:
-        source = processor.source(study.indication, steering.get(study.id, ()))
+        source = processor.source(study.indication, steering.get(study.key, ()))
         return [*source, *processor.tokenizer.triple_words(study.triples)]
 
     used = ((study.patient_id, tokens(study)) for study in context.train)
