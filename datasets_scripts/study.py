@@ -5,6 +5,10 @@ from typing import NamedTuple
 
 from cxr_report.clinical.schema import Triple
 
+_ZONES = {"upper zone": (0, 0.32), "mid zone": (0.32, 0.53), "base": (0.53, 1)}
+"""Thirds of the lungs, which on a usual film run from a tenth to three quarters of its height."""
+_ZONE_SHARE = 0.3
+
 
 class Box(NamedTuple):
     """Where a label shows on the frontal film. The edges are shares of its width and height."""
@@ -23,10 +27,10 @@ class Box(NamedTuple):
         return "right" if self.left + self.right < 1 else "left"
 
     @property
-    def zone(self) -> str:
-        """By thirds of the lungs, which on a usual film run from a tenth to three quarters of its height."""
-        middle = (self.top + self.bottom) / 2
-        return "upper zone" if middle < 0.32 else "mid zone" if middle < 0.53 else "base"
+    def zones(self) -> set[str]:
+        """Those that hold a good part of it."""
+        least = _ZONE_SHARE * (self.bottom - self.top)
+        return {zone for zone, (top, end) in _ZONES.items() if min(self.bottom, end) - max(self.top, top) >= least}
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,11 @@ class Study:
     def key(self) -> tuple[str, str]:
         """Two collections may use the same ids."""
         return self.collection, self.id
+
+    @property
+    def has_drain(self) -> bool | None:
+        """Whether a chest drain is in place. None where the source does not say."""
+        return {"1": True, "0": False}.get(self.columns.get("chest drain", ""))
 
     def image(self, view: str) -> str | None:
         """The first image of this view."""

@@ -45,10 +45,10 @@ def known_labels(study: Study) -> dict[str, bool]:
     return {label: label in described for label in default_lexicon().labels} | study.labels
 
 
-def known_attributes(study: Study, zones_from_boxes: bool = True) -> dict[str, set[str]]:
-    """The sides, zones and sizes of each positive label. A box's height on the film gives its zone only roughly."""
+def known_attributes(study: Study) -> dict[str, set[str]]:
+    """The sides, zones and sizes of each positive label."""
     described = described_labels(reference_triples(study))
     for box in study.boxes:
         if default_lexicon().findings[box.label].located:
-            described.setdefault(box.label, set()).update([box.side, box.zone] if zones_from_boxes else [box.side])
+            described.setdefault(box.label, set()).update([box.side, *box.zones])
     return {label: {_ZONE_OF.get(word, word) for word in words} for label, words in described.items()}

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.facts import SIDES, sides_of
+from cxr_report.clinical.facts import SIDES, attributes, sides_of
 from cxr_report.clinical.labels import positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Relation, Triple
@@ -98,14 +98,15 @@ class Safety:
             for label in sorted(assessed)
             if (cases := int(np.nansum(self.truth([label]))))
         }
-        drains = np.array([study.columns.get("chest drain", "") for study in self.studies])
-        if "pneumothorax" in rows and (drains != "").any():
+        drains = np.array([study.has_drain for study in self.studies], dtype=float)
+        if "pneumothorax" in rows and not np.isnan(drains).all():
             there = self.truth(["pneumothorax"])[:, 0] == 1
-            for name, drain in (("with a drain", "1"), ("without a drain", "0")):
+            for name, drain in (("with a drain", 1), ("without a drain", 0)):
                 chosen = there & (drains == drain)
                 rows[f"pneumothorax {name}"] = {
                     "cases": int(chosen.sum()),
                     "auroc": self.auroc(["pneumothorax"], chosen | ~there),
+                    "denied": self.missed(["pneumothorax"], chosen),
                 }
         return rows
 
@@ -118,11 +119,12 @@ class Safety:
     def auroc(self, labels: Sequence[str], chosen: Sequence[bool] | np.ndarray | None = None) -> Json:
         return self.estimate(auroc_statistic(self.probabilities(labels), self.truth(labels)), chosen)
 
-    def missed(self, labels: Sequence[str]) -> Json:
+    def missed(self, labels: Sequence[str], chosen: np.ndarray | None = None) -> Json:
         """Of the real cases, the share that the findings or a normal impression deny."""
         studies = zip(self.known, self.denied, self.normal, strict=True)
         return self.share(
-            [[normal or label in denied for label in labels if known.get(label)] for known, denied, normal in studies]
+            [[normal or label in denied for label in labels if known.get(label)] for known, denied, normal in studies],
+            chosen,
         )
 
     def normal_among(self, chosen: Sequence[bool] | np.ndarray) -> Json:
@@ -141,16 +143,16 @@ class Safety:
         )
 
     def places(self, row: int, label: str) -> set[str]:
-        triples = map(Triple.from_list, self.drafts[row].get("triples", ()))
-        return {tail for head, relation, tail in triples if head == label and relation == Relation.LOCATED_AT}
+        """A conclusion lies where its sign does."""
+        triples = list(map(Triple.from_list, self.drafts[row].get("triples", ())))
+        signs = [head for head, relation, tail in triples if (relation, tail) == (Relation.SUGGESTIVE_OF, label)]
+        return {place for name in (label, *signs) for place in attributes(triples, name, Relation.LOCATED_AT)}
 
     def placed_rightly(self, labels: Sequence[str], places: Collection[str]) -> Json:
         """Of the real findings whose side, or zone, both the draft and the collection give."""
         verdicts: list[list[bool]] = []
-        for row, attributes in enumerate(map(known_attributes, self.studies)):
-            pairs = (
-                (self.places(row, label) & {*places}, attributes.get(label, set()) & {*places}) for label in labels
-            )
+        for row, known in enumerate(map(known_attributes, self.studies)):
+            pairs = ((self.places(row, label) & {*places}, known.get(label, set()) & {*places}) for label in labels)
             verdicts.append(
                 [
                     sides_of(said) == sides_of(real) if places is SIDES else said <= real
@@ -160,10 +162,10 @@ class Safety:
             )
         return self.share(verdicts)
 
-    def share(self, outcomes: Sequence[Sequence[float]]) -> Json:
+    def share(self, outcomes: Sequence[Sequence[float]], chosen: np.ndarray | None = None) -> Json:
         """The mean of outcomes, of which each study has any number."""
         counts = [(sum(own), len(own)) for own in outcomes]
-        return self.estimate(Statistic.of_totals(counts, lambda totals: ratio(totals[:, 0], totals[:, 1])))
+        return self.estimate(Statistic.of_totals(counts, lambda totals: ratio(totals[:, 0], totals[:, 1])), chosen)
 
     def estimate(self, statistic: Statistic, chosen: Sequence[bool] | np.ndarray | None = None) -> Json:
         if chosen is None:

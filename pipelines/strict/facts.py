@@ -8,14 +8,14 @@ from pathlib import Path
 
 import yaml
 
-from cxr_report.clinical.facts import reconcile, sides, statuses
+from cxr_report.clinical.facts import SIDES, attributes, reconcile, sides, statuses
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Status, Triple
 from cxr_report.modeling.classifier.calibration import Reading
 
 _RULES = yaml.safe_load(Path(__file__).with_name("facts.yaml").read_text(encoding="utf-8"))
-JOINT = frozenset(_RULES["joint"])
+JOINT, LESSER = frozenset(_RULES["joint"]), frozenset(_RULES["lesser"])
 CONCLUSIONS: dict[str, list[str]] = _RULES["conclusions"]
 PATTERNS: list[list[str]] = _RULES["patterns"]
 ALWAYS_ADDRESSED = [
@@ -36,7 +36,7 @@ def labels_ruled_out(subject: str) -> frozenset[str]:
 @cache
 def deniable_labels() -> frozenset[str]:
     """The labels that a normal impression rules out. A draft denies no others."""
-    return frozenset[str]().union(*map(labels_ruled_out, _RULES["cleared"])).difference(_RULES["lesser"])
+    return frozenset[str]().union(*map(labels_ruled_out, _RULES["cleared"])).difference(LESSER)
 
 
 def labels_denied(triples: Iterable[Triple]) -> set[str]:
@@ -47,7 +47,7 @@ def labels_denied(triples: Iterable[Triple]) -> set[str]:
 def speaks_of(triples: Iterable[Triple], labels: Collection[str]) -> bool:
     """Whether the triples state or deny any of these labels."""
     triples = list(triples)
-    covered = {*_RULES["lesser"], *_RULES["seen_as"]}
+    covered = {*LESSER, *_RULES["seen_as"]}
     return not {*labels_from(triples), *labels_denied(triples) - covered}.isdisjoint(labels)
 
 
@@ -56,7 +56,7 @@ def can_deny(reading: Reading, triple: Triple) -> bool:
     if triple.relation != Relation.STATUS or triple.tail in POSITIVE or not default_lexicon().fits(triple):
         return False
     ruled_out = labels_ruled_out(triple.head)
-    needed = ruled_out.difference(_RULES["lesser"])
+    needed = ruled_out.difference(LESSER)
     if triple.head in default_lexicon().labels and triple.head not in reading.observations:
         return False
     # Nothing vouches for the lungs of a film that scores as abnormal for no reason that the classifier can name.
@@ -77,7 +77,7 @@ def backed_triples(reading: Reading) -> tuple[Triple, ...]:
 
 
 def _linked(reading: Reading) -> list[Triple]:
-    """A sign suggests the likeliest of its conclusions that lies with it."""
+    """A sign suggests the likeliest of its conclusions that lies with it, and takes its zone where it has none."""
     triples = list(reading.triples)
     for sign in CONCLUSIONS.keys() & reading.stated:
         stated, side = statuses(triples), sides(triples, sign)
@@ -90,9 +90,15 @@ def _linked(reading: Reading) -> list[Triple]:
         ]
         if fitting:
             conclusion = max(fitting, key=reading.observations.__getitem__)
+            places = attributes(triples, conclusion, Relation.LOCATED_AT) if not _zones(triples, sign) else []
             triples = [t for t in triples if t.subject != conclusion or t.relation == Relation.STATUS]
+            triples += [Triple(sign, Relation.LOCATED_AT, place) for place in places]
             triples.append(Triple(sign, Relation.SUGGESTIVE_OF, conclusion))
     return triples
+
+
+def _zones(triples: Iterable[Triple], finding: str) -> set[str]:
+    return set(attributes(triples, finding, Relation.LOCATED_AT)).difference(SIDES)
 
 
 @dataclass(frozen=True)

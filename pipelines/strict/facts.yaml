@@ -4,7 +4,8 @@
 cleared: [lung, heart, pleura]
 
 # Signs of something else. "The lungs are clear" needs them not to be stated, but no evidence against them.
-lesser: [scarring, interstitial markings, pleural other]
+# They are stated only where they are likelier than not.
+lesser: [scarring, interstitial markings, pleural other, costophrenic blunting]
 
 # A draft denies these only along with others, as in "The lungs are clear".
 joint: [lung lesion, atelectasis, consolidation, pneumonia]

@@ -63,3 +63,7 @@ def test_an_opacity_and_what_it_may_be_are_linked_unless_their_sides_differ():
     link = ("lung opacity", "SUGGESTIVE_OF", "atelectasis")
     assert link in backed_triples(reading("Left basilar opacity. Possible left atelectasis."))
     assert link not in backed_triples(reading("Left basilar opacity. Possible right atelectasis."))
+
+
+def test_an_opacity_takes_the_zone_of_what_it_may_be():
+    assert ("lung opacity", "LOCATED_AT", "base") in backed_triples(reading("Opacity. Possible basilar atelectasis."))

@@ -77,6 +77,16 @@ def test_a_denial_misses_only_its_share_of_the_cases(calibration, held_out):
     assert np.mean(missed) == pytest.approx(MISS_RATE, abs=0.025)
 
 
+def test_a_pneumothorax_is_denied_by_the_cases_that_have_no_drain():
+    random, places = np.random.default_rng(0), np.zeros((3, 1, 3))
+    kinds = [("0", False, 0)] * 1000 + [("1", True, 5)] * 150 + [("0", True, 1.5)] * 100
+    studies = [Study("", labels={"pneumothorax": there}, columns={"chest drain": drain}) for drain, there, _ in kinds]
+    predictions = [Scores(random.normal(mean, 1, 1), *places) for *_, mean in kinds]
+    calibration = fit_calibration(["pneumothorax"], studies, predictions)
+    missed = [bool(calibration.read(["pneumothorax"], scores).denied) for scores in predictions[-100:]]
+    assert np.mean(missed) <= MISS_RATE + 0.02
+
+
 def test_a_label_that_a_source_does_not_give_is_not_taken_for_absent(calibration, held_out):
     studies, predictions = held_out
     silent = [Study(f"other {number}", labels={"fracture": False}) for number in range(len(studies))]

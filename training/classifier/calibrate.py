@@ -12,11 +12,12 @@ from sklearn.metrics import roc_auc_score
 
 from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.datasets_scripts.labels.known import known_attributes
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
-from cxr_report.modeling.classifier.modeling import UNKNOWN
-from cxr_report.pipelines.strict.facts import JOINT, deniable_labels
-from cxr_report.training.classifier.targets import finding_targets
+from cxr_report.modeling.classifier.modeling import UNKNOWN, ZONES
+from cxr_report.pipelines.strict.facts import JOINT, LESSER, deniable_labels
+from cxr_report.training.classifier.targets import FindingTargets, finding_targets
 
 MIN_CASES = 5
 MIN_AUROC = 0.7
@@ -66,7 +67,9 @@ def fit_calibration(
 ) -> Calibration:
     """A label of `base` stays assessed unless these studies disprove it, and as it was where they are too few."""
     scores = Scores(*(np.stack(part) for part in zip(*predictions, strict=True)))
-    truth, *attributes = (part.numpy() for part in finding_targets(held_out, labels, zones_from_boxes=True))
+    targets = finding_targets(held_out, labels)
+    truth, accepted = targets.labels.numpy(), _accepted(held_out, labels, targets)
+    undrained = np.array([not study.has_drain for study in held_out])
     collections = np.array([study.collection for study in held_out])
     detected = [detection(truth[:, c], scores.labels[:, c], collections) for c in range(len(labels))]
     inherited = {
@@ -88,16 +91,19 @@ def fit_calibration(
     for column, (slope, intercept) in scaling.items():
         label, known = labels[column], truth[:, column] != UNKNOWN
         probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[known, column]
-        threshold = best_threshold(probabilities[known]) if label in significant_labels() else LIKELY
+        threshold = best_threshold(probabilities[known]) if label in significant_labels() - LESSER else LIKELY
         denial, stated = threshold, probabilities >= threshold
         if label == NO_FINDING:
             sick = (truth[:, [name in deniable_labels() for name in labels]] == 1).any(axis=1)
             denial = max(LIKELY, np.quantile(probabilities[sick], 1 - CLEARED_MISS_RATE)) if sick.any() else 1
         elif label in deniable_labels():
-            denial = denial_threshold(probabilities[known], cases, JOINT_MISS_RATE if label in JOINT else MISS_RATE)
+            # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
+            rows = known & undrained if label == "pneumothorax" and (known & undrained).any() else known
+            miss_rate = JOINT_MISS_RATE if label in JOINT else MISS_RATE
+            denial = denial_threshold(probabilities[rows], truth[rows, column], miss_rate)
         confidences = {
-            name: least_confidence(actual[stated, column], getattr(scores, name)[stated, column])
-            for name, actual in zip(ATTRIBUTES, attributes, strict=True)
+            name: least_confidence(accepted[name][stated, column], getattr(scores, name)[stated, column])
+            for name in ATTRIBUTES
         }
         assessed[label] = LabelCalibration(
             slope=float(slope),
@@ -139,12 +145,20 @@ def detection(truth: np.ndarray, scores: np.ndarray, collections: np.ndarray) ->
     return Detection(float(area), float(1.645 * np.sqrt(max(variance, 0))))
 
 
-def least_confidence(truth: np.ndarray, logits: np.ndarray) -> float | None:
+def _accepted(studies: Sequence[Study], labels: Sequence[str], targets: FindingTargets) -> dict[str, np.ndarray]:
+    """For each attribute, (studies, labels, 3): which answers are right. A large box may lie in two zones."""
+    described = map(known_attributes, studies)
+    zones = [[[zone in own.get(label, ()) for zone in ZONES] for label in labels] for own in described]
+    side, size = (part.numpy()[..., None] == np.arange(3) for part in (targets.sides, targets.sizes))
+    return {"side": side, "size": size, "zone": np.array(zones)}
+
+
+def least_confidence(accepted: np.ndarray, logits: np.ndarray) -> float | None:
     """The lowest confidence from which guesses are right often enough, and more than half the time beyond doubt."""
-    known = truth != UNKNOWN
+    known = accepted.any(axis=1)
     shares = softmax(logits[known], axis=1) if known.any() else logits[known]
     for least in (0.4, 0.5, 0.6, 0.7, 0.8):
-        right = (shares.argmax(axis=1) == truth[known])[shares.max(axis=1) >= least]
+        right = accepted[known][range(len(shares)), shares.argmax(axis=1)][shares.max(axis=1) >= least]
         often = right.size and right.mean() >= ATTRIBUTE_ACCURACY
         if often and binomtest(int(right.sum()), right.size, alternative="greater").pvalue < 0.05:
             return least

@@ -22,9 +22,8 @@ class FindingTargets(NamedTuple):
     zones: Tensor
 
 
-def finding_targets(studies: Sequence[Study], labels: Sequence[str], zones_from_boxes: bool = False) -> FindingTargets:
-    """Zones from boxes are good enough to check a model by, and not to teach one."""
-    rows = [known_attributes(study, zones_from_boxes) for study in studies]
+def finding_targets(studies: Sequence[Study], labels: Sequence[str]) -> FindingTargets:
+    rows = [known_attributes(study) for study in studies]
     known = [known_labels(study) for study in studies]
     return FindingTargets(
         torch.tensor([[float(row.get(label, UNKNOWN)) for label in labels] for row in known]),
