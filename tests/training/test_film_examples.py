@@ -28,7 +28,7 @@ def chest():
 def batch(film, path, drawing, **known):
     film.save(path)
     study = Study("1", images=(str(path),), views=("frontal",), **known)
-    pixels, targets = FilmExamples(LABELS, 64, "find", MOVED, drawing).frontals([study] * 12, 64, Random(0))
+    pixels, targets = FilmExamples(LABELS, 128, "find", MOVED, drawing).frontals([study] * 24, 128, Random(0))
     return pixels[:, 0], targets
 
 
@@ -44,7 +44,7 @@ def test_a_box_and_its_side_follow_the_film_through_borders_and_flips(chest, tmp
     pixels, targets = batch(ImageOps.expand(chest, 32), tmp_path / "a.png", Drawing(), **known)
     column = LABELS.index("lung lesion")
     for film, region in zip(pixels, targets["regions"][:, column], strict=True):
-        assert film[::2, ::2][region > 0.9].mean() > film.quantile(0.95)
+        assert film[::4, ::4][region > 0.9].mean() > film.quantile(0.95)
     assert targets["sides"][:, column].tolist() == sides_of(targets["regions"][:, column])
     assert len(set(targets["sides"][:, column].tolist())) == 2
     assert (targets["labels"][:, LABELS.index("edema")] == UNKNOWN).all()
@@ -54,7 +54,8 @@ def test_a_box_and_its_side_follow_the_film_through_borders_and_flips(chest, tmp
 def test_a_drawn_finding_is_in_the_targets_on_its_side(chest, tmp_path, kind, label):
     _, targets = batch(chest, tmp_path / "a.png", Drawing(**{kind: 1}), labels={"no finding": True, label: False})
     column = LABELS.index(label)
-    assert (targets["labels"][:, column] == 1).all() and (targets["labels"][:, LABELS.index("no finding")] == 0).all()
+    answers = {(*row,) for row in targets["labels"][:, [column, LABELS.index("no finding")]].tolist()}
+    assert answers == {(1, 0), (UNKNOWN, UNKNOWN)}, "a plain one is a case, and a faint one only a place"
     assert targets["sides"][:, column].tolist() == sides_of(targets["regions"][:, column])
 
 

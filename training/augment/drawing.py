@@ -14,17 +14,24 @@ from cxr_report.modeling.classifier.modeling import ZONES
 from cxr_report.training.augment.lungs import GRID
 from cxr_report.training.task import Settings
 
+FAINT_WIDTH = 5
+"""In pixels: a lesion's radius, or the gap over a lung's apex."""
 Lungs = tuple[np.ndarray, np.ndarray]
 """The patient's right and left, as `find_lungs` gives them."""
 
 
 class Drawn(NamedTuple):
-    """`region` is the film's size, and 1 where the finding is."""
+    """`region` is the film's size, and 1 where the finding is.
+
+    A `faint` finding teaches only where to look. As a case that cannot be seen, it would teach that healthy lungs,
+    which are the ones drawn on, are suspect.
+    """
 
     label: str
     region: np.ndarray
     side: str | None = None
     zone: str | None = None
+    faint: bool = False
 
 
 class Drawing(Settings):
@@ -55,7 +62,8 @@ def lesion(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:
     shadow = ndimage.gaussian_filter(ball, random.uniform(0.04, 0.25) * share * size)
     _attenuate(pixels, shadow * random.uniform(0.16, 0.36) * (share / 0.02) ** 0.5)
     height = (row - cells[:, 0].min()) / (np.ptp(cells[:, 0]) + 1)
-    return Drawn("lung lesion", ball > 0, "left" if left else "right", ZONES[int(height * len(ZONES))])
+    side, zone = "left" if left else "right", ZONES[int(height * len(ZONES))]
+    return Drawn("lung lesion", ball > 0, side, zone, faint=share * size < FAINT_WIDTH)
 
 
 def pneumothorax(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:
@@ -64,7 +72,7 @@ def pneumothorax(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:
     cells = np.argwhere(lungs[left])
     top, bottom = cells[:, 0].min(), cells[:, 0].max()
     root = np.array([top + random.uniform(0.6, 1) * (bottom - top), (cells[:, 1].min if left else cells[:, 1].max)()])
-    shrinkage = np.array([random.uniform(0.62, 0.92), random.uniform(0.65, 1)])
+    shrinkage = np.array([random.uniform(0.62, 0.95), random.uniform(random.choice([0.65, 0.9]), 1)])
     cavity = ndimage.gaussian_filter(lungs[left].astype(np.float32), 2.0)
     lung = ndimage.affine_transform(cavity, 1 / shrinkage, root - root / shrinkage, order=1)
     cavity, lung = (np.asarray(Image.fromarray(part).resize((size, size))) for part in (cavity, lung))
@@ -79,7 +87,8 @@ def pneumothorax(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:
     pixels += gap * (darker + random.uniform(0.25, 0.7) * (pixels - smooth) - pixels)
     line = within * np.exp(-((beyond_edge / (0.5 + size / 450)) ** 2))
     _attenuate(pixels, line * random.uniform(0.02, 0.12) + (lung > 0.33) * cavity * random.uniform(0, 0.07))
-    return Drawn("pneumothorax", gap + line > 0.3, "left" if left else "right")
+    at_apex = (1 - shrinkage[0]) * (root[0] - top) * size / GRID
+    return Drawn("pneumothorax", gap + line > 0.3, "left" if left else "right", faint=at_apex < FAINT_WIDTH)
 
 
 def device(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:

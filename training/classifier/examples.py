@@ -93,12 +93,12 @@ class FilmExamples:
         """Put a drawn finding in one study's targets. False if the film has a real one too, whose place is unknown."""
         column = self.labels.index(drawn.label)
         alone = bool(targets.labels[column] != 1)
-        targets.labels[column] = 1
+        targets.labels[column] = UNKNOWN if drawn.faint and alone else 1
         targets.sides[column] = SIDES.index(drawn.side) if alone and drawn.side else UNKNOWN
         targets.zones[column] = ZONES.index(drawn.zone) if alone and drawn.zone else UNKNOWN
         targets.sizes[column] = UNKNOWN
         if default_lexicon().is_abnormal(drawn.label):
-            targets.labels[self.labels.index(NO_FINDING)] = 0
+            targets.labels[self.labels.index(NO_FINDING)] = UNKNOWN if drawn.faint else 0
         if drawn.label == "lung lesion":  # Radiologists differ on when one is an opacity too.
             targets.labels[self.labels.index("lung opacity")] = UNKNOWN
         return alone
