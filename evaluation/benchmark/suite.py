@@ -12,7 +12,7 @@ import numpy as np
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS, labels_from, positive_labels
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.schema import Triple
+from cxr_report.clinical.schema import Status, Triple
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.baselines import BASELINES, commonest_triples
@@ -21,9 +21,7 @@ from cxr_report.evaluation.benchmark.safety import Safety
 from cxr_report.evaluation.drafting import Pipeline, impression_request, report_request, run_pipeline
 from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval
 from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
-from cxr_report.evaluation.metrics.overlap import (
-    count_distinct,
-)
+from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
 from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
 from cxr_report.evaluation.scorecard.section_results import Json
@@ -108,8 +106,15 @@ class _Drafts(_Studies):
         }
 
     def observations(self, drafts: Sequence[Draft]) -> Json:
+        """`finding_f1` is the classifier's own, which the text should keep."""
         probabilities = _probabilities(drafts)
+        over = [
+            {label for label, chance in draft.get("observations", {}).items() if chance >= draft["thresholds"][label]}
+            for draft in drafts
+        ]
+        stated = [positive_labels(dict.fromkeys(labels, Status.PRESENT)) for labels in over]
         return {
+            "finding_f1": self.estimate(LabelCounts(stated, self.coded, EIGHT_FINDINGS).macro("f1")),
             "mean_auroc": self.estimate(auroc_statistic(probabilities, self.truth)),
             "calibration_error": self.estimate(calibration_statistic(probabilities, self.truth)),
         }

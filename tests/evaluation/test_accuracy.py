@@ -52,6 +52,7 @@ def run(tmp_path_factory):
             "impression": "No acute disease." if probability < 1 else "Cardiomegaly.",
             "triples": [triple.as_list() for triple in annotate(text).triples],
             "observations": dict.fromkeys(EIGHT_FINDINGS, 0.0) | {"cardiomegaly": probability},
+            "thresholds": dict.fromkeys(EIGHT_FINDINGS, 0.9),
             "not_assessed": ["pneumothorax"],
             "sentences": [{"text": text, "source": "decoder" if probability else "plain"}],
         }
@@ -76,6 +77,7 @@ def run(tmp_path_factory):
         ("findings default normal_with_finding", 0.5),
         ("findings not_strict finding_f1", 0),
         ("findings constant normal_with_finding", 0),
+        ("observations default finding_f1", 2 / 3),
         ("observations default mean_auroc", (1 + 1 + 0.5 + 0) / 4),
         ("observations frontal_only calibration_error", (1 + 0.75) / 4 / 8),
         ("per_finding cardiomegaly recall", 0.5),

@@ -27,8 +27,9 @@ def splits(toy_studies):
 @pytest.fixture(scope="module")
 def changes(tiny_backbone):
     small = (
-        f"{{backbone: {tiny_backbone}, image_size: 32, model: {{hidden_size: 32, max_output_tokens: 20}},"
-        " optimisation: {epochs: 10, batch_size: 4, learning_rate: 0.01}}"
+        f"{{backbone: {tiny_backbone}, image_size: 32,"
+        " model: {hidden_size: 32, layers: 1, feed_forward_size: 128, dropout: 0, max_output_tokens: 20},"
+        " optimisation: {epochs: 10, validate_every: 8, batch_size: 4, learning_rate: 0.01, weight_decay: 0}}"
     )
     return [f"stages.triples={small}", f"stages.report={small}", QUICK_IMPRESSION]
 
@@ -108,11 +109,12 @@ def test_clinical_scores_count_labels_over_all_studies():
     assert [row[key] for key in ("P", "R", "F1", "Distinct")] == pytest.approx([1 / 2, 1 / 3, 2 / 5, 2])
 
 
-def test_validation_and_test_triples_are_scored_apart():
+def test_each_splits_triples_are_scored_apart():
     right, wrong = (annotate(text).triples for text in ("Cardiomegaly.", "No pneumothorax."))
     study = Study("1", triples=right)
-    row = triples_row([right, right, wrong], {"validation": [study], "test": [study, replace(study, id="2")]})
-    assert row == {"val F1": 1, "test F1": 0.5, "Distinct": 2}
+    splits = {"train": [study], "validation": [study], "test": [study, replace(study, id="2")]}
+    row = triples_row({"train": [wrong], "validation": [right], "test": [right, wrong]}, splits)
+    assert row == {"train F1": 0, "val F1": 1, "test F1": 0.5, "Finding F1": pytest.approx(2 / 3), "Distinct": 2}
 
 
 def test_a_cell_is_the_mean_and_standard_deviation_over_seeds():

@@ -95,8 +95,8 @@ class Plan:
             stored = SeedScores.model_validate_json(file.read_bytes())
             check_format_version(stored.format_version, FORMAT_VERSION, str(file))
             return stored.tables
-        features, held_out = output / "features", [*self.splits["validation"], *self.splits["test"]]
-        decoding = Context((), held_out, output, accelerator=accelerator, feature_folder=features)
+        features, scored = output / "features", list(chain(*scores.scored_studies(self.splits).values()))
+        decoding = Context((), scored, output, accelerator=accelerator, feature_folder=features)
         models = {}
         for name, recipe in self.recipes.items():
             folder, stage = file.with_name(name), self.experiment.variants[name]

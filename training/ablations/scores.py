@@ -3,9 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from random import Random
 from typing import Any
 
-from cxr_report.clinical.labels import CHEXPERT_LABELS
+from cxr_report.clinical.labels import CHEXPERT_LABELS, labels_from, positive_labels
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.baselines import commonest_triples, constant_findings, constant_impression, lexrank
@@ -24,6 +25,7 @@ from cxr_report.training.stages.triples import TriplesTask
 from cxr_report.training.task import Task
 
 DECODING_BATCH = 128
+SCORED_TRAINING_STUDIES = 500
 Splits = Mapping[str, Sequence[Study]]
 Triples = Sequence[Sequence[Triple]]
 
@@ -63,13 +65,20 @@ class Trained:
         return predict_all(task, examples, DECODING_BATCH, self.context.accelerator)
 
 
+def scored_studies(splits: Splits) -> Splits:
+    """With some of the training studies, to show how much better a model does on films that its backbone has seen."""
+    train = splits["train"]
+    return {**splits, "train": Random(0).sample(list(train), min(len(train), SCORED_TRAINING_STUDIES))}
+
+
 def two_step_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
     """Tables 1 and 2 of Dalla Serra et al. The upper bound is the Trp -> RR model, given the true triples."""
-    validation, test = splits["validation"], splits["test"]
+    test, scored = splits["test"], scored_studies(splits)
     visual, multimodal = (
-        models[name].triples([*validation, *test]) for name in ("paper-triples-no-indication", "paper-triples")
+        {split: models[name].triples(studies) for split, studies in scored.items()}
+        for name in ("paper-triples-no-indication", "paper-triples")
     )
-    extracted, true = multimodal[len(validation) :], [study.triples for study in test]
+    extracted, true = multimodal["test"], [study.triples for study in test]
     generators = {
         "Lower bound: CXR → RR": ("paper-lower-bound", extracted),
         "Trp → RR": ("paper-report-no-image", extracted),
@@ -78,16 +87,17 @@ def two_step_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
         "Upper bound: GT-Trp → RR": ("paper-report-no-image", true),
     }
     return {
-        "1": {"CXR → Trp": triples_row(visual, splits), "CXR + Ind → Trp": triples_row(multimodal, splits)},
+        "1": {"CXR → Trp": triples_row(visual, scored), "CXR + Ind → Trp": triples_row(multimodal, scored)},
         "2": {row: findings_row(models[name].findings(test, given), test) for row, (name, given) in generators.items()},
     }
 
 
 def two_step_baselines(splits: Splits) -> Tables:
     train, test = splits["train"], splits["test"]
-    constant = [tuple(commonest_triples(train))] * (len(splits["validation"]) + len(test))
+    commonest, scored = tuple(commonest_triples(train)), scored_studies(splits)
+    constant = {split: [commonest] * len(studies) for split, studies in scored.items()}
     return {
-        "1": {"Constant": triples_row(constant, splits)},
+        "1": {"Constant": triples_row(constant, scored)},
         "2": {"Constant": findings_row(constant_findings(train, test).texts, test)},
     }
 
@@ -107,13 +117,14 @@ def impression_baselines(splits: Splits) -> Tables:
     return {"III": {row: impression_row(texts, test) for row, texts in written.items()}}
 
 
-def triples_row(predicted: Triples, splits: Splits) -> Row:
-    """`predicted` holds the validation studies' triples, then the test studies'."""
-    validation, test = predicted[: len(splits["validation"])], predicted[len(splits["validation"]) :]
+def triples_row(predicted: Mapping[str, Triples], splits: Splits) -> Row:
+    real = {split: [study.triples for study in studies] for split, studies in splits.items()}
+    found, true = ([positive_labels(labels_from(own)) for own in rows["test"]] for rows in (predicted, real))
+    columns = {"train": "train F1", "validation": "val F1", "test": "test F1"}
     return {
-        "val F1": triple_f1(validation, [study.triples for study in splits["validation"]]),
-        "test F1": triple_f1(test, [study.triples for study in splits["test"]]),
-        "Distinct": len(set(map(frozenset, test))),
+        **{column: triple_f1(predicted[split], real[split]) for split, column in columns.items()},
+        "Finding F1": finding_f1(found, true),
+        "Distinct": len(set(map(frozenset, predicted["test"]))),
     }
 
 

@@ -1,11 +1,10 @@
-# What `cxr-report ablate --size small` changes in the papers' recipes: about a minute a model on one CPU core.
+# What `cxr-report ablate --size small` changes in the papers' recipes: a few minutes a model on one CPU core.
 triples: &transformer
-  backbone: timm/resnet18.a1_in1k
+  backbone: bundled
   freeze_backbone: true # Its features are computed once, so the films are not augmented.
-  image_size: 128
   min_reports: 3
-  model: {image_grid: 2, hidden_size: 64, layers: 1, heads: 4, feed_forward_size: 128, dropout: 0, max_output_tokens: 100}
-  optimisation: {epochs: 8, validate_every: 8, batch_size: 24, learning_rate: 5.0e-3, schedule: one_cycle, max_gradient_norm: 1}
+  model: {image_grid: 2, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 256, dropout: 0.1, max_output_tokens: 100}
+  optimisation: {epochs: 20, validate_every: 5, batch_size: 24, learning_rate: 2.0e-3, weight_decay: 0.05, schedule: one_cycle, max_gradient_norm: 1}
 report: *transformer
 impression:
   text_encoder: sentence-transformers/all-MiniLM-L6-v2

@@ -23,8 +23,8 @@ LEGEND = (
     "Each cell is the mean ± the sample standard deviation over seeds. Constant and LexRank have no seed. "
     "P, R and F1 are micro averages over CheXpert's 14 label names as this project's annotator reads them, not the "
     "CheXpert labeler, with uncertain as positive. MTR is NLTK's METEOR without synonyms. The papers have no Constant "
-    "row (one training output for every study), Finding F1 (the mean over eight findings) or Distinct (different "
-    "outputs on the test studies)."
+    "row (one training output for every study), train F1 (on up to 500 training studies), Finding F1 (the mean over "
+    "eight findings) or Distinct (different outputs). The last two are on the test studies."
 )
 
 
