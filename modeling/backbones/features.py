@@ -2,6 +2,7 @@
 
 import copy
 import math
+from functools import reduce
 
 import torch
 from torch import Tensor, nn
@@ -43,8 +44,10 @@ def blurred(pixels: Tensor, sigma: float) -> Tensor:
     """A Gaussian blur of (batch, 1, height, width). It hides the grain that tells how a film was stored or resized."""
     radius = math.ceil(2 * sigma)
     taps = (-0.5 * (torch.arange(-radius, radius + 1) / sigma) ** 2).softmax(dim=0).to(pixels)
-    padded = functional.pad(pixels, [radius] * 4, mode="replicate")
-    return padded.unfold(2, len(taps), 1).matmul(taps).unfold(3, len(taps), 1).matmul(taps)
+    result = functional.pad(pixels, [radius] * 4, mode="replicate")
+    for axis in (2, 3):  # On a CPU, a convolution of one channel is several times slower.
+        result = reduce(torch.add, (tap * result.narrow(axis, at, pixels.shape[axis]) for at, tap in enumerate(taps)))
+    return result
 
 
 def folded(model: PreTrainedModel) -> PreTrainedModel:

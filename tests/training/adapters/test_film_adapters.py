@@ -34,6 +34,7 @@ def suite(tiny_backbone, toy_studies, tmp_path_factory):
             "image_size": 48,
             "lateral_size": 24,
             "optimisation": optimisation(12),
+            "peers": [{"image_size": 32, "epochs": 12}],
         },
         "triples": {"image_size": 48, "model": SIZES, "optimisation": optimisation(3)},
         "report": {"image_size": 48, "model": SIZES, "recombined": 0.5, "optimisation": optimisation(10)},
