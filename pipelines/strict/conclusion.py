@@ -23,7 +23,7 @@ def concluded(impression: str) -> str:
     if any(line.importance >= Importance.SIGNIFICANT for line in lines):
         lines = tuple(line for line in lines if not _is_minor(line))
     groups: list[list[Sentence]] = []
-    for line in sorted(lines, key=lambda line: (-line.importance, _doubt(line))):
+    for line in sorted(lines, key=lambda line: (-line.importance, _is_minor(line), _doubt(line))):
         if group := next((group for group in groups if _go_together([*group, line])), None):
             group.append(line)
         else:

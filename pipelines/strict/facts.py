@@ -77,7 +77,7 @@ def backed_triples(reading: Reading) -> tuple[Triple, ...]:
 
 
 def _linked(reading: Reading) -> list[Triple]:
-    """A sign suggests the likeliest of its conclusions that lies with it, and takes its zone where it has none."""
+    """A sign suggests the likeliest of its conclusions that lies with it, and takes its side or zone where it has none."""
     triples = list(reading.triples)
     for sign in CONCLUSIONS.keys() & reading.stated:
         stated, side = statuses(triples), sides(triples, sign)
@@ -86,19 +86,16 @@ def _linked(reading: Reading) -> list[Triple]:
             for name in CONCLUSIONS[sign]
             if name in stated
             and (stated[name] == Status.UNCERTAIN or stated[sign] == Status.PRESENT)
-            and sides(triples, name) in (side, frozenset())
+            and (not side or sides(triples, name) in (side, frozenset()))
         ]
         if fitting:
             conclusion = max(fitting, key=reading.observations.__getitem__)
-            places = attributes(triples, conclusion, Relation.LOCATED_AT) if not _zones(triples, sign) else []
+            has_zone = not SIDES.keys() >= {*attributes(triples, sign, Relation.LOCATED_AT)}
+            places = [p for p in attributes(triples, conclusion, Relation.LOCATED_AT) if p in SIDES or not has_zone]
             triples = [t for t in triples if t.subject != conclusion or t.relation == Relation.STATUS]
             triples += [Triple(sign, Relation.LOCATED_AT, place) for place in places]
             triples.append(Triple(sign, Relation.SUGGESTIVE_OF, conclusion))
     return triples
-
-
-def _zones(triples: Iterable[Triple], finding: str) -> set[str]:
-    return set(attributes(triples, finding, Relation.LOCATED_AT)).difference(SIDES)
 
 
 @dataclass(frozen=True)

@@ -36,4 +36,4 @@ impressions:
   undecided: Indeterminate examination.
   # Everything assessed is denied, but the checkpoint does not assess all that a normal impression rules out.
   qualified: None of the findings that this model assesses is seen. It does not assess every acute one.
-  unexplained: The radiograph scores as abnormal, and none of the assessed findings explains why. Review it closely.
+  unexplained: The radiograph scores as abnormal, and none of the assessed findings explains why. Close review is recommended.

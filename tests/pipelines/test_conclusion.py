@@ -31,6 +31,7 @@ FINDINGS = [
         ("Questionable lung lesion. Probable atelectasis.", "Probable atelectasis. Questionable lung lesion."),
         ("Lung lesion. Mild cardiomegaly.", "Lung lesion. Mild cardiomegaly."),
         ("Support device. Possible low lung volumes.", "Support device. Possible low lung volumes."),
+        ("Support device. Possible cardiomegaly.", "Possible cardiomegaly. Support device."),
         ("Clear lungs. No acute abnormality.", "Clear lungs. No acute abnormality."),
     ],
 )

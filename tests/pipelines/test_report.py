@@ -13,7 +13,9 @@ import cxr_report
 from cxr_report import InputError, annotate, read_film, sample_path
 from cxr_report.clinical.facts import parse_triples
 from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
+from cxr_report.evaluation.benchmark.faithfulness import broken_rules
 from cxr_report.imaging.overlay import display_image
+from cxr_report.modeling.classifier.calibration import Calibration, Reading
 from cxr_report.pipelines.draft import draft_text
 
 NORMAL = [["heart", "STATUS", "normal"], ["lung", "STATUS", "normal"], ["pleura", "STATUS", "normal"]]
@@ -124,6 +126,16 @@ def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting
     assessed = drafting.drafter.observer.calibration.assessed
     monkeypatch.setitem(assessed, "no finding", replace(assessed["no finding"], threshold=1.0))
     assert "no finding" not in annotate(drafting({"images": film, "triples": NORMAL[:1]})["impression"]).labels
+
+
+@pytest.mark.parametrize("abnormal", [False, True])
+def test_a_film_of_which_little_or_nothing_can_be_told_still_gets_a_whole_draft(drafting, film, monkeypatch, abnormal):
+    observations = dict.fromkeys(drafting.drafter.observer.calibration.assessed, 0.1)
+    reading = Reading(observations, abnormal=abnormal, denied=frozenset(observations if abnormal else ()))
+    monkeypatch.setattr(Calibration, "read", lambda *_: reading)
+    draft = drafting(film)
+    assert draft["findings"] and not broken_rules(draft)
+    assert "no finding" not in annotate(f"{draft['findings']} {draft['impression']}").labels
 
 
 def test_a_suggested_finding_is_stated_once(drafting, film):

@@ -65,5 +65,9 @@ def test_an_opacity_and_what_it_may_be_are_linked_unless_their_sides_differ():
     assert link not in backed_triples(reading("Left basilar opacity. Possible right atelectasis."))
 
 
-def test_an_opacity_takes_the_zone_of_what_it_may_be():
-    assert ("lung opacity", "LOCATED_AT", "base") in backed_triples(reading("Opacity. Possible basilar atelectasis."))
+def test_an_opacity_takes_from_what_it_may_be_the_side_or_zone_that_it_lacks():
+    def places(seen):
+        return {tail for head, relation, tail in backed_triples(reading(seen)) if relation == "LOCATED_AT"}
+
+    assert places("Opacity. Possible left basilar atelectasis.") == {"left", "base"}
+    assert places("Upper zone opacity. Possible left basilar atelectasis.") == {"left", "upper zone"}

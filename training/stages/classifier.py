@@ -158,6 +158,8 @@ def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClass
     words = widely_shared(((s.patient_id, indication_words(s.indication)) for s in train), settings.min_indications)
     labels = sorted(default_lexicon().labels)
     backbone = load_backbone(settings.backbone)
+    if settings.depths and not hasattr(backbone.config, "depths"):
+        raise InputError(f"The stages of {settings.backbone} cannot be shortened. Set the classifier's depths to null.")
     backbone.config.update(
         {"input_blur": settings.blur} | ({"depths": list(settings.depths)} if settings.depths else {})
     )

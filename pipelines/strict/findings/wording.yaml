@@ -19,6 +19,9 @@ systems:
     soft tissue, subcutaneous emphysema, breast, axilla, neck, head, abdomen, pneumoperitoneum, bowel obstruction,
     volvulus, osteoporosis, coronary bypass, surgical staples, suture material, acute abnormality]
 
+# The findings of a study where nothing is stated, and nothing can be denied.
+no_facts: The lungs, pleura and heart are indeterminate.
+
 # An uncertain finding's grade of doubt, from this probability up, and the words that may express it.
 doubts:
   probable: {from: 0.5, words: probable probably likely}

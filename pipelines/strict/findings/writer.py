@@ -19,7 +19,7 @@ from cxr_report.modeling.tokenization.special_tokens import END_ID, SPECIAL_TOKE
 from cxr_report.pipelines.draft import SentenceEntry
 from cxr_report.pipelines.strict.findings.constraint import OnlyTokens
 from cxr_report.pipelines.strict.findings.passages import DOUBTS, Passage, plan
-from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed, needs_more_than_one_film
+from cxr_report.pipelines.strict.findings.words import WORDING, allowed_words, is_allowed, needs_more_than_one_film
 
 MAX_PASSAGE_WORDS = 48
 _BAD_GRAMMAR = re.compile(
@@ -84,7 +84,7 @@ class FindingsWriter:
         drafts: list[list[DraftSentence]] = [[] for _ in triples]
         for (row, passage), sentences in zip(passages, written, strict=True):
             drafts[row] += _completed(passage, sentences)
-        return drafts
+        return [draft or [DraftSentence(WORDING["no_facts"], (), "plain")] for draft in drafts]
 
     def write_passages(
         self, passages: Sequence[tuple[int, Passage]], features: Tensor | None, **options: Any
