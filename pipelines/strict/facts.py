@@ -77,7 +77,7 @@ def backed_triples(reading: Reading) -> tuple[Triple, ...]:
 
 
 def _linked(reading: Reading) -> list[Triple]:
-    """A sign suggests the likeliest of its conclusions that lies with it, and takes its side or zone where it has none."""
+    """A sign suggests the likeliest of its conclusions that lies with it, and takes the side or zone that it lacks."""
     triples = list(reading.triples)
     for sign in CONCLUSIONS.keys() & reading.stated:
         stated, side = statuses(triples), sides(triples, sign)
