@@ -2,7 +2,9 @@ import json
 
 import pytest
 import torch
+from huggingface_hub import hf_hub_download
 from PIL import Image
+from safetensors.torch import load_file
 from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
 
 from cxr_report import (
@@ -14,6 +16,7 @@ from cxr_report import (
     TripleExtractorProcessor,
 )
 from cxr_report.modeling.backbones.features import feature_map, feature_maps, folded, pooled
+from cxr_report.modeling.backbones.mobilenet import MobileNetV3Config, MobileNetV3Model
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
@@ -128,12 +131,23 @@ def test_pooling_by_products_is_adaptive_pooling(shape):
     torch.testing.assert_close(pooled(features, 3), torch.nn.functional.adaptive_avg_pool2d(features, 3))
 
 
-def test_timms_mobilenet_loads_folds_and_saves(tmp_path):
-    backbone, film = load_backbone("timm/mobilenetv3_large_100.ra_in1k").eval(), torch.randn(1, 1, 64, 64)
-    maps = feature_maps(backbone, film)
-    assert [grid.shape[1:3] for grid in maps[1:]] == list(zip(backbone.config.hidden_sizes, (16, 8, 4, 2), strict=True))
+def test_a_mobilenet_halves_the_film_at_each_stage_and_is_saved_whole(tmp_path):
+    backbone, films = MobileNetV3Model(MobileNetV3Config()), torch.randn(2, 1, 64, 64)
+    shapes = [grid.shape[1:3] for grid in feature_maps(backbone, films)[1:]]
+    assert shapes == list(zip(backbone.config.hidden_sizes, (16, 8, 4, 2), strict=True))
     backbone.save_pretrained(tmp_path)
-    torch.testing.assert_close(feature_map(folded(load_backbone(str(tmp_path))), film), maps[-1], atol=2e-3, rtol=1e-3)
+    torch.testing.assert_close(load_backbone(str(tmp_path)).state_dict(), backbone.state_dict())
+
+
+def test_timms_mobilenet_is_renamed_into_ours_and_folds():
+    name = "timm/mobilenetv3_large_100.ra_in1k"
+    try:
+        published = load_file(hf_hub_download(name, "model.safetensors"))
+    except OSError:
+        pytest.skip(f"{name} cannot be downloaded here")
+    backbone, film = load_backbone(name).eval(), torch.randn(1, 1, 64, 64)
+    assert backbone.encoder["stages"][2][5].project.convolution.weight.equal(published["blocks.4.1.conv_pwl.weight"])
+    torch.testing.assert_close(feature_map(folded(backbone), film), feature_map(backbone, film), atol=2e-3, rtol=1e-3)
 
 
 def test_another_timm_backbone_is_refused_by_name(tmp_path):
