@@ -104,6 +104,15 @@ def test_a_peer_is_saved_and_sees_the_finding_by_itself(trained, toy_studies):
     assert alone[0, column] < alone[1:, column].min()
 
 
+def test_a_saved_peer_sees_films_as_it_did_in_training(trained, recipe_file):
+    settings = load_recipe(str(recipe_file)).stages.classifier
+    own, suite = settings.of_peer(settings.peers[0]), AutoModel.from_pretrained(trained)
+    (peer,), (scale,) = suite.triples.classifier.peers, suite.triples.classifier.config.peer_scales
+    assert peer.backbone.config.input_blur == pytest.approx(own.blur)
+    sizes = [shrunk(torch.zeros(1, 1, size, size), scale).shape[-1] for size in (48, 24)]
+    assert sizes == [own.image_size, own.lateral_size]
+
+
 def test_a_model_may_begin_with_a_suites_backbone_and_sees_films_as_that_does(trained, toy_studies, tmp_path):
     stage = {"backbone": str(trained), "freeze_backbone": True, "model": SIZES, "optimisation": {"epochs": 1}}
     run.train(Recipe(stages={"triples": stage}), toy_studies[:24], toy_studies[24:], tmp_path)
