@@ -65,6 +65,11 @@ def positive_labels(labels: Mapping[str, Status]) -> set[str]:
     return positive | {"lung opacity"} if "consolidation" in positive else positive
 
 
+def positive_labels_from(triples: Iterable[Triple]) -> set[str]:
+    """The labels that the triples state or suspect."""
+    return positive_labels(labels_from(triples))
+
+
 def significant_labels() -> frozenset[str]:
     """The labels that are not incidental: a draft suspects them early, and its impression states them."""
     return default_lexicon().labels_at_least(Importance.NOTABLE)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from cxr_report.clinical.audit import audit
 from cxr_report.clinical.facts import contradictions, sides, statuses
-from cxr_report.clinical.labels import labels_from, positive_labels, significant_labels
+from cxr_report.clinical.labels import positive_labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Triple
 from cxr_report.evaluation.labelling import read_text
@@ -30,7 +30,7 @@ def broken_rules(draft: Draft) -> list[str]:
     findings, impression = draft["findings"], draft["impression"]
     written, concluded = read_text(findings).triples, read_text(impression).triples
     facts, stated = _positive(triples), _positive(written)
-    abnormal = significant_labels() & positive_labels(labels_from(triples))
+    abnormal = significant_labels() & positive_labels_from(triples)
     whole = f"{findings}\n{impression}"
     kept = {
         "triples_agree": not contradictions(triples),

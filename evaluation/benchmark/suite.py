@@ -10,7 +10,7 @@ from typing import Literal
 import numpy as np
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.labels import EIGHT_FINDINGS, labels_from, positive_labels
+from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels, positive_labels_from
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Status, Triple
 from cxr_report.datasets_scripts.splits import patient_of
@@ -88,7 +88,7 @@ class _Drafts(_Studies):
         super().__init__(studies, train)
         if all(study.coded_triples is None for study in studies):
             raise InputError("The benchmark needs a data set with codes of its own, such as Open-i's MeSH tags.")
-        self.coded = [positive_labels(labels_from(study.coded_triples or ())) for study in studies]
+        self.coded = [positive_labels_from(study.coded_triples or ()) for study in studies]
         self.truth = np.array([[label in labels for label in EIGHT_FINDINGS] for labels in self.coded])
 
     def findings(self, strict: Sequence[Draft], plain: Sequence[Draft]) -> Json:

@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from cxr_report.clinical.labels import EIGHT_FINDINGS
+from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels_from
 from cxr_report.clinical.schema import Triple
 from cxr_report.evaluation.intervals import Floats, Statistic, defined_mean, ratio
 
@@ -56,6 +56,10 @@ def finding_f1(
 ) -> float:
     """The mean F1 over `labels`, from each study's set of positive labels. 0 where no study has any."""
     return float(np.nan_to_num(LabelCounts(predicted, reference, labels).macro("f1").value))
+
+
+def finding_f1_of_triples(predicted: Iterable[Iterable[Triple]], reference: Iterable[Iterable[Triple]]) -> float:
+    return finding_f1(list(map(positive_labels_from, predicted)), list(map(positive_labels_from, reference)))
 
 
 def triple_f1(predicted: Sequence[Iterable[Triple]], reference: Sequence[Iterable[Triple]]) -> float:

@@ -9,7 +9,7 @@ from pathlib import Path
 import yaml
 
 from cxr_report.clinical.facts import SIDES, attributes, reconcile, sides, statuses
-from cxr_report.clinical.labels import labels_from, positive_labels
+from cxr_report.clinical.labels import labels_from, positive_labels_from
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Importance, Relation, Status, Triple
 from cxr_report.modeling.classifier.calibration import Reading
@@ -77,7 +77,7 @@ def backed_triples(reading: Reading) -> tuple[Triple, ...]:
 
 
 def _linked(reading: Reading) -> list[Triple]:
-    """A sign suggests the likeliest of its conclusions that lies with it, and takes the side or zone that it lacks."""
+    """A sign suggests the likeliest of its conclusions that lies with it."""
     triples = list(reading.triples)
     for sign in CONCLUSIONS.keys() & reading.stated:
         stated, side = statuses(triples), sides(triples, sign)
@@ -90,12 +90,20 @@ def _linked(reading: Reading) -> list[Triple]:
         ]
         if fitting:
             conclusion = max(fitting, key=reading.observations.__getitem__)
-            has_zone = not SIDES.keys() >= {*attributes(triples, sign, Relation.LOCATED_AT)}
-            places = [p for p in attributes(triples, conclusion, Relation.LOCATED_AT) if p in SIDES or not has_zone]
-            triples = [t for t in triples if t.subject != conclusion or t.relation == Relation.STATUS]
-            triples += [Triple(sign, Relation.LOCATED_AT, place) for place in places]
-            triples.append(Triple(sign, Relation.SUGGESTIVE_OF, conclusion))
+            triples = _suggesting(triples, sign, conclusion)
     return triples
+
+
+def _suggesting(triples: list[Triple], sign: str, conclusion: str) -> list[Triple]:
+    """The conclusion keeps only its status. Its side goes to the sign, and so does its zone if the sign has none."""
+    places = attributes(triples, conclusion, Relation.LOCATED_AT)
+    if any(place not in SIDES for place in attributes(triples, sign, Relation.LOCATED_AT)):
+        places = [place for place in places if place in SIDES]
+    return [
+        *(triple for triple in triples if triple.subject != conclusion or triple.relation == Relation.STATUS),
+        *(Triple(sign, Relation.LOCATED_AT, place) for place in places),
+        Triple(sign, Relation.SUGGESTIVE_OF, conclusion),
+    ]
 
 
 @dataclass(frozen=True)
@@ -119,7 +127,7 @@ class Verdict:
         """The caller answers for what `edited` triples say. Their silence overrules nothing."""
         lexicon = default_lexicon()
         denied = labels_denied(triples) if edited else set()
-        settled = denied | positive_labels(labels_from(triples)) if edited else reading.stated
+        settled = denied | positive_labels_from(triples) if edited else reading.stated
         unsettled = (reading.observations.keys() - reading.denied - settled) & deniable_labels()
         covered = {*reading.observations, *settled, NO_FINDING}
         positive = (name for name, status in statuses(triples).items() if status in POSITIVE)

@@ -6,11 +6,11 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cxr_report.clinical.labels import CHEXPERT_LABELS, labels_from, positive_labels
+from cxr_report.clinical.labels import CHEXPERT_LABELS
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.baselines import commonest_triples, constant_findings, constant_impression, lexrank
-from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1, finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
 from cxr_report.modeling.common.fusion import FusionModel
@@ -39,9 +39,10 @@ class Trained:
     settings: Any
     context: Context
 
-    def triples(self, studies: Sequence[Study]) -> Triples:
+    def triples(self, splits: Splits) -> dict[str, Triples]:
         model = self._load()
-        return self._predict(TriplesTask(model, model.processor, self._images(model), self.context), studies)
+        task = TriplesTask(model, model.processor, self._images(model), self.context)
+        return {split: self._predict(task, studies) for split, studies in splits.items()}
 
     def findings(self, studies: Sequence[Study], triples: Triples) -> list[str]:
         model = self._load()
@@ -74,10 +75,7 @@ def scored_studies(splits: Splits) -> Splits:
 def two_step_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
     """Tables 1 and 2 of Dalla Serra et al. The upper bound is the Trp -> RR model, given the true triples."""
     test, scored = splits["test"], scored_studies(splits)
-    visual, multimodal = (
-        {split: models[name].triples(studies) for split, studies in scored.items()}
-        for name in ("paper-triples-no-indication", "paper-triples")
-    )
+    visual, multimodal = (models[name].triples(scored) for name in ("paper-triples-no-indication", "paper-triples"))
     extracted, true = multimodal["test"], [study.triples for study in test]
     generators = {
         "Lower bound: CXR → RR": ("paper-lower-bound", extracted),
@@ -119,11 +117,10 @@ def impression_baselines(splits: Splits) -> Tables:
 
 def triples_row(predicted: Mapping[str, Triples], splits: Splits) -> Row:
     real = {split: [study.triples for study in studies] for split, studies in splits.items()}
-    found, true = ([positive_labels(labels_from(own)) for own in rows["test"]] for rows in (predicted, real))
     columns = {"train": "train F1", "validation": "val F1", "test": "test F1"}
     return {
         **{column: triple_f1(predicted[split], real[split]) for split, column in columns.items()},
-        "Finding F1": finding_f1(found, true),
+        "Finding F1": finding_f1_of_triples(predicted["test"], real["test"]),
         "Distinct": len(set(map(frozenset, predicted["test"]))),
     }
 

@@ -9,7 +9,7 @@ import torch
 from torch import nn
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.labels import labels_from, positive_labels, significant_labels
+from cxr_report.clinical.labels import positive_labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.study import Study
@@ -161,7 +161,7 @@ class DecoderMethod(FilmMethod):
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
         decoded = in_batches(self.task(part, replace(context, train=studies, validation=())).predict, studies)
         score = triple_statistic(decoded, [study.triples for study in studies])
-        return Performance({"triple F1": score}, [_listed(positive_labels(labels_from(found))) for found in decoded])
+        return Performance({"triple F1": score}, [_listed(positive_labels_from(found)) for found in decoded])
 
 
 def _truth(known: Sequence[Mapping[str, bool]], labels: Sequence[str]) -> np.ndarray:

@@ -9,10 +9,9 @@ from torch import Tensor
 from transformers import PreTrainedModel
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import bleu
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
@@ -115,8 +114,7 @@ class ReportTask(Task[ReportPair]):
         """How well the text states the real report's facts. BLEU is only shown."""
         written = [annotate(text).triples for text in predictions]
         real = [pair.study.triples for pair in self.validation]
-        facts = triple_f1([set(triples) for triples in written], [set(triples) for triples in real])
-        findings = finding_f1(_positives(written), _positives(real))
+        facts, findings = triple_f1(written, real), finding_f1_of_triples(written, real)
         bleu_4 = bleu(predictions, [pair.study.findings for pair in self.validation])[3]
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings, "BLEU-4": bleu_4}
 
@@ -143,10 +141,6 @@ class StrictTask(ReportTask):
         texts, exact = zip(*predictions, strict=True)
         bleu_4, right = bleu(texts, [pair.study.findings for pair in self.validation])[3], sum(exact) / len(exact)
         return {"score": (right + bleu_4) / 2, "passages right": right, "BLEU-4": bleu_4}
-
-
-def _positives(reports: Sequence[Sequence[Triple]]) -> list[set[str]]:
-    return [positive_labels(labels_from(triples)) for triples in reports]
 
 
 def shared_tokens(processor: ReportGeneratorProcessor, studies: Sequence[Study], min_patients: int) -> list[str]:

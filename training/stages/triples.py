@@ -8,12 +8,11 @@ from accelerate.utils import send_to_device
 from pydantic import NonNegativeInt
 from torch import Tensor
 
-from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.labels.known import described_labels
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.clinical import finding_f1, triple_f1
+from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.modeling.backbones.features import folded
 from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
@@ -90,11 +89,10 @@ class TriplesTask(Task[Study]):
     def score(self, predictions: Sequence[list[Triple]]) -> dict[str, float]:
         """One constant set of negatives has a good triple F1, so where findings steer, they count as well."""
         real = [study.triples for study in self.validation]
-        facts = triple_f1(list(map(set, predictions)), list(map(set, real)))
+        facts = triple_f1(predictions, real)
         if not self.steering:
             return {"score": facts}
-        stated, true = ([positive_labels(labels_from(own)) for own in rows] for rows in (predictions, real))
-        findings = finding_f1(stated, true)
+        findings = finding_f1_of_triples(predictions, real)
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings}
 
 
