@@ -32,6 +32,7 @@ EIGHT_FINDINGS = (
     "low lung volumes",
     "hyperinflation",
 )
+GRAVE = ("pneumothorax", "lung lesion", "pleural effusion", "edema", "consolidation")
 
 
 def labels_from(

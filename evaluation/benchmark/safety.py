@@ -9,7 +9,7 @@ import numpy as np
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.facts import SIDES, attributes, sides_of
-from cxr_report.clinical.labels import positive_labels, significant_labels
+from cxr_report.clinical.labels import GRAVE, positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.datasets_scripts.labels.known import known_attributes, known_labels
@@ -25,7 +25,6 @@ from cxr_report.pipelines.strict.facts import labels_denied
 
 SIX_FINDINGS = ("cardiomegaly", "pleural effusion", "atelectasis", "edema", "pneumothorax", "lung lesion")
 NEVER_DENIED = ("pleural effusion", "pneumothorax", "cardiomegaly", "lung lesion")
-GRAVE = ("pneumothorax", "lung lesion", "pleural effusion", "edema", "consolidation")
 LOCAL = ("lung opacity", "atelectasis", "pleural effusion")
 
 

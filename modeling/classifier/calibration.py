@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.special import expit, softmax
 
+from cxr_report.clinical.labels import GRAVE
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Relation, Status, Triple
 from cxr_report.modeling.classifier.modeling import SIDES, SIZES, ZONES, FindingClassifierOutput
@@ -49,7 +50,7 @@ class LabelCalibration:
     slope, intercept: The probability is sigmoid(slope * logit + intercept).
     threshold: The finding is stated from this probability up.
     denial: It may be denied below this one. Between the two it is not excluded. For "no finding", the probability
-        from which the film as a whole is cleared: every finding under half its threshold is then denied.
+        from which the film as a whole is cleared.
     auroc, positives: The held-out evidence.
     confidences: For each of the `ATTRIBUTES` that proved right often enough, the confidence from which it is stated.
     """
@@ -75,6 +76,9 @@ class LabelCalibration:
 
     def probability(self, logits: Any) -> Any:
         return expit(self.slope * logits + self.intercept)
+
+    def denies(self, probability: float, *, leniently: bool) -> bool:
+        return probability < min(self.threshold, max(self.denial, self.threshold / 2) if leniently else self.denial)
 
 
 @dataclass(frozen=True)
@@ -125,7 +129,8 @@ class Calibration:
             probability = observations[label] = round(float(shown.probability(scores.labels[column])), 4)
             if label == NO_FINDING:
                 abnormal = probability < shown.threshold
-            elif probability < min(shown.threshold, max(shown.denial, cleared * shown.threshold / 2)):
+            # A film with one small nodule or a thin pneumothorax looks normal as a whole.
+            elif shown.denies(probability, leniently=cleared and label not in GRAVE):
                 denied.add(label)
             elif probability >= shown.threshold:
                 status = Status.PRESENT if probability >= CERTAIN else Status.UNCERTAIN

@@ -122,12 +122,15 @@ def test_a_finding_on_any_film_counts():
     assert worst.labels.tolist() == [3, -2] and (worst.side == -sides).all()
 
 
-def test_a_film_that_is_plainly_normal_as_a_whole_is_cleared_of_faint_findings():
+def test_a_film_that_is_plainly_normal_as_a_whole_is_cleared_of_faint_findings_that_are_not_grave():
+    labels = ["atelectasis", "pneumothorax", "lung lesion"]
     shown = LabelCalibration(slope=1, intercept=0, threshold=0.4, denial=0.02, auroc=0.9, positives=9)
-    calibration = Calibration({"edema": shown, "no finding": replace(shown, threshold=0.5, denial=0.9)})
+    calibration = Calibration(dict.fromkeys(labels, shown) | {"no finding": replace(shown, threshold=0.5, denial=0.9)})
 
-    def denied(edema, normal):
-        return calibration.read(["edema", "no finding"], Scores(logit([edema, normal]), *np.zeros((3, 2, 3)))).denied
+    def denied(each, normal):
+        scores = Scores(logit([each] * 3 + [normal]), *np.zeros((3, 4, 3)))
+        return calibration.read([*labels, "no finding"], scores).denied
 
-    assert denied(0.01, 0.6) == denied(0.1, 0.95) == {"edema"}
+    assert denied(0.01, 0.6) == {*labels}
+    assert denied(0.1, 0.95) == {"atelectasis"}
     assert denied(0.1, 0.85) == denied(0.3, 0.95) == set()

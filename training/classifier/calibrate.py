@@ -26,14 +26,12 @@ PRECISE_MARGIN = 0.08
 """With an AUROC known this closely, there are cases enough to calibrate a label anew."""
 MIN_THRESHOLD = 0.1
 MISS_RATE = 0.1
-"""Of a finding's real cases, the share that may fall under its denial threshold."""
+"""Of a finding's real cases, the share that may fall under its denial threshold.
+
+As many of the studies with any deniable finding may be cleared as a whole. Far fewer get a normal impression.
+"""
 JOINT_MISS_RATE = 0.2
 """The same for a finding that a draft denies only along with others, which then have to be missed too."""
-CLEARED_MISS_RATE = 0.06
-"""Of the studies with a finding that a normal impression rules out, the share that may be cleared as a whole.
-
-Fewer get a normal impression, since that also takes every finding to be far under its threshold.
-"""
 NORMAL_FLAG_RATE = 0.12
 """Of held-out normal studies, the share that may get a significant finding."""
 ATTRIBUTE_ACCURACY = 0.8
@@ -95,7 +93,7 @@ def fit_calibration(
         denial, stated = threshold, probabilities >= threshold
         if label == NO_FINDING:
             sick = (truth[:, [name in deniable_labels() for name in labels]] == 1).any(axis=1)
-            denial = max(LIKELY, np.quantile(probabilities[sick], 1 - CLEARED_MISS_RATE)) if sick.any() else 1
+            denial = max(LIKELY, np.quantile(probabilities[sick], 1 - MISS_RATE)) if sick.any() else 1
         elif label in deniable_labels():
             # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
             rows = known & undrained if label == "pneumothorax" and (known & undrained).any() else known
