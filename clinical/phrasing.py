@@ -50,9 +50,9 @@ def describe_finding(finding: str, triples: Sequence[Triple], lexicon: Lexicon |
     if side and not sites and finding in lexicon.rules_out("lung") and {"lung", "pulmonary"}.isdisjoint(words):
         where = ["in both lungs" if side == BILATERAL else f"in the {side} lung"]
     elif side == BILATERAL and sites and sites[0][1].both:
-        where[0] = sites[0][1].both
+        where = [site.both or own for (_, site), own in zip(sites, where, strict=True)]
     elif side and side != BILATERAL and sites and " the " in where[0]:
-        where[0] = where[0].replace(" the ", f" the {side} ", 1)
+        where = [own.replace(" the ", f" the {side} ", 1) for own in where]
     elif side:
         adjectives.append(side)
 
@@ -87,7 +87,7 @@ def plain_sentence(subject: str, triples: Iterable[Triple], lexicon: Lexicon | N
     verb = "may be" if stated.get(subject) == Status.UNCERTAIN else said.verb
     sentence = f"There {verb} {said.with_article()} {said.where}".strip()
     conclusions = attributes(triples, subject, Relation.SUGGESTIVE_OF)
-    for link, certain in (("consistent with", True), ("suggestive of", False)):
+    for link, joint, certain in (("consistent with", " and ", True), ("suggestive of", " or ", False)):
         if names := [name for name in conclusions if (stated.get(name) == Status.PRESENT) == certain]:
-            sentence += f", {link} {' and '.join(describe_finding(name, (), lexicon).with_article() for name in names)}"
+            sentence += f", {link} {joint.join(describe_finding(name, (), lexicon).with_article() for name in names)}"
     return sentence + "."

@@ -45,6 +45,14 @@ def reads_back(subject, triples):
             ],
             "There is an opacity in the right lower lobe, suggestive of pneumonia.",
         ),
+        (
+            [["pneumonia", "LOCATED_AT", place] for place in ("left", "upper lobe", "lower lobe")],
+            "There is pneumonia in the left upper lobe and in the left lower lobe.",
+        ),
+        (
+            [["opacity", "SUGGESTIVE_OF", name] for name in ("atelectasis", "pneumonia")],
+            "There is an opacity, suggestive of atelectasis or pneumonia.",
+        ),
         ([["lungs", "STATUS", "normal"]], "The lungs are clear."),
     ],
 )
