@@ -36,6 +36,10 @@ _BROKEN = re.compile(
     r"|^(?:the|an?|both|there) no\b",
     re.IGNORECASE,
 )
+_CAVEAT = re.compile(
+    r"\b(?:(?:al)?though|albeit|but|however|limited|limitations?|within the limits|suboptimal\w*|(?:ex|not in)cluded)\b",
+    re.IGNORECASE,
+)
 _WHOLE_STUDY = "chest"
 _GRADE_OF = {word: grade for grade, entry in WORDING["doubts"].items() for word in entry["words"].split()}
 
@@ -98,6 +102,7 @@ class Statement:
         is_doubted = any(mention.status == Status.UNCERTAIN for mention in line.mentions)
         return (
             _facts([line]) <= facts
+            and Counter(m.name for m in affirmed([line])) <= Counter(m.name for m in affirmed(self.sentences))
             and all(word in (essentials if word in places else remaining) for word in line.essentials)
             and (not is_doubted or (doubts_in(line.text) or [USUAL_DOUBT]) == (doubts_in(text) or [USUAL_DOUBT]))
             and set(_NUMBER.findall(line.text)) <= set(_NUMBER.findall(text))
@@ -166,8 +171,10 @@ class Evidence:
         self.sentences = self.annotation.sentences
         self.statements = _statements(self.sentences)
         self._words = {*content_words(findings), *summary_words}
-        self._denials = [m for m in self.annotation.mentions if not m.is_positive]
-        has_grounds = bool(self._denials) or any(sentence.role == Role.NORMAL for sentence in self.sentences)
+        denials = [(m, sentence) for sentence in self.sentences for m in sentence.mentions if not m.is_positive]
+        # A line that repeated a denial would lose its caveat.
+        self._denials = [denial for denial, sentence in denials if not _CAVEAT.search(sentence.text)]
+        has_grounds = bool(denials) or any(sentence.role == Role.NORMAL for sentence in self.sentences)
         harmless = all(is_harmless(mention, default_lexicon()) for mention in self.annotation.mentions)
         self.reassures = reassure and has_grounds and harmless and self.annotation.importance < Importance.SIGNIFICANT
 

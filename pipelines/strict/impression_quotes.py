@@ -28,6 +28,7 @@ _CUT = re.compile(
     r"| (?:but|and|with) | (?=without )",
     re.IGNORECASE,
 )
+_REFERS_BACK = re.compile(r"^(?:\w+ ){0,4}of (?:which|them|these|those)\b|^(?:which|whose|its|their)\b", re.IGNORECASE)
 _JOINT = re.compile(r"[\u00ad\u200b-\u200d\u2060]\s*|(?<=-)[ \t]*\r?\n\s*")
 _PREDICATE = re.compile(
     r"\w+(?:ed|ly)\b|(?:of|not|now|large|small|wide|low|high|prominent|borderline)\b", re.IGNORECASE
@@ -137,7 +138,7 @@ def _parts(text: str) -> Iterator[str]:
         start, end = text[: cut.start()], text[cut.end() :]
         borrows_side = "with" in cut[0] and any(word.kind == Kind.SIDE for word in _words(start))
         has_subject = not borrows_side and (_names_subject(_words(end)) or end[:5].lower() == "there")
-        if (cut["except"] or has_subject) and _is_harmless(start):
+        if (cut["except"] or has_subject) and not _REFERS_BACK.match(end) and _is_harmless(start):
             yield re.sub("^an? ", "", end)
         ending = annotate(end)
         is_summary = any(m.status == Status.NORMAL or is_reassurance(m) for m in ending.mentions)

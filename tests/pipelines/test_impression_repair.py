@@ -48,6 +48,33 @@ def test_a_faithful_impression_is_kept(findings, decoded):
 
 
 @pytest.mark.parametrize(
+    ("findings", "decoded", "expected"),
+    [
+        pytest.param(
+            "Left rib fracture. No pneumothorax is seen, though the apices are excluded from the film.",
+            "Left rib fracture. No pneumothorax.",
+            "Left rib fracture.",
+            id="a denial without its caveat",
+        ),
+        pytest.param(
+            "Right pneumothorax with mediastinal shift.",
+            "Right pneumothorax with mediastinal shift, with right pneumothorax.",
+            "Right pneumothorax. Mediastinal shift.",
+            id="a finding twice in one line",
+        ),
+        pytest.param(
+            "Sternotomy wires, the upper two of which are fractured.",
+            NORMAL,
+            "Sternotomy wires, the upper two of which are fractured.",
+            id="a clause without what it refers to",
+        ),
+    ],
+)
+def test_a_line_reads_rightly_on_its_own(findings, decoded, expected):
+    assert repaired(findings, decoded) == expected
+
+
+@pytest.mark.parametrize(
     ("findings", "decoded"),
     [
         pytest.param("Small left pleural effusion.", "Small right pleural effusion.", id="other side"),
