@@ -10,8 +10,8 @@ from transformers import LogitsProcessor
 from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.schema import POSITIVE, Status, Triple
 
-NEGATIVE_SHARE = 0.25
-"""F1 is highest when a set takes in all that is at least half as likely as that F1, which is about 0.5."""
+NEGATIVE_SHARE = 1 / 3
+"""On validation, this makes the findings as long as real ones."""
 POSITIVE_SHARE = 0.5
 
 

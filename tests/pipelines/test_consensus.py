@@ -15,7 +15,7 @@ def test_samples_take_each_token_as_often_as_it_is_likely_in_any_batch():
 
 @pytest.mark.parametrize(
     ("text", "votes", "kept"),
-    [("Cardiomegaly.", 3, False), ("Cardiomegaly.", 4, True), ("No edema.", 2, True), ("No edema.", 1, False)],
+    [("Cardiomegaly.", 3, False), ("Cardiomegaly.", 4, True), ("No edema.", 3, True), ("No edema.", 2, False)],
 )
 def test_a_finding_needs_more_votes_than_a_negative(text, votes, kept):
     (triple,) = annotate(text).triples
