@@ -35,9 +35,9 @@ def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tenso
 
 
 def pooled(features: Tensor, grid: int) -> Tensor:
-    """Adaptive average pooling to `grid` cells a side, as two products: MPS cannot pool 7 cells to 3."""
+    """Adaptive average pooling to `grid` cells a side, as a product: MPS cannot pool 7 cells to 3."""
     rows, columns = (functional.adaptive_avg_pool1d(torch.eye(side), grid).to(features) for side in features.shape[-2:])
-    return rows.T @ features @ columns
+    return (torch.kron(rows, columns).T @ features.flatten(2).mT).mT.unflatten(2, (grid, grid))
 
 
 def blurred(pixels: Tensor, sigma: float) -> Tensor:
