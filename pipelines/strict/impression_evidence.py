@@ -37,7 +37,7 @@ _BROKEN = re.compile(
     re.IGNORECASE,
 )
 _CAVEAT = re.compile(
-    r"\b(?:(?:al)?though|albeit|but|however|limited|limitations?|within the limits|suboptimal\w*|(?:ex|not in)cluded)\b",
+    r"\b(?:(?:al)?though|albeit|but|however|limit(?:ed|ations?)|within the limits|suboptimal|(?:ex|not in)cluded)\b",
     re.IGNORECASE,
 )
 _WHOLE_STUDY = "chest"
