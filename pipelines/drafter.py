@@ -73,7 +73,7 @@ class Drafter:
         return drafts
 
     def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
-        """A strict draft leaves out the extractor's decoder, which adds nothing that the classifier can back."""
+        """A strict draft leaves out the extractor's decoder, which adds no finding that the classifier can back."""
         if strict or all(request.triples for request in requests):
             studies = zip(requests, observed.readings, strict=True)
             return [request.triples or backed_triples(reading) for request, reading in studies]

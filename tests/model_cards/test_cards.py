@@ -46,7 +46,7 @@ def test_the_bundled_card_has_its_figures_origins_and_terms(exported, results):
     card = ModelCard.load(exported("suite") / "README.md")
     assert scores(card)["findings_finding_f1"] == round(results["findings"]["default"]["finding_f1"]["value"], 3)
     assert {result.dataset_name for result in card.data.eval_results} == {"Open-i"}
-    assert card.data.base_model == ["timm/resnet18.a1_in1k", "sentence-transformers/all-MiniLM-L6-v2"]
+    assert card.data.base_model == ["timm/mobilenetv3_large_100.ra_in1k", "sentence-transformers/all-MiniLM-L6-v2"]
     assert f"{results['per_finding']['cardiomegaly']['auroc']['value']:.3f} [" in card.text
     assert f"**Not assessed:** {', '.join(results['drafts']['not_assessed'])}." in card.text
     assert "non-commercial research only" in card.text and "unsettled" in card.text

@@ -21,7 +21,9 @@ def write(drafting):
 
     @torch.inference_mode()
     def write(studies, probabilities=None):
-        return writer.write_strict(studies, torch.ones(len(studies), 512, 7, 7), probabilities)
+        return writer.write_strict(
+            studies, torch.ones(len(studies), writer.model.config.image_width, 7, 7), probabilities
+        )
 
     write.writer = writer
     return write

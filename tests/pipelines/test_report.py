@@ -60,7 +60,7 @@ def test_the_sample_with_its_large_masses_is_not_called_normal(draft):
 
 
 def test_the_bundled_weights_give_their_known_scores(draft):
-    known = {"lung opacity": 0.17, "pneumothorax": 0.11, "support devices": 0.38}
+    known = {"lung opacity": 0.215, "pneumothorax": 0.27, "support devices": 0.237}
     assert {label: draft["observations"][label] for label in known} == pytest.approx(known, abs=0.015)
 
 

@@ -7,34 +7,37 @@ stages:
     min_threshold: 0.2
     optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}
   classifier:
-    backbone: timm/resnet18.a1_in1k
-    depths: [2, 2, 2, 1]
+    backbone: timm/mobilenetv3_large_100.ra_in1k
     frozen: [embedder, encoder.stages.0]
-    blur: 0.7
-    image_size: 192
-    lateral_size: 112
-    early_sizes: [128, 128, 128, 128, 128, 128, 128, 160, 160]
+    blur: 0.8
+    image_size: 288
+    lateral_size: 144
+    early_sizes: [128, 128, 128, 128, 160, 192, 224, 224, 256]
+    peers:
+      - {image_size: 160, epochs: 12, early_sizes: [128, 128, 128, 128, 128, 128, 128]}
     coded_only: true
     normal_share: 0.4
     drawing: {lesions: 0.2, pneumothoraces: 0.1, devices: 0.12}
     augmentation: {rotation: 7, zoom: [0.95, 1.15], stretch: 1.06, shift: 0.04, gamma: 1.5, jpeg_quality: [60, 95],
       coarsest: 0.55, borders: 0.15, horizontal_flip: true}
     optimisation:
-      epochs: 11
-      batch_size: 32
-      learning_rate: 1.5e-3
+      epochs: 13
+      validate_every: 4
+      batch_size: 24
+      learning_rate: 1.4e-3
       learning_rates: {indication_head: 3.0e-3}
       weight_decay: 0.05
       warmup_share: 0.05
   triples:
     indication_dropout: 0.3
+    consensus: 32
     model: {image_grid: 3, hidden_size: 96, layers: 2, heads: 4, feed_forward_size: 256, max_input_tokens: 128, max_output_tokens: 48}
     optimisation: {epochs: 10, batch_size: 32, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 2}
   report:
     masking: 0.4
     recombined: 5
     model: {image_grid: 3, hidden_size: 128, layers: 2, heads: 4, feed_forward_size: 384, dropout: 0.1, max_input_tokens: 256, max_output_tokens: 120}
-    optimisation: {epochs: 8, batch_size: 40, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}
+    optimisation: {epochs: 12, batch_size: 40, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}
   impression:
     text_encoder: sentence-transformers/all-MiniLM-L6-v2
     text_encoder_layers: 1
