@@ -26,7 +26,14 @@ _ENGLISH = sr.CodedConcept("en", "RFC5646", "English")
 _TIME = re.compile(r"([01]\d|2[0-3])([0-5]\d(([0-5]\d|60)(\.\d{1,6})?)?)?")
 
 
-def to_dicom_sr(draft: Mapping[str, Any], images: object, *, indication: str = "", study_id: str = "") -> Dataset:
+def to_dicom_sr(
+    draft: Mapping[str, Any],
+    images: object,
+    *,
+    indication: str = "",
+    study_id: str = "",
+    replaces: Dataset | None = None,
+) -> Dataset:
     """The draft as a preliminary, unverified Comprehensive SR that a PACS files under the study of `images`.
 
     To be filed, it carries the patient's name, ID, birth date and sex from the films.
@@ -34,15 +41,17 @@ def to_dicom_sr(draft: Mapping[str, Any], images: object, *, indication: str = "
     Args:
         images: What the draft was made from, in the same order: paths, bytes or `pydicom.Dataset`s.
         study_id: Your own id for the study, which tells apart two reports of the same films. It is not written.
+        replaces: The study's earlier SR. The new one names it as its predecessor, and has another UID.
 
     Raises:
         InputError: The films that the draft used are not DICOM, name no study, or are of two patients.
+            Or `replaces` lacks its UIDs, or is another patient's.
 
     Example:
         >>> to_dicom_sr(pipeline("cxr-report")("pa.dcm"), "pa.dcm").save_as("report.dcm")
     """
     origin = Origin.of(images, draft.get("films") or ())
-    return structured_report(draft, origin, origin.key(study_id), indication)
+    return structured_report(draft, origin, origin.key(study_id), indication, replaces)
 
 
 def check_fileable(origin: Origin) -> None:
@@ -52,9 +61,12 @@ def check_fileable(origin: Origin) -> None:
         raise InputError("A DICOM SR is filed under its film's study, and this film has no Study Instance UID.")
 
 
-def structured_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID, indication: str) -> Dataset:
+def structured_report(
+    draft: Mapping[str, Any], origin: Origin, study_key: UUID, indication: str, replaces: Dataset | None = None
+) -> Dataset:
     check_fileable(origin)
-    key = report_key(study_key, draft, indication)
+    earlier = [] if replaces is None else [_predecessor(replaces, origin)]
+    key = report_key(study_key, draft, indication, *(tags["SOPInstanceUID"] for tags in earlier))
     report = sr.ComprehensiveSR(
         evidence=[_blank_source()],
         content=_content(draft, indication),
@@ -81,10 +93,20 @@ def structured_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID,
         report.CurrentRequestedProcedureEvidenceSequence = [_evidence(films)]
     if studies:  # Some devices start a study for each view.
         report.PertinentOtherEvidenceSequence = [_evidence(films) for films in studies.values()]
+    if earlier:
+        report.PredecessorDocumentsSequence = [_evidence(earlier)]
     # The films' own character set may lack the indication's letters, so all text is written anew.
     if not "".join([*study.values(), *draft_sections(draft).values(), indication]).isascii():
         report.SpecificCharacterSet = "ISO_IR 192"
     return report
+
+
+def _predecessor(report: object, origin: Origin) -> Tags:
+    tags = Origin.of([report]).headers[0] if isinstance(report, Dataset) else {}
+    if not all(tags.get(name) for name in ("StudyInstanceUID", *INSTANCE_TAGS)):
+        raise InputError("`replaces` must be the earlier SR as a pydicom.Dataset, with its four UIDs.")
+    Origin.of([*origin.images, report])  # Refuses two patients.
+    return tags
 
 
 def _blank_source() -> Dataset:

@@ -82,6 +82,17 @@ def test_only_the_same_report_has_the_same_uid(draft, film):
     assert uids[0] == uids[1] and len(set(uids)) == 3
 
 
+def test_it_names_the_report_that_it_replaces(draft, film, tmp_path):
+    earlier = to_dicom_sr(draft, path := film())
+    later = dcmread(saved(to_dicom_sr(draft, path, replaces=earlier), tmp_path))
+    (named,) = later.PredecessorDocumentsSequence[0].ReferencedSeriesSequence[0].ReferencedSOPSequence
+    assert named.ReferencedSOPInstanceUID == earlier.SOPInstanceUID != later.SOPInstanceUID
+    assert later.SOPInstanceUID == to_dicom_sr(draft, path, replaces=earlier).SOPInstanceUID
+    for cause, wrong in {"two patients": to_dicom_sr(draft, film(PatientID="MRN-78")), "earlier SR": "1.2.3"}.items():
+        with pytest.raises(InputError, match=cause):
+            to_dicom_sr(draft, path, replaces=wrong)
+
+
 def test_a_report_that_could_be_misfiled_is_refused(draft, film):
     causes = {
         "not DICOM": Image.new("L", (8, 8)),
