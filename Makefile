@@ -19,7 +19,7 @@ lint: $(VENV)/installed-dev types
 types:
 	mkdir -p build/types/cxr_report
 	find build/types -xtype l -delete
-	ln -sfn $(abspath $(wildcard api/*.py) api/bulk api/cli $(filter-out api/,$(dir $(wildcard */__init__.py)))) build/types/cxr_report
+	ln -sfn $(abspath $(wildcard api/*.py) api/bulk api/cli api/service $(filter-out api/,$(dir $(wildcard */__init__.py)))) build/types/cxr_report
 	MYPYPATH=build/types $(BIN)/mypy --package cxr_report
 
 $(VENV)/installed: pyproject.toml constraints.txt

@@ -1,4 +1,10 @@
+import json
+import shutil
+import socket
+import subprocess
+import time
 from pathlib import Path
+from urllib.request import ProxyHandler, Request, build_opener
 
 import numpy as np
 import pytest
@@ -90,3 +96,38 @@ def toy_studies(tmp_path_factory):
 def drafting():
     """`pipeline("cxr-report")` with the bundled model. Leave it as you found it."""
     return pipeline("cxr-report", device="cpu")
+
+
+@pytest.fixture
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        return free.getsockname()[1]
+
+
+@pytest.fixture
+def orthanc(tmp_path_factory, free_port):
+    """Calls the REST API of an Orthanc of its own, which answers only this machine. `dicomweb` is its DICOMweb root."""
+    program = shutil.which("Orthanc")
+    plugin = program and Path(program).resolve().parents[1] / "share/orthanc/plugins/libOrthancDicomWeb.so"
+    if not (plugin and plugin.exists()):
+        pytest.skip("needs Orthanc and its DICOMweb plugin, which .ci/run unpacks")
+    folder = tmp_path_factory.mktemp("orthanc")
+    settings = {"HttpPort": free_port, "RemoteAccessAllowed": False, "DicomServerEnabled": False}
+    (folder / "orthanc.json").write_text(json.dumps(settings | {"DefaultEncoding": "Utf8", "Plugins": [str(plugin)]}))
+
+    def call(path, data=None, method=None):
+        request = Request(f"http://127.0.0.1:{free_port}/{path}", data, method=method)
+        with build_opener(ProxyHandler({})).open(request, timeout=30) as reply:
+            return json.load(reply) if "json" in reply.headers["Content-Type"] else reply.read()
+
+    call.dicomweb = f"http://127.0.0.1:{free_port}/dicom-web"
+    log = folder / "log"
+    with log.open("w") as file, subprocess.Popen([program, "orthanc.json"], cwd=folder, stderr=file) as server:
+        try:
+            deadline = time.monotonic() + 60
+            while "Orthanc has started" not in log.read_text():
+                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
+                time.sleep(0.05)
+            yield call
+        finally:
+            server.kill()

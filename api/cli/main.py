@@ -14,6 +14,7 @@ from cxr_report.cli.reports.annotate import annotate
 from cxr_report.cli.reports.audit import audit
 from cxr_report.cli.reports.draft import draft
 from cxr_report.cli.reports.impression import impression
+from cxr_report.cli.service import serve, watch
 from cxr_report.cli.training.ablate import ablate
 from cxr_report.cli.training.adapt import adapt, merge
 from cxr_report.cli.training.prepare import prepare
@@ -68,6 +69,8 @@ app.command()(ablate)
 app.command()(review)
 app.command()(publish)
 app.command()(demo)
+app.command()(serve)
+app.command()(watch)
 
 
 def main() -> None:

@@ -1,10 +1,6 @@
-import json
 import logging
 import shutil
-import socket
 import subprocess
-import time
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 from PIL import Image
@@ -114,32 +110,6 @@ def test_validators_accept_it(draft, film, tmp_path, tags):
     assert b"ComprehensiveSR" in check.stderr and b"Error" not in check.stderr, check.stderr
 
 
-@pytest.fixture(scope="module")
-def orthanc(tmp_path_factory):
-    """Calls the REST API of an Orthanc of its own, which answers only this machine."""
-    folder = tmp_path_factory.mktemp("orthanc")
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    settings = {"HttpPort": port, "RemoteAccessAllowed": False, "DicomServerEnabled": False}
-    (folder / "orthanc.json").write_text(json.dumps(settings | {"DefaultEncoding": "Utf8"}))
-
-    def call(path, data=None):
-        with build_opener(ProxyHandler({})).open(f"http://127.0.0.1:{port}/{path}", data, timeout=30) as reply:
-            return json.load(reply)
-
-    log = folder / "log"
-    with log.open("w") as file, subprocess.Popen(["Orthanc", "orthanc.json"], cwd=folder, stderr=file) as server:
-        try:
-            deadline = time.monotonic() + 60
-            while "Orthanc has started" not in log.read_text():
-                assert server.poll() is None and time.monotonic() < deadline, log.read_text()
-                time.sleep(0.1)
-            yield call
-        finally:
-            server.kill()
-
-
-@needs("Orthanc")
 @pytest.mark.parametrize("name", [name for name in SOURCES if name != "no instance"])
 def test_orthanc_stores_it_once_in_the_study_of_its_film(draft, film, tmp_path, orthanc, name):
     path = film(StudyInstanceUID=f"1.2.3.{list(SOURCES).index(name)}", PatientID=name, **SOURCES[name])

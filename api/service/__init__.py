@@ -1,0 +1,1 @@
+"""Running unattended: the HTTP service, and the watcher of a DICOMweb archive."""
