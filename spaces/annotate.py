@@ -4,10 +4,9 @@ from typing import Any
 
 import gradio as gr
 
-from cxr_report.clinical.annotator import annotate
+from cxr_report import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Category, Status
-from cxr_report.clinical.sections import read_report
 from cxr_report.spaces.common.page import Page, Reply, ReportForm, in_turn
 from cxr_report.spaces.common.panels import Mark, macros
 from cxr_report.spaces.serving import header, launch_space, new_app
@@ -34,20 +33,18 @@ def main() -> None:
 
 class AnnotatePage(Page):
     def __init__(self) -> None:
-        hint = "The findings and impression appear here, marked. History is left out."
+        hint = "The report appears here, with its findings and impression marked."
         super().__init__(macros().report_form("Annotate the report", EXAMPLE, hint))
 
     async def answer(self, question: Any, request: gr.Request) -> Reply:
         asked = ReportForm.model_validate(question)
-        return await in_turn(request, lambda: {"html": _annotation(asked.report)})
+        return await in_turn(request, lambda: {"html": _annotation(asked.text())})
 
 
-def _annotation(report: str) -> str:
-    if not report.strip():
-        raise InputError("Paste a report first, or try the example.")
-    if not (text := read_report(report).reported):
-        raise InputError("The report has no findings or impression.")
+def _annotation(text: str) -> str:
     found = annotate(text)
+    if not found.sentences:
+        raise InputError("The report has no findings or impression.")
     marks = [Mark(each.start, each.end, each.category, f"{each.category}: {each.name}") for each in found.entities]
     labels = {status: sorted(name for name, its in found.labels.items() if its == status) for status in Status}
     sentences = [(sentence.text, sentence.triples) for sentence in found.sentences if sentence.triples]

@@ -5,8 +5,7 @@ from typing import Any
 import gradio as gr
 
 from cxr_report.clinical.audit import audit_report
-from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.sections import sections_or_findings
+from cxr_report.clinical.sections import read_report
 from cxr_report.pipelines.impression import ImpressionPipeline
 from cxr_report.pipelines.loading import IMPRESSION_TASK
 from cxr_report.spaces.common.page import Page, Reply, ReportForm, in_turn
@@ -45,11 +44,8 @@ class ImpressionPage(Page):
         return await in_turn(request, lambda: {"html": self._impression(asked)})
 
     def _impression(self, asked: ReportForm) -> str:
-        if not asked.report.strip():
-            raise InputError("Paste a report first, or try the example.")
-        sections = sections_or_findings(asked.report)
-        written = self.pipe(sections, adapter=asked.adapter or False)
-        findings, own, text = sections["findings"], sections["impression"], written["impression"]
+        written, read = self.pipe(asked.text(), adapter=asked.adapter or False), read_report(asked.report)
+        findings, own, text = read.findings, read.impression, written["impression"]
         marks = [Mark(start, end, "copied", "Copied from the findings") for start, end in written["copied"]]
         return macros().impression(text, marks, _audit(findings, text), own, own and _audit(findings, own))
 

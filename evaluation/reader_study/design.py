@@ -1,5 +1,6 @@
 """A blinded reader study: what is shown, in which order, and the answers."""
 
+import hashlib
 import random
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
@@ -10,7 +11,7 @@ from pydantic import BaseModel, ConfigDict, NonNegativeInt, model_validator
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # Version 1 has no films.
 
 
 class Protocol(StrEnum):
@@ -56,7 +57,7 @@ Answer = Errors | Vote
 
 
 class Case(BaseModel):
-    """One study: the radiologist's text, each system's, and the text that both were written from, if any."""
+    """One study: the radiologist's text, each system's, and the text and films' paths that they were written from."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -64,6 +65,7 @@ class Case(BaseModel):
     context: str
     original: str
     drafts: dict[str, str]
+    films: tuple[str, ...] = ()
 
 
 class Pair(NamedTuple):
@@ -101,6 +103,11 @@ class Design(BaseModel):
     seed: int
     systems: list[str]
     cases: list[Case]
+
+    def fingerprint(self) -> str:
+        """A digest that tells one study from another. It is the same in any format, and wherever the films lie."""
+        same = self.model_dump_json(exclude={"format_version": True, "cases": {"__all__": {"films"}}})
+        return hashlib.sha256(same.encode()).hexdigest()
 
     def pairs(self, reader: str) -> list[Pair]:
         """A reader's own order, the same each time.
@@ -164,6 +171,7 @@ def design_study(
                 context=_text(study, [name for name in ("indication", "findings") if name not in sections], True),
                 original=_text(study, shown, len(shown) > 1),
                 drafts={system: _text(studies[study.id], shown, len(shown) > 1) for system, studies in drafts.items()},
+                films=study.images,
             )
         )
     return Design(protocol=protocol, seed=seed, systems=list(drafts), cases=cases)

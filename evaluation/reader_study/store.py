@@ -52,15 +52,16 @@ class ReaderStudy:
 
     @classmethod
     def start(cls, path: Path, design: Design) -> Self:
-        """Create the study, or resume it if `path` holds this very design."""
+        """Create the study, or resume it if `path` holds this very design. Its films are shown from `design`."""
         if not path.exists():
             try:
                 _create(path, design)
             except (OSError, sqlite3.Error) as error:
                 raise InputError(f"{path} cannot be written: {error}") from error
         study = cls(path)
-        if study.design != design:
+        if study.design.fingerprint() != design.fingerprint():
             raise InputError(f"{path} holds a study of other reports or settings. Name it alone to resume it.")
+        study.design = design
         return study
 
     def save(self, reader: str, pair: Pair, answer: Answer) -> None:

@@ -31,6 +31,12 @@ class ReportForm(BaseModel):
     report: str
     adapter: str = ""
 
+    def text(self) -> str:
+        """The whole report as it was pasted, for the same call that Python and the commands make."""
+        if not self.report.strip():
+            raise InputError("Paste a report first, or try the example.")
+        return self.report
+
 
 class Page(ABC):
     """Adds itself to the app that is being built.

@@ -1,10 +1,16 @@
-"""The pages' HTML. It all comes from templates, which escape every value."""
+"""The pages' HTML. It all comes from templates, which escape every value, and its pictures travel inside it."""
 
+from base64 import b64encode
 from collections.abc import Iterable, Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from PIL import Image, ImageOps
+
+from cxr_report.imaging.overlay import display_image
+from cxr_report.imaging.read import FilmSource, read_film
 
 
 class Mark(NamedTuple):
@@ -40,3 +46,18 @@ _TEMPLATES.globals["pieces"] = pieces
 def macros(template: str = "common/panels.html") -> Any:
     """The macros of a template in `spaces/`, as functions that give HTML."""
     return _TEMPLATES.get_template(template).module
+
+
+def film_url(film: FilmSource, side: int) -> str:
+    """A film as a JPEG of at most `side` pixels each way, whatever its tags say that it is. No tag goes with it."""
+    picture = ImageOps.contain(read_film(film, ignore_tags=True), (side, side), Image.Resampling.BILINEAR)
+    return image_url(display_image(picture), "jpeg", quality=90)
+
+
+def image_url(image: Image.Image, kind: str, **options: Any) -> str:
+    image.save(file := BytesIO(), kind, **options)
+    return data_url(file.getvalue(), f"image/{kind}")
+
+
+def data_url(content: bytes, media_type: str) -> str:
+    return f"data:{media_type};base64,{b64encode(content).decode()}"

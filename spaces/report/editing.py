@@ -9,10 +9,10 @@ from typing import NamedTuple, Self
 import yaml
 from pydantic import BaseModel
 
-from cxr_report.clinical.facts import SIDES, contradictions, reconcile, statuses
+from cxr_report.clinical.facts import SIDES, statuses
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.phrasing import plain_sentence
 from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
+from cxr_report.pipelines.draft import Draft
 
 DETAILS = {"size": Relation.MODIFY, "side": Relation.LOCATED_AT, "place": Relation.LOCATED_AT, "kind": Relation.MODIFY}
 
@@ -44,33 +44,50 @@ class Fact(BaseModel):
 
 
 class Row(NamedTuple):
-    """A fact with its menus, by field. Normal anatomy has none."""
+    """A fact with its menus, by field, and the word that stands for "uncertain" in them. Normal anatomy has none."""
 
     subject: str
     fact: Fact
     menus: dict[str, list[str]]
+    doubt: str
 
 
 @dataclass(frozen=True)
 class Edited:
     """Attributes:
+    triples: In the order of the editor's rows. They may contradict each other, which the pipeline settles.
     changed: Whether the triples differ from the model's.
     removed: The model's subjects that the reader took out.
-    overruled: Each sentence that had to go, with the finding that it cannot stand beside.
     """
 
     triples: tuple[Triple, ...]
     changed: bool
     removed: list[str]
-    overruled: dict[str, str]
 
     @property
-    def rows(self) -> list[Row]:
-        facts = {
-            subject: Fact.of(status, (triple for triple in self.triples if triple.subject == subject))
-            for subject, status in statuses(self.triples).items()
-        }
-        return [Row(subject, fact, menus(subject, fact)) for subject, fact in facts.items()]
+    def request(self) -> list[Triple]:
+        """The triples for the pipeline, where a finding overrules the negatives that are listed before it."""
+        stated = statuses(self.triples)
+        return sorted(self.triples, key=lambda triple: stated.get(triple.subject) in POSITIVE)
+
+    def rows(self, draft: Draft) -> tuple[list[Row], list[str]]:
+        """A row for each fact that the draft kept, and those that it left out, as in "heart normal"."""
+        kept, rows, overruled = statuses(map(Triple.from_list, draft["triples"])), [], []
+        for subject, status in statuses(self.triples).items():
+            if subject in kept:
+                fact = Fact.of(status, (triple for triple in self.triples if triple.subject == subject))
+                rows.append(Row(subject, fact, menus(subject, fact), doubt_word(subject, draft)))
+            else:
+                overruled.append(f"{subject} {status}")
+        return rows, overruled
+
+
+def doubt_word(finding: str, draft: Draft) -> str:
+    """The report's word for an uncertain finding: graded by probability if the doubt is the model's own."""
+    probability = draft["observations"].get(finding)
+    if probability is None or not draft["thresholds"][finding] <= probability < 0.7:
+        return "possible"
+    return "probable" if probability >= 0.5 else "possible" if probability >= 0.3 else "questionable"
 
 
 def apply_edits(drafted: Sequence[Triple], edits: Mapping[str, Fact | None]) -> Edited:
@@ -91,12 +108,10 @@ def apply_edits(drafted: Sequence[Triple], edits: Mapping[str, Fact | None]) -> 
     stated = statuses(triples)
     positive = {subject for subject, status in stated.items() if status in POSITIVE}
     triples = [t for t in triples if t.relation != Relation.SUGGESTIVE_OF or {t.head, t.tail} <= positive]
-    kept = reconcile(triples)
     return Edited(
-        triples=kept,
-        changed=bool(edits) and set(kept) != set(drafted),
+        triples=tuple(triples),
+        changed=bool(edits) and set(triples) != set(drafted),
         removed=[subject for subject in statuses(drafted) if subject not in stated],
-        overruled={plain_sentence(weak.subject, [weak]): strong.subject for weak, strong in contradictions(triples)},
     )
 
 
@@ -118,12 +133,12 @@ def menus(subject: str, fact: Fact) -> dict[str, list[str]]:
     return found
 
 
-def addable(rows: Iterable[Row]) -> dict[Status, list[str]]:
-    """The findings, and the anatomy to call normal, that have no row yet."""
-    lexicon, taken = default_lexicon(), {row.subject for row in rows}
+def addable() -> dict[Status, list[str]]:
+    """The findings that can be added, and the anatomy that can be called normal."""
+    lexicon = default_lexicon()
     findings = {name for name, entry in lexicon.findings.items() if not entry.only_denied}
     anatomy = {name for name, entry in lexicon.anatomy.items() if entry.rules_out}
-    return {Status.PRESENT: sorted(findings - taken), Status.NORMAL: sorted(anatomy - taken)}
+    return {Status.PRESENT: sorted(findings), Status.NORMAL: sorted(anatomy)}
 
 
 def _only_side(place: str) -> str:

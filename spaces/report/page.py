@@ -83,5 +83,5 @@ class ReportPage(Page):
             own = run()
             drafted = list(map(Triple.from_list, own["triples"]))
         edited = apply_edits(drafted, asked.edits)
-        draft = run(triples=list(edited.triples)) if edited.changed and edited.triples else own or run()
+        draft = run(triples=edited.request) if edited.changed and edited.triples else own or run()
         return {"html": study_html(draft, films, asked.indication, edited), "drafted": drafted}

@@ -1,7 +1,9 @@
-// The Report page. It holds one open study, and keeps the screen true by three rules:
+// The Report page. It holds one open study, and keeps the screen true by four rules:
 //   1. When the study's films change, the result goes at once, before anything is sent.
 //   2. Only the reply to the latest question is shown.
 //   3. A reply brings its films and its draft together.
+//   4. The open study and the next each have a field for their indication. Text moves only when a study begins.
+const next = find("form.next");
 const form = find("form.study");
 const { indication, overrule } = form.elements;
 const MAX_FILES = Number(form.dataset.maxFiles);
@@ -17,37 +19,39 @@ function newStudy(films, more = {}) {
 
 let study = newStudy([]);
 
-function replaceStudy(next) {
+const isEdited = () => Object.keys(study.edits).length > 0;
+const mayClose = () => !isEdited() || confirm("Close the open study, and discard your edits to its report?");
+window.addEventListener("beforeunload", (event) => isEdited() && event.preventDefault());
+
+function replaceStudy(other) {
   study.uploads.controller.abort();
   study.previous = null;
-  study = next;
+  study = other;
   indication.value = study.indication;
   overrule.checked = Boolean(study.overrule);
   filmsChanged();
 }
 
-/** An indication that was written afresh, and not applied to the open study, is for the next. Any other is not. */
-function typedForNextStudy() {
-  return study.retyped || !study.films.length ? indication.value.trim() : "";
-}
-
 function begin(films) {
+  if (!mayClose()) return;
   const previous = [study.films, films].every((its) => its.some((film) => film.file)) ? study : null;
-  replaceStudy(newStudy(films, { indication: typedForNextStudy(), previous }));
+  replaceStudy(newStudy(films, { indication: next.elements.indication.value.trim(), previous }));
+  next.elements.indication.value = "";
 }
 
 function add(films) {
-  if (!study.films.length) return begin(films);
   study.films = [...study.films, ...films];
-  Object.assign(study, { indication: indication.value, retyped: false });
   filmsChanged();
 }
 
 function remove(film) {
-  study.films = study.films.filter((other) => other !== film);
-  // With none of its first films left, it may be another patient's.
-  if (study.founders.some((first) => study.films.includes(first))) filmsChanged();
-  else replaceStudy(newStudy(study.films));
+  const films = study.films.filter((other) => other !== film);
+  if (study.founders.some((first) => films.includes(first))) {
+    study.films = films;
+    filmsChanged();
+  } else if (mayClose()) {
+    replaceStudy(newStudy(films)); // With none of its first films left, it may be another patient's.
+  }
 }
 
 function joinPrevious() {
@@ -55,7 +59,7 @@ function joinPrevious() {
   replaceStudy(
     newStudy([...previous.films, ...study.films], {
       founders: (previous.lateralAlone ? study : previous).founders,
-      indication: indication.value.trim() || previous.indication,
+      indication: [...new Set([previous.indication, study.indication])].filter(Boolean).join("; "),
       edits: { ...previous.edits, ...study.edits },
       overrule: previous.overrule,
     }),
@@ -64,8 +68,7 @@ function joinPrevious() {
 
 function filmsChanged() {
   result.replaceChildren();
-  study.shownIndication = null;
-  find(".open-study").hidden = !study.films.length;
+  for (const each of findAll(".when-open")) each.hidden = !study.films.length;
   find("[data-action=join]").hidden = !study.previous;
   find(".files").replaceChildren(...study.films.map(fileItem));
   refresh();
@@ -116,7 +119,7 @@ async function askForDraft(signal) {
   const inputs = {
     films: sent(films),
     indication: study.indication,
-    adapters: new FormData(form).getAll("adapters"),
+    adapters: new FormData(next).getAll("adapters"),
     ignore_tags: Boolean(study.overrule),
   };
   const key = JSON.stringify(inputs);
@@ -125,12 +128,11 @@ async function askForDraft(signal) {
   const reply = await ask({ ...inputs, edits: study.edits, drafted, previous: earlier }, signal);
   signal.throwIfAborted();
   if (reply.drafted) study.drafted = { key, triples: reply.drafted };
-  return { ...reply, indication: inputs.indication };
+  return reply;
 }
 
 function refresh() {
   result.ariaBusy = "true";
-  showIndicationHint();
   latest(async (signal) => {
     if (!study.films.length) return say(hint, "empty");
     checkLimits(study.films);
@@ -141,15 +143,15 @@ function refresh() {
     }
     study.lateralAlone = reply.lateral;
     // A lateral film that comes alone, first or second, is joined unasked only where the tags show one study.
-    if (reply.belong && (study.lateralAlone || study.previous.lateralAlone)) return joinPrevious();
+    // An indication that came with the second film may have been typed for the next patient.
+    const oneStudy = reply.belong && !study.indication;
+    if (oneStudy && (study.lateralAlone || study.previous.lateralAlone)) return joinPrevious();
     if (!reply.html) {
       result.replaceChildren();
       const offer = reply.lateral && study.previous ? JOIN_OFFER : "";
       throw new Refusal((reply.error ?? "The server is too busy to keep these films. Try again.") + offer);
     }
     show(reply.html);
-    study.shownIndication = reply.indication;
-    showIndicationHint();
     result.ariaBusy = "false";
     say();
   });
@@ -173,20 +175,32 @@ function show(html) {
   showHeatMap();
 }
 
+function enlarge(picture) {
+  for (const each of findAll(".pictures button")) each.classList.toggle("large", each === picture);
+}
+
+/** A heat map that has just been chosen brings its film to the front. */
 function showHeatMap() {
   const label = find("[name=heat-map]:checked").value;
-  for (const layer of findAll(".heat")) layer.hidden = layer.dataset.label !== label;
+  for (const layer of findAll(".heat")) {
+    if (layer.hidden && layer.dataset.label === label) enlarge(layer.parentElement);
+    layer.hidden = layer.dataset.label !== label;
+  }
 }
 
-function showIndicationHint() {
-  const unused = study.shownIndication != null && indication.value.trim() !== study.shownIndication.trim();
-  const next = typedForNextStudy() ? ", or drop in the study that it is for" : "";
-  find(".indication small").textContent = unused ? `Not in this draft. Press Enter to use it${next}.` : "";
-}
-
-function edit(subject, fact) {
-  study.edits[subject] = fact;
+/** Change some fields of a fact. Its row is read only once, so a choice that keys merely pass over leaves no trace. */
+function edit(subject, fields) {
+  const menus = findAll(`[data-subject="${subject}"] select`).map((menu) => [menu.name, menu.value]);
+  study.edits[subject] = fields && { ...(study.edits[subject] ?? Object.fromEntries(menus)), ...fields };
   refresh();
+}
+
+function addFact(field) {
+  const subject = field.value.trim().toLowerCase();
+  const known = [...field.list.options].some((option) => option.value === subject);
+  if (!known) return say("Nothing was added. Choose a name from the list that opens as you type.", "error");
+  field.value = "";
+  edit(subject, { status: field.dataset.adds });
 }
 
 async function copy(button) {
@@ -209,17 +223,17 @@ function onChoice(picker, use) {
   });
 }
 
+const newPicker = find("input[type=file]");
 const morePicker = Object.assign(document.createElement("input"), { type: "file", multiple: true });
-onChoice(find("input[type=file]"), begin);
+onChoice(newPicker, begin);
 onChoice(morePicker, add);
 
-// A file that misses the drop zone would otherwise replace the whole page.
+// A file that misses the drop zone would otherwise replace the whole page. No drop ever adds to the open study.
 for (const kind of ["dragover", "drop"]) {
   window.addEventListener(kind, (event) => {
     if (!event.dataTransfer.types.includes("Files")) return;
     event.preventDefault();
-    if (kind !== "drop" || !element.checkVisibility()) return;
-    (event.target.closest?.(".open-study") ? add : begin)(filmsOf(event.dataTransfer.files));
+    if (kind === "drop" && element.checkVisibility()) begin(filmsOf(event.dataTransfer.files));
   });
 }
 
@@ -227,9 +241,9 @@ const actions = {
   sample: ({ dataset: { name, path } }) => begin([{ name, path }]),
   add: () => morePicker.click(),
   join: joinPrevious,
-  close: () => replaceStudy(newStudy([])),
+  close: () => mayClose() && replaceStudy(newStudy([])),
   copy,
-  enlarge: (button) => findAll(".pictures button").forEach((each) => each.classList.toggle("large", each === button)),
+  enlarge,
   undo() {
     study.edits = {};
     refresh();
@@ -249,10 +263,7 @@ element.addEventListener("click", ({ target }) => {
 element.addEventListener("change", ({ target }) => {
   const row = target.closest(".fact");
   if (row) {
-    edit(row.dataset.subject, Object.fromEntries([...row.querySelectorAll("select")].map((m) => [m.name, m.value])));
-  } else if (target.dataset.adds && target.value) {
-    edit(target.value, { status: target.dataset.adds });
-    target.value = "";
+    edit(row.dataset.subject, { [target.name]: target.value });
   } else if (target.name === "heat-map") {
     showHeatMap();
   } else if (target.type === "checkbox") {
@@ -261,20 +272,14 @@ element.addEventListener("change", ({ target }) => {
   }
 });
 
-// What is typed while a study's first draft is on its way, or under its refusal, is that study's.
-indication.addEventListener("beforeinput", () => {
-  const afresh = indication.selectionEnd - indication.selectionStart === indication.value.length;
-  study.retyped ||= afresh && study.shownIndication != null;
-});
-
 indication.addEventListener("input", () => {
-  if (study.shownIndication == null && !study.retyped) study.indication = indication.value;
-  showIndicationHint();
+  study.indication = indication.value.trim();
+  refresh();
 });
 
-form.addEventListener("submit", (event) => {
+element.addEventListener("submit", (event) => {
   event.preventDefault();
-  if (!study.films.length) return say("Drop in a film first, or try the sample.", "error");
-  Object.assign(study, { indication: indication.value, retyped: false });
-  refresh();
+  if (event.target === next) newPicker.click();
+  else if (event.target === form) refresh();
+  else addFact(event.target.elements.subject);
 });

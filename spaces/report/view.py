@@ -1,24 +1,20 @@
 """A drafted study as HTML. Its pictures and downloads travel inside it, so the server writes no copy of any."""
 
 import json
-from base64 import b64encode
 from collections.abc import Sequence
 from io import BytesIO
 from typing import Any, NamedTuple
 
-from PIL import Image, ImageOps
-
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING
-from cxr_report.imaging.overlay import display_image, heat_layer
-from cxr_report.imaging.read import read_film
+from cxr_report.imaging.overlay import heat_layer
 from cxr_report.interchange.dicom_sr import to_dicom_sr
 from cxr_report.interchange.fhir import to_fhir
 from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft, draft_sections, draft_text
-from cxr_report.spaces.common.panels import macros
+from cxr_report.spaces.common.panels import data_url, film_url, image_url, macros
 from cxr_report.spaces.report.editing import Edited, addable
 
-SHOWN_SIZE = (896, 896)
+SHOWN_SIDE = 896
 HEAT_SIZE = (56, 56)  # The browser stretches it over the film.
 HTML = macros("report/panels.html")
 
@@ -45,11 +41,9 @@ class Download(NamedTuple):
 
 
 def study_html(draft: Draft, films: Sequence[Film], indication: str, edited: Edited) -> str:
-    # The draft has already judged the tags of each film that it used.
-    pictures = {
-        at: _picture(read_film(film, ignore_tags=True)) for at, film in enumerate(films) if draft["films"][at]["used"]
-    }
-    layers = {label: _image_url(heat_layer(grid, HEAT_SIZE), "png") for label, grid in draft["heat_maps"].items()}
+    pictures = {at: film_url(film, SHOWN_SIDE) for at, film in enumerate(films) if draft["films"][at]["used"]}
+    layers = {label: image_url(heat_layer(grid, HEAT_SIZE), "png") for label, grid in draft["heat_maps"].items()}
+    layer_films = draft.get("heat_map_films") or dict.fromkeys(layers, draft["main_film"])
     scores = _scores(draft)
     if edited.changed and not edited.triples:
         text, sentences = HTML.no_facts(), []
@@ -57,13 +51,13 @@ def study_html(draft: Draft, films: Sequence[Film], indication: str, edited: Edi
         downloads = _downloads(draft, films, indication)
         text = HTML.report(_sections(draft, indication), draft_text(draft), downloads, edited, draft.get("adapters"))
         sentences = [(sentence["text"], sentence["triples"]) for sentence in draft["sentences"]]
-    rows = edited.rows
+    rows, overruled = edited.rows(draft)
     return HTML.study(
-        HTML.viewer(draft["films"], draft["main_film"], pictures, layers),
+        HTML.viewer(draft["films"], draft["main_film"], pictures, layers, layer_films),
         HTML.observations(scores, draft["priority"]),
         text,
         macros().facts(sentences),
-        HTML.editor(rows, addable(rows), edited),
+        HTML.editor(rows, addable(), edited.removed, overruled),
     )
 
 
@@ -97,20 +91,7 @@ def _downloads(draft: Draft, films: Sequence[Film], indication: str) -> list[Dow
         ("FHIR", "report.json", "application/fhir+json", lambda: json.dumps(to_fhir(draft, contents)).encode()),
     ):
         try:
-            downloads.append(Download(title, name, _url(write(), media_type)))
+            downloads.append(Download(title, name, data_url(write(), media_type)))
         except InputError as error:
             downloads.append(Download(title, name, missing=str(error)))
     return downloads
-
-
-def _picture(film: Image.Image) -> str:
-    return _image_url(display_image(ImageOps.contain(film, SHOWN_SIZE, Image.Resampling.BILINEAR)), "jpeg", quality=90)
-
-
-def _image_url(image: Image.Image, kind: str, **options: Any) -> str:
-    image.save(file := BytesIO(), kind, **options)
-    return _url(file.getvalue(), f"image/{kind}")
-
-
-def _url(content: bytes, media_type: str) -> str:
-    return f"data:{media_type};base64,{b64encode(content).decode()}"

@@ -107,6 +107,20 @@ def test_readers_save_at_once_and_resume(tmp_path):
         ReaderStudy.start(path, design(seed=1))
 
 
+def test_a_study_keeps_its_films_and_one_from_before_films_resumes(tmp_path):
+    def with_film(film):
+        references = [Study("000", images=(film,), findings="Real.")]
+        return design_study(references, {"ours": studies("Ours", 1)}, Protocol.ERRORS)
+
+    ReaderStudy.start(path := tmp_path / "study", with_film("/films/a.png"))
+    assert ReaderStudy(path).design.cases[0].films == ("/films/a.png",)
+    with sqlite3.connect(path) as database:
+        database.execute("UPDATE design SET json = json_set(json, '$.format_version', 1)")
+        database.execute("UPDATE design SET json = json_remove(json, '$.cases[0].films')")
+    assert ReaderStudy(path).design.cases[0].films == ()
+    assert ReaderStudy.start(path, with_film("/moved/a.png")).design.cases[0].films == ("/moved/a.png",)
+
+
 def test_other_files_and_later_formats_are_refused_untouched(tmp_path):
     (tmp_path / "notes").write_text("Mine")
     with pytest.raises(InputError, match="not a reader study"):
@@ -114,8 +128,8 @@ def test_other_files_and_later_formats_are_refused_untouched(tmp_path):
     assert (tmp_path / "notes").read_text() == "Mine"
     ReaderStudy.start(tmp_path / "study", design())
     with sqlite3.connect(tmp_path / "study") as database:
-        database.execute("UPDATE design SET json = json_set(json, '$.format_version', 2)")
-    with pytest.raises(InputError, match="format version 2"):
+        database.execute("UPDATE design SET json = json_set(json, '$.format_version', 3)")
+    with pytest.raises(InputError, match="format version 3"):
         ReaderStudy(tmp_path / "study")
 
 

@@ -43,7 +43,7 @@ def press(page, name):
 def test_the_page_shows_the_pipelines_own_draft_and_rewrites_it(app, page, drafting, tmp_path):
     page.goto(app.local_url)
     expect(page.get_by_text(serving.NOTICE)).to_be_visible()
-    page.get_by_label("Indication").fill("Dyspnea")
+    page.get_by_role("textbox", name="Indication").fill("Dyspnea")
     Image.linear_gradient("L").save(ramp := tmp_path / "ramp.png")
     page.locator("input[type=file]").set_input_files([ramp, sample_path()])
     expected = drafting({"images": [ramp, sample_path()], "indication": "Dyspnea"})
@@ -54,7 +54,7 @@ def test_the_page_shows_the_pipelines_own_draft_and_rewrites_it(app, page, draft
     label, probability = next(iter(expected["observations"].items()))
     expect(page.locator(f".observations label:has([value='{label}'])")).to_contain_text(f"{probability:.0%}")
 
-    page.get_by_label("Add a finding").select_option("pneumoperitoneum")
+    page.get_by_label("Add a finding").press_sequentially("pneumoperitoneum\n")
     expect(page.locator(".draft .impression p")).to_contain_text("neumoperitoneum")
     page.get_by_role("tab", name="Annotate").click()
     page.get_by_role("tab", name="Report").click()
@@ -94,6 +94,8 @@ def test_an_impression_and_its_tick_stand_only_beside_their_own_report(app, page
     expect(page.locator(".written .not-understood")).to_contain_text(UNKNOWN)
     assert page.locator(".agrees").count() == 0
 
+    write("MRI OF THE LEFT KNEE\nFINDINGS: Small effusion. No fracture.")
+    expect(page.get_by_role("alert")).to_contain_text("adapter")
     write(f"FINDINGS: {KNEE}\nIMPRESSION: {MARKUP}")
     expect(page.get_by_role("alert")).to_contain_text("adapter")
     page.get_by_label("Adapter", exact=True).select_option("knee")
@@ -109,7 +111,9 @@ def test_a_report_is_annotated_with_what_was_not_understood(app, page, assert_le
     expect(page.locator(".labels .uncertain")).to_have_text(["pneumonia"])
     expect(page.locator(".labels .absent")).to_contain_text(["pneumothorax"])
     assert_legible(page)
-    page.get_by_role("textbox", name="Report").fill(text := f"Small left effusion. {UNKNOWN}")
+    page.get_by_role("textbox", name="Report").fill(
+        text := f"HISTORY: Pneumonia?\nFINDINGS: Small left effusion. {UNKNOWN}"
+    )
     assert page.locator(".labels").count() == 0
     press(page, "Annotate the report")
     expect(page.locator(".entities .lead")).to_have_text(text)

@@ -1,9 +1,10 @@
 import pytest
 
+from cxr_report import sample_path
 from cxr_report.clinical.facts import parse_triples
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Status, Triple
-from cxr_report.spaces.report.editing import DETAILS, Fact, _details, addable, apply_edits, menus
+from cxr_report.spaces.report.editing import DETAILS, Fact, _details, addable, apply_edits, doubt_word, menus
 
 PRESENT = Fact(status="present")
 DRAFTED = parse_triples(
@@ -15,6 +16,10 @@ DRAFTED = parse_triples(
         ["heart", "STATUS", "normal"],
     ]
 )
+
+
+def rows_of(edited):
+    return edited.rows({"triples": edited.triples, "observations": {}})[0]
 
 
 def about(subject, triples):
@@ -39,15 +44,26 @@ def test_an_edit_replaces_all_that_was_said_and_an_absent_finding_has_no_details
 
 
 def test_a_row_set_as_it_was_changes_nothing():
-    rows = apply_edits(DRAFTED, {}).rows
+    rows = rows_of(apply_edits(DRAFTED, {}))
     assert rows[0].fact == Fact(status="uncertain", side="left", size="small")
     assert not apply_edits(DRAFTED, {row.subject: row.fact for row in rows}).changed
 
 
-def test_a_finding_overrules_a_denial_and_the_reader_is_told():
-    edited = apply_edits(DRAFTED, {"cardiomegaly": PRESENT})
-    assert about("heart", edited.triples) == [] and edited.removed == []
-    assert edited.overruled == {"The heart is normal in size.": "cardiomegaly"}
+def test_a_row_goes_where_the_pipeline_lets_a_finding_overrule_it(drafting):
+    edits = {"cardiomegaly": PRESENT, "consolidation": PRESENT, "lung opacity": Fact(status="absent")}
+    edited = apply_edits(DRAFTED, edits)
+    rows, overruled = edited.rows(drafting({"images": [sample_path()], "triples": edited.request}))
+    assert sorted(overruled) == ["heart normal", "lung opacity absent"] and edited.removed == []
+    assert {row.subject for row in rows} == {"pleural effusion", "pneumonia", "cardiomegaly", "consolidation"}
+
+
+@pytest.mark.parametrize(
+    ("probability", "word"),
+    [(0.1, "possible"), (0.2, "questionable"), (0.3, "possible"), (0.5, "probable"), (0.9, "possible")],
+)
+def test_only_the_models_own_doubt_is_graded(probability, word):
+    draft = {"observations": {"edema": probability}, "thresholds": {"edema": 0.15}}
+    assert (doubt_word("edema", draft), doubt_word("bulla", draft)) == (word, "possible")
 
 
 def test_the_menus_offer_only_what_fits():
@@ -61,14 +77,14 @@ def test_the_menus_offer_only_what_fits():
 
 
 def test_every_choice_gives_triples_that_the_pipeline_takes_and_reads_back_as_it_was_made():
-    choices = addable([])
+    choices = addable()
     facts = [(name, Fact(status="normal")) for name in choices[Status.NORMAL]]
     for name in choices[Status.PRESENT]:
         for field, values in menus(name, PRESENT).items():
             facts += [(name, Fact(**{"status": "present", field: value})) for value in values]
     for name, fact in facts:
         edited = apply_edits([], {name: fact})
-        (row,) = edited.rows
+        (row,) = rows_of(edited)
         assert parse_triples(edited.triples) == edited.triples
         assert fact.model_dump(exclude_defaults=True).items() <= row.fact.model_dump().items()
 

@@ -1,4 +1,5 @@
 import pytest
+from PIL import Image
 
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.reader_study.design import ErrorType, Protocol, Vote, design_study
@@ -30,7 +31,9 @@ def preference_study(folder, *systems):
 
 
 def test_a_reader_counts_errors_blinded_and_resumes(page, serve, tmp_path, assert_legible):
-    references = [Study("hidden-id", findings="Large left effusion.")]
+    films = [tmp_path / "hidden-id.png", tmp_path / "hidden-id-lateral.png"]
+    Image.linear_gradient("L").resize((200, 400)).save(films[0])
+    references = [Study("hidden-id", images=tuple(map(str, films)), findings="Large left effusion.")]
     predictions = {"secret-one": [Study("hidden-id", findings=MARKUP)], "secret-two": references}
     study = ReaderStudy.start(tmp_path / "study", design_study(references, predictions, Protocol.ERRORS))
     first, second = study.design.pairs("ann lee")
@@ -41,6 +44,8 @@ def test_a_reader_counts_errors_blinded_and_resumes(page, serve, tmp_path, asser
     sign_in(page, "Ann Lee")
     at(page, "Pair 1 of 2")
     at(page, "Reading as Ann Lee")
+    expect(page.locator(".films img")).to_have_js_property("naturalWidth", 700)
+    at(page, "A film of this study cannot be shown: no such file.")
     shown.append(page.locator(".card p").last.inner_text())
     press(page, "Save and continue")
     at(page, "Either count some errors")
@@ -95,6 +100,24 @@ def test_a_vote_follows_the_draft_and_next_and_back_save_nothing(page, serve, tm
     press(page, "Back")
     at(page, "Study 1 of 2")
     expect(page.get_by_label(choice)).to_be_checked()
+
+
+def test_a_tab_from_another_study_saves_nothing(page, serve, tmp_path):
+    old, new = preference_study(tmp_path / "old", "Base"), preference_study(tmp_path / "new", "Ours")
+    page.goto(serve(review_app(old)))
+    sign_in(page, "Bo")
+    page.get_by_label("They are equal").check()
+    address = f"{serve(app := review_app(new))}gradio_api/component_server"
+    (component,) = (number for number, block in app.blocks.items() if hasattr(block, "ask"))
+
+    def as_if_restarted_on_the_same_port(route):
+        question = route.request.post_data_json | {"component_id": component}
+        route.fulfill(response=route.fetch(url=address, post_data=question))
+
+    page.route("**/component_server", as_if_restarted_on_the_same_port)
+    press(page, "Save and continue")
+    at(page, "This tab is from another reader study")
+    assert old.readings() == new.readings() == []
 
 
 def test_with_two_systems_no_text_comes_back_to_give_the_original_away(page, serve, tmp_path):

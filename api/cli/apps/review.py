@@ -11,7 +11,7 @@ from rich.table import Column, Table
 
 from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.output import print_json, stdout
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, tell
 
 if TYPE_CHECKING:
     from cxr_report.evaluation.reader_study.store import ReaderStudy
@@ -57,6 +57,9 @@ def review(
         from cxr_report.spaces.review import review_app
         from cxr_report.spaces.serving import launch
 
+        films = [film for case in study.design.cases for film in case.films]
+        if missing := sum(not Path(film).is_file() for film in films):
+            tell(f"{missing} of {len(films)} films are missing. If they have moved, give the tables again.")
         launch(review_app(study), host, port)
     _print_summary(study, as_json)
 

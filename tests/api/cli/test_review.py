@@ -43,6 +43,14 @@ def test_votes_are_summarised(tmp_path):
     assert "100%" in review().stdout
 
 
+def test_missing_films_are_told_of_before_readers_start(tmp_path, monkeypatch):
+    monkeypatch.setattr("cxr_report.spaces.serving.launch", lambda *given: None)
+    (tmp_path / "real.csv").write_text("id,image,findings\n007,a.png;b.png,Clear lungs.\n")
+    (tmp_path / "a.png").touch()
+    review("--references", "real.csv", "--predictions", "ours.csv")
+    assert "1 of 2 films are missing" in CliRunner().invoke(app, ["review", "study.db"]).stderr
+
+
 def test_half_the_inputs_are_refused():
     result = review("--references", "real.csv")
     assert result.exit_code == 1
