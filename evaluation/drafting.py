@@ -8,7 +8,7 @@ from tqdm import tqdm
 
 from cxr_report.clinical.errors import InputError, describe, isolating
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables.studies import stated_age
+from cxr_report.datasets_scripts.tables.studies import given_dates
 
 if TYPE_CHECKING:
     from cxr_report.evaluation.systems import System
@@ -21,7 +21,7 @@ BATCH_SIZE = 16
 
 def report_request(study: Study) -> dict[str, Any]:
     fields = {"images": list(study.images), "indication": study.indication, "columns": study.columns}
-    return fields | {"age at study": stated_age(study.columns)}
+    return fields | given_dates(study.columns)
 
 
 def impression_request(study: Study) -> dict[str, Any]:

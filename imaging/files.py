@@ -23,14 +23,21 @@ MAX_FILE_BYTES = 256_000_000
 TOO_MANY_PIXELS = f"the image is over the limit of {MAX_PIXELS // 10**6} million pixels"
 TOO_MANY_BYTES = f"the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
 DAMAGED = "the file is truncated or damaged"
+DICOM_SUFFIXES = (".dcm", ".dicom")
+PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".jp2")
 
 _IGNORE_READERS = ("ignore", None, Warning, re.compile(r"(pydicom|PIL)\b"), 0)
 
 
 def film_name(source: object, unnamed: str = "image") -> str:
-    """What a message calls an image: its file's name alone, since archives name folders after patients."""
+    """What a message calls an image: its file's name alone, since archives name folders after patients.
+
+    A path that leads to no file may end in such a folder, so it is named only if it ends as an image's does.
+    """
     path = source.get("path") if isinstance(source, Mapping) else getattr(source, "filename", source)
     name = PureWindowsPath(path).name if isinstance(path, str | os.PathLike) else ""  # either kind of slash
+    if isinstance(source, str | os.PathLike) and not os.path.isfile(os.path.expanduser(source)):  # noqa: PTH111, PTH113
+        name = name if name.lower().endswith(DICOM_SUFFIXES + PICTURE_SUFFIXES) else ""
     return " ".join(name.split()) or unnamed
 
 

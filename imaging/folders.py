@@ -11,15 +11,19 @@ from pathlib import Path
 from cxr_report.clinical.errors import InputError, tell
 from cxr_report.imaging.dicom import holds_no_image, is_dicom, read_header
 from cxr_report.imaging.dicom.visit import Visit
-from cxr_report.imaging.files import DAMAGED, check_file, check_path, film_name, reading
+from cxr_report.imaging.files import (
+    DAMAGED,
+    DICOM_SUFFIXES,
+    PICTURE_SUFFIXES,
+    check_file,
+    check_path,
+    film_name,
+    reading,
+)
 
-_DICOM_SUFFIXES = (".dcm", ".dicom")
 # Any other suffix may be part of a patient's name, so it is not shown.
 _KINDS = {
-    **dict.fromkeys(
-        (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".jp2"),
-        "PNG, JPEG or other pictures (to draft them, list them in a table)",
-    ),
+    **dict.fromkeys(PICTURE_SUFFIXES, "PNG, JPEG or other pictures (to draft them, list them in a table)"),
     **dict.fromkeys((".zip", ".gz", ".tgz", ".tar", ".7z", ".rar", ".iso"), "archives (to draft them, unpack them)"),
 }
 
@@ -50,7 +54,7 @@ def dicom_studies(folder: str | os.PathLike[str]) -> Iterator[DicomStudy]:
     """
     root = Path(folder)
     if not root.is_dir():
-        raise InputError(f"{film_name(root)}: no such folder.")
+        raise InputError("There is no such folder.")
     studies: dict[str, DicomStudy] = {}
     visits: dict[str, set[Visit]] = {}
     passed_over: Counter[str] = Counter()
@@ -98,7 +102,7 @@ def _study_tags(path: Path) -> tuple[Visit, str] | str:
     if not (path.is_file() and is_dicom(path)):
         # Archives give their files any suffix or none, so a copy that failed is known only by being empty.
         empty = path.is_file() and not path.stat().st_size and not path.name.startswith(".")
-        if not (empty or path.suffix.lower() in _DICOM_SUFFIXES or _is_cut_in_its_preamble(path)):
+        if not (empty or path.suffix.lower() in DICOM_SUFFIXES or _is_cut_in_its_preamble(path)):
             return _KINDS.get(path.suffix.lower(), "other files that are not DICOM")
         check_path(path)
         check_file(path)

@@ -1,26 +1,29 @@
 """The images given for one study to the films that it is drafted from, with an account of every image."""
 
+import math
 import zlib
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
 from itertools import combinations
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from PIL import Image
+from pydicom import Dataset
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.imaging.dates import ADULT_AGE, ADULTS_ONLY, CHILD
+from cxr_report.imaging.dicom.geometry import tagged_mirrored
 from cxr_report.imaging.dicom.header import OVERRULE
 from cxr_report.imaging.dicom.visit import Visit
 from cxr_report.imaging.files import film_name, reading
 from cxr_report.imaging.read import FilmSource, dicom_header, read_film
 
-# The age of the youngest patients that the bundled model learnt from.
-ADULT_AGE = 16
+Value = TypeVar("Value")
+
 ONLY_LATERAL = "the study has no frontal view, only a lateral one. Add a PA or AP film."
-CHILD = f"the patient is a child (under {ADULT_AGE}), and the model knows adults only. {OVERRULE}."
 
 
 class View(StrEnum):
@@ -51,12 +54,19 @@ class FilmEntry(TypedDict):
 
 @dataclass(frozen=True)
 class FilmRecord:
-    """What became of one image. `view` is None where it is no chest film that can be read."""
+    """What became of one image.
+
+    Attributes:
+        view: None where it is no chest film that can be read.
+        mirrored: What Patient Orientation claims: True for the patient's left on the picture's left, False for the
+            usual way round, and None where there is no such tag. The tag is often wrong, so no film is flipped.
+    """
 
     name: str
     view: View | None
     used: bool
     reason: str | None = None
+    mirrored: bool | None = None
 
     def to_dict(self) -> FilmEntry:
         return {"name": self.name, "view": self.view and self.view.value, "used": self.used, "reason": self.reason}
@@ -67,29 +77,36 @@ class StudyFilms:
     """Attributes:
     frontals: Every frontal film, the most typical first, whatever order they were given in.
     records: One for each image, in the order given.
-    main: The position of `frontals[0]` among the images.
+    positions: Where each of `frontals` stands among the images.
     """
 
     frontals: tuple[Image.Image, ...]
     lateral: Image.Image | None
     records: tuple[FilmRecord, ...]
-    main: int
+    positions: tuple[int, ...]
+
+    @property
+    def main(self) -> int:
+        return self.positions[0]
 
 
 def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool = False) -> StudyFilms:
     """Read every image, and set aside those that cannot be used.
 
     Args:
-        ignore_tags: Overrule the age, date, modality and body part in DICOM headers. The pixels are still judged.
+        ignore_tags: Overrule the age, date, modality, body part and view in DICOM headers. The pixels are still judged.
 
     Raises:
         InputError: A file is missing, the films are not one adult's on one day, or there is no usable frontal film.
     """
     names = [film_name(image, f"image {n}" if len(images) > 1 else "image") for n, image in enumerate(images, 1)]
-    visits = [(name, visit) for name, image in zip(names, images, strict=True) if (visit := _visit(image))]
+    visits = [(name, visit) for name, image in zip(names, images, strict=True) if (visit := _tag(Visit.of, image))]
     _check_visits(visits, ignore_tags)
     films = [verdict(lambda source: judge(read_film(source, ignore_tags=ignore_tags)), image) for image in images]
-    return choose_films(films, names)
+    study = choose_films(films, names)
+    claims = [_tag(tagged_mirrored, image) for image in images]
+    records = (replace(record, mirrored=claim) for record, claim in zip(study.records, claims, strict=True))
+    return replace(study, records=tuple(records))
 
 
 def verdict(judge: Callable[[Any], ChestFilm], image: FilmSource) -> ChestFilm | str:
@@ -119,7 +136,7 @@ def choose_films(films: Sequence[ChestFilm | str], names: Sequence[str]) -> Stud
     if not frontals:
         raise InputError(_no_frontal(records))
     lateral = fit[laterals[0]].picture if laterals else None
-    return StudyFilms(tuple(fit[at].picture for at in frontals), lateral, tuple(records), frontals[0])
+    return StudyFilms(tuple(fit[at].picture for at in frontals), lateral, tuple(records), tuple(frontals))
 
 
 def study_date(images: Sequence[FilmSource]) -> date | None:
@@ -127,24 +144,25 @@ def study_date(images: Sequence[FilmSource]) -> date | None:
     days = []
     for image in images:
         with suppress(InputError):
-            if (visit := _visit(image)) and visit.day:
+            if (visit := _tag(Visit.of, image)) and visit.day:
                 days.append(visit.day)
     return min(days, default=None)
 
 
 def is_one_study(images: Sequence[FilmSource]) -> bool:
     """Whether every image's DICOM tags name the same study of the same patient."""
-    visits = [visit for image in images if (visit := _visit(image)) and visit.study_uid]
+    visits = [visit for image in images if (visit := _tag(Visit.of, image)) and visit.study_uid]
     return len(visits) == len(images) and all(
         one.study_uid == other.study_uid and not one.is_of_another_patient(other)
         for one, other in combinations(visits, 2)
     )
 
 
-def _visit(image: FilmSource) -> Visit | None:
+def _tag(read: Callable[[Dataset], Value], image: FilmSource) -> Value | None:
+    """What `read` finds in an image's DICOM header, or None if it has none."""
     header = dicom_header(image)
     with reading(film_name(image)):
-        return None if header is None else Visit.of(header)
+        return None if header is None else read(header)
 
 
 def _check_visits(visits: Sequence[tuple[str, Visit]], ignore_tags: bool) -> None:
@@ -154,8 +172,9 @@ def _check_visits(visits: Sequence[tuple[str, Visit]], ignore_tags: bool) -> Non
         if visit.is_of_another_day(other) and not ignore_tags:
             raise InputError(f"{name} and {other_name} are of two studies on different days. {OVERRULE}.")
     for name, visit in visits:
-        if visit.age is not None and visit.age < ADULT_AGE and not ignore_tags:
-            raise InputError(f"{name}: {CHILD}")
+        if visit.age is not None and not (visit.age >= ADULT_AGE or ignore_tags):
+            unread = f"its DICOM age or birth date cannot be read, {ADULTS_ONLY}"
+            raise InputError(f"{name}: {unread if math.isnan(visit.age) else CHILD}")
 
 
 def _no_frontal(records: Sequence[FilmRecord]) -> str:

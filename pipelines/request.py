@@ -1,6 +1,5 @@
 """One study as a caller gives it, checked and read."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
@@ -12,9 +11,9 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import contradictions, parse_triples, reconcile
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.imaging.dicom.visit import years
+from cxr_report.imaging.dates import check_adult
 from cxr_report.imaging.read import is_image
-from cxr_report.imaging.study import ADULT_AGE, CHILD, FilmRecord, View, read_study
+from cxr_report.imaging.study import FilmRecord, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.pipelines.batched import refuse_misspelt
 
@@ -22,10 +21,6 @@ MAX_IMAGES = 16
 MAX_TRIPLES = 200
 _OPTIONAL_KEYS = ("indication", "triples", "ignore_tags")
 _CALL_OPTIONS = ("strict", "heat_maps", "generate_kwargs")
-_AGE_COLUMN = re.compile(
-    "(?:patient|pat|pt)?s?age(?:at(?:timeof)?(?:study|exam|examination|scan|imaging|visit))?(?:in)?"
-    "(y|yrs?|years?|mos?|months?|weeks?|days?)?"
-)
 
 
 @dataclass(frozen=True)
@@ -108,11 +103,7 @@ def _check_age(fields: Mapping[str, Any]) -> None:
     columns = fields.get("columns") or {}
     if isinstance(columns, list):  # A row of prepared data.
         columns = {column["name"]: column["value"] for column in columns}
-    for name, value in {**columns, **fields}.items():
-        if header := _AGE_COLUMN.fullmatch(re.sub("[^a-z]", "", str(name).lower())):
-            age = years(f"{value}{header[1] or ''}")
-            if age is not None and age < ADULT_AGE:
-                raise InputError(f"By the age or birth date given with it, {CHILD}")
+    check_adult({**columns, **fields})
 
 
 def _edited_triples(rows: Any) -> tuple[Triple, ...]:

@@ -8,7 +8,8 @@ from cxr_report.bulk.runner import Job
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables.studies import stated_date
+from cxr_report.datasets_scripts.tables.studies import JOINED_BY, stated_date, weakly_joined
+from cxr_report.imaging.dates import possible_dates
 from cxr_report.imaging.study import study_date
 from cxr_report.interchange.outbox import Outbox
 
@@ -36,9 +37,11 @@ def as_worklist(job: Job, outbox: Outbox, adapters: Sequence[str] | None) -> Job
 
     def extend(study: Study, result: Row) -> Row:
         written = stated_date(study.columns)
-        day = written if written[:4].isdigit() else str(study_date(study.images) or "")
+        day = written if len(possible_dates(written)) == 1 else str(study_date(study.images) or "")
         more: Row = {"study_date": day or written}
-        if "error" not in result:
+        if JOINED_BY in study.columns and sum(film["view"] == "frontal" for film in result.get("films", ())) > 1:
+            more["error"] = InputError(weakly_joined("two frontal films", study))
+        elif "error" not in result:
             for kind, saved in outbox.save(result, study.images, study.indication, study.id, day).items():
                 more |= {"error": saved} if isinstance(saved, InputError) else {kind: saved.name}
         return more

@@ -18,7 +18,7 @@ from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.datasets_scripts.tables.headers import Layout
 from cxr_report.imaging.dicom import is_dicom, read_header
 from cxr_report.imaging.dicom.geometry import upright
-from cxr_report.imaging.files import check_path, reading
+from cxr_report.imaging.files import check_path, film_name, reading
 
 NIH_PIXELS = (1024, 1024)
 # NIH's header is "Bbox [x,y,w,h]", unquoted, so its commas make four columns.
@@ -132,7 +132,7 @@ def _cells(row: Mapping[str, str]) -> list[str]:
 def _on_film(row: Mapping[str, str], label: str, image: Path, where: str) -> Box:
     """A box is drawn on the stored pixels, so it turns with a film that Patient Orientation turns."""
     corners = np.array([[(0, 0), (1, 0)], [(0, 1), (1, 1)]])
-    with reading(image.name):
+    with reading(film_name(image)):
         check_path(image)
         if is_dicom(image):
             header = read_header(image)

@@ -15,8 +15,7 @@ from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Sourc
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
-from cxr_report.imaging.dicom.visit import years
-from cxr_report.imaging.study import ADULT_AGE
+from cxr_report.imaging.dates import ADULT_AGE, years
 
 DEVICES = Path(__file__).with_name("devices.csv")
 """Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""

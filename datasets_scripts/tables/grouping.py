@@ -32,7 +32,8 @@ def grouped_rows(path: Path, needs: Sequence[str], quiet: bool) -> Iterator[tupl
                 key = json.dumps(study_id or number)
                 database.execute("INSERT INTO rows VALUES (?, ?, ?)", (key, number, json.dumps(record)))
             names = {header: name for layout in layouts.values() for header, name in layout.renamed.items()}
-            names |= {layout.roles["date"][0]: "study_date" for layout in layouts.values() if "date" in layout.roles}
+            for role in ("study_date", "addendum"):
+                names |= {header: role for layout in layouts.values() for header in layout.roles.get(role, ())[:1]}
             others = list(dict.fromkeys(header for headers in layouts for header in headers if header not in names))
             if needs and {*names.values(), *map(column_name, others)}.isdisjoint(needs):
                 raise InputError(f"{path} has no column named {' or '.join(needs)}. {_account(names, others)}".strip())

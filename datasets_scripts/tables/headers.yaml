@@ -31,13 +31,13 @@ roles:
     - (patient|pat|pt)?(nhs|chi|hospital|hosp|ur|chart)(number|num|nbr|no)
     - pid|e?mpi|urn|00100020
     - patient
-  # These two only keep two patients out of one study.
+  # These two keep two patients out of one study.
   patient_name:
     - (patient|pat|pt)s?(full|last|family|sur|first|given)?name
     - (last|family|sur|first|given)name|00100010
   birth_date:
-    - (patient|pat|pt)?s?(dob|birthdate|dateofbirth)|00100030
-  date:
+    - (patient|pat|pt)?s?(dob|born|birth(date|day|year|dt|dttm)|(date|year)ofbirth|yob)(d?dmmy+|mmddy+|y+mmdd)?|00100030
+  study_date:
     - (study|exam|examination)(date|datetime|datetimeutc|dt|dttm)|dateof(study|exam|examination)|00080020
     - (exam)?(acquisition|performed|procedure|service|scan|completed|completion)(date|datetime|dt|dttm)|dateofservice|dos
     - date(time)?
@@ -61,3 +61,6 @@ roles:
     - (rad|radiology|final|full|signed)?(report|rpt|result)(text|txt|body|content|narrative)
     - (rad|radiology|radiologists?|diagnostic|imaging|final|full|signed)report
     - text|fulltext|narrative
+  # Every one of these is read.
+  addendum:
+    - (report|rpt)?(addendums?|addenda|amendments?|corrections?)(text|txt|body|notes?|report)?[0-9]*

@@ -1,19 +1,23 @@
 """A user's table as studies."""
 
 import json
+import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
 from pathlib import Path
 from unicodedata import normalize
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, tell
 from cxr_report.clinical.sections import split_sections
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name
 from cxr_report.datasets_scripts.tables.grouping import grouped_rows
-from cxr_report.datasets_scripts.tables.headers import SECTIONS, Layout
+from cxr_report.datasets_scripts.tables.headers import SECTIONS, Layout, role_of
+from cxr_report.imaging.dates import possible_dates
+
+JOINED_BY = "films joined by"
+"""A column of a study whose rows have only a number in common that may be many patients'. It holds that header."""
 
 _VIEWS = {
     **dict.fromkeys(("frontal", "pa", "ap"), "frontal"),
@@ -22,11 +26,10 @@ _VIEWS = {
 _VIEW_IN_HEADER = re.compile(f"^({'|'.join(_VIEWS)})(?!th)|({'|'.join(_VIEWS)})$")
 # Rows that differ in one of these are not one study, whatever their id.
 _TELLING = ("patient_id", "patient_name", "birth_date", "accession", "study_uid")
-_YEAR_FIRST = re.compile(r"((?:19|20)\d\d)([-/.]?)(\d\d)\2(\d\d)")
-_OTHER_DATE = re.compile(r"\d\d?[-/. ](?:\d\d?|[A-Za-z]{3,9})[-/. ]\d\d(?:\d\d)?|[A-Za-z]{3,9}\.? \d\d?,? \d{4}")
-_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _MAX_LABEL_WORDS = 4
 _DASHES = "-\u2013\u2014.?"
+_NO_ADDENDUM = re.compile(r"no?|false|0", re.IGNORECASE)
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 @dataclass(frozen=True)
@@ -59,37 +62,41 @@ def scan_studies(
         quiet: Do not say on standard error which column became what.
     """
     path = Path(path)
+    warned = quiet
     for study_id, rows in grouped_rows(path, tuple(needs), quiet):
         try:
-            yield _study(study_id, rows, path.absolute().parent, need_sections)
+            study = _study(study_id, rows, path.absolute().parent, need_sections)
         except InputError as error:
             place = next((row for row in rows if row.problem), rows[0]).place
             yield BadStudy(study_id, f"{path}, {place}: {error}")
+            continue
+        if JOINED_BY in study.columns and not warned:
+            tell(f"{path.name}: {weakly_joined('films', study)}")
+            warned = True
+        yield study
+
+
+def weakly_joined(films: str, study: Study) -> str:
+    """What to tell the user of a study that has `JOINED_BY`."""
+    return (
+        f'{films} were joined by an id of "{study.id}" under "{study.columns[JOINED_BY]}", which scanners give to many '
+        "patients. Add a column for the patient or accession number, or rename this one `id` if it is unique."
+    )
+
+
+def given_dates(columns: Mapping[str, str]) -> dict[str, str]:
+    """A study's `birth_date` and `study_date` as written, whatever their headers."""
+    roles = Layout.of(list(columns)).roles
+    return {
+        name: next(filter(None, map(columns.get, roles.get(name, ()))), "") for name in ("birth_date", "study_date")
+    }
 
 
 def stated_date(columns: Mapping[str, str]) -> str:
-    """The study's date: 2024-05-31 if the year comes first, and else as written, since 01/02 can be either month."""
-    cell = next(filter(None, (columns[header] for header in Layout.of(list(columns)).roles.get("date", ()))), "")
-    return _day(cell)
-
-
-def _day(cell: str) -> str:
-    if parts := _YEAR_FIRST.match(cell):
-        try:
-            return date(int(parts[1]), int(parts[3]), int(parts[4])).isoformat()
-        except ValueError:
-            return ""
-    return written[0] if (written := _OTHER_DATE.match(cell)) else ""
-
-
-def stated_age(columns: Mapping[str, str]) -> int | None:
-    """In years, from a birth date and the study's date or today's. Unless the year comes first, it alone counts."""
-    cell = next(filter(None, (columns[name] for name in Layout.of(list(columns)).roles.get("birth_date", ()))), "")
-    born, day = _day(cell), stated_date(columns) or date.today().isoformat()
-    if born[:4].isdigit() and day[:4].isdigit():
-        return (int(day.replace("-", "")) - int(born.replace("-", ""))) // 10_000
-    first, last = (_YEAR.search(text) for text in (born or cell, day))
-    return int(last[0]) - int(first[0]) if first and last else None
+    """The study's date as 2024-05-31, or as written if it may be two days, as 01/02/2024 may. Else ""."""
+    cell = given_dates(columns)["study_date"].partition("|")[0]
+    days = possible_dates(cell)
+    return str(days[0]) if len(days) == 1 else re.sub(r" \d\d?:.*", "", cell) if days else ""
 
 
 def merged_cells(rows: Sequence[Mapping[str, str]]) -> dict[str, str]:
@@ -112,7 +119,12 @@ def _study(study_id: str, rows: list[Row], folder: Path, need_sections: bool) ->
     for row, cells in zip(rows, named, strict=True):
         views |= _images(row, cells.get("view", ""), folder)
     merged = merged_cells(named)
-    texts = _sections(merged, need_sections)
+    layout = Layout.of(list(rows[0].cells))
+    by_number_alone = layout.ids and layout.ids[0] in layout.roles.get("study_number", ()) and not _telling(rows[0])
+    if by_number_alone and len(views) > len(_images(rows[0], "", folder)):
+        merged[JOINED_BY] = layout.ids[0]
+    addenda = [cell for row in rows for header, cell in row.cells.items() if role_of(header) == "addendum"]
+    texts = _sections(merged, addenda, need_sections)
     dropped = ("id", "patient_id", "image", "view", *SECTIONS, "report" if need_sections else "")
     return Study(
         id=study_id,
@@ -133,15 +145,18 @@ def _named(row: Row) -> dict[str, str]:
     return {column_name(header): cell for header, cell in row.cells.items() if header not in renamed} | ours
 
 
+def _telling(row: Row) -> dict[str, str]:
+    """The cells that say whose study it is, or which."""
+    return {column_name(header): cell for header, cell in row.cells.items() if cell and role_of(header) in _TELLING}
+
+
 def _check_one_study(rows: list[Row]) -> None:
     seen: dict[str, str] = {}
     films: dict[str, set[str]] = {}
     for row in rows:
         layout, named = Layout.of(list(row.cells)), _named(row)
         cells = {name: named.get(name, "") for name in COLUMNS if name not in ("id", "image")}
-        telling = (header for role in _TELLING for header in layout.roles.get(role, ()))
-        cells |= {column_name(header): row.cells[header] for header in telling if column_name(header) not in cells}
-        cells["date"] = stated_date(row.cells)
+        cells = _telling(row) | cells | {"date": stated_date(row.cells)}
         films.setdefault(row.sheet, set()).update(filter(None, (row.cells[header] for header in layout.images)))
         for name, cell in cells.items():
             if _differ(cell, seen.get(name, "")):
@@ -158,21 +173,35 @@ def _differ(one: str, other: str) -> bool:
     return bool(first and second) and first != second
 
 
-def _sections(cells: Mapping[str, str], need_sections: bool) -> dict[str, str]:
-    """The report fills the sections that are empty, or that hold a mere label such as "No Finding"."""
+def _sections(cells: Mapping[str, str], addenda: list[str], need_sections: bool) -> dict[str, str]:
+    """The report fills the sections that are empty, or that hold a mere label such as "No Finding".
+
+    The findings then gain each sentence that would be lost: those of the addenda, and any more that the report has.
+    """
     texts = {name: cells.get(name, "") for name in SECTIONS}
     wanted = [name for name, text in texts.items() if not text or (name != "indication" and _is_label(text))]
-    if not (cells.get("report") and wanted):
-        return texts
+    later = [text for text in addenda if not _NO_ADDENDUM.fullmatch(text)]
     try:
-        sections = split_sections(cells["report"])
+        sections = split_sections(cells["report"]) if cells.get("report") else dict.fromkeys(SECTIONS, "")
     except InputError:
-        if texts["impression"] or "findings" not in wanted:
-            return texts
-        if need_sections:
-            raise
-        return texts | {"findings": texts["findings"] and f"{texts['findings']}. {cells['report']}"}
-    return texts | {name: sections[name] or texts[name] for name in wanted}
+        if "findings" in wanted and not texts["impression"]:
+            if need_sections:
+                raise
+            later = [cells["report"], *later] if texts["findings"] or later else []
+    else:
+        texts |= {name: sections[name] or texts[name] for name in wanted}
+        later.insert(0, sections["findings"])
+    said = {_spelling(sentence) for text in texts.values() for sentence in _SENTENCE_END.split(text)}
+    for sentence in (sentence for text in later for sentence in _SENTENCE_END.split(text)):
+        if (spelt := _spelling(sentence)) and spelt not in said:
+            said.add(spelt)
+            before = texts["findings"].rstrip(".")
+            texts["findings"] = f"{before}. {sentence}" if before else sentence
+    return texts
+
+
+def _spelling(sentence: str) -> str:
+    return re.sub(r"[\W_]", "", sentence.casefold())
 
 
 def _is_label(text: str) -> bool:
@@ -192,6 +221,9 @@ def _images(row: Row, view: str, folder: Path) -> dict[str, str]:
 
 def _image_paths(cell: str, folder: Path) -> list[str]:
     """A cell holds one path, a JSON list, or paths between semicolons, bars or line breaks."""
+    whole = folder / cell.replace("\\", "/")
+    if ";" in cell and os.path.isfile(whole):  # noqa: PTH113 (Path.is_file raises on a long name)
+        return [str(whole)]
     try:
         names = [str(name) for name in json.loads(cell)] if cell.startswith('["') else re.split(r"[;|\n]", cell)
     except ValueError:

@@ -9,23 +9,37 @@ from cxr_report.imaging.dicom.header import numbers, text
 _EDGES = ("LeftVertical", "UpperHorizontal", "RightVertical", "LowerHorizontal")
 # A shutter that leaves less of the picture is faulty, as when its edges are all 0.
 MIN_OPEN_SHARE = 0.02
+_OPPOSITE = {"L": "R", "R": "L", "A": "P", "P": "A"}
 
 
 def upright(pixels: np.ndarray, dataset: Dataset) -> np.ndarray:
-    """Head up, with the patient's left on the right. A lateral keeps facing the way that it does.
+    """The pixels turned head up by Patient Orientation.
 
-    Patient Orientation names the way in which the rows run, then the columns, each with its main direction first.
+    They are never mirrored. The tag is often wrong, and the film check notices a wrong turn but not a wrong side.
     """
-    directions = [value.strip()[:1] for value in text(dataset, "PatientOrientation").split("\\")]
-    if len(directions) != 2:
-        return pixels
-    across, down = directions
-    if across in ("H", "F") and down in ("L", "R", "A", "P"):
-        pixels, across, down = pixels.swapaxes(0, 1), down, across
-    if across not in ("L", "R", "A", "P") or down not in ("H", "F"):
-        return pixels
-    turned_lateral = across in ("A", "P") and down == "H"
-    return pixels[:: -1 if down == "H" else 1, :: -1 if across == "R" or turned_lateral else 1]
+    return np.rot90(pixels, _orientation(dataset)[0])
+
+
+def tagged_mirrored(dataset: Dataset) -> bool | None:
+    """Whether Patient Orientation puts the patient's left on the left of the `upright` film. None if it is silent."""
+    return {"R": True, "L": False}.get(_orientation(dataset)[1])
+
+
+def _orientation(dataset: Dataset) -> tuple[int, str]:
+    """The quarter turns anticlockwise that bring the head up, and the side of the patient that is then on the right.
+
+    The tag names the way in which the rows run, then the columns, each with its main direction first.
+    """
+    match [value.strip()[:1] for value in text(dataset, "PatientOrientation").split("\\")]:
+        case [side, "F"] if side in _OPPOSITE:
+            return 0, side
+        case ["H", side] if side in _OPPOSITE:
+            return 1, side
+        case [side, "H"] if side in _OPPOSITE:
+            return 2, _OPPOSITE[side]
+        case ["F", side] if side in _OPPOSITE:
+            return 3, _OPPOSITE[side]
+    return 0, ""
 
 
 def shuttered(dataset: Dataset) -> np.ndarray | None:

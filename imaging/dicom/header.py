@@ -4,6 +4,7 @@ import re
 import zlib
 from functools import cache
 from importlib.resources import files
+from typing import Any
 
 import yaml
 from pydicom import Dataset, dcmread, uid
@@ -62,7 +63,7 @@ def holds_no_image(header: Dataset) -> bool:
 
 
 def check_header(header: Dataset, *, ignore_tags: bool) -> None:
-    """Refuse what is no radiograph made for viewing. `ignore_tags` leaves the modality and body part to the pixels."""
+    """Refuse what is no radiograph made for viewing. `ignore_tags` skips the modality, body part and view."""
     if holds_no_image(header):
         raise InputError("this DICOM file holds no image")
     if not ignore_tags:
@@ -82,15 +83,21 @@ def _kind(header: Dataset) -> uid.UID:
 
 
 @cache
-def _not_chest() -> dict[str, list[str]]:
+def _not_chest() -> dict[str, Any]:
     return yaml.safe_load(files("cxr_report.imaging.dicom").joinpath("not_chest.yaml").read_text(encoding="utf-8"))
 
 
 def _check_chest_tags(header: Dataset) -> None:
-    """Only words from our own lists reach the message, since either tag may hold free text."""
+    """Only words from our own lists reach the message, since a tag may hold free text."""
     if (modality := text(header, "Modality")) in _not_chest()["modalities"]:
         raise InputError(f"not a chest radiograph: its DICOM modality is {modality}. {OVERRULE}")
     words = set(re.findall(r"[A-Z]+", text(header, "BodyPartExamined")))
     parts = words.intersection(_not_chest()["body_parts"])
     if parts and words.isdisjoint(_not_chest()["chest_words"]):
         raise InputError(f"not a chest radiograph: its DICOM body part is {min(parts)}. {OVERRULE}")
+    codes = [code for name in ("View", "PatientOrientation") for code in header.get(f"{name}CodeSequence") or ()]
+    meanings = [str(element.value) for code in codes for element in code.iterall() if element.keyword == "CodeMeaning"]
+    described = " ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings]).upper()
+    for view, names in _not_chest()["views"].items():
+        if set(names).intersection(re.findall("[A-Z]+", described)):
+            raise InputError(f"its DICOM view is {view}, and the model knows PA, AP and lateral ones only. {OVERRULE}")

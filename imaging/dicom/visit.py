@@ -1,15 +1,16 @@
 """Whose film it is and when it was taken. These values are compared, and never reach a message."""
 
+import math
 import re
 from dataclasses import dataclass
 from datetime import date
 
 from pydicom import Dataset
 
+from cxr_report.imaging.dates import DAYS_IN, possible_dates, years
 from cxr_report.imaging.dicom.header import text
 
 _DATE_TAGS = ("StudyDate", "SeriesDate", "AcquisitionDate", "ContentDate")
-_DAYS_IN = {"D": 1, "W": 7, "M": 365.25 / 12, "Y": 365.25}
 
 
 @dataclass(frozen=True, repr=False)
@@ -18,7 +19,7 @@ class Visit:
 
     Attributes:
         name: The words of the patient's name, since systems order and separate them differently.
-        age: In years.
+        age: In years. NaN where the header gives an age or birth date and neither can be read.
     """
 
     patient_id: str
@@ -30,11 +31,14 @@ class Visit:
 
     @classmethod
     def of(cls, header: Dataset) -> "Visit":
-        born = _date(header, "PatientBirthDate")
-        day = next(filter(None, (_date(header, keyword) for keyword in _DATE_TAGS)), None)
+        born = max(possible_dates(text(header, "PatientBirthDate")), default=None)
+        day = next((days[0] for keyword in _DATE_TAGS if len(days := possible_dates(text(header, keyword))) == 1), None)
         age = years(text(header, "PatientAge"))
         if age is None and born:
-            age = ((day or date.today()) - born).days / _DAYS_IN["Y"]
+            age = ((day or date.today()) - born).days / DAYS_IN["Y"]
+        # Anonymisers blank a birth date with zeros.
+        elif age is None and (text(header, "PatientAge") or text(header, "PatientBirthDate").strip("0.-/")):
+            age = math.nan
         name = frozenset(re.findall(r"[^\W_]+", text(header, "PatientName")))
         return cls(text(header, "PatientID"), name, born, age, text(header, "StudyInstanceUID"), day)
 
@@ -49,16 +53,3 @@ class Visit:
         if not (self.day and other.day) or (self.study_uid and self.study_uid == other.study_uid):
             return False
         return abs((self.day - other.day).days) > 1
-
-
-def years(age: str) -> float | None:
-    """An age such as "045Y", "6 months", "7 y.o." or "45" in years, or None if the text is no age."""
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)[ -]?(?:([DWMY]).*|\|.*)?", age.strip().upper().replace(",", "."))
-    return float(match[1]) * _DAYS_IN[match[2] or "Y"] / _DAYS_IN["Y"] if match else None
-
-
-def _date(header: Dataset, keyword: str) -> date | None:
-    try:
-        return date.fromisoformat(re.sub(r"\D", "", text(header, keyword))[:8])
-    except ValueError:
-        return None

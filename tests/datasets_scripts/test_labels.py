@@ -121,7 +121,7 @@ def test_a_finding_on_any_row_of_a_film_counts(table, rows):
 
 
 def test_a_box_finds_its_film_among_namesakes_and_turns_with_it(table, tmp_path, capsys):
-    for folder, orientation in (("p1", ["L", "F"]), ("p2", ["R", "F"]), ("p3", ["F", "L"])):
+    for folder, orientation in (("p1", ["L", "F"]), ("p2", ["R", "H"]), ("p3", ["F", "R"])):
         (film := Dataset()).update({"Rows": 100, "Columns": 200, "PatientOrientation": orientation, "ImageType": "X"})
         (tmp_path / folder).mkdir()
         film.save_as(tmp_path / folder / "IM1", implicit_vr=False)

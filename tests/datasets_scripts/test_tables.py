@@ -11,7 +11,7 @@ from openpyxl import Workbook
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy, read_rows, read_studies, scan_studies
-from cxr_report.datasets_scripts.tables.studies import stated_age, stated_date
+from cxr_report.datasets_scripts.tables.studies import given_dates, stated_date
 
 ROWS = [{"id": "007", "findings": "Clear; no effusion, no mass."}, {"id": "8", "findings": ""}]
 
@@ -307,9 +307,32 @@ def test_a_hidden_sheet_is_named_before_the_table_is_refused(tmp_path, capsys):
     assert "sheet Old is hidden" in capsys.readouterr().err
 
 
+def test_dates_are_found_under_any_header():
+    dates = given_dates({"pt dob": "3/1/19", "completed dt": "", "dos": "42155"})
+    assert dates == {"birth_date": "3/1/19", "study_date": "42155"}
+
+
 @pytest.mark.parametrize(
-    ("born", "day", "age"),
-    [("20080601", "2024-05-31", 15), ("2008-05-31", "2024/05/31", 16), ("03/04/2017", "1 May 2024", 7), ("", "", None)],
+    ("header", "cell"),
+    [
+        ("Addendum", "Pneumothorax."),
+        ("Addendum Text 1,Addendum Text 2", "N,Pneumothorax."),
+        ("report", "FINDINGS: No pneumothorax. IMPRESSION: Normal. ADDENDUM: Pneumothorax."),
+        ("report,addenda", "No pneumothorax. Normal. ADDENDUM: Pneumothorax.,Pneumothorax."),
+    ],
 )
-def test_a_birth_date_gives_the_age(born, day, age):
-    assert stated_age({"dob": born, "exam date": day}) == age
+def test_an_addendum_in_another_column_ends_the_findings(tmp_path, header, cell):
+    (study,) = read_studies(table(tmp_path, f"id,findings,impression,{header}\n1,No pneumothorax.,Normal.,{cell}\n"))
+    assert (study.findings, study.impression) == ("No pneumothorax. Pneumothorax.", "Normal.")
+
+
+def test_films_joined_by_a_scanners_study_id_are_pointed_out(tmp_path, capsys):
+    list(read_studies(table(tmp_path, "Study ID,MRN,image\n1,7,a.jpg\n1,7,b.jpg\n")))
+    assert "joined" not in capsys.readouterr().err
+    list(read_studies(table(tmp_path, "Study ID,image\n1,a.jpg\n1,b.jpg\n")))
+    assert 'films were joined by an id of "1" under "Study ID"' in capsys.readouterr().err
+
+
+def test_a_path_may_hold_a_semicolon(tmp_path):
+    (study,) = read_studies(table(tmp_path, f"id,image\n1,{table(tmp_path, '', 'Doe; Jane.png').name}\n"))
+    assert study.images == (str(tmp_path / "Doe; Jane.png"),)

@@ -185,13 +185,13 @@ def test_pydicom_quotes_no_tag_but_keeps_its_voice_afterwards(tmp_path, write_di
     ("orientation", "stored_as"),
     [
         ("L\\F", lambda film: film),
-        ("R\\F", np.fliplr),
-        ("RP\\FL", np.fliplr),
-        ("L\\H", np.flipud),
+        ("R\\F", lambda film: film),
+        ("RP\\FL", lambda film: film),
+        ("L\\H", lambda film: np.rot90(film, 2)),
         ("R\\H", lambda film: np.rot90(film, 2)),
         ("F\\R", np.rot90),
         ("H\\L", lambda film: np.rot90(film, -1)),
-        ("F\\L", np.transpose),
+        ("F\\L", np.rot90),
         ("A\\F", lambda film: film),
         ("P\\F", lambda film: film),
         ("P\\H", lambda film: np.rot90(film, 2)),
@@ -199,7 +199,7 @@ def test_pydicom_quotes_no_tag_but_keeps_its_voice_afterwards(tmp_path, write_di
         ("R", lambda film: film),
     ],
 )
-def test_patient_orientation(tmp_path, write_dicom, picture, orientation, stored_as):
+def test_patient_orientation_turns_a_film_and_never_mirrors_it(tmp_path, write_dicom, picture, orientation, stored_as):
     stored = stored_as(levels(picture)).copy()
     assert_shows(write_dicom(tmp_path / "a", stored, PatientOrientation=orientation), picture)
 
@@ -228,10 +228,10 @@ IN_CIRCLE = np.hypot(ROWS - 20, COLUMNS - 30) <= 24
     ],
 )
 def test_what_is_behind_a_shutter_is_black(tmp_path, write_dicom, picture, shape, tags, shown):
-    stored = np.fliplr(levels(1 - picture)).copy()
-    path = write_dicom(tmp_path / "a", stored, 12, "MONOCHROME1", ShutterShape=shape, PatientOrientation="R\\F", **tags)
-    visible = picture[np.fliplr(shown)]
-    assert_shows(path, np.fliplr(shown) * (picture - visible.min()) / np.ptp(visible))
+    stored = np.flip(levels(1 - picture)).copy()
+    path = write_dicom(tmp_path / "a", stored, 12, "MONOCHROME1", ShutterShape=shape, PatientOrientation="R\\H", **tags)
+    visible = picture[np.flip(shown)]
+    assert_shows(path, np.flip(shown) * (picture - visible.min()) / np.ptp(visible))
 
 
 def test_bitmap_shutter(tmp_path, write_dicom, picture):

@@ -58,5 +58,5 @@ def test_two_patients_under_one_study_uid_are_an_error(tmp_path, write_dicom):
 
 
 def test_missing_folder(tmp_path):
-    with pytest.raises(InputError, match="gone: no such folder"):
+    with pytest.raises(InputError, match="no such folder"):
         list(dicom_studies(tmp_path / "gone"))

@@ -116,7 +116,7 @@ def test_bad_files_are_named_with_their_cause(tmp_path, grey, recwarn):
         (tmp_path / f"{side}.jpg").write_bytes(header)
         causes[f"{side}.jpg"] = "limit of 64 million pixels"
     for name, cause in causes.items():
-        with pytest.raises(InputError, match=f"^{name}: .*{cause}"):
+        with pytest.raises(InputError, match=f"^{name.replace('folder', 'image')}: .*{cause}"):
             read_film(tmp_path / name)
     assert not recwarn
 

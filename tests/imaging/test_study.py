@@ -5,6 +5,7 @@ from datetime import date
 import numpy as np
 import pytest
 from PIL import Image
+from pydicom import Dataset
 from pydicom.data import get_testdata_file
 
 from cxr_report.clinical.errors import InputError
@@ -123,3 +124,38 @@ def test_adults_and_a_birth_date_that_an_anonymiser_wrote(dicom, tags):
 def test_a_wrong_body_part_can_be_overruled_but_not_the_pixels(dicom):
     images = [dicom("a", BodyPartExamined="KNEE"), dicom("b", OTHER, BodyPartExamined="KNEE")]
     assert [record.used for record in read_study(images, judge, ignore_tags=True).records] == [True, False]
+
+
+@pytest.mark.filterwarnings("ignore:Invalid value")
+@pytest.mark.parametrize("tags", [{"PatientAge": "BABY", "PatientBirthDate": ""}, {"PatientBirthDate": "20191399"}])
+def test_an_age_that_cannot_be_read_is_no_adults(dicom, tags):
+    with pytest.raises(InputError, match=r"^a: its DICOM age or birth date cannot be read.*--ignore-tags"):
+        read_study([dicom("a", **tags)], judge)
+
+
+def test_what_the_tag_claims_of_the_sides_is_recorded(dicom):
+    claims = {"L\\F": False, "R\\F": True, "R\\H": False, "L\\H": True, "A\\F": None, "": None}
+    images = [dicom(str(number), PatientOrientation=tag) for number, tag in enumerate(claims)]
+    study = read_study([*images, pixels(FRONTAL, 60)], judge)
+    assert [record.mirrored for record in study.records] == [*claims.values(), None]
+    assert study.positions[0] == 6 and sorted(study.positions) == list(range(7))
+
+
+def test_other_views_and_limbs_are_set_aside(dicom):
+    (coded := Dataset()).CodeMeaning = "left anterior oblique"
+    causes = [
+        ({"ViewPosition": "LLD"}, "decubitus"),
+        ({"ViewPosition": "AP", "SeriesDescription": "Chest_Decub Rt"}, "decubitus"),
+        ({"ViewCodeSequence": [coded]}, "oblique"),
+        ({"BodyPartExamined": "UPPERLIMB"}, "UPPERLIMB"),
+    ]
+    for tags, cause in causes:
+        images = [dicom("a", **tags), dicom("b", ViewPosition="PA")]
+        assert cause in read_study(images, judge).records[0].reason
+        assert read_study(images, judge, ignore_tags=True).records[0].used
+
+
+@pytest.mark.parametrize("path", ["Doe Jane", "Roe", "Doe Jane/gone.dcm"])
+def test_a_path_to_no_file_names_no_folder(tmp_path, dicom, path):
+    with pytest.raises(InputError, match=r"^(image|gone\.dcm): (no such file|this is a folder, not an image)\.$"):
+        read_study([dicom("a"), tmp_path / path], judge)
