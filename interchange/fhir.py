@@ -4,29 +4,26 @@ import re
 from base64 import b64encode
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from functools import cache
 from html import escape
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any
-from uuid import UUID
-
-import yaml
 
 from cxr_report.clinical.schema import Relation
 from cxr_report.imaging.study import study_date
-from cxr_report.interchange.origin import Origin, report_key
-from cxr_report.interchange.outcomes import Certainty, Outcome, outcomes_of
-from cxr_report.pipelines.draft import NOTICE, draft_sections, draft_text
+from cxr_report.interchange import outcomes
+from cxr_report.interchange.origin import Origin
+from cxr_report.interchange.outcomes import Certainty, Outcome
+from cxr_report.pipelines.draft import NOTICE
 
 Json = dict[str, Any]
 
 _HL7 = "http://terminology.hl7.org/CodeSystem"
+_SNOMED = "http://snomed.info/sct"
 _INTERPRETATIONS = {
     Certainty.PRESENT: ("POS", "Positive"),
     Certainty.UNCERTAIN: ("E", "Equivocal"),
     Certainty.NOT_EXCLUDED: ("IND", "Indeterminate"),
-    Certainty.NOT_DETECTED: ("ND", "Not detected"),
+    Certainty.UNDETERMINED: ("IND", "Indeterminate"),  # Not ND, "not detected", which is a kind of negative.
     Certainty.ABSENT: ("NEG", "Negative"),
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
@@ -43,37 +40,41 @@ def to_fhir(draft: Mapping[str, Any], images: object = (), *, study_id: str = ""
         >>> to_fhir(pipeline("cxr-report")("pa.dcm"), "pa.dcm")["status"]
         'preliminary'
     """
-    origin = Origin.of(images, draft.get("films") or ())
-    return diagnostic_report(draft, origin, origin.key(study_id), study_id)
+    return diagnostic_report(draft, Origin(images, draft, study_id))
 
 
-def diagnostic_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID, study_id: str, day: str = "") -> Json:
+def diagnostic_report(draft: Mapping[str, Any], origin: Origin, day: str = "") -> Json:
     """`day` is the study's date, as 2024-05-31. By default it is that of the films."""
-    findings = outcomes_of(draft)
-    key = report_key(study_key, draft, [finding.certainty for finding in findings])
-    sections = draft_sections(draft)
+    key, sections = origin.report_key(draft), outcomes.report_sections(draft)
     limits = [f"{title}: {text}" for title, text in sections.items() if title not in ("Findings", "Impression")]
     when = day or str(study_date(origin.images) or "")
     study_uid, accession = origin.tag("StudyInstanceUID"), origin.tag("AccessionNumber")
     order = {"type": _concept(f"{_HL7}/v2-0203", "ACSN", "Accession ID"), "value": accession}
     study = {"system": "urn:dicom:uid", "value": f"urn:oid:{study_uid}"}
+    findings = outcomes.outcomes_of(draft)
     observations = [_observation(finding, number, when) for number, finding in enumerate(findings, start=1)]
+    weights = [{"type": {"text": role}, "value": name} for role, name in outcomes.model_names(draft)]
     device = {
         "resourceType": "Device",
         "id": "model",
         "deviceName": [{"name": "cxr-report", "type": "model-name"}],
-        "version": [{"value": version("cxr-report")}],
+        "version": [{"value": version("cxr-report")}, *weights],
     }
+    plain = "\n\n".join([*(f"{title}: {text}" for title, text in sections.items()), NOTICE])
     return _filled(
         resourceType="DiagnosticReport",
         id=str(key),
         meta={"security": [_coding(f"{_HL7}/v3-ObservationValue", "AIAST", "Artificial Intelligence asserted")]},
         language="en",
         text={"status": "additional", "div": _narrative(sections)},
-        contained=observations and [*observations, device],
+        # FHIR forbids a contained resource that nothing refers to.
+        contained=[*observations, device] if any("device" in each for each in observations) else observations,
+        # A server searches these, and not the identifiers within `basedOn` and `imagingStudy`.
         identifier=[
             {"system": "urn:ietf:rfc:3986", "value": key.urn},
-            *([{"type": {"text": "Study id"}, "value": study_id}] if study_id.strip() else []),
+            *([{"type": {"text": "Study id"}, "value": origin.study_id}] if origin.study_id.strip() else []),
+            *([order] if accession else []),
+            *([study] if study_uid else []),
         ],
         basedOn=accession and [{"type": "ServiceRequest", "identifier": order}],
         status="preliminary",
@@ -86,17 +87,15 @@ def diagnostic_report(draft: Mapping[str, Any], origin: Origin, study_key: UUID,
         # Many systems show the conclusion alone.
         conclusion="\n\n".join(filter(None, [sections["Impression"], *limits, NOTICE])),
         presentedForm=[
-            {
-                "contentType": "text/plain; charset=utf-8",
-                "data": b64encode(draft_text(draft).encode(errors="replace")).decode(),
-            }
+            {"contentType": "text/plain; charset=utf-8", "data": b64encode(plain.encode(errors="replace")).decode()}
         ],
     )
 
 
 def _observation(finding: Outcome, number: int, when: str) -> Json:
     result = _concept(f"{_HL7}/v3-ObservationInterpretation", *_INTERPRETATIONS[finding.certainty])
-    snomed = _snomed().get(finding.name)
+    answer = _coding(_SNOMED, *outcomes.SNOMED_ANSWERS[finding.certainty])
+    snomed = outcomes.SNOMED.get(finding.name)
     places = dict.fromkeys(fact.tail for fact in finding.facts if fact.relation == Relation.LOCATED_AT)
     probability = {"code": {"text": "The model's probability"}, "valueQuantity": {"value": finding.probability}}
     return _filled(
@@ -104,20 +103,17 @@ def _observation(finding: Outcome, number: int, when: str) -> Json:
         id=f"finding-{number}",
         status="preliminary",
         category=[_concept(f"{_HL7}/observation-category", "imaging", "Imaging")],
-        code=(_concept("http://snomed.info/sct", *snomed) if snomed else {}) | {"text": finding.name},
+        code=(_concept(_SNOMED, *snomed) if snomed else {}) | {"text": finding.name},
         effectiveDateTime=when,
-        valueCodeableConcept=result | {"text": str(finding.certainty)},
+        performer=finding.edited and [{"display": "A person who edited the draft"}],
+        valueCodeableConcept={"coding": [*result["coding"], answer], "text": str(finding.certainty)},
         interpretation=[result],
         note=finding.facts and [{"text": "; ".join(" ".join(fact) for fact in finding.facts)}],
-        bodySite=places and {"text": ", ".join(places)},
-        device={"reference": "#model"},
+        bodySite=_filled(coding=[_coding(_SNOMED, *site) for site in finding.sites], text=", ".join(places)),
+        method=_concept(_SNOMED, *outcomes.MANUAL if finding.edited else outcomes.AUTOMATED),
+        device=not finding.edited and {"reference": "#model"},
         component=finding.probability is not None and [probability],
     )
-
-
-@cache
-def _snomed() -> dict[str, tuple[str, str]]:
-    return yaml.safe_load(Path(__file__).with_name("snomed.yaml").read_text(encoding="utf-8"))
 
 
 def _narrative(sections: Mapping[str, str]) -> str:

@@ -2,14 +2,12 @@
 
 import json
 from collections.abc import Callable, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.saving import whole
-from cxr_report.imaging.read import dicom_header
 from cxr_report.interchange.fhir import diagnostic_report
 from cxr_report.interchange.origin import Origin
 
@@ -40,44 +38,26 @@ class Outbox:
         """For each kind that is wanted, the file or why there is none. One kind's refusal costs the other nothing."""
         if not self.folders:
             return {}
-        origin = Origin.of(list(images), draft["films"])
-        key = origin.key(study_id)
-
-        def save_fhir(folder: Path) -> Path:
-            report = diagnostic_report(draft, origin, key, study_id, day)
-            text = json.dumps(report, indent=2)
-            return self._put(folder / f"{key.hex}.json", report["id"], _fhir_id, lambda new: new.write_text(text))
-
-        def save_sr(folder: Path) -> Path:
+        origin = Origin(list(images), draft, study_id)
+        saved: dict[str, Path | InputError] = {}
+        if self.fhir:
+            report = diagnostic_report(draft, origin, day)
+            path, text = self.fhir / f"{origin.key.hex}.json", json.dumps(report, indent=2)
+            saved["fhir"] = self._put(path, report["id"], lambda new: new.write_text(text))
+        if self.dicom_sr:
             from cxr_report.interchange.dicom_sr import structured_report
 
-            report = structured_report(draft, origin, key, indication)
-            return self._put(folder / f"{key.hex}.dcm", report.SOPInstanceUID, _sr_uid, report.save_as)
-
-        saved: dict[str, Path | InputError] = {}
-        for kind, folder in self.folders.items():
             try:
-                saved[kind] = (save_fhir if kind == "fhir" else save_sr)(folder)
+                sr = structured_report(draft, origin, indication)
+                saved["dicom_sr"] = self._put(self.dicom_sr / f"{origin.key.hex}.dcm", sr.SOPInstanceUID, sr.save_as)
             except InputError as error:
-                saved[kind] = error
+                saved["dicom_sr"] = error
         return saved
 
-    def _put(self, path: Path, uid: str, uid_in: Callable[[Path], object], write: Callable[[Path], object]) -> Path:
-        if path.exists() and not self.overwrite:
-            if uid_in(path) != uid:
-                raise InputError(f"{path} holds another report of this study. Move it away, or pass --overwrite.")
-            return path
-        with whole(path) as new:
-            write(new)
+    def _put(self, path: Path, uid: str, write: Callable[[Path], object]) -> Path | InputError:
+        if self.overwrite or not path.exists():
+            with whole(path) as new:
+                write(new)
+        elif uid.encode() not in path.read_bytes():
+            return InputError(f"{path} holds another report of this study. Move it away, or pass --overwrite.")
         return path
-
-
-def _fhir_id(path: Path) -> object:
-    with suppress(ValueError, AttributeError):
-        return json.loads(path.read_bytes()).get("id")
-    return None
-
-
-def _sr_uid(path: Path) -> object:
-    header = dicom_header(path)
-    return header and header.get("SOPInstanceUID")

@@ -1,7 +1,22 @@
-# The SNOMED CT code and term of each label that means just what the concept does. Any other is written as text alone.
-# The choice is model-made.
+# The SNOMED CT code and term of each label. The choice is model-made, and no terminologist has reviewed it.
+# Some terms name the change and not the organ, as "Scar" does, so the label itself is always sent too.
 atelectasis: ["46621007", Atelectasis]
 cardiomegaly: ["8186001", Cardiomegaly]
+consolidation: ["95436008", Lung consolidation]
+degenerative changes: ["33359002", Degeneration]
+edema: ["19242006", Pulmonary edema]
+enlarged cardiomediastinum: ["363646005", Widened mediastinum]
+fracture: ["125605004", Fracture of bone]
+granuloma: ["45647009", Granuloma]
+hiatal hernia: ["84089009", Hiatal hernia]
+hyperinflation: ["249674001", Chest hyperinflated]
+lung lesion: ["52988006", Lesion]
+lung opacity: ["128305008", Abnormally opaque structure]
 pleural effusion: ["60046008", Pleural effusion]
 pneumonia: ["233604007", Pneumonia]
 pneumothorax: ["36118008", Pneumothorax]
+scarring: ["12402003", Scar]
+scoliosis: ["298382003", Scoliosis deformity of spine]
+support devices: ["397578001", Device in situ]
+surgical changes: ["19585003", Postoperative state]
+vertebral deformity: ["298380006", Deformity of spine]

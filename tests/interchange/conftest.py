@@ -19,7 +19,9 @@ def draft():
         "observations": probabilities,
         "thresholds": dict.fromkeys(probabilities, 0.3),
         "not_excluded": ["pneumothorax"],
-        "not_assessed": ["fracture", "lung lesion"],
+        "not_assessed": ["fracture", "lung lesion", "scoliosis"],
+        "model": {"checkpoint": "bundled 1a2b", "adapters": ["icu 3c4d"], "classifier": "theirs 5e6f"},
+        "edited": [],
         "films": [],
     }
 

@@ -3,8 +3,9 @@ import shutil
 import subprocess
 
 import pytest
+from highdicom.sr import srread
 from PIL import Image
-from pydicom import dcmread
+from pydicom import Dataset, dcmread
 
 from cxr_report import InputError, to_dicom_sr
 
@@ -41,15 +42,67 @@ def test_it_says_what_it_is_and_what_it_leaves_open(draft, film, tmp_path):
     report = dcmread(saved(to_dicom_sr(draft, film(), indication=INDICATION), tmp_path))
     assert (report.PreliminaryFlag, report.VerificationFlag) == ("PRELIMINARY", "UNVERIFIED")
     assert report.ContentSequence[1].ConceptCodeSequence[0].CodeValue == "121007"  # The observer is a device.
-    assert texts(report) == [
+    assert texts(report)[:10] == [
         "cxr-report",
+        "checkpoint bundled 1a2b, classifier theirs 5e6f, adapter icu 3c4d",
         "Fever ≥ 39 °C",
         draft["findings"],
         "1. Left pleural effusion.\r\n2. Possible atelectasis.",
         "Not excluded: pneumothorax",
-        "Not assessed: fracture, lung lesion",
+        "Not assessed: fracture, lung lesion, scoliosis",
+        "Model: checkpoint bundled 1a2b, classifier theirs 5e6f, adapter icu 3c4d",
         "Drafted by a research model. Not for clinical use.",
+        "pleural effusion",
     ]
+
+
+def test_findings_are_coded_with_their_probabilities_and_authors(draft, film, tmp_path):
+    draft["triples"] += (edited := [["aspiration", "STATUS", "present"]])
+    report = srread(saved(to_dicom_sr(draft | {"edited": edited}, film()), tmp_path))
+    read = [
+        (
+            *((each.name.value, each.value.meaning) for each in group.get_qualitative_evaluations()[-1:]),
+            [each.value for each in group.get_measurements()],
+            group.method.meaning,
+            group.finding_type is not None,
+        )
+        for group in report.content.get_image_measurement_groups()
+    ]
+    assert read == [
+        (("aspiration", "Present"), [], "Manual", True),
+        (("60046008", "Present"), [0.8], "Automated", True),
+        (("46621007", "Equivocal"), [0.4], "Automated", True),
+        (("36118008", "Indeterminate"), [0.2], "Automated", False),
+        (("298382003", "Undetermined"), [0.1], "Automated", False),
+        (("8186001", "Absent"), [0.0], "Automated", False),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("declared", "name", "encoding"),
+    [
+        (None, "Müller^Jörg", "utf-8"),
+        ("ISO_IR 100", "Иванов^Иван", "utf-8"),
+        ("ISO_IR 192", "Müller^Jörg", "latin-1"),
+        (None, "Иванов^Иван", "cp1251"),
+    ],
+)
+def test_a_name_survives_a_wrong_character_set(draft, film, tmp_path, declared, name, encoding):
+    source = dcmread(film(SpecificCharacterSet=declared, PatientName=name.encode(encoding)))
+    if encoding == "utf-8":
+        str(source)  # The caller may have read the tags already.
+    path = saved(to_dicom_sr(draft, source, indication=INDICATION), tmp_path)
+    assert name.encode(encoding) in path.read_bytes()
+    assert dcmread(path).get("SpecificCharacterSet") == ("ISO_IR 192" if encoding == "utf-8" else None)
+    assert "39 °C" in texts(dcmread(path))[2]
+
+
+def test_it_keeps_the_issuers(draft, film, tmp_path):
+    (issuer := Dataset()).LocalNamespaceEntityID = "Больница"
+    names = ("IssuerOfAccessionNumberSequence", "IssuerOfPatientIDQualifiersSequence")
+    source = film(SpecificCharacterSet="ISO_IR 144", **dict.fromkeys(names, (issuer,)))
+    report = dcmread(saved(to_dicom_sr(draft, source), tmp_path))
+    assert [report[name][0].LocalNamespaceEntityID for name in names] == ["Больница"] * 2
 
 
 @pytest.mark.parametrize("tags", SOURCES.values(), ids=SOURCES)
@@ -107,7 +160,7 @@ def test_validators_accept_it(draft, film, tmp_path, tags):
     path = saved(to_dicom_sr(draft, film(**tags), indication=INDICATION if tags else ""), tmp_path)
     dump, check = (subprocess.run([*c, path], capture_output=True) for c in (["dsrdump", "+Pl"], ["dciodvfy"]))
     assert dump.returncode == 0 and b"E: " not in dump.stderr and b"Not assessed: fracture" in dump.stdout
-    assert b"ComprehensiveSR" in check.stderr and b"Error" not in check.stderr, check.stderr
+    assert b"Comprehensive3DSR" in check.stderr and b"Error" not in check.stderr, check.stderr
 
 
 @pytest.mark.parametrize("name", [name for name in SOURCES if name != "no instance"])
