@@ -3,14 +3,15 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.prepared import SPLITS
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
 
+SPLITS = ("train", "validation", "test")
 BY_HASH = "a hash of the patient"
 SPELLINGS = {
     **dict.fromkeys(("train", "training"), "train"),
@@ -51,6 +52,33 @@ def study_fingerprint(study: Study) -> str:
     """
     sections = (study.indication, study.findings, study.impression)
     return _digest(study.id, patient_of(study), *(re.findall(r"\w+", text.casefold()) for text in sections)).hex()
+
+
+def check_splits_agree(splits: Mapping[str, Iterable[Study]]) -> None:
+    """Refuse a study that two collections have in different splits.
+
+    Ids alone do not tell, since many tables have a "1". It is known by its id and report together, or by a film.
+    """
+    alike: dict[object, list[tuple[str, Study, str]]] = defaultdict(list)
+    for split, studies in splits.items():
+        for study in studies:
+            if study.findings or study.impression:
+                alike[study_fingerprint(study)].append((split, study, ""))
+            for image in filter(Path.is_file, map(Path, study.images)):
+                alike[image.name, image.stat().st_size].append((split, study, str(image)))
+    for group in alike.values():
+        if len({split for split, _, _ in group}) == 1 or len({study.collection for _, study, _ in group}) == 1:
+            continue
+        # Only now are files read, as two scanners may write an IM0001 of the same size.
+        seen: dict[bytes, tuple[str, Study]] = {}
+        for split, study, film in group:
+            content = hashlib.sha256(Path(film).read_bytes()).digest() if film else b""
+            other_split, other = seen.setdefault(content, (split, study))
+            if other_split != split and other.collection != study.collection:
+                raise InputError(
+                    f"Study {other.id} in the {other_split} split of {other.collection} is also study {study.id} "
+                    f"in the {split} split of {study.collection}. Give it one split in both, or leave it out of one."
+                )
 
 
 def split_named(name: str, where: object) -> str:

@@ -8,7 +8,7 @@ from dateutil import parser
 from dateutil.relativedelta import relativedelta
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.imaging.dicom.header import OVERRULE
+from cxr_report.imaging.files import OVERRULE
 
 # The age of the youngest patients that the bundled model learnt from.
 ADULT_AGE = 16

@@ -16,9 +16,8 @@ from pydicom import Dataset
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.dates import ADULT_AGE, ADULTS_ONLY, CHILD
 from cxr_report.imaging.dicom.geometry import tagged_mirrored
-from cxr_report.imaging.dicom.header import OVERRULE
 from cxr_report.imaging.dicom.visit import Visit
-from cxr_report.imaging.files import film_name, reading
+from cxr_report.imaging.files import OVERRULE, film_name, reading
 from cxr_report.imaging.read import FilmSource, dicom_header, read_film
 
 Value = TypeVar("Value")

@@ -20,9 +20,6 @@ class Ranks:
     def is_first(self) -> bool:
         return self.rank == 0
 
-    def owns(self, position: int) -> bool:
-        return position % self.count == self.rank
-
     def wait(self) -> None:
         """Return when every process has come this far."""
         if self.count > 1:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import shutil
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -14,14 +15,15 @@ from typing import Any
 
 from tqdm import tqdm
 
-from cxr_report.bulk.journal import Journal, JournalEntry, Row, foreign, in_order, replay
+from cxr_report.bulk.journal import FORMAT_VERSION, Entry, Journal, Row
 from cxr_report.bulk.ranks import Ranks, launched_ranks
 from cxr_report.bulk.sources import Feed, fingerprint
-from cxr_report.bulk.writers import Columns, check_output, grows, json_lines, write_rows
+from cxr_report.bulk.writers import LINES, WHOLE, Columns, check_output
 from cxr_report.clinical.errors import NO_ROOM, InputError, describe, isolating
 from cxr_report.clinical.saving import whole
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy
+from cxr_report.imaging.files import film_name
 
 Process = Callable[[Sequence[Study]], Iterable[Mapping[str, Any]]]
 
@@ -68,8 +70,8 @@ def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: b
     """
     tally = RunCounts()
 
-    def counted(entries: Iterable[JournalEntry]) -> Iterator[Row]:
-        for _, row, _ in entries:
+    def counted(rows: Iterable[Row]) -> Iterator[Row]:
+        for row in rows:
             tally.studies += 1
             tally.failed += "error" in row
             job.watch(row)
@@ -80,8 +82,8 @@ def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: b
         if output is None:
             if ranks.count > 1:
                 raise InputError("Several processes cannot share standard output. Pass --output.")
-            for line in json_lines(counted(_results(source, job, job.load(), ranks, ()))):
-                tqdm.write(line, end="")
+            for row in counted(row for _, row in _results(source, job, job.load(), ranks, lambda study: None)):
+                tqdm.write(json.dumps(row))
                 sys.stdout.flush()
             return tally
 
@@ -89,26 +91,26 @@ def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: b
         if output.exists() and output.samefile(source.path):
             raise InputError(f"{output} is the input. Choose another --output.")
         journal = Journal(output)
-        identity = {"command": job.command, "input": digest, "options": _digest(job.options)}
-        identity["release"] = version("cxr-report")
+        identity: Row = {"command": job.command, "input": digest, "options": _digest(job.options)}
+        identity |= {"release": version("cxr-report"), "format_version": FORMAT_VERSION}
         ranks.once(lambda: lock.enter_context(journal.locked()))
         if not overwrite:
             ranks.once(lambda: journal.check(identity, source))
         process = job.load()
-        ranks.once(lambda: journal.begin(identity, source, overwrite))
+        ranks.once(lambda: journal.begin(identity, overwrite))
 
-        earlier = journal.parts()
-        fresh = journal.record(_results(source, job, process, ranks, earlier))
-        if ranks.count == 1 and grows(output) and not journal.is_retry:
-            entries = in_order(replay(earlier), fresh)
-        else:
-            deque(fresh, maxlen=0)
+        def rows(share: Ranks, failures: bool) -> Iterator[Row]:
+            with journal.results(failures=failures) as saved:
+                yield from journal.record(_results(source, job, process, share, saved, quiet=failures), saved)
+
+        # The output of an attempt that ended stays until the new one is whole.
+        grows = ranks.count == 1 and output.suffix.lower() in LINES and not journal.has_ended
+        if not grows:
+            deque(rows(ranks, failures=False), maxlen=0)
             ranks.wait()
-            if not ranks.is_first:
-                return tally  # The first may have removed the journal already.
-            entries = replay(journal.parts())
-        _write(journal, counted(entries), source, job)
-        journal.end(failures=bool(tally.failed))
+        if ranks.is_first:
+            _write(journal, counted(rows(Ranks(), failures=not grows)), source, job, grows)
+            journal.end(failures=bool(tally.failed))
     return tally
 
 
@@ -123,10 +125,11 @@ def _room_on_disk(output: Path | None) -> Iterator[None]:
         raise InputError(f"{describe(error)}{advice}") from None
 
 
-def _write(journal: Journal, rows: Iterator[Row], source: Feed, job: Job) -> None:
-    """An earlier round's output stays until the new one is complete."""
+def _write(journal: Journal, rows: Iterator[Row], source: Feed, job: Job, grows: bool) -> None:
+    """Write the output and the journal's copy: as the rows come if it `grows`, and else when all are there."""
+    kind = journal.output.suffix.lower()
     names, numbers = ["id", *source.carried, *job.columns], []
-    if journal.output.suffix.lower() != ".jsonl":
+    if kind != ".jsonl":
         # Which numbers there are depends on the model, so the header waits for a study that has not failed.
         first = []
         for row in rows:
@@ -135,12 +138,22 @@ def _write(journal: Journal, rows: Iterator[Row], source: Feed, job: Job) -> Non
                 break
         rows = ({**row, **job.numbers(row)} for row in chain(first, rows))
     columns = Columns([*dict.fromkeys([*names, *numbers]), "error"], numbers)
-    if grows(journal.output) and not journal.is_retry:
-        return write_rows(journal.output, rows, columns)
-    with whole(journal.output) as new:
-        write_rows(new, rows, columns)
-        if not journal.may_replace():
-            raise foreign(journal.output)
+    if grows:
+        journal.check_unedited()
+        with journal.output.open("wb") as output, journal.copy.open("wb") as copy:
+            for line in LINES[kind](rows, columns):
+                for file in (copy, output):
+                    file.write(line)
+                    file.flush()
+        return
+    with whole(journal.output) as new, whole(journal.copy) as copy:
+        if kind in WHOLE:
+            WHOLE[kind](new, rows, columns)
+        else:
+            with new.open("wb") as file:
+                file.writelines(LINES[kind](rows, columns))
+        shutil.copyfile(new, copy)
+        journal.check_unedited()
 
 
 def _digest(options: Mapping[str, object]) -> str:
@@ -159,37 +172,28 @@ def _digest(options: Mapping[str, object]) -> str:
     return hashlib.sha256(json.dumps(stamped, sort_keys=True, default=str).encode()).hexdigest()
 
 
-def _results(source: Feed, job: Job, process: Process, ranks: Ranks, earlier: Sequence[Path]) -> Iterator[JournalEntry]:
-    """Process this rank's studies that no earlier attempt finished."""
-    done = sum(ranks.owns(entry.position) for entry in replay(earlier))
+def _results(
+    source: Feed, job: Job, process: Process, ranks: Ranks, saved: Callable[[str], Row | None], quiet: bool = False
+) -> Iterator[Entry]:
+    """The results of this rank's studies, in input order. Only those with no `saved` result are processed."""
+    studies = islice(source.read(), ranks.rank, None, ranks.count)
     share = len(range(ranks.rank, source.census[0], ranks.count))
-    studies = ((at, study) for at, study in _unfinished(source, earlier) if ranks.owns(at))
     # A log file gets a line now and then, not ten a second.
     pace = 0.1 if sys.stderr.isatty() else 10
     with tqdm(
-        desc=job.command, total=share, initial=done, unit=" studies", mininterval=pace, position=ranks.rank
-    ) as progress:
-        while batch := dict(islice(studies, job.batch_size)):
-            good = {position: study for position, study in batch.items() if isinstance(study, Study)}
+        desc=job.command, total=share, unit=" studies", mininterval=pace, position=ranks.rank, disable=quiet
+    ) as bar:
+        while batch := {fingerprint(study): study for study in islice(studies, job.batch_size)}:
+            rows = {key: saved(key) for key in batch}
+            good = {key: study for key, study in batch.items() if not rows[key] and isinstance(study, Study)}
             outcomes = dict(zip(good, isolating(process, list(good.values()), Exception), strict=True))
-            for position, study in batch.items():
-                carried = {name: study.columns.get(name, "") for name in source.carried}
+            for key, study in batch.items():
+                row = {"id": study.id, **{name: study.columns.get(name, "") for name in source.carried}}
                 if isinstance(study, BadStudy):
-                    result = {"error": study.error}
+                    yield key, row | {"error": study.error}
                 else:
-                    result = _result(study, outcomes[position], job, source.path)
-                yield JournalEntry(position, {"id": study.id, **carried, **result}, fingerprint(study))
-            progress.update(len(batch))
-
-
-def _unfinished(source: Feed, earlier: Sequence[Path]) -> Iterator[tuple[int, Study | BadStudy]]:
-    finished = (entry.position for entry in replay(earlier))
-    skip = next(finished, None)
-    for position, study in enumerate(source.read()):
-        if position == skip:
-            skip = next(finished, None)
-        else:
-            yield position, study
+                    yield key, rows[key] or row | _result(study, outcomes[key], job, source.path)
+            bar.update(len(batch))
 
 
 def _result(study: Study, outcome: Mapping[str, Any] | Exception, job: Job, origin: Path) -> Row:
@@ -212,5 +216,5 @@ def _cause(error: Exception, study: Study) -> str:
         return f"unexpected {type(error).__name__}. Run the command on this study alone to see the details."
     cause = describe(error)
     for image in study.images:
-        cause = cause.replace(image, Path(image).name)
+        cause = cause.replace(image, film_name(image))
     return cause

@@ -42,7 +42,7 @@ def fingerprint(study: Study | BadStudy) -> str:
     for image in study.images if isinstance(study, Study) else ():
         with suppress(OSError, ValueError):
             stat = Path(image).stat()
-            stamps.append((stat.st_size, stat.st_mtime))
+            stamps.append((stat.st_size, stat.st_mtime, stat.st_ctime))  # A copy may keep the first two.
     return hashlib.sha256(ascii((study, stamps)).encode()).hexdigest()[:32]
 
 

@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from cxr_report.bulk.journal import Row, foreign
+from cxr_report.bulk.journal import Row
 from cxr_report.clinical.errors import InputError
 
 XLSX_MAX_CELL_CHARS = 32_767
@@ -40,28 +40,10 @@ class Columns:
 
 def check_output(path: Path, rows: int) -> None:
     kind = path.suffix.lower()
-    if kind not in _GROWING | _WHOLE or path.is_dir():
-        raise InputError(f"{path}: the output must be a file ending in one of {', '.join(_GROWING | _WHOLE)}.")
+    if kind not in LINES | WHOLE or path.is_dir():
+        raise InputError(f"{path}: the output must be a file ending in one of {', '.join(LINES | WHOLE)}.")
     if kind == ".xlsx" and rows >= XLSX_MAX_ROWS:
         raise InputError(f"{path}: a sheet cannot hold {rows} studies. Write CSV or Parquet.")
-
-
-def grows(path: Path) -> bool:
-    """Whether a file of this kind can be read before it is complete, as xlsx and Parquet cannot."""
-    return path.suffix.lower() in _GROWING
-
-
-def write_rows(path: Path, rows: Iterable[Row], columns: Columns) -> None:
-    """Write `rows` as they come, after any of them that a file which grows holds already."""
-    kind = path.suffix.lower()
-    if grows(path):
-        _extend(path, _GROWING[kind](rows, columns))
-    else:
-        _WHOLE[kind](path, rows, columns)
-
-
-def json_lines(rows: Iterable[Row], _columns: Columns | None = None) -> Iterator[str]:
-    return (json.dumps(row) + "\n" for row in rows)
 
 
 def readable(value: object, depth: int = 0) -> str:
@@ -79,23 +61,7 @@ def readable(value: object, depth: int = 0) -> str:
     return "" if value is None else _NOT_IN_A_CELL.sub("", str(value))
 
 
-def _extend(path: Path, lines: Iterable[str]) -> None:
-    """Make the file hold `lines`. What an earlier attempt wrote is checked and kept, so nothing else is replaced."""
-    path.touch()
-    with path.open("r+b") as file:
-        for line in lines:
-            start, wanted = file.tell(), line.encode()
-            found = file.read(len(wanted))
-            if found == wanted:
-                continue
-            if not wanted.startswith(found):
-                raise foreign(path)
-            file.seek(start)
-            file.write(wanted)
-            file.flush()
-
-
-def _delimited_lines(rows: Iterable[Row], columns: Columns, separator: str) -> Iterator[str]:
+def _delimited_lines(rows: Iterable[Row], columns: Columns, separator: str) -> Iterator[bytes]:
     def text(row: Row, name: str) -> str:
         return f"{row[name]:.4f}" if name in columns.numbers and row.get(name) is not None else readable(row.get(name))
 
@@ -104,7 +70,7 @@ def _delimited_lines(rows: Iterable[Row], columns: Columns, separator: str) -> I
         # A spreadsheet runs text that starts with one of these as a formula, unless an apostrophe comes first.
         inert = [f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells]
         csv.writer(line, delimiter=separator, quoting=csv.QUOTE_ALL).writerow(inert)
-        yield line.getvalue()
+        yield line.getvalue().encode()
 
 
 def _write_workbook(path: Path, rows: Iterable[Row], columns: Columns) -> None:
@@ -162,9 +128,10 @@ def _write_parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
             writer.write_table(pyarrow.Table.from_pylist(group, schema))
 
 
-_GROWING: dict[str, Callable[[Iterable[Row], Columns], Iterator[str]]] = {
-    ".jsonl": json_lines,
+LINES: dict[str, Callable[[Iterable[Row], Columns], Iterator[bytes]]] = {
+    ".jsonl": lambda rows, columns: (f"{json.dumps(row)}\n".encode() for row in rows),
     ".csv": partial(_delimited_lines, separator=","),
     ".tsv": partial(_delimited_lines, separator="\t"),
 }
-_WHOLE = {".xlsx": _write_workbook, ".parquet": _write_parquet}
+"""The formats that can be read before they are complete, each with the function that gives its lines."""
+WHOLE = {".xlsx": _write_workbook, ".parquet": _write_parquet}

@@ -1,14 +1,16 @@
 """Label columns of a user's table: one list in NIH's style, or a column for each label in CheXpert's."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from cxr_report.clinical.errors import InputError, tell
+from cxr_report.clinical.labels import CHEXPERT_LABELS
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.labels.names import is_known, label_named, listed_labels, listed_names, spelt
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables.grouping import CHEXPERT_PATH
 
 _LISTS = ("findinglabels", "findinglabel", "labels")
 _VAGUE_LISTS = ("label", "finding", "class", "classname")
@@ -20,7 +22,10 @@ _ANSWERS = {
 
 
 def with_labels(studies: Sequence[Study], table: Path) -> list[Study]:
-    """A list denies only the labels that some row names. An uncertain or blank cell leaves its label unknown."""
+    """A list denies only the labels that some row names. An uncertain or blank cell leaves its label unknown.
+
+    But CheXpert's labeller leaves a cell blank for what a report does not mention, so in its tables that is a denial.
+    """
     headers = list(dict.fromkeys(name for study in studies for name in study.columns))
     listing = [name for name in headers if _is_list(name, studies)]
     lists = [listed_names("|".join(study.columns.get(name, "") for name in listing)) for study in studies]
@@ -30,9 +35,13 @@ def with_labels(studies: Sequence[Study], table: Path) -> list[Study]:
             raise InputError(f"{table}: study {study.id} lists a finding that is neither NIH's nor one of {known}.")
     if read := [f'"{name}"' for name in headers if name in listing or label_named(name)]:
         tell(f"{table.name}: labels are read from {', '.join(read)}, and from no other column.")
+    has_its_films = any(CHEXPERT_PATH.search(image) for study in studies for image in study.images)
+    blank = "0" if has_its_films or set(map(label_named, headers)).issuperset(CHEXPERT_LABELS) else ""
+    if blank:
+        tell(f"{table.name}: this is a table of CheXpert's labeller, so a blank cell is read as absent.")
     considered = {label for names in lists for name in names if (label := label_named(name))}
     return [
-        replace(study, labels=listed_labels(names, considered) | _answers(study.columns, f"{table}: study {study.id}"))
+        replace(study, labels=listed_labels(names, considered) | _answers(study, blank, table))
         for study, names in zip(studies, lists, strict=True)
     ]
 
@@ -56,11 +65,11 @@ def _is_list(header: str, studies: Sequence[Study]) -> bool:
     return 2 * sum(map(is_known, names)) > len(names)
 
 
-def _answers(columns: Mapping[str, str], where: str) -> dict[str, bool]:
+def _answers(study: Study, blank: str, table: Path) -> dict[str, bool]:
     cells: dict[str, list[bool | None]] = {}
-    for name, cell in columns.items():
+    for name, cell in study.columns.items():
         if label := label_named(name):
-            cells.setdefault(label, []).append(answer(cell, name, where))
+            cells.setdefault(label, []).append(answer(cell or blank, name, f"{table}: study {study.id}"))
     # "Mass" and "Nodule" are one label, which is absent only if both are.
     labels = {label: any(given) for label, given in cells.items() if any(given) or None not in given}
     if labels.get("consolidation"):

@@ -12,12 +12,12 @@ from pydantic import BaseModel
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.datasets_scripts.splits import SPLITS, check_splits_agree
 from cxr_report.datasets_scripts.study import Box, Study
 
 FORMAT_VERSION = 2
 """Version 1 has no `labels` or `boxes` column."""
 MANIFEST = "manifest.json"
-SPLITS = ("train", "validation", "test")
 
 _TEXTS = pa.list_(pa.string())
 SCHEMA = pa.schema(
@@ -137,14 +137,16 @@ def load_prepared(folder: str | Path) -> dict[str, Sequence[Study]]:
 
 
 def load_together(folders: Sequence[str | Path]) -> dict[str, Sequence[Study]]:
-    """Several prepared folders as one. Each study keeps its split."""
+    """Several prepared folders as one. A study that two of them put in different splits is refused."""
     places = [Path(folder).resolve() for folder in folders]
     if len(set(places)) < len(places):
         raise InputError("A folder of data is given twice. Give each once.")
     loaded = [_splits(folder, _own_name(place, places)) for folder, place in zip(folders, places, strict=True)]
     if len(loaded) == 1:
         return loaded[0]
-    return {split: [study for splits in loaded for study in splits[split]] for split in SPLITS}
+    joined: dict[str, Sequence[Study]] = {name: [study for each in loaded for study in each[name]] for name in SPLITS}
+    check_splits_agree(joined)
+    return joined
 
 
 def _splits(folder: str | Path, collection: str) -> dict[str, Sequence[Study]]:

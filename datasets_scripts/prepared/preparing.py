@@ -3,17 +3,18 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import islice
 from pathlib import Path
 from typing import Protocol
 
-from datasets.exceptions import DatasetGenerationError
+import pyarrow as pa
+import pyarrow.parquet as pq
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.saving import whole
 from cxr_report.clinical.schema import Triple
-from cxr_report.datasets_scripts.prepared.builder import StudyBuilder
-from cxr_report.datasets_scripts.prepared.folder import MANIFEST, SPLITS, Manifest, read_manifest
+from cxr_report.datasets_scripts.prepared.folder import MANIFEST, SCHEMA, SPLITS, Manifest, read_manifest, to_row
 from cxr_report.datasets_scripts.prepared.source import Source
 from cxr_report.datasets_scripts.study import Study
 
@@ -42,8 +43,7 @@ def prepare(
     _check_output(output, overwrite)
     try:
         with whole(output) as folder:
-            job = _Preparation(source, annotator or BuiltInAnnotator(), folder, output)
-            manifest = job.write(cache=folder.with_name("cache"))
+            manifest = _Preparation(source, annotator or BuiltInAnnotator(), folder, output).write()
             _check_output(output, overwrite)
     except OSError as error:
         raise InputError(f"Preparing {output} failed: {error}") from error
@@ -76,20 +76,20 @@ class _Preparation:
     incomplete: Counter[str] = field(default_factory=Counter)
     last_refusal: str = ""
 
-    def write(self, cache: Path) -> Manifest:
+    def write(self) -> Manifest:
         self.folder.mkdir()
         self.source.unpack_images(self.folder / IMAGES)
-        builder = StudyBuilder(self._studies, cache_dir=str(cache))
-        try:
-            builder.download_and_prepare(str(cache / "built"), file_format="parquet", max_shard_size="1TB")
-        except DatasetGenerationError as error:
-            raise (error.__cause__ or error) from None
+        for split in SPLITS:
+            rows, path = map(to_row, self._studies(split)), self.folder / f"{split}.parquet"
+            with pq.ParquetWriter(path, SCHEMA) as writer:  # A batch at a time, so that memory is flat.
+                while batch := list(islice(rows, 500)):
+                    writer.write_table(pa.Table.from_pylist(batch, SCHEMA))
+            if not self.kept[split]:
+                path.unlink()
         left_out = +self.source.left_out
         if not self.kept:
             reasons = "; ".join(f"{reason}: {count}" for reason, count in left_out.items())
             raise InputError(f"No study in {self.source.path} can be used ({reasons}). {self.last_refusal}".strip())
-        for split in self.kept:
-            (cache / "built" / f"{builder.dataset_name}-{split}.parquet").rename(self.folder / f"{split}.parquet")
         manifest = Manifest(
             source=self.source.name,
             split_by=self.source.split_by,

@@ -1,4 +1,4 @@
-"""What the builder needs from a collection of studies."""
+"""What `prepare` needs from a collection of studies."""
 
 from abc import ABC, abstractmethod
 from collections import Counter
@@ -31,7 +31,7 @@ class Source(ABC):
 
     @abstractmethod
     def studies(self, split: str) -> Iterator[Study]:
-        """A split's studies in order of id. The builder drops image paths that lead to no file."""
+        """A split's studies in order of id. `prepare` drops image paths that lead to no file."""
 
     def unpack_images(self, folder: Path) -> None:  # noqa: B027 (only an archive has any to unpack)
         """Write images that are not files yet into `folder`, before `studies` is called."""

@@ -12,9 +12,7 @@ from pydicom.filereader import read_dataset, read_preamble
 from pydicom.multival import MultiValue
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.imaging.files import MAX_FILE_BYTES, TOO_MANY_BYTES, File, check_size, opened
-
-OVERRULE = "If the tag is wrong, pass ignore_tags=True (--ignore-tags)"
+from cxr_report.imaging.files import MAX_FILE_BYTES, OVERRULE, TOO_MANY_BYTES, File, check_size, opened
 
 
 def is_dicom(source: File) -> bool:

@@ -1,4 +1,5 @@
 import tarfile
+from contextlib import nullcontext
 
 import pytest
 from PIL import Image
@@ -82,7 +83,41 @@ def table(tmp_path):
     return read
 
 
-def test_chexpert_columns_leave_uncertain_and_blank_cells_unknown(table):
+@pytest.mark.parametrize("folder", ["CheXpert-v1.0-small", "renamed"])
+def test_chexperts_own_table(tmp_path, folder):
+    films = ["1/study1/view1_frontal", "1/study1/view2_lateral", "1/study2/view1_frontal", "2/study1/view1_frontal"]
+    rows = ["Path,Sex,Age,Frontal/Lateral,AP/PA,No Finding,Edema,Support Devices"]
+    for film, labels in zip(films, [",-1.0,1.0", ",-1.0,1.0", ",1.0,", "1.0,,"], strict=True):
+        (path := tmp_path / folder / f"train/patient0000{film}.jpg").parent.mkdir(parents=True, exist_ok=True)
+        path.touch()
+        rows.append(f"CheXpert-v1.0-small/train/patient0000{film}.jpg,Male,60,{film[-7:].title()},AP,{labels}")
+    (tmp_path / folder / "train.csv").write_text("\n".join(rows))
+    studies = prepared(OwnTable(tmp_path / folder / "train.csv"), tmp_path / "out")
+    assert {name: (study.patient_id, study.views) for name, study in studies.items()} == {
+        "patient00001/study1": ("patient00001", ("frontal", "lateral")),
+        "patient00001/study2": ("patient00001", ("frontal",)),
+        "patient00002/study1": ("patient00002", ("frontal",)),
+    }
+    answers = [(study.labels.get("edema"), study.labels["support devices"]) for _, study in sorted(studies.items())]
+    assert answers == [(None, True), (True, False), (False, False)]
+
+
+@pytest.mark.parametrize(
+    ("theirs", "refused"),
+    [("9,a/IM1,Other.", True), ("9,copy/IM1,Other.", True), ("1,,CLEAR", True), ("1,namesake/IM1,Other.", False)],
+)
+def test_a_study_cannot_be_in_two_folders_different_splits(tmp_path, theirs, refused):
+    for folder, content in {"a": "one", "copy": "one", "namesake": "two"}.items():
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "IM1").write_text(content)
+    for name, row in {"A": "1,a/IM1,Clear.,train", "B": f"{theirs},val"}.items():
+        (tmp_path / "table.csv").write_text(f"id,image,findings,split\n{row}\n")
+        prepare(OwnTable(tmp_path / "table.csv"), tmp_path / name)
+    with pytest.raises(InputError, match=r"train split of A .* validation split of B") if refused else nullcontext():
+        load_together([tmp_path / "A", tmp_path / "B"])
+
+
+def test_label_columns_leave_uncertain_and_blank_cells_unknown(table):
     studies = table("id,image,No Finding,Edema,Pleural Effusion,Fracture\n1,a.png,,1.0,-1.0,0.0\n2,b.png,1,,,\n")
     assert studies["1"].labels == {"edema": True, "fracture": False, "no finding": False}
     assert studies["2"].labels == {"no finding": True, "edema": False, "pleural effusion": False, "fracture": False}

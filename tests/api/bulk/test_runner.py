@@ -7,6 +7,7 @@ import sys
 import tracemalloc
 from contextlib import redirect_stderr
 from io import StringIO
+from pathlib import Path
 
 import pyarrow.parquet
 import pytest
@@ -201,6 +202,29 @@ def test_a_film_replaced_in_place_is_read_again(tmp_path):
     film.write_text("another")
     run_bulk(source(tmp_path, ["a", "bad"]), job(seen := []), tmp_path / "out.csv")
     assert seen == ["a"]
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx"])
+def test_a_film_replaced_after_a_kill_is_read_again(tmp_path, kind):
+    def films(killed_at=None):
+        def process(studies):
+            if studies[0].id == killed_at:
+                raise KeyboardInterrupt
+            seen.extend(study.id for study in studies)
+            return [{"text": Path(study.images[0]).read_text()} for study in studies]
+
+        return Job("read", lambda: process, ["text"], batch_size=1)
+
+    for name in "abc":
+        (tmp_path / name).write_text("old")
+    (table := tmp_path / "in.csv").write_text("id,image\n1,a\n2,b\n3,c\n")
+    output, seen = tmp_path / f"out.{kind}", []
+    with pytest.raises(KeyboardInterrupt):
+        run_bulk(table_source(table, ["image"]), films(killed_at="3"), output)
+    (tmp_path / "a").write_text("newer")
+    run_bulk(table_source(table, ["image"]), films(), output)
+    assert seen == list("1213")
+    assert [row["text"] for row in read_rows(output)] == ["newer", "old", "old"]
 
 
 def test_trying_again_replaces_no_other_results_and_no_notes(tmp_path):
