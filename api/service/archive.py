@@ -105,15 +105,12 @@ def _ask(request: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
 def _every_page(search: Callable[..., list[Match]], key: str, **query: Any) -> dict[str, Match]:
     """The matches by their UID. A short page need not be the last, since an archive may have a limit of its own."""
     matches: dict[str, Match] = {}
-    offset = 0
+    offset, previous = 0, None
     while page := _ask(search, limit=PAGE, offset=offset, **query):
-        found = {_value(match, key): match for match in page}
-        if found.keys() <= matches.keys():  # The client's own paging would never end where `offset` is ignored.
-            if len(page) == PAGE:
-                raise ArchiveError("The archive gives the same page of a search over and over.")
-            break
-        matches |= found
-        offset += len(page)
+        if page == previous:  # The client's own paging would never end.
+            raise ArchiveError("The archive ignores `offset`, so its searches cannot be read to their end.")
+        matches |= {_value(match, key): match for match in page}
+        offset, previous = offset + len(page), page
     return matches
 
 

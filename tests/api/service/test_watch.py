@@ -108,7 +108,7 @@ def test_it_replaces_no_report_but_its_own(orthanc, watch, send, drafting):
 
 
 def test_a_refused_study_is_logged_once_and_the_rest_go_on(orthanc, watch, send):
-    send(1, PatientAge="007Y"), send(2, Modality="CT"), send(3), send(4), send(4, PatientName="Doe^John")
+    send(1, PatientAge="007Y"), send(2, Modality="CT"), send(3), send(4), send(4, PatientID="P5")
     log = watch("--once", "--since", "2020-01-01")
     refusals = dict(line.split("Study ")[1].split(": refused: ") for line in log.splitlines() if "refused:" in line)
     assert refusals.keys() == {"1.2.1", "1.2.4"} and "child" in refusals["1.2.1"] and "two pat" in refusals["1.2.4"]
@@ -154,11 +154,17 @@ def test_a_report_that_the_archive_drops_is_sent_again_but_not_for_ever(orthanc,
     assert len(reports(orthanc)[1]) == 1
 
 
-def test_an_archive_that_cannot_page_is_an_error(watch, send, monkeypatch):
-    search = DICOMwebClient.search_for_studies
-    monkeypatch.setattr(DICOMwebClient, "search_for_studies", lambda client, offset, **query: search(client, **query))
+def test_an_archives_own_short_pages_are_followed_and_one_that_cannot_page_is_told(orthanc, watch, send, monkeypatch):
+    def search(client, limit, offset, **query):
+        return real(client, limit=1, offset=offset if pages else 0, **query)
+
+    real, pages = DICOMwebClient.search_for_studies, False
+    monkeypatch.setattr(DICOMwebClient, "search_for_studies", search)
     send(1), send(2), send(3)
-    assert "the same page" in watch("--once", exit_code=1)
+    assert "ignores `offset`" in watch("--once", "--since", "2020-01-01", exit_code=1)
+    pages = True
+    watch("--once", "--since", "2020-01-01")
+    assert reports(orthanc).keys() == {1, 2, 3}
 
 
 def test_a_state_file_that_is_in_use_damaged_or_newer_is_refused(watch, tmp_path):
