@@ -4,7 +4,7 @@ from base64 import b64decode
 from typing import Annotated, Any, Literal, TypeVar
 
 from fastapi import HTTPException, Request
-from pydantic import BaseModel, BeforeValidator, Field, JsonValue, ValidationError
+from pydantic import BaseModel, BeforeValidator, Field, ValidationError
 from pydantic_core import from_json
 
 from cxr_report.clinical.errors import InputError
@@ -20,15 +20,19 @@ def _content(image: Any) -> bytes:
         raise ValueError("an image is an uploaded file, or base64 in JSON. No path or URL is read") from None
 
 
-class DraftBody(BaseModel, extra="allow"):
-    """One study. Any other key, such as `observations` or `prior`, goes to the pipeline with it."""
+class _PipelineBody(BaseModel, extra="allow"):
+    # Any JSON value but no bytes, so that a film under another name is refused and not passed over.
+    __pydantic_extra__: dict[str, str | bool | int | float | list[Any] | dict[str, Any] | None]
 
-    __pydantic_extra__: dict[str, JsonValue]  # So a file under another name is refused, not passed over.
+    columns: dict[str, str | int | float | None] | None = Field(None, description="The study's row of a table.")
+
+
+class DraftBody(_PipelineBody):
+    """One study. Any other key, such as `observations` or `prior`, goes to the pipeline with it."""
 
     images: list[Annotated[bytes, BeforeValidator(_content)]] = Field([], description="Files, or base64 in JSON.")
     indication: str | None = None
     ignore_tags: bool = False
-    columns: dict[str, str | int | float | None] | None = Field(None, description="The study's row of a table.")
     format: Literal["json", "dicom-sr", "fhir"] = "json"
     strict: bool | None = None
     heat_maps: bool | None = None
@@ -44,10 +48,8 @@ class DraftBody(BaseModel, extra="allow"):
         return self.model_dump(include=_CALL_OPTIONS, exclude_none=True)
 
 
-class ImpressionBody(BaseModel, extra="allow"):
+class ImpressionBody(_PipelineBody):
     """Any other key, such as the `modality` that chooses an adapter, goes to the pipeline."""
-
-    __pydantic_extra__: dict[str, str]
 
     findings: str = Field(description="The findings, or a whole report.")
     background: str = ""

@@ -63,6 +63,7 @@ def test_the_text_routes_answer_as_the_commands_do(client):
 def test_it_describes_itself(client):
     paths = client.get("/openapi.json").json()["paths"]
     assert set(paths) == {"/health", "/draft", "/impression", "/annotate", "/audit"}
+    assert "$ref" not in json.dumps(paths)  # It would lead nowhere, as the bodies' schemas are not components.
     assert "images" in paths["/draft"]["post"]["requestBody"]["content"]["multipart/form-data"]["schema"]["properties"]
 
 
@@ -79,7 +80,7 @@ AS_JSON = {"headers": {"Content-Type": "application/json"}}
         ("draft", {"json": {"image": str(sample_path())}}, 422, "under `images`"),
         ("draft", {"json": {"path": str(sample_path())}}, 422, "needs an image"),
         ("draft", {"files": {"images": b"Roe"}}, 422, "image: "),
-        ("draft", {"files": {"film": b"Roe"}}, 422, "film: "),
+        ("draft", {"files": {"film": b"\xffRoe"}}, 422, "film: "),
         ("draft?format=Roe", {"json": {}}, 422, "format: "),
         ("draft?indication=Roe", {"json": {"indication": "Roe"}}, 422, "given twice"),
         ("draft", {"json": ["Roe"]}, 422, "one JSON object"),
@@ -88,6 +89,7 @@ AS_JSON = {"headers": {"Content-Type": "application/json"}}
         ("annotate", {"content": rb'{"text": "Roe \ud800"}', **AS_JSON}, 400, "not JSON"),
         ("draft", {"content": b"Roe"}, 415, "multipart/form-data"),
         ("impression", {"json": {"findings": ["Roe"]}}, 422, "findings: "),
+        ("impression", {"json": {"findings": "Roe", "columns": "Roe"}}, 422, "columns: "),
         ("annotate", {"json": {"text": "Roe " * 30000}}, 422, "limit"),
         ("audit", {"json": {"findings": "Roe"}}, 422, "impression: Field required"),
     ],
