@@ -79,9 +79,16 @@ def years(age: str, unit: str = "Y") -> float | None:
 
 
 def check_adult(columns: Mapping[str, object]) -> None:
-    """Refuse a table's or data set's row whose age or birth date may be a child's, or cannot be read.
+    """Refuse a table's or data set's row whose age or birth date may be a child's, or cannot be read."""
+    if is_child(columns):
+        raise InputError(f"By the age or birth date given with it, {CHILD}")
 
-    A row with neither passes. With a birth date and no `study_date`, the age is today's.
+
+def is_child(columns: Mapping[str, object]) -> bool:
+    """Whether a row's age or birth date may be a child's. With a birth date and no `study_date`, the age is today's.
+
+    Raises:
+        InputError: The row has one that cannot be read.
     """
     ages = []
     for header, cell in _cells(columns, _AGE_HEADER):
@@ -93,8 +100,7 @@ def check_adult(columns: Mapping[str, object]) -> None:
         ages.append(age)
     if births := _dates(columns, _BIRTH_HEADER):
         ages.append(relativedelta(min(_dates(columns, _DATE_HEADER), default=date.today()), max(births)).years)
-    if min(ages, default=ADULT_AGE) < ADULT_AGE:
-        raise InputError(f"By the age or birth date given with it, {CHILD}")
+    return min(ages, default=ADULT_AGE) < ADULT_AGE
 
 
 def _dates(columns: Mapping[str, object], headers: re.Pattern[str]) -> list[date]:

@@ -30,12 +30,32 @@ class View(StrEnum):
     LATERAL = "lateral"
 
 
+class Region(StrEnum):
+    """A part of the chest that a frontal film may leave out. The sides are the patient's."""
+
+    RIGHT_APEX = "right apex"
+    LEFT_APEX = "left apex"
+    RIGHT_BASE = "right base"
+    LEFT_BASE = "left base"
+    HEART = "heart"
+
+
 class ChestFilm(NamedTuple):
-    """A picture that is fit to read. `score` is how typical of its view it is."""
+    """A picture that is fit to read, and what its pixels show. The last three are told of frontal films only.
+
+    Attributes:
+        score: How typical of its view it is.
+        child: Whether it looks like a child's.
+        mirrored: True for the heart on the picture's left, False for the usual way round, None where it can't be told.
+        regions: Those that are in the picture. A base includes its costophrenic angle.
+    """
 
     picture: Image.Image
     view: View
     score: float
+    child: bool = False
+    mirrored: bool | None = None
+    regions: frozenset[Region] = frozenset(Region)
 
 
 Judge = Callable[[Image.Image], ChestFilm]
@@ -77,12 +97,14 @@ class StudyFilms:
     frontals: Every frontal film, the most typical first, whatever order they were given in.
     records: One for each image, in the order given.
     positions: Where each of `frontals` stands among the images.
+    judged: What the pixels of each of `frontals` show.
     """
 
     frontals: tuple[Image.Image, ...]
     lateral: Image.Image | None
     records: tuple[FilmRecord, ...]
     positions: tuple[int, ...]
+    judged: tuple[ChestFilm, ...] = ()
 
     @property
     def main(self) -> int:
@@ -93,7 +115,8 @@ def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool 
     """Read every image, and set aside those that cannot be used.
 
     Args:
-        ignore_tags: Overrule the age, date, modality, body part and view in DICOM headers. The pixels are still judged.
+        ignore_tags: Overrule the age, date, modality, body part and view in DICOM headers, and a film that looks like
+            a child's. The pixels must still show a chest.
 
     Raises:
         InputError: A file is missing, the films are not one adult's on one day, or there is no usable frontal film.
@@ -103,6 +126,9 @@ def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool 
     _check_visits(visits, ignore_tags)
     films = [verdict(lambda source: judge(read_film(source, ignore_tags=ignore_tags)), image) for image in images]
     study = choose_films(films, names)
+    for at, film in zip(study.positions, study.judged, strict=True):
+        if film.child and not ignore_tags:  # Whatever age the tags give, since anonymisers make up birth dates.
+            raise InputError(f"{names[at]}: judged from its pixels, {CHILD}")
     claims = [_tag(tagged_mirrored, image) for image in images]
     records = (replace(record, mirrored=claim) for record, claim in zip(study.records, claims, strict=True))
     return replace(study, records=tuple(records))
@@ -135,7 +161,8 @@ def choose_films(films: Sequence[ChestFilm | str], names: Sequence[str]) -> Stud
     if not frontals:
         raise InputError(_no_frontal(records))
     lateral = fit[laterals[0]].picture if laterals else None
-    return StudyFilms(tuple(fit[at].picture for at in frontals), lateral, tuple(records), tuple(frontals))
+    judged = tuple(fit[at] for at in frontals)
+    return StudyFilms(tuple(film.picture for film in judged), lateral, tuple(records), tuple(frontals), judged)
 
 
 def study_date(images: Sequence[FilmSource]) -> date | None:

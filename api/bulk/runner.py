@@ -18,7 +18,7 @@ from tqdm import tqdm
 from cxr_report.bulk.journal import FORMAT_VERSION, Entry, Journal, Row
 from cxr_report.bulk.ranks import Ranks, launched_ranks
 from cxr_report.bulk.sources import Feed, fingerprint
-from cxr_report.bulk.writers import LINES, WHOLE, Columns, check_output
+from cxr_report.bulk.writers import LINES, WHOLE, check_output
 from cxr_report.clinical.errors import NO_ROOM, InputError, describe, isolating
 from cxr_report.clinical.saving import whole
 from cxr_report.datasets_scripts.study import Study
@@ -103,7 +103,8 @@ def run_bulk(source: Feed, job: Job, output: Path | None = None, *, overwrite: b
             with journal.results(failures=failures) as saved:
                 yield from journal.record(_results(source, job, process, share, saved, quiet=failures), saved)
 
-        # The output of an attempt that ended stays until the new one is whole.
+        # Otherwise the work comes first, and the output is then made from the journal. So that of an attempt that
+        # ended stays until the new one is whole.
         grows = ranks.count == 1 and output.suffix.lower() in LINES and not journal.has_ended
         if not grows:
             deque(rows(ranks, failures=False), maxlen=0)
@@ -137,7 +138,7 @@ def _write(journal: Journal, rows: Iterator[Row], source: Feed, job: Job, grows:
             if (numbers := list(job.numbers(row))) or "error" not in row:
                 break
         rows = ({**row, **job.numbers(row)} for row in chain(first, rows))
-    columns = Columns([*dict.fromkeys([*names, *numbers]), "error"], numbers)
+    columns = {name: name in numbers for name in (*names, *numbers, "error")}
     if grows:
         journal.check_unedited()
         with journal.output.open("wb") as output, journal.copy.open("wb") as copy:

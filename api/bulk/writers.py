@@ -4,8 +4,7 @@ import csv
 import io
 import json
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
@@ -16,26 +15,11 @@ from cxr_report.clinical.errors import InputError
 XLSX_MAX_CELL_CHARS = 32_767
 XLSX_MAX_ROWS = 1_048_576
 
-# Silence on a finding must not pass for a negative, so these columns are named for people.
-_TITLES = {"not_assessed": "Not assessed", "not_excluded": "Not excluded"}
 _NOT_IN_A_CELL = re.compile("[\x00-\x08\x0b-\x1f\ud800-\udfff\ufffe\uffff]")
 _CUT = " [cut at the limit of a spreadsheet cell: JSON Lines output has all of it]"
 
-
-@dataclass(frozen=True)
-class Columns:
-    """What the formats other than JSON Lines show of a row.
-
-    Attributes:
-        numbers: Those of `names` that hold numbers to sort by. The rest are text.
-    """
-
-    names: Sequence[str]
-    numbers: Collection[str] = ()
-
-    @property
-    def titles(self) -> list[str]:
-        return [_TITLES.get(name, name) for name in self.names]
+Columns = Mapping[str, bool]
+"""The keys of a row that the formats other than JSON Lines show, each with whether it is a number to sort by."""
 
 
 def check_output(path: Path, rows: int) -> None:
@@ -61,11 +45,16 @@ def readable(value: object, depth: int = 0) -> str:
     return "" if value is None else _NOT_IN_A_CELL.sub("", str(value))
 
 
+def _title(name: str) -> str:
+    """Silence on a finding must not pass for a negative, so these two columns are named for people."""
+    return {"not_assessed": "Not assessed", "not_excluded": "Not excluded"}.get(name, name)
+
+
 def _delimited_lines(rows: Iterable[Row], columns: Columns, separator: str) -> Iterator[bytes]:
     def text(row: Row, name: str) -> str:
-        return f"{row[name]:.4f}" if name in columns.numbers and row.get(name) is not None else readable(row.get(name))
+        return f"{row[name]:.4f}" if columns[name] and row.get(name) is not None else readable(row.get(name))
 
-    for cells in chain([columns.titles], ([text(row, name) for name in columns.names] for row in rows)):
+    for cells in chain([map(_title, columns)], ([text(row, name) for name in columns] for row in rows)):
         line = io.StringIO()
         # A spreadsheet runs text that starts with one of these as a formula, unless an apostrophe comes first.
         inert = [f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell for cell in cells]
@@ -82,8 +71,8 @@ def _write_workbook(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     workbook = Workbook(write_only=True)
     sheet = workbook.create_sheet("Results")
     sheet.freeze_panes = "B2"
-    for number, name in enumerate(columns.names[1:], start=2):
-        narrow = name in columns.numbers or name.endswith(("_date", "_number"))
+    for number, name in enumerate(list(columns)[1:], start=2):
+        narrow = columns[name] or name.endswith(("_date", "_number"))
         sheet.column_dimensions[get_column_letter(number)].width = 16 if narrow else 50
     wrapped, plain, bold = Alignment(wrap_text=True, vertical="top"), Font(), Font(bold=True)
 
@@ -98,11 +87,9 @@ def _write_workbook(path: Path, rows: Iterable[Row], columns: Columns) -> None:
         made.alignment = wrapped
         return made
 
-    sheet.append([cell(title, bold) for title in columns.titles])
+    sheet.append([cell(_title(name), bold) for name in columns])
     for row in rows:
-        sheet.append(
-            [figure(row.get(name)) if name in columns.numbers else cell(row.get(name), plain) for name in columns.names]
-        )
+        sheet.append([figure(row.get(name)) if columns[name] else cell(row.get(name), plain) for name in columns])
     workbook.save(path)
 
 
@@ -118,11 +105,8 @@ def _write_parquet(path: Path, rows: Iterable[Row], columns: Columns) -> None:
     def text(value: object) -> str | None:
         return value if value is None or isinstance(value, str) else json.dumps(value)
 
-    schema = pyarrow.schema([(name, "double" if name in columns.numbers else "string") for name in columns.names])
-    records = (
-        {name: row.get(name) if name in columns.numbers else text(row.get(name)) for name in columns.names}
-        for row in rows
-    )
+    schema = pyarrow.schema([(name, "double" if columns[name] else "string") for name in columns])
+    records = ({name: row.get(name) if columns[name] else text(row.get(name)) for name in columns} for row in rows)
     with ParquetWriter(path, schema) as writer:
         while group := list(islice(records, 256)):
             writer.write_table(pyarrow.Table.from_pylist(group, schema))

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pydicom
 import pytest
@@ -6,7 +7,9 @@ from pydicom.data import get_testdata_file
 
 from cxr_report.bulk.runner import Job, run_bulk
 from cxr_report.bulk.sources import image_source
+from cxr_report.bulk.worklist import as_worklist
 from cxr_report.clinical.errors import InputError
+from cxr_report.interchange.outbox import Outbox
 
 
 def test_a_folder_is_grouped_by_study_and_names_no_patient(tmp_path, capsys):
@@ -33,3 +36,16 @@ def test_a_folder_is_grouped_by_study_and_names_no_patient(tmp_path, capsys):
     assert second["films"] == 1
     assert "empty.dcm" in bad["error"]
     assert "ROE" not in out + err and "19400102" not in out + err
+
+
+def test_two_frontal_films_that_only_a_study_id_joins_fail(tmp_path, capsys):
+    for name in ("frontal", "frontal 2", "lateral"):
+        (tmp_path / name).touch()
+    (table := tmp_path / "t.csv").write_text("Study ID,image\n1,frontal\n1,frontal 2\n2,frontal\n2,lateral\n")
+
+    def views(studies):
+        return [{"films": [{"view": Path(image).name[:7]} for image in study.images]} for study in studies]
+
+    run_bulk(image_source(table), as_worklist(Job("views", lambda: views, []), Outbox(), None))
+    mixed, sound = map(json.loads, capsys.readouterr().out.splitlines())
+    assert 'two frontal films were joined by an id of "1"' in mixed["error"] and "error" not in sound

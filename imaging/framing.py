@@ -1,5 +1,10 @@
-"""Margins that are only nearly flat: collimation, noisy or compressed borders, and the air beside the patient.
+"""Where the radiograph lies within a picture that may have borders, bars, collimation or a viewer around it.
 
+A *panel* is the part that holds the film, where a program drew the rest: frames, bars, or a viewer's window.
+A drawn background is one exact grey, which no line across a radiograph is. So a panel is grown outwards from a shaded
+spot until such lines close it in. Nothing beyond them has a say, be it a toolbar, text or thumbnails.
+
+A *margin* is only nearly flat: collimation, a noisy or compressed border, or the air beside the patient.
 A lung that is white from top to bottom is nearly flat too. So a margin must also be dark, or hold nothing but smooth
 shading and noise, or end at a straight edge. Grey levels are measured as shares of the film's contrast.
 """
@@ -7,8 +12,16 @@ shading and noise, or end at a straight edge. Grey levels are measured as shares
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image, ImageFilter
 
-from cxr_report.imaging.framing.frame import Frame
+# The least lines of one grey that part two panels. Fewer are a rule drawn across the film.
+GAP = 4
+SAMPLES = 64
+MAX_PANELS = 16
+# A panel in line with the largest, with this share of its shading, is the film's other half or a second film.
+RIVAL_SHARE = 0.4
+# The largest panel of a page of text, say, holds less than this share of the shading, and is no film.
+MIN_SHARE = 0.2
 
 FLAT = 0.03
 # Scattered radiation shades collimation by up to this much.
@@ -24,6 +37,92 @@ MIN_KEPT_SHARE = 0.1
 MIN_SIDE = 64
 # A cut that leaves a chest narrower than this, and narrower than it was, has taken a lung.
 MIN_ASPECT = 0.7
+
+
+class Frame(NamedTuple):
+    """In pixels, as `Image.crop` takes it."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+    @property
+    def size(self) -> tuple[int, int]:
+        return self.right - self.left, self.bottom - self.top
+
+    def within(self, pixels: np.ndarray) -> np.ndarray:
+        return pixels[self.top : self.bottom, self.left : self.right]
+
+    def part(self, inner: "Frame") -> "Frame":
+        """`inner`, which is measured from this frame's corner, in the picture's own pixels."""
+        return Frame(self.left + inner.left, self.top + inner.top, self.left + inner.right, self.top + inner.bottom)
+
+
+def find_film(picture: Image.Image) -> Frame:
+    """The film in a grey picture, on any scale. Its own empty margins go too, since a border may merge with them.
+
+    What a program drew around the film is left behind first, exactly, so the steps that must judge how flat is flat
+    see the same pixels with or without it. Each step sees only what the last one left, and they go on until neither
+    cuts anything, so there is nothing more to find within the result.
+    """
+    pixels, frame = np.asarray(picture), Frame(0, 0, *picture.size)
+    frame = frame.part(main_panel(pixels))
+    while True:
+        start = frame
+        while (found := frame.part(without_margins(frame.within(pixels)))) != frame:
+            frame = found
+        if frame == start or (found := frame.part(main_panel(frame.within(pixels)))) == frame:
+            return frame
+        frame = found
+
+
+def main_panel(pixels: np.ndarray) -> Frame:
+    """The panel with the most shading. Text and icons have little: most of their pixels are background."""
+    whole, step = Frame(0, 0, *pixels.shape[::-1]), max(1, min(pixels.shape) // SAMPLES)
+    sample = pixels[::step, ::step]
+    shaded = (sample[:-1, :-1] != sample[1:, :-1]) & (sample[:-1, :-1] != sample[:-1, 1:])
+    if not shaded.any():
+        return whole
+    density = np.asarray(Image.fromarray(shaded * np.uint8(255)).filter(ImageFilter.BoxBlur(3)))
+    across, down = pixels[:, 1:] != pixels[:, :-1], pixels[1:] != pixels[:-1]
+
+    unclaimed, shading = shaded.copy(), dict[Frame, int]()
+    while len(shading) < MAX_PANELS and unclaimed.sum() > RIVAL_SHARE * max(shading.values(), default=0):
+        row, column = divmod(int((density * unclaimed).argmax()), shaded.shape[1])
+        panel = _grown(Frame(column * step, row * step, (column + 1) * step + 1, (row + 1) * step + 1), across, down)
+        cells = Frame(*(-(-edge // step) for edge in panel))
+        shading[panel] = int(cells.within(shaded).sum())
+        cells.within(unclaimed)[:] = False
+
+    best = max(shading, key=shading.__getitem__)
+    if shading[best] < MIN_SHARE * shaded.sum():
+        return whole
+    parts = [panel for panel in shading if shading[panel] >= RIVAL_SHARE * shading[best] and _in_line(panel, best)]
+    lefts, tops, rights, bottoms = zip(*parts, strict=True)
+    return Frame(min(lefts), min(tops), max(rights), max(bottoms))
+
+
+def _grown(panel: Frame, across: np.ndarray, down: np.ndarray) -> Frame:
+    """`across` and `down` say which pixels differ from the next one in that direction."""
+    while True:
+        top, bottom = _between_gaps(across[:, panel.left : panel.right - 1].any(axis=1), panel.top, panel.bottom)
+        left, right = _between_gaps(down[top : bottom - 1].any(axis=0), panel.left, panel.right)
+        if (grown := Frame(left, top, right, bottom)) == panel:
+            return panel
+        panel = grown
+
+
+def _between_gaps(varied: np.ndarray | np.bool_, start: int, stop: int) -> tuple[int, int]:
+    """Widen a range of lines to the nearest gap on each side. The picture's edge is one."""
+    gap = bytes(GAP)
+    lines = gap + varied.tobytes() + gap
+    return lines.rfind(gap, 0, start + GAP), lines.find(gap, stop + GAP) - GAP
+
+
+def _in_line(panel: Frame, other: Frame) -> bool:
+    left, top, right, bottom = np.abs(np.subtract(panel, other))
+    return bool(top + bottom < other.size[1] / 4 or left + right < other.size[0] / 4)
 
 
 class Margin(NamedTuple):
