@@ -2,6 +2,7 @@
 
 import copy
 import math
+from collections.abc import Sequence
 from functools import reduce
 
 import torch
@@ -9,6 +10,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
 from transformers import PreTrainedConfig, PreTrainedModel
+
+MAX_BAND_GAIN = 3.0
+"""An enlarged film has almost nothing in its finest band, and that must not be blown up."""
+BAND_JITTER = 1.6
 
 
 def feature_width(config: PreTrainedConfig) -> int:
@@ -25,6 +30,8 @@ def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tenso
     pixels = pixel_values.to(backbone.dtype)
     if sigma := getattr(backbone.config, "input_blur", 0):
         pixels = blurred(pixels, sigma)
+    if energies := getattr(backbone.config, "input_bands", None):
+        pixels = levelled(pixels, energies, BAND_JITTER if backbone.training else 1)
     pixels = pixels.expand(-1, backbone.config.num_channels, -1, -1)
     output = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last), output_hidden_states=True)
     features = output.last_hidden_state
@@ -48,6 +55,30 @@ def blurred(pixels: Tensor, sigma: float) -> Tensor:
     for axis in (2, 3):  # On a CPU, a convolution of one channel is several times slower.
         result = reduce(torch.add, (tap * result.narrow(axis, at, pixels.shape[axis]) for at, tap in enumerate(taps)))
     return result
+
+
+def levelled(pixels: Tensor, energies: Sequence[float], jitter: float = 1) -> Tensor:
+    """(batch, 1, height, width) films with each band of detail scaled to a fixed energy.
+
+    Hospitals sharpen films and raise their local contrast very differently, and a network takes both for disease.
+
+    Args:
+        energies: For each level of a Laplacian pyramid, from the finest, the mean absolute value that it is given
+            over the middle two thirds of the film.
+        jitter: In training, each band is then scaled at random by up to this factor, or its inverse.
+    """
+    if not energies:
+        return pixels
+    height, width = pixels.shape[-2:]
+    coarse = functional.interpolate(pixels.float(), (height // 2, width // 2), mode="bilinear", antialias=True)
+    both = torch.cat([coarse, levelled(coarse, energies[1:], jitter)])
+    smooth, rest = functional.interpolate(both, (height, width), mode="bilinear").chunk(2)
+    band = pixels - smooth
+    middle = band[..., height // 6 : height - height // 6, width // 6 : width - width // 6]
+    gain = energies[0] / middle.abs().mean(dim=(2, 3), keepdim=True).clamp(min=energies[0] / MAX_BAND_GAIN)
+    if jitter != 1:
+        gain = gain * jitter ** torch.empty_like(gain).uniform_(-1, 1)
+    return (rest + gain * band).to(pixels.dtype)
 
 
 def folded(model: PreTrainedModel) -> PreTrainedModel:
