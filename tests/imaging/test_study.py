@@ -116,6 +116,16 @@ def test_a_child_is_refused_unless_overruled(dicom, tags):
     assert read_study([dicom("a", **tags)], judge, ignore_tags=True).records[0].used
 
 
+def test_a_film_that_looks_like_a_childs_refuses_its_study_unless_overruled(dicom):
+    def sees_a_child(picture):
+        return judge(picture)._replace(child=picture.width == FRONTAL)
+
+    images = [dicom("side", LATERAL), dicom("front")]
+    with pytest.raises(InputError, match=r"^front: judged from its pixels, the patient is a child.*--ignore-tags"):
+        read_study(images, sees_a_child)
+    assert [film.child for film in read_study(images, sees_a_child, ignore_tags=True).judged] == [True]
+
+
 @pytest.mark.parametrize("tags", [{"PatientAge": "016Y"}, {"PatientAge": "060Y", "StudyDate": "19500102"}])
 def test_adults_and_a_birth_date_that_an_anonymiser_wrote(dicom, tags):
     assert read_study([dicom("a", **tags)], judge).records[0].used
