@@ -1,9 +1,12 @@
 """A study as every data source yields it and every training stage reads it."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Triple
+from cxr_report.imaging.dates import is_child
 
 _ZONES = {"upper zone": (0, 0.32), "mid zone": (0.32, 0.53), "base": (0.53, 1)}
 """Thirds of the lungs, which on a usual film run from a tenth to three quarters of its height."""
@@ -72,6 +75,13 @@ class Study:
     def has_drain(self) -> bool | None:
         """Whether a chest drain is in place. None where the source does not say."""
         return {"1": True, "0": False}.get(self.columns.get("chest drain", ""))
+
+    @property
+    def is_child(self) -> bool:
+        """Whether an age or birth date among the columns says so. One that cannot be read says nothing."""
+        with suppress(InputError):
+            return is_child(self.columns)
+        return False
 
     def image(self, view: str) -> str | None:
         """The first image of this view."""

@@ -104,7 +104,8 @@ class _Preparation:
     def _studies(self, split: str) -> Iterator[Study]:
         for study in self.source.studies(split):
             text = study.findings or study.impression
-            if not (text or study.labels):
+            # A child's film needs neither to teach the film check.
+            if not (text or study.labels or (study.images and study.is_child)):
                 self.source.left_out["no findings and no impression"] += 1
                 continue
             try:
@@ -115,7 +116,7 @@ class _Preparation:
                 continue
             kept = self._with_existing_images(replace(study, triples=triples))
             self.kept[split] += 1
-            self.incomplete["labels, but no report"] += not text
+            self.incomplete["labels, but no report"] += bool(study.labels) and not text
             self.incomplete["no findings"] += bool(text) and not kept.findings
             self.incomplete["no impression"] += bool(text) and not kept.impression
             self.incomplete["no image"] += not kept.images

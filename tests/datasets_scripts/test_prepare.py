@@ -5,6 +5,7 @@ import pytest
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.own_table import OwnTable
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.prepared.preparing import prepare
@@ -41,6 +42,15 @@ def table(tmp_path):
 
 def run(table, output, annotator=None, **options):
     return prepare(OwnTable(table), output, annotator=annotator or FirstWord(), **options)
+
+
+def test_a_childs_film_is_kept_with_no_report_and_has_no_labels(table, tmp_path):
+    rows = [f"{age},{age}.png,{age},train" for age in ("7", "40", "elderly")]
+    table.write_text("\n".join(["id,image,age,split", *rows]))
+    (tmp_path / "7.png").touch()
+    assert run(table, tmp_path / "data").left_out == {"no findings and no impression": 2}
+    (child,) = load_prepared(tmp_path / "data")["train"]
+    assert (child.id, child.is_child, known_labels(child)) == ("7", True, {})
 
 
 def test_a_table_round_trips_and_a_patient_stays_in_one_split(table, tmp_path):
