@@ -7,7 +7,7 @@ from typing import Any
 from uuid import NAMESPACE_OID, UUID, uuid5
 
 from highdicom import sr
-from pydicom import DataElement, Dataset, config
+from pydicom import DataElement, Dataset, config, uid
 from pydicom.datadict import dictionary_VR
 from pydicom.sr.codedict import codes
 from pydicom.sr.coding import Code
@@ -67,7 +67,7 @@ def structured_report(
     key = origin.report_key(draft, indication, *(each.SOPInstanceUID for each in earlier))
     # A PACS finds the patient by the tags of one film, so they are not pieced together from several.
     study = _mended(origin.headers[0])
-    films = [_cited(tags) for tags in origin.headers if _has_uids(tags)]
+    films = [film for film in map(_cited, filter(_has_uids, origin.headers)) if _can_be_cited(film)]
     encoding = "utf-8" if origin.knows_character_set else "latin-1"
     sections = {"Indication": indication, **outcomes.report_sections(draft)}
     sections = {title: _printable(text, encoding) for title, text in sections.items()}
@@ -75,7 +75,7 @@ def structured_report(
     with reading("DICOM SR"):  # pydicom's warning about a malformed UID quotes it.
         report = sr.Comprehensive3DSR(
             # highdicom takes the study from the first film, and needs one.
-            evidence=films or [_cited(study)],
+            evidence=films or [_cited(study | {"SOPClassUID": uid.ComputedRadiographyImageStorage})],
             content=_content([_finding(each, key, films) for each in findings], sections),
             previous_versions=earlier or None,
             series_instance_uid=_uid(uuid5(key, "series")),
@@ -111,6 +111,11 @@ def _has_uids(tags: Tags) -> bool:
     return all(tags.get(name) for name in ("StudyInstanceUID", *INSTANCE_TAGS))
 
 
+def _can_be_cited(film: Dataset) -> bool:
+    """Readers reject a whole SR that refers to an image by a malformed UID or a class that they do not know."""
+    return film.SOPInstanceUID.is_valid and "Image Storage" in film.SOPClassUID.name and not film.SOPClassUID.is_retired
+
+
 def _cited(tags: Tags) -> Dataset:
     """Only the UIDs. highdicom refuses a source that lacks a tag or misspells one, and quotes a name in a warning."""
     needed = (name for name in tags if name not in ("IssuerOfPatientID", "StudyDescription"))
@@ -134,7 +139,7 @@ def _dataset(tags: Tags) -> Dataset:
     return Dataset({element.tag: element for element in elements})
 
 
-def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> sr.ContentItem:
+def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> Dataset:
     """A measurement group (TID 1501). Only what is stated is its "Finding", which viewers list with no qualifier."""
     snomed = outcomes.SNOMED.get(finding.name)
     concept = _snomed(*snomed) if snomed else Code(finding.name, _OWN_SCHEME, finding.name[:64])
@@ -152,7 +157,7 @@ def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> sr.ContentIte
     )[0]
 
 
-def _content(findings: list[sr.ContentItem], sections: dict[str, str]) -> sr.ContainerContentItem:
+def _content(findings: list[Dataset], sections: dict[str, str]) -> sr.ContainerContentItem:
     """The text comes before the codes, since that is what a viewer's reader goes to."""
     texts = dict(sections)
     history, found, impression = (texts.pop(title) for title in ("Indication", "Findings", "Impression"))
@@ -177,14 +182,14 @@ def _content(findings: list[sr.ContentItem], sections: dict[str, str]) -> sr.Con
     return root
 
 
-def _section(heading: Code, items: list[sr.ContentItem]) -> list[sr.ContentItem]:
+def _section(heading: Code, items: list[Dataset]) -> list[Dataset]:
     """No container for a section with nothing in it."""
     container = sr.ContainerContentItem(heading, is_content_continuous=False, relationship_type=_CONTAINS)
     container.ContentSequence = sr.ContentSequence(items)
     return [container] if items else []
 
 
-def _texts(name: Code, texts: Iterable[str]) -> list[sr.ContentItem]:
+def _texts(name: Code, texts: Iterable[str]) -> list[Dataset]:
     """A text item may not be empty."""
     return [sr.TextContentItem(name, text, _CONTAINS) for text in texts if text]
 

@@ -68,8 +68,8 @@ def outcomes_of(draft: Mapping[str, Any]) -> list[Outcome]:
     implied = positive_labels(stated) - stated.keys()  # Consolidation is an opacity.
     stated |= {name: status for name, status in subjects.items() if not lexicon.labels_of(name)}
     # "No pacemaker" denies one kind of device, and so not the label.
-    denied = labels_from(triple for triple in triples if triple.head in (*lexicon.labels, *lexicon.anatomy)).keys()
-    denied -= set(draft["not_assessed"])
+    broad = labels_from(triple for triple in triples if triple.head in (*lexicon.labels, *lexicon.anatomy))
+    denied = broad.keys() - set(draft["not_assessed"])
     edited = {*statuses(edits), *(triple.subject for triple in edits)}
     edited |= {*labels_from(edits), *(label for name in edited for label in lexicon.labels_of(name))}
     edited |= implied if "consolidation" in edited else set()

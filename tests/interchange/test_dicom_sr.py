@@ -14,6 +14,7 @@ SOURCES = {
     "bare": dict.fromkeys(("PatientName", "PatientBirthDate", "PatientSex", "StudyID", "AccessionNumber", "StudyDate")),
     "sloppy": {"PatientName": "Jane Roe", "PatientSex": "U", "PatientBirthDate": "00000000", "StudyTime": "10:15:00"},
     "no instance": {"SeriesInstanceUID": None},
+    "private class": {"SOPClassUID": "1.3.46.670589.2.3.1.1"},
     "latin": {"SpecificCharacterSet": "ISO_IR 100", "PatientName": "Müller^Jörg"},
     "cyrillic": {"SpecificCharacterSet": "ISO_IR 144", "PatientName": "Иванов^Иван"},
     "japanese": {"SpecificCharacterSet": ["", "ISO 2022 IR 87"], "PatientName": "Yamada^Tarou=山田^太郎"},
