@@ -139,7 +139,7 @@ def _dataset(tags: Tags) -> Dataset:
     return Dataset({element.tag: element for element in elements})
 
 
-def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> Dataset:
+def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> Any:
     """A measurement group (TID 1501). Only what is stated is its "Finding", which viewers list with no qualifier."""
     snomed = outcomes.SNOMED.get(finding.name)
     concept = _snomed(*snomed) if snomed else Code(finding.name, _OWN_SCHEME, finding.name[:64])
@@ -157,7 +157,7 @@ def _finding(finding: Outcome, key: UUID, films: list[Dataset]) -> Dataset:
     )[0]
 
 
-def _content(findings: list[Dataset], sections: dict[str, str]) -> sr.ContainerContentItem:
+def _content(findings: list[sr.ContentItem], sections: dict[str, str]) -> sr.ContainerContentItem:
     """The text comes before the codes, since that is what a viewer's reader goes to."""
     texts = dict(sections)
     history, found, impression = (texts.pop(title) for title in ("Indication", "Findings", "Impression"))
@@ -182,14 +182,14 @@ def _content(findings: list[Dataset], sections: dict[str, str]) -> sr.ContainerC
     return root
 
 
-def _section(heading: Code, items: list[Dataset]) -> list[Dataset]:
+def _section(heading: Code, items: list[sr.ContentItem]) -> list[sr.ContentItem]:
     """No container for a section with nothing in it."""
     container = sr.ContainerContentItem(heading, is_content_continuous=False, relationship_type=_CONTAINS)
     container.ContentSequence = sr.ContentSequence(items)
     return [container] if items else []
 
 
-def _texts(name: Code, texts: Iterable[str]) -> list[Dataset]:
+def _texts(name: Code, texts: Iterable[str]) -> list[sr.ContentItem]:
     """A text item may not be empty."""
     return [sr.TextContentItem(name, text, _CONTAINS) for text in texts if text]
 
