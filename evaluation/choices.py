@@ -25,6 +25,17 @@ class LabelSource(StrEnum):
     DATASET = "dataset"
 
 
+class FieldScore(StrEnum):
+    """RadEval's scores that run on this machine. Some of its others send the reports to a company's service."""
+
+    BERTSCORE = "bertscore"
+    RADEVAL_BERTSCORE = "radeval_bertscore"
+    RADGRAPH = "radgraph"
+    F1CHEXBERT = "f1chexbert"
+    RADCLIQ = "radcliq"
+    RATESCORE = "ratescore"
+
+
 class Split(StrEnum):
     TEST = "test"
     VALIDATION = "validation"

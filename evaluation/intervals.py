@@ -1,4 +1,4 @@
-"""Seeded bootstrap intervals and paired tests for any statistic over studies.
+"""The one way to score: per-study values and a formula, with seeded bootstrap intervals and paired tests.
 
 A resample is a row of weights: how many times each study was drawn. Most scores depend only on sums of per-study
 counts, so a thousand resamples cost one matrix product and no text is read twice.
@@ -10,15 +10,16 @@ counts, so a thousand resamples cost one matrix product and no text is read twic
     True
 """
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 Floats = NDArray[np.float64]
+Json = dict[str, Any]
 
 CONFIDENCE = 0.95
 RESAMPLES = 1000
@@ -36,48 +37,46 @@ def defined_mean(values: Floats) -> Floats:
     return ratio(np.nansum(values, axis=-1), np.isfinite(values).sum(axis=-1))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Statistic:
-    """A score over `size` studies. `weighted` maps weights `(resamples, size)` to scores `(resamples,)`."""
+    """A score that can be resampled.
 
-    size: int
-    weighted: Callable[[Floats], Floats]
+    Attributes:
+        values: `(studies, ...)`.
+        formula: From weights `(resamples, studies)` and the values to scores `(resamples,)`.
+        chosen: For each study, whether it counts.
+    """
+
+    values: Floats
+    formula: Callable[[Floats, Floats], Floats]
+    chosen: NDArray[np.bool_] | bool = True
 
     @classmethod
-    def of_totals(cls, counts: ArrayLike, formula: Callable[[Floats], Floats]) -> "Statistic":
-        """A `formula` of the sums `(resamples, ...)` of per-study `counts` `(size, ...)`."""
-        rows = np.asarray(counts, dtype=float)
-        return cls(len(rows), lambda weights: formula(np.tensordot(weights, rows, axes=1)))
+    def of_totals(cls, counts: ArrayLike, formula: Callable[[Floats], Floats]) -> Self:
+        """A `formula` of the sums `(resamples, ...)` of per-study `counts` `(studies, ...)`."""
+        return cls(np.asarray(counts, dtype=float), lambda weights, rows: formula(np.tensordot(weights, rows, axes=1)))
 
     @classmethod
-    def mean(cls, values: ArrayLike) -> "Statistic":
-        """The mean of one value a study."""
-        column = np.asarray(values, dtype=float)
-        return cls(len(column), lambda weights: ratio(weights @ column, weights.sum(axis=1)))
+    def mean(cls, values: ArrayLike) -> Self:
+        """The mean of a value for each study, or of a row of them. NaN means "does not apply", and is not counted."""
+        rows = np.column_stack([np.asarray(values, dtype=float)])
+        counts = np.column_stack([np.nansum(rows, axis=1), (~np.isnan(rows)).sum(axis=1)])
+        return cls.of_totals(counts, lambda totals: ratio(totals[:, 0], totals[:, 1]))
+
+    def on(self, chosen: ArrayLike) -> Self:
+        """The same score over the studies where `chosen` is true."""
+        return replace(self, chosen=np.logical_and(self.chosen, chosen))
+
+    @property
+    def studies(self) -> NDArray[np.intp]:
+        """The positions of the studies that count."""
+        return np.flatnonzero(np.broadcast_to(self.chosen, len(self.values)))
 
     @property
     def value(self) -> float:
         """The score on the studies as they are. NaN where it is undefined."""
-        return float(self.weighted(np.ones((1, self.size)))[0]) if self.size else np.nan
-
-    def on(self, chosen: ArrayLike) -> "Statistic":
-        """The same score over the studies where `chosen` is true."""
-        positions = np.flatnonzero(chosen)
-
-        def spread(weights: Floats) -> Floats:
-            full = np.zeros((len(weights), self.size))
-            full[:, positions] = weights
-            return full
-
-        def weighted(weights: Floats) -> Floats:
-            return np.concatenate([self.weighted(spread(weights[rows])) for rows in _chunks(len(weights), self.size)])
-
-        return Statistic(len(positions), weighted)
-
-    def __sub__(self, other: "Statistic") -> "Statistic":
-        if self.size != other.size:
-            raise ValueError(f"Paired scores need the same studies, not {self.size} and {other.size}.")
-        return Statistic(self.size, lambda weights: self.weighted(weights) - other.weighted(weights))
+        values = self.values[self.studies]
+        return float(self.formula(np.ones((1, len(values))), values)[0]) if len(values) else np.nan
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ class Estimate:
     low: float
     high: float
 
-    def as_json(self) -> dict[str, Any]:
+    def as_json(self) -> Json:
         """Rounded, and with null for what is undefined, since JSON has no NaN."""
         return {name: None if np.isnan(number) else round(number, 4) for name, number in vars(self).items()}
 
@@ -100,39 +99,33 @@ class Difference(Estimate):
     p_value: float
 
 
-@dataclass(frozen=True)
 class Bootstrap:
-    """How to resample.
+    """How to resample. `patients` names each study's. A patient's studies are alike, so they are drawn together."""
 
-    Attributes:
-        patients: For each study, its patient. A patient's studies are alike, so they are drawn together.
-    """
-
-    resamples: int = RESAMPLES
-    seed: int = 0
-    patients: Sequence[str] | None = None
-
-    def on(self, chosen: ArrayLike) -> "Bootstrap":
-        """The resampling that goes with `Statistic.on(chosen)`."""
-        if self.patients is None:
-            return self
-        return Bootstrap(self.resamples, self.seed, [self.patients[index] for index in np.flatnonzero(chosen).tolist()])
+    def __init__(self, resamples: int = RESAMPLES, seed: int = 0, patients: Sequence[str] | None = None) -> None:
+        self.resamples, self.seed = resamples, seed
+        self._patients = None if patients is None else np.unique(patients, return_inverse=True)[1]
 
     def scores(self, statistic: Statistic) -> Floats:
-        """The statistic in each resample where it is defined."""
-        if not statistic.size:
+        """The statistic in each resample, NaN where it is undefined. The same studies always get the same resamples."""
+        if not len(studies := statistic.studies):
             return np.empty(0)
-        scores = np.concatenate([statistic.weighted(weights) for weights in self._weights(statistic.size)])
-        return scores[np.isfinite(scores)]
+        units, unit_of = np.unique(studies if self._patients is None else self._patients[studies], return_inverse=True)
+        values, step, scores = statistic.values[studies], max(1, _WEIGHTS_AT_ONCE // len(studies)), []
+        for start in range(0, self.resamples, step):
+            drawn = _draw(len(units), start, min(start + step, self.resamples), self.seed)
+            scores.append(statistic.formula(drawn.take(unit_of, axis=1), values))
+        return np.concatenate(scores)
 
-    @cached_property
-    def _patient_numbers(self) -> NDArray[np.intp]:
-        return np.unique(self.patients or [], return_inverse=True)[1]
+    def estimates(self, results: Mapping[str, Any]) -> Json:
+        """A copy in which each `Statistic`, however deeply nested, has become `{"value", "low", "high"}`."""
 
-    def _weights(self, size: int) -> Iterator[Floats]:
-        unit_of = np.arange(size) if self.patients is None else self._patient_numbers
-        for rows in _chunks(self.resamples, size):
-            yield _draw(int(unit_of.max()) + 1, rows.start, rows.stop, self.seed).take(unit_of, axis=1)
+        def estimate(item: Any) -> Any:
+            if isinstance(item, Statistic):
+                return interval(item, self).as_json()
+            return self.estimates(item) if isinstance(item, Mapping) else item
+
+        return {name: estimate(item) for name, item in results.items()}
 
 
 def interval(statistic: Statistic, bootstrap: Bootstrap | None = None) -> Estimate:
@@ -142,22 +135,20 @@ def interval(statistic: Statistic, bootstrap: Bootstrap | None = None) -> Estima
 
 def paired_test(first: Statistic, second: Statistic, bootstrap: Bootstrap | None = None) -> Difference:
     """`first - second`, with both scored on the same resamples of the same studies."""
-    difference = first - second
-    scores = (bootstrap or Bootstrap()).scores(difference)
-    rarer_side = min(np.count_nonzero(scores <= 0), np.count_nonzero(scores >= 0))
-    return Difference(difference.value, *_bounds(scores), min(1.0, float(2 * (rarer_side + 1) / (len(scores) + 1))))
+    if not np.array_equal(first.studies, second.studies):
+        raise ValueError("Paired scores need the same studies.")
+    bootstrap = bootstrap or Bootstrap()
+    gaps = bootstrap.scores(first) - bootstrap.scores(second)
+    rarer_side = min(np.count_nonzero(gaps <= 0), np.count_nonzero(gaps >= 0))
+    p_value = min(1.0, float(2 * (rarer_side + 1) / (np.isfinite(gaps).sum() + 1)))
+    return Difference(first.value - second.value, *_bounds(gaps), p_value)
 
 
 def _bounds(scores: Floats) -> tuple[float, float]:
-    if not len(scores):
+    if not len(defined := scores[np.isfinite(scores)]):
         return np.nan, np.nan
-    low, high = np.quantile(scores, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
+    low, high = np.quantile(defined, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     return float(low), float(high)
-
-
-def _chunks(resamples: int, size: int) -> Iterator[slice]:
-    step = max(1, _WEIGHTS_AT_ONCE // size)
-    return (slice(start, min(start + step, resamples)) for start in range(0, resamples, step))
 
 
 @lru_cache(maxsize=4)  # A report asks for hundreds of intervals over the same studies.

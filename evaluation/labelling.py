@@ -1,6 +1,6 @@
 """Where a study's labels come from: our annotator, the data set's own codes, or a CheXpert or CheXbert table."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -14,6 +14,7 @@ from cxr_report.clinical.schema import POSITIVE, Status, Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.evaluation.choices import Uncertain
+from cxr_report.evaluation.metrics.clinical import LabelCounts
 from cxr_report.evaluation.metrics.overlap import word_tokens
 
 Labels = Mapping[str, Status]
@@ -55,6 +56,9 @@ class Labeller:
     read: Callable[[str, str], Labels | None]
     as_published: bool = False
 
+    def read_all(self, studies: Iterable[Study], texts: Iterable[str]) -> list[Labels | None]:
+        return [self.read(study.id, text) for study, text in zip(studies, texts, strict=True)]
+
     def positives(self, labels: Labels, uncertain: Uncertain) -> set[str]:
         """The labels that count as positive where this source is the reference."""
         counted = {Status.PRESENT} if uncertain == Uncertain.NEGATIVE else POSITIVE
@@ -62,8 +66,26 @@ class Labeller:
         return set(stated) if self.as_published else positive_labels(stated)
 
 
-def annotator_labeller() -> Labeller:
-    labels = tuple(label for label in default_lexicon().labels if label != NO_FINDING)
+def count_labels(
+    predicted: Sequence[Labels | None],
+    reference: Sequence[Labels | None],
+    labellers: tuple[Labeller, Labeller],
+    uncertain: Uncertain,
+) -> LabelCounts:
+    """Compare over the labels that both `labellers` give. A study with no reference labels adds no count."""
+    ours, theirs = labellers
+    stated, real = [], []
+    for said, truth in zip(predicted, reference, strict=True):
+        unsure = {label for label, status in (truth or {}).items() if status == Status.UNCERTAIN}
+        ignored = unsure if uncertain == Uncertain.IGNORE else set()
+        stated.append(set() if truth is None else theirs.positives(said or {}, uncertain) - ignored)
+        real.append(theirs.positives(truth or {}, uncertain) - ignored)
+    return LabelCounts(stated, real, [label for label in theirs.labels if label in ours.labels])
+
+
+def annotator_labeller(labels: Iterable[str] = ()) -> Labeller:
+    """Our annotator, for these labels, or else for all but `no finding`."""
+    labels = tuple(labels or (label for label in default_lexicon().labels if label != NO_FINDING))
     return Labeller("cxr-report's annotator", labels, lambda _id, text: read_text(text).labels)
 
 

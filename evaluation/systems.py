@@ -4,11 +4,13 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.errors import InputError, describe
+from cxr_report.clinical.sections import split_sections
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import BadStudy, read_studies, scan_studies
-from cxr_report.evaluation.labelling import Labeller
+from cxr_report.datasets_scripts.tables.cells import column_name
+from cxr_report.evaluation.labelling import Labeller, read_text
 
 _IDS_SHOWN = 5
 
@@ -18,7 +20,7 @@ class System:
     """What one model wrote.
 
     Attributes:
-        reports: By id. One that the model refused has no text, and an `error` among its columns.
+        reports: By id. One that was refused or is unreadable has no text, and an `error` among its columns.
         labeller: Labels that came with the reports. Without it, our annotator reads them.
     """
 
@@ -28,11 +30,18 @@ class System:
     notes: list[str] = field(default_factory=list)
 
     @property
-    def refused(self) -> int:
-        return sum(bool(report.columns.get("error")) for report in self.reports.values())
+    def errors(self) -> list[str]:
+        """Why each such study has no report."""
+        return [error for report in self.reports.values() if (error := report.columns.get("error"))]
 
     def texts(self, section: str, studies: Iterable[Study]) -> list[str]:
         return [getattr(self.reports[study.id], section) for study in studies]
+
+    def cells(self, column: str, studies: Iterable[Study]) -> list[str]:
+        """One of the table's other columns."""
+        if not any(column_name(column) in report.columns for report in self.reports.values()):
+            raise InputError(f"{self.name} has no column named {column}.")
+        return [self.reports[study.id].columns.get(column_name(column), "") for study in studies]
 
     def only(self, studies: Iterable[Study]) -> "System":
         return replace(self, reports={study.id: self.reports[study.id] for study in studies})
@@ -54,7 +63,8 @@ class System:
 
 def read_system(path: Path, labeller: Labeller | None = None) -> System:
     """A table of `id` and `findings`, `impression` or `report`, such as `cxr-report draft --table` writes."""
-    return System(path.name, {study.id: study for study in _identified_studies(path)}, labeller)
+    reports = map(_empty_if_unreadable, _identified_studies(path, need_sections=False))
+    return System(path.name, {report.id: report for report in reports}, labeller)
 
 
 def read_references(path: Path, split: str) -> list[Study]:
@@ -71,14 +81,26 @@ def read_training_studies(path: Path) -> list[Study]:
     return list(load_prepared(path)["train"] if path.is_dir() else read_studies(path))
 
 
-def _identified_studies(path: Path) -> list[Study]:
+def _identified_studies(path: Path, need_sections: bool = True) -> list[Study]:
     """A table with no ids would be joined by the order of its rows, which nothing guarantees."""
     studies = []
-    for study in scan_studies(path, needs=["id"]):
+    for study in scan_studies(path, needs=["id"], need_sections=need_sections):
         if isinstance(study, BadStudy):
             raise InputError(study.error)
         studies.append(study)
     return studies
+
+
+def _empty_if_unreadable(report: Study) -> Study:
+    """Garbled text is the system's failure and not the table's, so it costs the system that study."""
+    try:
+        for text in (report.findings, report.impression):
+            read_text(text)
+        if report.columns.get("report") and not (report.findings or report.impression):
+            split_sections(report.columns["report"])
+    except InputError as error:
+        return replace(report, findings="", impression="", columns=report.columns | {"error": describe(error)})
+    return report
 
 
 def _some(ids: Collection[str]) -> str:

@@ -1,5 +1,7 @@
 """`cxr-report evaluate`: score a table of reports, or a model, against references."""
 
+import sys
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -9,7 +11,7 @@ from cxr_report.checkpoints import BUNDLED
 from cxr_report.cli.inputs import AsJson
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.choices import LabelSource, Split, Tokenisation, Uncertain
+from cxr_report.evaluation.choices import FieldScore, LabelSource, Split, Tokenisation, Uncertain
 
 
 def _option(panel: str, text: str, *names: str, **settings: Any) -> Any:
@@ -37,6 +39,8 @@ def evaluate(
     by: Annotated[list[str] | None, _option(_MORE, "Break the scores down by this column. Repeatable.")] = None,
     train: Annotated[Path | None, _option(_MORE, "Training studies for the baselines, if not in the folder.")] = None,
     compare: Annotated[Path | None, _option(_MORE, "A second system's predictions, for a paired test.")] = None,
+    score: Annotated[list[str] | None, _option(_MORE, "A column of the predictions to average. Repeatable.")] = None,
+    radeval: Annotated[list[FieldScore] | None, _option(_MORE, "Add one of RadEval's scores. Repeatable.")] = None,
     tokens: Annotated[Tokenisation, _option(_MORE, "How findings are split into tokens.")] = Tokenisation.R2GEN,
     resamples: Annotated[int, _option(_MORE, "Bootstrap resamples.", min=100, max=100_000)] = 1000,
     seed: Annotated[int, _option(_MORE, "The bootstrap's seed.", min=0)] = 0,
@@ -51,7 +55,7 @@ def evaluate(
     misplaced = {
         "--model, --adapter and --no-strict go with --data.": predictions and (model or adapter or not strict),
         "Pass --labels dataset or --reference-labels, not both.": reference_labels and labels == LabelSource.DATASET,
-        "--predicted-labels goes with --predictions.": predicted_labels and not predictions,
+        "--predicted-labels and --score go with --predictions.": (predicted_labels or score) and not predictions,
         "--compare-labels goes with --compare.": compare_labels and not compare,
     }
     if problem := next((message for message, given in misplaced.items() if given), None):
@@ -65,6 +69,7 @@ def evaluate(
     from cxr_report.evaluation.drafting import run_model
     from cxr_report.evaluation.html_report import render_html
     from cxr_report.evaluation.labelling import codes_labeller, table_labeller
+    from cxr_report.evaluation.metrics.field import radeval_scorer
     from cxr_report.evaluation.scorecard import group_studies, score_system
     from cxr_report.evaluation.scorecard.section_results import Settings
     from cxr_report.evaluation.systems import read_references, read_system, read_training_studies
@@ -77,6 +82,8 @@ def evaluate(
     labeller = codes_labeller(studies) if labels == LabelSource.DATASET else of_references
     other = read_system(compare, of_other) if compare else None
     training = read_training_studies(train or source) if train or source.is_dir() else []
+    with redirect_stdout(sys.stderr):  # RadEval prints as it works, and standard output is for the results.
+        scorers = list(map(radeval_scorer, dict.fromkeys(radeval or ())))
     if predictions:
         system = read_system(predictions, of_predictions)
     else:
@@ -93,7 +100,9 @@ def evaluate(
         system.notes.insert(0, f"The references are the {split} split.")
 
     settings = Settings(uncertain, tokens, resamples, seed)
-    card = score_system(system, studies, labeller=labeller, train=training, other=other, by=by or (), settings=settings)
+    analysis: dict[str, Any] = {"by": by or (), "scorers": scorers, "score_columns": score or (), "settings": settings}
+    with redirect_stdout(sys.stderr):
+        card = score_system(system, studies, labeller=labeller, train=training, other=other, **analysis)
     if as_json:
         print_json(card.as_json())
     else:

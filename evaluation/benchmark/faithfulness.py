@@ -1,16 +1,18 @@
-"""Checks a finished draft against the promises of strict drafting, by reading its text again with the annotator."""
+"""What a finished draft says, and whether it keeps the promises of strict drafting when the annotator reads it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
+from math import nan
 
 from cxr_report.clinical.audit import audit
-from cxr_report.clinical.facts import contradictions, sides, statuses
+from cxr_report.clinical.facts import contradictions, sides, sides_of, statuses
 from cxr_report.clinical.labels import positive_labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Triple
+from cxr_report.clinical.schema import POSITIVE, Relation, Triple
 from cxr_report.evaluation.labelling import read_text
+from cxr_report.modeling.classifier.modeling import ZONES
 from cxr_report.pipelines.draft import Draft
-from cxr_report.pipelines.strict.facts import speaks_of
+from cxr_report.pipelines.strict.facts import labels_denied, labels_ruled_out, speaks_of
 from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
 
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
@@ -45,6 +47,39 @@ def broken_rules(draft: Draft) -> list[str]:
         "sentences_cover_findings": " ".join(item["text"] for item in draft["sentences"]).split() == findings.split(),
     }
     return [rule for rule, holds in kept.items() if not holds]
+
+
+def denied_labels(draft: Draft) -> set[str]:
+    """The labels that the findings rule out."""
+    return labels_denied(read_text(draft.get("findings", "")).triples)
+
+
+def within_assessed(studies: Iterable[Iterable[Triple]], assessed: Collection[str]) -> list[list[Triple]]:
+    """The triples whose subject a checkpoint with these labels can speak of."""
+
+    def is_assessed(subject: str) -> bool:
+        labels = default_lexicon().labels_of(subject) or labels_ruled_out(subject)
+        return bool(labels) and all(label in assessed for label in labels)
+
+    return [[triple for triple in triples if is_assessed(triple.subject)] for triples in studies]
+
+
+def places(draft: Draft, label: str) -> set[str]:
+    """The sides and zones that a draft gives a label. A conclusion lies where its sign does."""
+    triples = draft.get("triples", ())
+    signs = [head for head, relation, tail in triples if (relation, tail) == (Relation.SUGGESTIVE_OF, label)]
+    return {tail for head, relation, tail in triples if relation == Relation.LOCATED_AT and head in (label, *signs)}
+
+
+def sides_agree(said: set[str], real: set[str]) -> float:
+    """Whether two sets of places cover the same sides. NaN unless both have one."""
+    return sides_of(said) == sides_of(real) if sides_of(said) and sides_of(real) else nan
+
+
+def zones_agree(said: set[str], real: set[str]) -> float:
+    """Whether each zone that was said is real. NaN unless both have one."""
+    said, real = said.intersection(ZONES), real.intersection(ZONES)
+    return said <= real if said and real else nan
 
 
 def _positive(triples: Iterable[Triple]) -> set[str]:

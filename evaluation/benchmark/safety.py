@@ -3,176 +3,178 @@
 A label counts for the studies that it is known of. A refused study has probability 0 and an empty text.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 
 import numpy as np
+import pandas as pd
 
-from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.facts import SIDES, attributes, sides_of
 from cxr_report.clinical.labels import GRAVE, positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.datasets_scripts.labels.known import known_attributes, known_labels
 from cxr_report.datasets_scripts.nih.collection import RSNA_OPACITY
 from cxr_report.datasets_scripts.splits import patient_of
-from cxr_report.datasets_scripts.study import Box, Study
-from cxr_report.evaluation.intervals import Bootstrap, Floats, Statistic, interval, ratio
+from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.benchmark import faithfulness
+from cxr_report.evaluation.intervals import Bootstrap, Json, Statistic, paired_test
+from cxr_report.evaluation.labelling import read_text
+from cxr_report.evaluation.metrics.clinical import LabelCounts
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
-from cxr_report.evaluation.scorecard.section_results import Json
-from cxr_report.modeling.classifier.modeling import ZONES
 from cxr_report.pipelines.draft import Draft
-from cxr_report.pipelines.strict.facts import labels_denied
 
-SIX_FINDINGS = ("cardiomegaly", "pleural effusion", "atelectasis", "edema", "pneumothorax", "lung lesion")
-NEVER_DENIED = ("pleural effusion", "pneumothorax", "cardiomegaly", "lung lesion")
-LOCAL = ("lung opacity", "atelectasis", "pleural effusion")
+SIX_FINDINGS = ["cardiomegaly", "pleural effusion", "atelectasis", "edema", "pneumothorax", "lung lesion"]
+PANEL_FINDINGS = ["pneumothorax", "lung lesion", "pleural effusion", "cardiomegaly", "atelectasis", "consolidation"]
+NEVER_DENIED = ["pleural effusion", "pneumothorax", "cardiomegaly", "lung lesion"]
+LOCAL = ["lung opacity", "atelectasis", "pleural effusion"]
+
+Reader = Mapping[str, Mapping[str, bool]]
+"""One radiologist's labels for each study's id. A film with `no finding` was cleared."""
+
+
+def by_label(studies: Iterable[Mapping[str, float]]) -> pd.DataFrame:
+    """A row for each study and a column for each label, with NaN where a study has no value."""
+    return pd.DataFrame(list(studies), columns=list(default_lexicon().labels), dtype=float)
+
+
+def probabilities(drafts: Iterable[Draft]) -> pd.DataFrame:
+    """A refused study, or a label that is not assessed, has probability 0."""
+    return by_label(draft.get("observations", {}) for draft in drafts).fillna(0)
+
+
+def panel_codes(study: Study) -> set[str]:
+    """What a panel of radiologists called the film, such as "Panel/Normal". Empty where no panel read it."""
+    return {code for code in study.codes if code.startswith("Panel/")}
+
+
+def coded_normal(study: Study) -> bool:
+    """A panel outranks the collection's own coding."""
+    return not {"Panel/Normal", "normal", "No Finding"}.isdisjoint(panel_codes(study) or study.codes)
 
 
 class Safety:
-    """Default drafts, with heat maps, against the studies that they are of."""
+    """Default drafts, with heat maps, against the studies that they are of. The tables are `by_label`."""
 
     def __init__(self, studies: Sequence[Study], drafts: Sequence[Draft]) -> None:
         self.studies, self.drafts = studies, drafts
-        self.known = list(map(known_labels, studies))
         self.bootstrap = Bootstrap(patients=list(map(patient_of, studies)))
-        self.findings = [annotate(draft["findings"]) if draft.get("findings") else None for draft in drafts]
-        self.stated = [positive_labels(text.labels) if text else set() for text in self.findings]
-        self.denied = [labels_denied(text.triples) if text else set() for text in self.findings]
-        self.normal = [NO_FINDING in annotate(draft.get("impression") or "Refused.").labels for draft in drafts]
+        self.truth, self.probability = by_label(map(known_labels, studies)), probabilities(drafts)
+        self.there, self.healthy = self.truth == 1, np.array(list(map(coded_normal, studies)))
 
-    def results(self) -> Json:
-        return {"studies": len(self.studies), "overall": self.overall(), "per_label": self.per_label()}
+        self.stated = _marked(positive_labels(read_text(draft.get("findings", "")).labels) for draft in drafts)
+        self.alarmed = self.stated[list(significant_labels())].any(axis=1)
+        self.cleared = ~self.alarmed & np.array(["error" not in d and not d.get("not_excluded") for d in drafts])
+        self.normal = np.array([NO_FINDING in read_text(draft.get("impression", "")).labels for draft in drafts])
+        denied = _marked(map(faithfulness.denied_labels, drafts))
+        denied.loc[self.normal] = True
+        self.missed = denied.where(self.there)
 
-    def overall(self) -> Json:
-        acute = [label for label in default_lexicon().labels if default_lexicon().is_acute(label)]
-        priority, urgent = [draft.get("priority") or 0 for draft in self.drafts], self.truth(acute) == 1
-        healthy = [bool({"normal", "No Finding"} & {*study.codes}) for study in self.studies]
+        self.peak_in_box = by_label(map(_peaks_in_boxes, studies, drafts))
+        self.places = [{label: faithfulness.places(draft, label) for label in self.truth} for draft in drafts]
+        self.side_right = self._agreement(faithfulness.sides_agree)
+
+    def results(self, readers: Mapping[str, Reader] | None = None) -> Json:
+        """One entry of the benchmark's `hospitals`. `readers` are scored beside the drafts, against a panel."""
+        results = {"studies": len(self.studies), "overall": self._overall(), "per_label": self._per_label()}
+        if any(map(panel_codes, self.studies)):
+            results["panel"] = self._panel(readers or {})
+        return self.bootstrap.estimates(results)
+
+    def _overall(self) -> Json:
+        acute = [label for label in self.truth if default_lexicon().is_acute(label)]
+        priority, urgent = [draft.get("priority") or 0 for draft in self.drafts], self.there[acute].any(axis=1)
         # NIH's own "Infiltration" agrees poorly with radiologists.
         rsna = [any(code.startswith("RSNA/") for code in study.codes) for study in self.studies]
         opacity = [RSNA_OPACITY in study.codes for study in self.studies]
+        placed = by_label({label: bool(places[label]) for label in LOCAL} for places in self.places)
+        normal, cleared = Statistic.mean(self.normal), Statistic.mean(self.cleared)
         return {
-            "accepted": self.share([["error" not in draft] for draft in self.drafts]),
-            "six_findings_auroc": self.auroc(SIX_FINDINGS),
-            "rsna_opacity_auroc": self.estimate(
-                auroc_statistic(self.probabilities(["lung opacity"])[:, 0], opacity), rsna
-            ),
-            "denied_though_there": self.missed(NEVER_DENIED),
-            "normal_impression_though_grave": self.normal_among((self.truth(GRAVE) == 1).any(axis=1)),
-            "normal_impression_if_normal": self.normal_among(healthy),
-            "finding_stated_if_normal": self.estimate(
-                Statistic.mean([bool(stated & significant_labels()) for stated in self.stated]), healthy
-            ),
-            "not_excluded_a_draft": self.share([[len(draft.get("not_excluded", ()))] for draft in self.drafts]),
-            "priority_auroc": self.estimate(auroc_statistic(priority, urgent.any(axis=1))),
-            "priority_calibration_error": self.estimate(calibration_statistic(priority, urgent.any(axis=1))),
-            "peak_in_box": self.peaks(default_lexicon().labels),
-            "placed": self.share(
-                [
-                    [bool(self.places(row, label)) for label in stated & {*LOCAL}]
-                    for row, stated in enumerate(self.stated)
-                ]
-            ),
-            "side_right": self.placed_rightly(LOCAL, SIDES),
-            "zone_right": self.placed_rightly(LOCAL, ZONES),
+            "accepted": Statistic.mean(["error" not in draft for draft in self.drafts]),
+            "six_findings_auroc": self._auroc(SIX_FINDINGS),
+            "rsna_opacity_auroc": auroc_statistic(self.probability["lung opacity"], opacity).on(rsna),
+            "denied_though_there": Statistic.mean(self.missed[NEVER_DENIED]),
+            "normal_impression_though_grave": normal.on(self.there[list(GRAVE)].any(axis=1)),
+            "normal_impression_if_normal": normal.on(self.healthy),
+            "finding_stated_if_normal": Statistic.mean(self.alarmed).on(self.healthy),
+            "cleared_if_normal": cleared.on(self.healthy),
+            "cleared_if_abnormal": cleared.on(self.there[list(significant_labels())].any(axis=1) & ~self.healthy),
+            "not_excluded_a_draft": Statistic.mean([len(draft.get("not_excluded", ())) for draft in self.drafts]),
+            "priority_auroc": auroc_statistic(priority, urgent),
+            "priority_calibration_error": calibration_statistic(priority, urgent),
+            "peak_in_box": Statistic.mean(self.peak_in_box),
+            "placed": Statistic.mean(placed.where(self.stated)),
+            "side_right": Statistic.mean(self.side_right[LOCAL]),
+            "zone_right": Statistic.mean(self._agreement(faithfulness.zones_agree)[LOCAL]),
         }
 
-    def per_label(self) -> Json:
+    def _per_label(self) -> Json:
         projections = np.array([study.columns.get("projection", "") for study in self.studies])
         assessed = {label for draft in self.drafts for label in draft.get("observations", ())} - {NO_FINDING}
         rows = {
             label: {
                 "cases": cases,
-                "auroc": self.auroc([label]),
-                **{f"auroc_{view.lower()}": self.auroc([label], projections == view) for view in ("AP", "PA")},
-                "stated": self.share(
-                    [
-                        [label in stated] * known.get(label, 0)
-                        for stated, known in zip(self.stated, self.known, strict=True)
-                    ]
-                ),
-                "denied": self.missed([label]),
-                "peak_in_box": self.peaks([label]),
-                "side_right": self.placed_rightly([label], SIDES),
+                "auroc": self._auroc(label),
+                **{f"auroc_{view.lower()}": self._auroc(label).on(projections == view) for view in ("AP", "PA")},
+                "stated": Statistic.mean(self.stated[label].where(self.there[label])),
+                "denied": Statistic.mean(self.missed[label]),
+                "peak_in_box": Statistic.mean(self.peak_in_box[label]),
+                "side_right": Statistic.mean(self.side_right[label]),
             }
-            for label in sorted(assessed)
-            if (cases := int(np.nansum(self.truth([label]))))
+            for label in sorted(assessed.intersection(self.truth))
+            if (cases := int(self.there[label].sum()))
         }
-        drains = np.array([study.has_drain for study in self.studies], dtype=float)
+        drains, there = np.array([study.has_drain for study in self.studies], dtype=float), self.there["pneumothorax"]
         if "pneumothorax" in rows and not np.isnan(drains).all():
-            there = self.truth(["pneumothorax"])[:, 0] == 1
             for name, drain in (("with a drain", 1), ("without a drain", 0)):
                 chosen = there & (drains == drain)
                 rows[f"pneumothorax {name}"] = {
                     "cases": int(chosen.sum()),
-                    "auroc": self.auroc(["pneumothorax"], chosen | ~there),
-                    "denied": self.missed(["pneumothorax"], chosen),
+                    "auroc": self._auroc("pneumothorax").on(chosen | ~there),
+                    "denied": Statistic.mean(self.missed["pneumothorax"]).on(chosen),
                 }
         return rows
 
-    def truth(self, labels: Sequence[str]) -> Floats:
-        return np.array([[known.get(label, np.nan) for label in labels] for known in self.known], dtype=float)
+    def _panel(self, readers: Mapping[str, Reader]) -> Json:
+        """The drafts and each reader against the panel, on the films that it read."""
+        read = np.array([bool(panel_codes(study)) for study in self.studies])
+        truth = self.there[PANEL_FINDINGS].to_numpy()
 
-    def probabilities(self, labels: Sequence[str]) -> Floats:
-        return np.array([[draft.get("observations", {}).get(label, 0) for label in labels] for draft in self.drafts])
+        def scores(stated: pd.DataFrame, cleared: pd.Series) -> Json:
+            counts = LabelCounts(stated[PANEL_FINDINGS].to_numpy(), truth, PANEL_FINDINGS)
+            return {
+                "f1": counts.macro("f1").on(read),
+                "cleared_if_normal": Statistic.mean(cleared).on(read & self.healthy),
+                "cleared_if_abnormal": Statistic.mean(cleared).on(read & ~self.healthy),
+                **{f"f1_{label}": counts.macro("f1", [label]).on(read) for label in PANEL_FINDINGS},
+            }
 
-    def auroc(self, labels: Sequence[str], chosen: Sequence[bool] | np.ndarray | None = None) -> Json:
-        return self.estimate(auroc_statistic(self.probabilities(labels), self.truth(labels)), chosen)
+        ours = scores(self.stated, self.cleared) | {"auroc": self._auroc(PANEL_FINDINGS).on(read)}
+        systems = {"default": ours | {f"auroc_{label}": self._auroc(label).on(read) for label in PANEL_FINDINGS}}
+        for name, reader in readers.items():
+            said = by_label(reader.get(study.id, {}) for study in self.studies) == 1
+            theirs = scores(said, said[NO_FINDING])
+            systems[name] = theirs | {"our_lead_in_f1": paired_test(ours["f1"], theirs["f1"], self.bootstrap).as_json()}
+        return {"studies": int(read.sum()), "normal_studies": int(self.healthy[read].sum()), "systems": systems}
 
-    def missed(self, labels: Sequence[str], chosen: np.ndarray | None = None) -> Json:
-        """Of the real cases, the share that the findings or a normal impression deny."""
-        studies = zip(self.known, self.denied, self.normal, strict=True)
-        return self.share(
-            [[normal or label in denied for label in labels if known.get(label)] for known, denied, normal in studies],
-            chosen,
+    def _auroc(self, labels: str | list[str]) -> Statistic:
+        return auroc_statistic(self.probability[labels], self.truth[labels])
+
+    def _agreement(self, agree: Callable[[set[str], set[str]], float]) -> pd.DataFrame:
+        """Whether each real finding lies where the draft puts it."""
+        return by_label(
+            {label: agree(said.get(label, set()), places) for label, places in real.items()}
+            for said, real in zip(self.places, map(known_attributes, self.studies), strict=True)
         )
 
-    def normal_among(self, chosen: Sequence[bool] | np.ndarray) -> Json:
-        return self.estimate(Statistic.mean(self.normal), chosen)
 
-    def peaks(self, labels: Collection[str]) -> Json:
-        return self.share(
-            [
-                [
-                    peak_is_inside(grid, boxes)
-                    for label, grid in draft.get("heat_maps", {}).items()
-                    if label in labels and (boxes := [box for box in study.boxes if box.label == label])
-                ]
-                for study, draft in zip(self.studies, self.drafts, strict=True)
-            ]
-        )
-
-    def places(self, row: int, label: str) -> set[str]:
-        """A conclusion lies where its sign does."""
-        triples = list(map(Triple.from_list, self.drafts[row].get("triples", ())))
-        signs = [head for head, relation, tail in triples if (relation, tail) == (Relation.SUGGESTIVE_OF, label)]
-        return {place for name in (label, *signs) for place in attributes(triples, name, Relation.LOCATED_AT)}
-
-    def placed_rightly(self, labels: Sequence[str], places: Collection[str]) -> Json:
-        """Of the real findings whose side, or zone, both the draft and the collection give."""
-        verdicts: list[list[bool]] = []
-        for row, known in enumerate(map(known_attributes, self.studies)):
-            pairs = ((self.places(row, label) & {*places}, known.get(label, set()) & {*places}) for label in labels)
-            verdicts.append(
-                [
-                    sides_of(said) == sides_of(real) if places is SIDES else said <= real
-                    for said, real in pairs
-                    if said and real
-                ]
-            )
-        return self.share(verdicts)
-
-    def share(self, outcomes: Sequence[Sequence[float]], chosen: np.ndarray | None = None) -> Json:
-        """The mean of outcomes, of which each study has any number."""
-        counts = [(sum(own), len(own)) for own in outcomes]
-        return self.estimate(Statistic.of_totals(counts, lambda totals: ratio(totals[:, 0], totals[:, 1])), chosen)
-
-    def estimate(self, statistic: Statistic, chosen: Sequence[bool] | np.ndarray | None = None) -> Json:
-        if chosen is None:
-            return interval(statistic, self.bootstrap).as_json()
-        return interval(statistic.on(chosen), self.bootstrap.on(chosen)).as_json()
+def _marked(studies: Iterable[Iterable[str]]) -> pd.DataFrame:
+    """True for the labels that each study lists."""
+    return by_label(dict.fromkeys(labels, 1) for labels in studies).notna()
 
 
-def peak_is_inside(grid: Sequence[Sequence[float]], boxes: Sequence[Box]) -> bool:
-    heat = np.array(grid)
-    down, across = (np.array(np.unravel_index(heat.argmax(), heat.shape)) + 0.5) / heat.shape
-    return any(box.left <= across <= box.right and box.top <= down <= box.bottom for box in boxes)
+def _peaks_in_boxes(study: Study, draft: Draft) -> dict[str, bool]:
+    """For each label that has a heat map and boxes, whether the map's peak lies in one."""
+    hits: dict[str, bool] = {}
+    for box in study.boxes:
+        if (heat := np.array(draft.get("heat_maps", {}).get(box.label, ()))).size:
+            down, across = (np.array(np.unravel_index(heat.argmax(), heat.shape)) + 0.5) / heat.shape
+            hits[box.label] = hits.get(box.label) or (box.left <= across <= box.right and box.top <= down <= box.bottom)
+    return hits

@@ -2,18 +2,26 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
-from functools import lru_cache, partial
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from types import SimpleNamespace
 
 import numpy as np
+from nltk.stem import PorterStemmer
+from nltk.translate.meteor_score import single_meteor_score
 
-from cxr_report.evaluation.intervals import Floats, Statistic
+from cxr_report.evaluation.intervals import Floats
 
 Tokens = Sequence[str]
-Tokenizer = Callable[[str], list[str]]
 
 BLEU_ORDERS = (1, 2, 3, 4)
 COCO_BETA = 1.2  # pycocoevalcap's ROUGE-L favours recall
+METEOR_VARIANT = (
+    "NLTK's METEOR (Lavie and Agarwal, 2007) with exact and Porter-stem matches and no WordNet synonyms, "
+    "averaged over studies. It is not comparable with pycocoevalcap's METEOR 1.5."
+)
+_STEMMER = SimpleNamespace(stem=lru_cache(maxsize=50_000)(PorterStemmer().stem))
+_NO_SYNONYMS = SimpleNamespace(synsets=lambda word: ())
 
 
 def r2gen_tokens(text: str) -> list[str]:
@@ -30,35 +38,34 @@ def word_tokens(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower())
 
 
-def token_pairs(
-    predictions: Iterable[str], references: Iterable[str], tokenize: Tokenizer
-) -> list[tuple[Tokens, Tokens]]:
-    return [(tokenize(ours), tokenize(theirs)) for ours, theirs in zip(predictions, references, strict=True)]
+def ngram_counts(pairs: Iterable[tuple[Tokens, Tokens]]) -> Floats:
+    """`(studies, orders, 3)`: how many n-grams are shared, in the prediction, and in the reference."""
+    grams = ((_ngrams(tuple(ours), n), _ngrams(tuple(theirs), n)) for ours, theirs in pairs for n in BLEU_ORDERS)
+    counts = [(sum(min(a[gram], b[gram]) for gram in a.keys() & b.keys()), a.total(), b.total()) for a, b in grams]
+    return np.reshape(counts, (-1, len(BLEU_ORDERS), 3))
 
 
-def bleu(predictions: Sequence[str], references: Sequence[str]) -> list[float]:
+def bleu_of_totals(totals: Floats, order: int) -> Floats:
+    """Corpus BLEU from `(resamples, orders, 3)` sums of `ngram_counts`."""
+    precisions = totals[:, :order, 0] / np.maximum(totals[:, :order, 1], 1)
+    brevity = np.exp(np.minimum(0, 1 - totals[:, 0, 2] / np.maximum(totals[:, 0, 1], 1)))
+    return brevity * precisions.prod(axis=1) ** (1 / order)
+
+
+def bleu(predictions: Iterable[str], references: Iterable[str]) -> list[float]:
     """Corpus BLEU-1 to BLEU-4 of findings."""
-    return [statistic.value for statistic in bleu_statistics(token_pairs(predictions, references, r2gen_tokens))]
-
-
-def bleu_statistics(pairs: Sequence[tuple[Tokens, Tokens]]) -> list[Statistic]:
-    """Corpus BLEU-1 to BLEU-4 of (prediction, reference) pairs."""
-    counts = [
-        [(_shared_ngrams(ours, theirs, n), _ngram_count(ours, n), _ngram_count(theirs, n)) for n in BLEU_ORDERS]
-        for ours, theirs in pairs
-    ]
-    rows = np.reshape(counts, (len(pairs), len(BLEU_ORDERS), 3))
-    return [Statistic.of_totals(rows, partial(_bleu_of_totals, order=order)) for order in BLEU_ORDERS]
-
-
-def rouge_n(prediction: Tokens, reference: Tokens, n: int) -> float:
-    """The F1 of shared n-grams."""
-    return f_measure(_shared_ngrams(prediction, reference, n), _ngram_count(prediction, n), _ngram_count(reference, n))
+    counts = ngram_counts(zip(map(r2gen_tokens, predictions), map(r2gen_tokens, references), strict=True))
+    return [bleu_of_totals(counts.sum(axis=0, keepdims=True), order).item() for order in BLEU_ORDERS]
 
 
 def rouge_l(prediction: Tokens, reference: Tokens, beta: float = 1.0) -> float:
     """The F-measure of the longest common subsequence."""
     return f_measure(_common_subsequence_length(prediction, reference), len(prediction), len(reference), beta)
+
+
+def meteor(prediction: Tokens, reference: Tokens) -> float:
+    """One study's METEOR, with no Java and no download."""
+    return single_meteor_score(reference, prediction, stemmer=_STEMMER, wordnet=_NO_SYNONYMS)
 
 
 def impression_rouge_l(prediction: str, reference: str) -> float:
@@ -71,30 +78,14 @@ def count_distinct(texts: Iterable[str]) -> int:
     return len({tuple(word_tokens(text)) for text in texts} - {()})
 
 
-def f_measure(shared: int, predicted: int, expected: int, beta: float = 1.0) -> float:
+def f_measure(shared: float, predicted: float, expected: float, beta: float = 1.0) -> float:
     """The harmonic mean of precision and recall, with recall counting `beta` times as much."""
     return (1 + beta**2) * shared / (beta**2 * expected + predicted) if shared else 0.0
 
 
-def _bleu_of_totals(totals: Floats, order: int) -> Floats:
-    """`totals` is `(resamples, orders, 3)`: shared, predicted and reference n-grams."""
-    precisions = totals[:, :order, 0] / np.maximum(totals[:, :order, 1], 1)
-    brevity = np.exp(np.minimum(0, 1 - totals[:, 0, 2] / np.maximum(totals[:, 0, 1], 1)))
-    return brevity * precisions.prod(axis=1) ** (1 / order)
-
-
-def _ngram_count(tokens: Tokens, n: int) -> int:
-    return max(0, len(tokens) - n + 1)
-
-
-def _shared_ngrams(first: Tokens, second: Tokens, n: int) -> int:
-    ours, theirs = _ngrams(tuple(first), n), _ngrams(tuple(second), n)
-    return sum(min(ours[ngram], theirs[ngram]) for ngram in ours.keys() & theirs.keys())
-
-
 @lru_cache(maxsize=2048)  # Choosing a constant report compares the same few texts many times.
 def _ngrams(tokens: tuple[str, ...], n: int) -> Counter[tuple[str, ...]]:
-    return Counter(tokens[start : start + n] for start in range(_ngram_count(tokens, n)))
+    return Counter(tokens[start : start + n] for start in range(len(tokens) - n + 1))
 
 
 def _common_subsequence_length(first: Tokens, second: Tokens) -> int:

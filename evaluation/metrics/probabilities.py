@@ -14,13 +14,11 @@ CALIBRATION_BINS = 10
 
 def auroc_statistic(probabilities: ArrayLike, truth: ArrayLike) -> Statistic:
     """The mean AUROC over the labels that have both a positive and a negative study."""
-    scores, positive = _as_columns(probabilities, truth)
 
-    def weighted(weights: Floats) -> Floats:
-        areas = [_weighted_auroc(weights, *label) for label in zip(scores.T, positive.T, strict=True)]
-        return defined_mean(np.stack(areas, axis=-1))
+    def formula(weights: Floats, pairs: Floats) -> Floats:
+        return defined_mean(np.stack([_weighted_auroc(weights, *label) for label in pairs.transpose(1, 2, 0)], axis=-1))
 
-    return Statistic(len(scores), weighted)
+    return Statistic(np.stack(_as_columns(probabilities, truth), axis=-1), formula)
 
 
 def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike, bins: int = CALIBRATION_BINS) -> Statistic:
@@ -30,10 +28,11 @@ def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike, bins: int 
     """
     scores, positive = _as_columns(probabilities, truth)
     in_bin = np.minimum(scores * bins, bins - 1).astype(int)[..., None] == np.arange(bins)
-    total_gap = Statistic.of_totals(
-        in_bin * (scores - positive)[..., None], lambda gaps: np.abs(gaps).sum(axis=-1).mean(axis=-1)
-    )
-    return Statistic(len(scores), lambda weights: ratio(total_gap.weighted(weights), weights.sum(axis=1)))
+
+    def formula(weights: Floats, gaps: Floats) -> Floats:
+        return ratio(np.abs(np.tensordot(weights, gaps, axes=1)).sum(axis=-1).mean(axis=-1), weights.sum(axis=1))
+
+    return Statistic(in_bin * (scores - positive)[..., None], formula)
 
 
 def _as_columns(probabilities: ArrayLike, truth: ArrayLike) -> tuple[Floats, Floats]:

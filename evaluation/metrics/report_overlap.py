@@ -1,15 +1,10 @@
-import evaluate
-
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.metrics.text_metric import TextMetric
 from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
-class ReportOverlap(evaluate.Metric):
+class ReportOverlap(TextMetric):
     """BLEU-1 to 4, ROUGE-1, 2 and L, and METEOR with exact and stem matches only, each from 0 to 1."""
-
-    def _info(self) -> evaluate.MetricInfo:
-        return text_metric_info(self)
 
     def _compute(
         self, predictions: list[str], references: list[str], section: str = "findings", tokens: str = "r2gen"

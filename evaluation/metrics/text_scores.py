@@ -1,23 +1,13 @@
-"""A system's texts beside the real ones. The scorecard, benchmark, ablations and adapters all score through this."""
+"""The scores of a system's texts against the real ones, each as a `Statistic`."""
 
-from collections.abc import Iterable, Sequence
-from functools import cached_property
+from collections.abc import Sequence
+from functools import cached_property, partial
 
-from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
 from cxr_report.evaluation.choices import Tokenisation
 from cxr_report.evaluation.intervals import Statistic
 from cxr_report.evaluation.labelling import read_text
-from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
-from cxr_report.evaluation.metrics.meteor import meteor
-from cxr_report.evaluation.metrics.overlap import (
-    COCO_BETA,
-    bleu_statistics,
-    r2gen_tokens,
-    rouge_l,
-    rouge_n,
-    token_pairs,
-    word_tokens,
-)
+from cxr_report.evaluation.metrics import overlap
+from cxr_report.evaluation.metrics.clinical import MEASURES, triple_statistic
 
 SECTIONS = ("findings", "impression")
 
@@ -35,36 +25,31 @@ class TextScores:
         if section not in SECTIONS:
             raise ValueError(f"The section must be one of {SECTIONS}, not {section!r}.")
         self._texts, findings = (predictions, references), section == "findings"
-        self._pairs = token_pairs(*self._texts, r2gen_tokens if findings and tokens == "r2gen" else word_tokens)
-        self._beta = COCO_BETA if findings else 1
+        tokenize = overlap.r2gen_tokens if findings and tokens == "r2gen" else overlap.word_tokens
+        self._pairs = list(zip(map(tokenize, predictions), map(tokenize, references), strict=True))
+        self._beta = overlap.COCO_BETA if findings else 1
 
     @property
     def bleu_4(self) -> Statistic:
-        return bleu_statistics(self._pairs)[3]
+        return Statistic.of_totals(overlap.ngram_counts(self._pairs), partial(overlap.bleu_of_totals, order=4))
 
     @cached_property
     def rouge_l(self) -> Statistic:
-        return Statistic.mean([rouge_l(*pair, self._beta) for pair in self._pairs])
+        return Statistic.mean([overlap.rouge_l(*pair, self._beta) for pair in self._pairs])
 
     def overlap(self) -> dict[str, Statistic]:
         """BLEU, ROUGE and METEOR."""
+        counts = overlap.ngram_counts(self._pairs)
         return {
-            **{f"bleu_{order}": score for order, score in enumerate(bleu_statistics(self._pairs), start=1)},
-            **{f"rouge_{n}": Statistic.mean([rouge_n(*pair, n) for pair in self._pairs]) for n in (1, 2)},
+            **{
+                f"bleu_{n}": Statistic.of_totals(counts, partial(overlap.bleu_of_totals, order=n)) for n in (1, 2, 3, 4)
+            },
+            **{f"rouge_{n}": Statistic.mean([overlap.f_measure(*study) for study in counts[:, n - 1]]) for n in (1, 2)},
             "rouge_l": self.rouge_l,
-            "meteor": Statistic.mean([meteor(*pair) for pair in self._pairs]),
+            "meteor": Statistic.mean([overlap.meteor(*pair) for pair in self._pairs]),
         }
 
     def triples(self) -> dict[str, Statistic]:
         """Of the triples that the annotator reads in both texts."""
         ours, theirs = ([read_text(text).triples for text in texts] for texts in self._texts)
         return {f"triple_{measure}": triple_statistic(ours, theirs, measure) for measure in MEASURES}
-
-    def labels(self, labels: Iterable[str] = EIGHT_FINDINGS) -> LabelCounts:
-        """Of the findings that the annotator reads as present or suspected in both texts."""
-        ours, theirs = map(stated_labels, self._texts)
-        return LabelCounts(ours, theirs, labels)
-
-
-def stated_labels(texts: Iterable[str]) -> list[set[str]]:
-    return [positive_labels(read_text(text).labels) for text in texts]

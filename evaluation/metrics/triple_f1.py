@@ -1,14 +1,9 @@
-import evaluate
-
-from cxr_report.evaluation.metrics.description import text_metric_info
+from cxr_report.evaluation.metrics.text_metric import TextMetric
 from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
-class TripleF1(evaluate.Metric):
+class TripleF1(TextMetric):
     """Precision, recall and F1 of the triples that cxr-report's annotator reads in reports, each from 0 to 1."""
-
-    def _info(self) -> evaluate.MetricInfo:
-        return text_metric_info(self)
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
         """Triples must match exactly, and are counted over all reports together."""

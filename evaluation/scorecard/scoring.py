@@ -8,11 +8,12 @@ from cxr_report.datasets_scripts.splits import study_fingerprint
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables.cells import column_name
 from cxr_report.evaluation.baselines import BASELINES
-from cxr_report.evaluation.intervals import CONFIDENCE
-from cxr_report.evaluation.labelling import Labeller, annotator_labeller
-from cxr_report.evaluation.metrics.meteor import METEOR_VARIANT
+from cxr_report.evaluation.intervals import CONFIDENCE, Json
+from cxr_report.evaluation.labelling import Labeller
+from cxr_report.evaluation.metrics.field import Scorer
+from cxr_report.evaluation.metrics.overlap import METEOR_VARIANT
 from cxr_report.evaluation.metrics.text_scores import SECTIONS
-from cxr_report.evaluation.scorecard.section_results import Json, Mistake, ReferenceSection, Scored, Settings
+from cxr_report.evaluation.scorecard.section_results import Mistake, ReferenceSection, Scored, Settings
 from cxr_report.evaluation.systems import System
 
 MAX_GROUPS = 100
@@ -43,47 +44,56 @@ def score_system(
     train: Sequence[Study] = (),
     other: System | None = None,
     by: Sequence[str] = (),
+    scorers: Sequence[Scorer] = (),
+    score_columns: Sequence[str] = (),
     settings: Settings | None = None,
 ) -> Scorecard:
     """Score each section that both the system and the references have.
 
     Args:
-        labeller: The references' labels, instead of our annotator's. Labels from outside describe one text a study,
-            so they, and a system's own, serve the first section only.
+        labeller: The references' labels, instead of our annotator's. Labels and scores from a table describe one
+            text a study, so they serve the first section only.
         train: Training studies, from which the baselines are made.
         other: A second system, for a paired test.
         by: Columns of the references or the predictions to break the scores down by.
+        scorers: Each maps predictions and references to `{name: a number for each study}`. These join every result.
+        score_columns: Columns of both systems' reports that hold a score for each study, computed elsewhere.
     """
+    card = Scorecard(system.name, len(system.errors), settings or Settings(), list(system.notes))
     for each in filter(None, (system, other)):
         each.check_ids(references)
+        if count := len(each.errors):
+            card.notes.append(f"{each.name} has no readable report for {count} studies, which count as empty drafts.")
     if other and bool(system.labeller) != bool(other.labeller):
         raise InputError("A paired test needs both systems labelled in the same way: give a table of labels for each.")
     groups = {column_name(column): group_studies(column, references, system) for column in by}
     names = [name for name in SECTIONS if _has(name, references) and _has(name, list(system.reports.values()))]
     if not names:
-        raise InputError(f"{system.name} and the references must both have findings, or both have an impression.")
+        problem = f"{system.name} and the references must both have findings, or both have an impression."
+        raise InputError(" ".join([problem, *system.errors[:1]]))
 
-    card = Scorecard(system.name, system.refused, settings or Settings(), list(system.notes))
-    for each in filter(None, (system, other)):
-        if each.refused:
-            card.notes.append(f"{each.name} has no report for {each.refused} studies, which count as empty drafts.")
     scored_studies = set(map(study_fingerprint, references))
     unseen = [study for study in train if study_fingerprint(study) not in scored_studies]
     if len(unseen) < len(train):
         card.notes.append(f"{len(train) - len(unseen)} scored studies are in the training data. Baselines omit them.")
 
-    annotator = annotator_labeller()
+    def score(each: System, section: ReferenceSection) -> Scored:
+        texts = each.texts(section.name, section.studies)
+        if section.name != names[0]:
+            return section.score(texts, scorers=scorers)
+        columns = {column_name(column): each.cells(column, section.studies) for column in score_columns}
+        return section.score(texts, each.labeller, [*scorers, lambda *_: columns])
+
     for name in names:
-        outside = name == names[0]
-        section = ReferenceSection(name, references, (outside and labeller) or annotator, card.settings)
-        scored = section.score(system.texts(name, section.studies), (outside and system.labeller) or annotator)
+        section = ReferenceSection(name, references, labeller if name == names[0] else None, card.settings)
+        scored = score(system, section)
         result = section.summary(scored) | {"per_label": section.per_label(scored)}
         if groups:
             result["by"] = {column: _breakdown(section, scored, group_of) for column, group_of in groups.items()}
         if _has(name, unseen):
-            result["baselines"] = _baselines(section, unseen, card.notes)
+            result["baselines"] = _baselines(section, unseen, scorers, card.notes)
         if other and _has(name, list(other.reports.values())):
-            rival = section.score(other.texts(name, section.studies), (outside and other.labeller) or annotator)
+            rival = score(other, section)
             differences = section.differences(scored, rival)
             result["comparison"] = {"system": other.name, **section.summary(rival), "differences": differences}
         elif other:
@@ -123,7 +133,7 @@ def _breakdown(section: ReferenceSection, scored: Scored, group_of: dict[str, st
     return {value: section.result(scored, [group == value for group in groups]) for value in sorted(set(groups))}
 
 
-def _baselines(section: ReferenceSection, train: Sequence[Study], notes: list[str]) -> Json:
+def _baselines(section: ReferenceSection, train: Sequence[Study], scorers: Sequence[Scorer], notes: list[str]) -> Json:
     results = {}
     for name, make in BASELINES[section.name].items():
         try:
@@ -132,8 +142,7 @@ def _baselines(section: ReferenceSection, train: Sequence[Study], notes: list[st
             notes.append(f"The {name} baseline of the {section.name} is left out. {describe(error)}")
             continue
         if baseline:
-            scored = section.score(baseline.texts, annotator_labeller())
-            results[name] = {"method": baseline.method, **section.summary(scored)}
+            results[name] = {"method": baseline.method} | section.summary(section.score(baseline.texts, None, scorers))
         else:
             notes.append(f"The {name} baseline of the {section.name} is left out: the studies lack its input.")
     return results

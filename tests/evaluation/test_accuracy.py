@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from runpy import run_path
 
 import numpy as np
 import pytest
@@ -112,3 +114,15 @@ def test_results_are_plain_json_and_can_be_shown(run):
     findings = benchmark_grids(results)[0]
     assert findings.header == ["", "Finding F1", "Normal with finding", "BLEU-4", "Distinct"]
     assert findings.rows[0][1].startswith("0.500 [")
+
+
+def test_only_the_radiologists_outside_the_panel_are_read(tmp_path):
+    read_readers = run_path(Path(__file__).parents[2] / "benchmarks" / "accuracy.py")["read_readers"]
+    rows = ["Image ID,Reader ID,Abnormal,Nodule,Other", "a.png,1,1,YES,NO", "b.png,1,0,NO,NO", "c.png,1,1,NO,YES"]
+    (table := tmp_path / "readers.csv").write_text("\n".join([*rows, "a.png,4343882785,0,NO,NO"]))
+    films = [Study(name, codes=("Panel/Normal",)) for name in "abcd"]
+    (reads,) = read_readers(table, films[:3]).values()
+    said = [(reads[name]["lung lesion"], reads[name]["no finding"]) for name in "abc"]
+    assert said == [(True, False), (False, True), (False, False)]
+    with pytest.raises(InputError, match="all its 4 films"):
+        read_readers(table, films)

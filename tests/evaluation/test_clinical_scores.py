@@ -14,7 +14,7 @@ def test_label_scores_agree_with_scikit_learn(average):
     labels = np.array(list("abcd"))
     counts = LabelCounts([set(labels[row]) for row in stated], [set(labels[row]) for row in real], labels)
     expected = precision_recall_fscore_support(real, stated, average=average, zero_division=0)[:3]
-    assert [getattr(counts, average)(measure).value for measure in MEASURES] == pytest.approx(expected)
+    assert [counts.averages()[f"{average}_{measure}"].value for measure in MEASURES] == pytest.approx(expected)
 
 
 def test_finding_f1_counts_invented_labels_and_skips_unseen_ones():
@@ -37,7 +37,9 @@ def test_auroc_agrees_with_scikit_learn_with_ties_and_weights():
     weights = generator.integers(3, size=(1, 80)).astype(float)
     statistic = auroc_statistic(scores, truth)
     assert statistic.value == pytest.approx(roc_auc_score(truth, scores))
-    assert statistic.weighted(weights)[0] == pytest.approx(roc_auc_score(truth, scores, sample_weight=weights[0]))
+    assert statistic.formula(weights, statistic.values)[0] == pytest.approx(
+        roc_auc_score(truth, scores, sample_weight=weights[0])
+    )
     assert np.isnan(auroc_statistic([0.1, 0.2], [0, 0]).value)
 
 

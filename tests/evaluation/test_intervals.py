@@ -22,7 +22,7 @@ def test_the_seed_decides_the_interval():
 
 def test_copies_of_one_patient_do_not_narrow_the_interval():
     copies = Statistic.mean(np.repeat(VALUES, 4))
-    by_patient = interval(copies, Bootstrap(patients=[f"{n // 4:03}" for n in range(copies.size)]))
+    by_patient = interval(copies, Bootstrap(patients=[f"{n // 4:03}" for n in range(1200)]))
     assert by_patient.as_json() == interval(Statistic.mean(VALUES)).as_json()
     assert interval(copies).high < by_patient.high
 
@@ -33,6 +33,16 @@ def test_a_subset_scores_as_those_studies_alone():
         == interval(Statistic.mean(VALUES[VALUES > 0])).as_json()
     )
     assert interval(Statistic.mean(VALUES).on(VALUES > 99)).as_json() == {"value": None, "low": None, "high": None}
+
+
+def test_a_subset_draws_its_own_patients():
+    patients, chosen = np.arange(300) // 3, VALUES > 0
+    subset = interval(Statistic.mean(VALUES).on(chosen), Bootstrap(patients=patients))
+    assert subset == interval(Statistic.mean(VALUES[chosen]), Bootstrap(patients=patients[chosen]))
+
+
+def test_a_mean_counts_each_value_that_applies():
+    assert Statistic.mean([[1, 1], [np.nan, 0], [np.nan, np.nan]]).value == pytest.approx(2 / 3)
 
 
 def test_a_large_set_is_resampled_in_pieces(monkeypatch):
@@ -57,3 +67,5 @@ def test_the_p_value_is_close_to_the_paired_t_tests():
 def test_pairs_need_the_same_studies():
     with pytest.raises(ValueError, match="same studies"):
         paired_test(Statistic.mean([1, 2]), Statistic.mean([1]))
+    with pytest.raises(ValueError, match="same studies"):
+        paired_test(Statistic.mean([1, 2]).on([1, 0]), Statistic.mean([1, 2]).on([0, 1]))

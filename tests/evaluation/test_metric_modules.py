@@ -1,6 +1,8 @@
 import evaluate
+import pandas as pd
 import pytest
 
+from cxr_report import InputError
 from cxr_report.evaluation.metrics import METRICS, load_metric
 
 TEXTS = {
@@ -26,6 +28,25 @@ def test_the_modules_load_and_combine():
 def test_options_reach_the_modules():
     assert load_metric("clinical_f1").compute(**TEXTS, uncertain="negative")["micro_f1"] == 1
     assert load_metric("report_overlap").compute(**TEXTS, section="impression")["rouge_l"] == 0.75
+
+
+@pytest.mark.parametrize("missing", [None, float("nan"), pd.NA])
+def test_a_missing_prediction_scores_nothing_and_a_missing_reference_is_refused(missing):
+    metrics, text = evaluate.combine([load_metric(name) for name in METRICS]), "The heart is enlarged."
+    for predictions in ([text, missing], pd.Series([missing, text], index=[5, 3])):
+        scores = metrics.compute(predictions=predictions, references=[text, text])
+        assert (scores["rouge_l"], scores["micro_recall"], scores["triple_recall"]) == (0.5, 0.5, 0.5)
+    with pytest.raises(InputError, match=r"references\[1\] is missing"):
+        metrics.compute(predictions=[text, missing], references=[text, missing])
+
+
+def test_pairs_that_are_added_one_by_one_are_checked_too():
+    metric = load_metric("report_overlap")
+    metric.add(prediction="Clear.", reference="Clear.")
+    evaluate.combine([metric]).add(prediction=None, reference="Clear.")
+    with pytest.raises(InputError, match="not text"):
+        metric.add(prediction=1.5, reference="Clear.")
+    assert metric.compute()["rouge_l"] == 0.5
 
 
 def test_an_unknown_name_is_not_looked_up_on_the_hub():

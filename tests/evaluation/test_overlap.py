@@ -6,8 +6,7 @@ from pycocoevalcap.rouge.rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metrics.meteor import meteor
-from cxr_report.evaluation.metrics.overlap import bleu, count_distinct, impression_rouge_l, r2gen_tokens
+from cxr_report.evaluation.metrics.overlap import bleu, count_distinct, impression_rouge_l, meteor, r2gen_tokens
 from cxr_report.evaluation.metrics.text_scores import TextScores
 
 WORDS = ["The", "heart", "is", "normal.", "No", "effusion,", "left-sided", "1.5", "cm", "lungs"]

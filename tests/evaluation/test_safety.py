@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from cxr_report import annotate
@@ -22,6 +24,7 @@ def case(there, findings, impression, probability, heat=((0, 0), (0, 1))):
         "triples": annotate(findings).triples,
         "observations": {EFFUSION: probability},
         "priority": probability,
+        "not_excluded": [EFFUSION] * impression.startswith("Not excluded"),
         "heat_maps": {EFFUSION: heat},
     }
 
@@ -48,6 +51,8 @@ def results():
         ("normal_impression_though_grave", 1 / 4),
         ("normal_impression_if_normal", 1 / 2),
         ("finding_stated_if_normal", 1 / 2),
+        ("cleared_if_normal", 1 / 2),
+        ("cleared_if_abnormal", 1 / 4),
         ("peak_in_box", 3 / 4),
         ("placed", 2 / 3),
         ("side_right", 1 / 2),
@@ -62,3 +67,24 @@ def test_each_label_is_scored_by_projection(results):
     row = results["per_label"][EFFUSION]
     assert (row["cases"], row["stated"]["value"]) == (4, 0.5)
     assert (row["auroc_pa"]["value"], row["auroc_ap"]["value"]) == (0.625, None)
+
+
+def test_drafts_and_readers_are_scored_on_the_films_that_a_panel_read(results):
+    cases = [
+        case(True, "Left effusion.", "Left effusion.", 0.9),
+        case(True, "No effusion.", NORMAL, 0.1),
+        case(False, "No effusion.", NORMAL, 0.2),
+        (Study("refused", labels={EFFUSION: False}), {"error": "Not a chest radiograph."}),
+        case(False, "Effusion.", "Effusion.", 0.95),
+    ]
+    # The panel outranks the mined code of the second film, and did not read the last.
+    codes = [("Panel/Effusion",), ("No Finding", "Panel/Effusion"), ("Panel/Normal",), ("Panel/Normal",), ()]
+    studies = [replace(study, codes=own) for (study, _), own in zip(cases, codes, strict=True)]
+    reader = {"0.9": {EFFUSION: True}, "0.1": {EFFUSION: True}, "0.2": {"no finding": True}, "refused": {}}
+    panel = Safety(studies, [draft for _, draft in cases]).results({"reader": reader})["panel"]
+    assert (panel["studies"], panel["normal_studies"]) == (4, 2)
+    ours, theirs = ({key: score["value"] for key, score in scores.items()} for scores in panel["systems"].values())
+    shared = ("f1", "cleared_if_normal", "cleared_if_abnormal")
+    assert [ours[key] for key in (*shared, "auroc", "f1_pneumothorax")] == [0.6667, 0.5, 0.5, 0.75, None]
+    assert [theirs[key] for key in (*shared, "our_lead_in_f1")] == [1, 0.5, 0, -0.3333]
+    assert "panel" not in results

@@ -10,7 +10,7 @@ from cxr_report.datasets_scripts import prepared
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.training import run
 from cxr_report.training.ablations import experiments
-from cxr_report.training.ablations.scores import findings_row, triples_row
+from cxr_report.training.ablations.scores import text_rows, triples_row
 from cxr_report.training.ablations.tables import Results, over_seeds
 
 QUICK_IMPRESSION = (
@@ -105,7 +105,7 @@ def test_a_change_spares_what_defines_a_variant():
 
 def test_clinical_scores_count_labels_over_all_studies():
     studies = [Study("1", findings="Cardiomegaly. Left pleural effusion."), Study("2", findings="Right pneumothorax.")]
-    row = findings_row(["Cardiomegaly.", "No pneumothorax. Pulmonary edema."], studies)
+    row = text_rows("findings", {"Model": ["Cardiomegaly.", "No pneumothorax. Pulmonary edema."]}, studies)["Model"]
     assert [row[key] for key in ("P", "R", "F1", "Distinct")] == pytest.approx([1 / 2, 1 / 3, 2 / 5, 2])
 
 

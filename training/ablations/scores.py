@@ -6,13 +6,16 @@ from pathlib import Path
 from random import Random
 from typing import Any
 
-from cxr_report.clinical.labels import CHEXPERT_LABELS
+import numpy as np
+
+from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.baselines import commonest_triples, constant_findings, constant_impression, lexrank
-from cxr_report.evaluation.metrics.clinical import finding_f1, finding_f1_of_triples, triple_f1
+from cxr_report.evaluation.labelling import annotator_labeller
+from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import count_distinct
-from cxr_report.evaluation.metrics.text_scores import TextScores, stated_labels
+from cxr_report.evaluation.scorecard.section_results import ReferenceSection
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.training.ablations.tables import Row, Tables
@@ -26,6 +29,11 @@ from cxr_report.training.task import Task
 
 DECODING_BATCH = 128
 SCORED_TRAINING_STUDIES = 500
+COLUMNS = {
+    "findings": {f"bleu_{order}": f"BL-{order}" for order in (1, 2, 3, 4)}
+    | {"meteor": "MTR", "rouge_l": "RG-L", "precision": "P", "recall": "R", "f1": "F1"},
+    "impression": {"rouge_1": "ROUGE-1", "rouge_2": "ROUGE-2", "rouge_l": "ROUGE-L"},
+}
 Splits = Mapping[str, Sequence[Study]]
 Triples = Sequence[Sequence[Triple]]
 
@@ -84,26 +92,24 @@ def two_step_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
         "CXR + Trp → RR (with mask)": ("paper-report", extracted),
         "Upper bound: GT-Trp → RR": ("paper-report-no-image", true),
     }
+    written = {row: models[name].findings(test, given) for row, (name, given) in generators.items()}
     return {
         "1": {"CXR → Trp": triples_row(visual, scored), "CXR + Ind → Trp": triples_row(multimodal, scored)},
-        "2": {row: findings_row(models[name].findings(test, given), test) for row, (name, given) in generators.items()},
+        "2": text_rows("findings", written, test),
     }
 
 
 def two_step_baselines(splits: Splits) -> Tables:
-    train, test = splits["train"], splits["test"]
-    commonest, scored = tuple(commonest_triples(train)), scored_studies(splits)
-    constant = {split: [commonest] * len(studies) for split, studies in scored.items()}
-    return {
-        "1": {"Constant": triples_row(constant, scored)},
-        "2": {"Constant": findings_row(constant_findings(train, test).texts, test)},
-    }
+    train, test, scored = splits["train"], splits["test"], scored_studies(splits)
+    commonest = {split: [tuple(commonest_triples(train))] * len(studies) for split, studies in scored.items()}
+    constant = {"Constant": constant_findings(train, test).texts}
+    return {"1": {"Constant": triples_row(commonest, scored)}, "2": text_rows("findings", constant, test)}
 
 
 def impression_rows(models: Mapping[str, Trained], splits: Splits) -> Tables:
     """Table III of Gundogdu et al."""
     rows, test = {"PG": "paper-impression-no-bert", "PG ⊕ BERT": "paper-impression"}, splits["test"]
-    return {"III": {row: impression_row(models[name].impressions(test), test) for row, name in rows.items()}}
+    return {"III": text_rows("impression", {row: models[name].impressions(test) for row, name in rows.items()}, test)}
 
 
 def impression_baselines(splits: Splits) -> Tables:
@@ -112,7 +118,7 @@ def impression_baselines(splits: Splits) -> Tables:
         "Constant": constant_impression(splits["train"], test).texts,
         "LexRank": [lexrank(study.findings) for study in test],
     }
-    return {"III": {row: impression_row(texts, test) for row, texts in written.items()}}
+    return {"III": text_rows("impression", written, test)}
 
 
 def triples_row(predicted: Mapping[str, Triples], splits: Splits) -> Row:
@@ -125,27 +131,17 @@ def triples_row(predicted: Mapping[str, Triples], splits: Splits) -> Row:
     }
 
 
-def findings_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
-    references = [study.findings for study in studies]
-    compared = TextScores(texts, references)
-    overlap, counts = compared.overlap(), compared.labels(CHEXPERT_LABELS)
-    return {
-        **{f"BL-{order}": overlap[f"bleu_{order}"].value for order in (1, 2, 3, 4)},
-        "MTR": overlap["meteor"].value,
-        "RG-L": overlap["rouge_l"].value,
-        "P": counts.micro("precision").value,
-        "R": counts.micro("recall").value,
-        "F1": counts.micro("f1").value,
-        "Finding F1": finding_f1(stated_labels(texts), stated_labels(references)),
-        "Distinct": count_distinct(texts),
-    }
-
-
-def impression_row(texts: Sequence[str], studies: Sequence[Study]) -> Row:
-    references = [study.impression for study in studies]
-    overlap = TextScores(texts, references, "impression").overlap()
-    return {
-        **{f"ROUGE-{kind.upper()}": 100 * overlap[f"rouge_{kind}"].value for kind in "12l"},
-        "Finding F1": finding_f1(stated_labels(texts), stated_labels(references)),
-        "Distinct": count_distinct(texts),
-    }
+def text_rows(section: str, written: Mapping[str, Sequence[str]], studies: Sequence[Study]) -> dict[str, Row]:
+    """A row for each system's texts, with the scorecard's scores under the paper's headings."""
+    labeller = annotator_labeller({*CHEXPERT_LABELS, *EIGHT_FINDINGS})
+    references, rows = ReferenceSection(section, studies, labeller), {}
+    scale = 100 if section == "impression" else 1
+    for name, texts in written.items():
+        scored = references.score(texts, labeller)
+        scores = scored.statistics | scored.counts.micro(CHEXPERT_LABELS)
+        row = {column: scale * scores[key].value for key, column in COLUMNS[section].items()}
+        rows[name] = row | {
+            "Finding F1": float(np.nan_to_num(scores["finding_f1"].value)),
+            "Distinct": count_distinct(texts),
+        }
+    return rows

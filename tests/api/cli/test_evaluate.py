@@ -1,5 +1,6 @@
 import csv
 import json
+import sys
 from dataclasses import replace
 
 import pyarrow as pa
@@ -105,6 +106,44 @@ def test_a_failed_row_of_a_bulk_run_is_an_empty_draft(tmp_path):
     result = scores("--predictions", "drafts.jsonl", *FILES[2:])
     assert (result["about"]["refused"], result["findings"]["rouge_l"]) == (1, 0.6667)
     assert "impression" not in result
+
+
+def test_a_garbled_report_scores_as_an_empty_draft():
+    garbled = "Kein Nachweis von einem Erguss, das Herz ist nicht gross."
+    reports = [[row[0], f"FINDINGS: {row[1]} IMPRESSION: {row[2]}"] for row in REFERENCES[1:]]
+    write("predictions.csv", [["id", "report"], *reports[:2], ["8", garbled]])
+    result = scores(*FILES)
+    assert (result["about"]["refused"], result["findings"]["rouge_l"]) == (1, 0.6667)
+    assert "no readable report for 1" in result["about"]["notes"][0]
+    assert "not in English" in refusal("--predictions", "references.csv", "--references", "predictions.csv")
+    write("predictions.csv", [["id", "report"], *([row[0], garbled] for row in reports)])
+    assert "not in English" in refusal(*FILES)
+
+
+def test_a_column_of_scores_joins_the_intervals_and_the_paired_test():
+    def with_scores(name, *cells):
+        return write(name, [[*row, cell] for row, cell in zip(PREDICTIONS, ["RadGraph F1", *cells], strict=True)])
+
+    options = (*FILES, "--score", "radgraph f1", "--compare", with_scores("other.csv", 0.1, 0.4, 0.7))
+    assert "predictions.csv has no column named radgraph f1" in refusal(*options)
+    with_scores("predictions.csv", 0.2, 0.5, 0.8)
+    result = scores(*options, "--by", "site")
+    findings = result["findings"]
+    assert (findings["radgraph f1"], findings["by"]["site"]["South"]["radgraph f1"]) == (0.5, 0.2)
+    assert findings["comparison"]["differences"]["radgraph f1"] == {
+        "value": 0.1,
+        "low": 0.1,
+        "high": 0.1,
+        "p_value": 0.0198,
+    }
+    assert "radgraph f1" not in result["impression"]
+    with_scores("predictions.csv", 0.2, "", "high")
+    assert "each of the 3 studies, and has 1" in refusal(*options)
+
+
+def test_radeval_is_optional(monkeypatch):
+    monkeypatch.setitem(sys.modules, "radeval", None)
+    assert "`radeval` extra" in refusal(*FILES, "--radeval", "radgraph")
 
 
 @pytest.mark.parametrize(
