@@ -21,7 +21,9 @@ def checked_mean(name: str, values: ArrayLike, studies: int) -> Statistic:
     """The mean of a number for every study. Leaving out those that a scorer failed on would flatter a system."""
     numbers = pd.to_numeric(pd.Series(values), errors="coerce").astype(float)
     if not len(numbers) == (found := np.isfinite(numbers).sum()) == studies:
-        raise InputError(f"The score {name} needs one number for each of the {studies} studies, and has {found}.")
+        raise InputError(
+            f"The score {name} needs a number like 0.75 for each of the {studies} studies, and has {found}."
+        )
     return Statistic.mean(numbers)
 
 
