@@ -25,9 +25,13 @@ PLACEHOLDER = "FOLDER_OR_HUB_ID"
 BUNDLED_RECIPE = "bundled"
 EXAMPLE_FINDINGS = "There is a small left pleural effusion. No pneumothorax."
 TAGS = ["cxr-report", "medical", "radiology", "chest-x-ray"]
-_NON_COMMERCIAL: dict[str, Any] = {"license": "other", "license_name": "non-commercial-research"}
+LICENCE = "LICENSE.md"
+NON_COMMERCIAL: dict[str, Any] = {
+    "license": "other",
+    "license_name": "non-commercial-research",
+    "license_link": LICENCE,
+}
 _UNSTATED: dict[str, Any] = {"license": "unknown"}
-_TASKS = {"impression": "summarization", "film_check": "image-classification"}
 _HEADLINES = {
     "triples": [("observations", "mean_auroc"), ("triples", "f1")],
     "report": [("findings", "finding_f1"), ("findings", "bleu_4")],
@@ -49,7 +53,9 @@ def render(template: str, **values: Any) -> str:
     return _TEMPLATES.get_template(f"{template}.jinja").render(values)
 
 
-def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
+def model_card(release: Release, repo_id: str | None = None, wheel: str = "cxr_report-*.whl") -> ModelCard:
+    """It has no `datasets`, which are Hub ids, since the data's publishers keep none there. Nor has it a
+    `pipeline_tag`: the Hub would show a snippet for that stock pipeline, and none of them runs these models."""
     parts = release.parts
     stages = load_recipe(BUNDLED_RECIPE).stages
     # A checkpoint does not record where its backbone came from, so only the bundled one's is known.
@@ -61,12 +67,10 @@ def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
         model_name=repo_id or f"cxr-report ({release.kind})",
         language="en",
         library_name="transformers",
-        pipeline_tag=_task(release.kind),
         tags=TAGS,
         base_model=list(filter(None, (backbone, encoder))) or None,
-        datasets=["open-i", "nih-chestx-ray14"] if release.is_bundled else None,
         eval_results=list(_eval_results(release)) or None,
-        **(_NON_COMMERCIAL if release.bundled else _UNSTATED),
+        **(NON_COMMERCIAL if release.bundled else _UNSTATED),
     )
     calibration = Calibration.from_dict(stored_calibration(parts["triples"])) if "triples" in parts else None
     content = render(
@@ -74,6 +78,7 @@ def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
         header=data.to_yaml(),
         release=release,
         location=repo_id or PLACEHOLDER,
+        install=_install_lines(wheel, repo_id),
         drafts=len(parts) == len(PARTS),
         backbone=backbone,
         encoder=encoder,
@@ -86,7 +91,7 @@ def model_card(release: Release, repo_id: str | None = None) -> ModelCard:
     return ModelCard(content)
 
 
-def adapter_card(folder: str | PathLike[str], repo_id: str | None = None) -> ModelCard:
+def adapter_card(folder: str | PathLike[str], repo_id: str | None = None, wheel: str | None = None) -> ModelCard:
     """The card of a folder that `adapt` wrote. It names none of the adapter's words, and no value of its row filter."""
     info = AdapterInfo.read(str(folder))
     on_bundled = info.base == fingerprint(bundled_part(info.stage))
@@ -103,12 +108,13 @@ def adapter_card(folder: str | PathLike[str], repo_id: str | None = None) -> Mod
             for score in info.scores
         ]
         or None,
-        **(_NON_COMMERCIAL if on_bundled else _UNSTATED),
+        **(NON_COMMERCIAL if on_bundled else _UNSTATED),
     )
     content = render(
         "adapter.md",
         header=data.to_yaml(),
         info=info,
+        install=wheel and _install_lines(wheel, repo_id),
         location=repo_id or PLACEHOLDER,
         on_bundled=on_bundled,
         hub_base=hub_base,
@@ -118,8 +124,10 @@ def adapter_card(folder: str | PathLike[str], repo_id: str | None = None) -> Mod
     return ModelCard(content)
 
 
-def _task(kind: str) -> str:
-    return _TASKS.get(kind, "image-to-text")
+def _install_lines(wheel: str, repo_id: str | None) -> list[str]:
+    """pip cannot fetch from a private repository, and `hf` can."""
+    fetch = ["pip install huggingface_hub", f"hf download {repo_id} {wheel} --local-dir ."] if repo_id else []
+    return [*fetch, f"pip install ./{wheel}"]
 
 
 def _example(domain: dict[str, Any] | None) -> dict[str, Any]:
@@ -152,4 +160,5 @@ def _eval_results(release: Release) -> Iterator[EvalResult]:
 
 def _eval_result(part: str, dataset: str, title: str, split: str, name: str, value: float) -> EvalResult:
     kind = "_".join(name.lower().replace(":", "").replace("-", " ").split())
-    return EvalResult(_task(part), dataset, title, kind, round(value, 3), dataset_split=split, metric_name=name)
+    task = "text-generation" if part == "impression" else "image-text-to-text"
+    return EvalResult(task, dataset, title, kind, round(value, 3), dataset_split=split, metric_name=name)

@@ -9,13 +9,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar
 
+from huggingface_hub import RepoCard
 from transformers.utils import PROCESSOR_NAME
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.evaluation.provenance import TRAINED_ON
-from cxr_report.model_cards.cards import adapter_card, model_card, render
+from cxr_report.model_cards.cards import LICENCE, adapter_card, model_card, render
 from cxr_report.model_cards.release import RESULTS_FILE, SUITE, Release
+from cxr_report.model_cards.repositories.wheel import build_wheel
 from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.common.storage import fits_half_precision, save_weights
 from cxr_report.modeling.impression.processing import ImpressionProcessor
@@ -24,6 +26,7 @@ from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel, save
 from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
 from cxr_report.pipelines.adapters.lora import CONFIG_FILE, WEIGHTS_FILE
 from cxr_report.pipelines.adapters.merging import Location, adapter_folder
+from cxr_report.pipelines.loading import IMPRESSION_TASK, PIPELINES, REPORT_TASK
 
 ENTRY_MODULE = "cxr_report_entry"
 CARD = "README.md"
@@ -45,14 +48,12 @@ class ModelRepository:
         # With the fingerprints, whoever holds a report can tell whether it was trained on. Open-i's are public.
         if release.is_bundled:
             shutil.copyfile(BUNDLED / TRAINED_ON, folder / TRAINED_ON)
-        self._add_remote_code(folder)
-        model_card(release, repo_id).save(folder / CARD)
+        wheel = build_wheel(folder).name
+        self._add_remote_code(folder, wheel)
+        save_card(model_card(release, repo_id, wheel), folder)
 
-    def _add_remote_code(self, folder: Path) -> None:
+    def _add_remote_code(self, folder: Path, wheel: str) -> None:
         """Lets `transformers` load the folder in a process that has not imported the package."""
-        parts = self.release.parts
-        tasks = {"cxr-report": "CxrReportPipeline"} if len(parts) == len(PARTS) else {}
-        tasks |= {"radiology-impression": "ImpressionPipeline"} if "impression" in parts else {}
         config = json.loads((folder / "config.json").read_bytes())
         model = PART_MODELS.get(self.release.kind, CxrReportModel)
         loaders = ["AutoModel", *filter(None, [model.task_class])]
@@ -61,12 +62,13 @@ class ModelRepository:
             config["auto_map"]["AutoProcessor"] = f"{ENTRY_MODULE}.Processor"
             _point(folder / PROCESSOR_NAME, AutoProcessor=f"{ENTRY_MODULE}.Processor")
             _point(folder / "tokenizer_config.json", AutoTokenizer=[None, f"{ENTRY_MODULE}.Tokenizer"])
-        if tasks:
-            config["custom_pipelines"] = {
-                task: {"impl": f"{ENTRY_MODULE}.{name}", "pt": ["AutoModel"]} for task, name in tasks.items()
-            }
+        if "impression" in self.release.parts:
+            # `pipeline` infers the task only where one is listed. Reading the entry file registers the other too.
+            task = REPORT_TASK if len(self.release.parts) == len(PARTS) else IMPRESSION_TASK
+            pipeline = f"{ENTRY_MODULE}.{PIPELINES[task].__name__}"
+            config["custom_pipelines"] = {task: {"impl": pipeline, "pt": ["AutoModel"]}}
         _write_json(config, folder / "config.json")
-        entry = render("entry.py", model=model)
+        entry = render("entry.py", model=model, wheel=wheel)
         (folder / f"{ENTRY_MODULE}.py").write_text(entry, encoding="utf-8")
 
 
@@ -83,7 +85,13 @@ class AdapterRepository:
     def write(self, folder: Path, repo_id: str | None = None) -> None:
         for name in self.files:
             shutil.copyfile(self.source / name, folder / name)
-        adapter_card(folder, repo_id).save(folder / CARD)
+        save_card(adapter_card(folder, repo_id, build_wheel(folder).name), folder)
+
+
+def save_card(card: RepoCard, folder: Path) -> None:
+    """Also writes the card's last section as the file that its `license_link` names."""
+    card.save(folder / CARD)
+    (folder / LICENCE).write_text("# Licence" + card.text.rpartition("## Licence")[2], encoding="utf-8")
 
 
 def _save_part(model: PartModel, folder: Path) -> None:

@@ -11,8 +11,8 @@ from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 from packaging.version import Version
 
-from cxr_report.model_cards.cards import TAGS, render
-from cxr_report.model_cards.repositories.export import CARD
+from cxr_report.model_cards.cards import NON_COMMERCIAL, TAGS, render
+from cxr_report.model_cards.repositories.export import save_card
 from cxr_report.model_cards.repositories.wheel import build_wheel, installed
 
 
@@ -33,10 +33,10 @@ class SpaceRepository:
             sdk_version=version("gradio"),
             python_version="{}.{}".format(*sys.version_info),
             app_file="app.py",
-            license="other",
             tags=TAGS,
+            **NON_COMMERCIAL,
         )
-        SpaceCard(render("space.md", header=data.to_yaml(), **values)).save(folder / CARD)
+        save_card(SpaceCard(render("space.md", header=data.to_yaml(), **values)), folder)
 
 
 def _requirements() -> list[str]:

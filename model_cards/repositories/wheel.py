@@ -47,9 +47,10 @@ def build_wheel(folder: Path) -> Path:
     rows = [(name, _digest(content), len(content)) for name, content in contents.items()]
     csv.writer(record).writerows([*rows, (record_name, "", "")])
     wheel = folder / f"{stem}-py3-none-any.whl"
-    with zipfile.ZipFile(wheel, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+    with zipfile.ZipFile(wheel, "w") as archive:
         for name, content in (contents | {record_name: record.getvalue().encode()}).items():
-            archive.writestr(name, content)
+            # With no date, the same code gives the same file, which the Hub then does not upload again.
+            archive.writestr(zipfile.ZipInfo(name), content, zipfile.ZIP_DEFLATED, compresslevel=1)
     return wheel
 
 

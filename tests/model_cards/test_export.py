@@ -1,11 +1,17 @@
 import json
 import os
+import re
+import shlex
 import subprocess
 import sys
+import sysconfig
+import venv
 
 import pytest
 import torch
+from huggingface_hub import ModelCard
 from transformers import AutoModel, AutoProcessor, pipeline
+from transformers.pipelines import get_supported_tasks
 
 import cxr_report
 from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sample_path
@@ -23,8 +29,10 @@ import json, sys
 from transformers import AutoProcessor, pipeline
 
 assert "cxr_report" not in sys.modules
+assert pipeline("radiology-impression", model=sys.argv[1], trust_remote_code=True, device="cpu")("No pneumothorax.")
 assert AutoProcessor.from_pretrained(sys.argv[1], trust_remote_code=True).report.tokens
-draft = pipeline("cxr-report", model=sys.argv[1], trust_remote_code=True, device="cpu")
+draft = pipeline(model=sys.argv[1], trust_remote_code=True, device="cpu")
+assert sys.modules["cxr_report"].__file__.startswith(sys.prefix)
 print(json.dumps(draft(sys.argv[2])))
 draft.save_pretrained("again")
 """
@@ -34,9 +42,19 @@ def files(folder):
     return {file.relative_to(folder).as_posix() for file in folder.rglob("*") if file.is_file()}
 
 
-def test_a_suite_drafts_the_same_offline_with_an_empty_cache_and_no_import(exported, tmp_path):
+def test_a_suite_installed_by_its_cards_line_drafts_the_same_offline_with_no_checkout(exported, tmp_path):
+    # The new environment borrows the dependencies. A folder named in a .pth file has its own .pth files left unread.
+    venv.create(tmp_path / "venv", symlinks=True)
+    (packages,) = (tmp_path / "venv").glob("lib/*/site-packages")
+    (packages / "dependencies.pth").write_text(sysconfig.get_path("purelib"))
+    python = tmp_path / "venv/bin/python"
+    assert subprocess.run([python, "-c", "import cxr_report"], cwd=tmp_path, capture_output=True).returncode
+    (line,) = re.findall(r"```sh\n(.*)\n```", (exported("suite") / "README.md").read_text(encoding="utf-8"))
+    install = [python, "-m", *shlex.split(line), "--no-index", "--no-deps", "--ignore-installed"]
+    subprocess.run(install, cwd=exported("suite"), check=True, capture_output=True)
+
     environment = os.environ | {name: str(tmp_path / "cache") for name in ("HF_HOME", "HF_HUB_CACHE")}
-    command = [sys.executable, "-c", OFFLINE_USER, exported("suite"), sample_path()]
+    command = [python, "-c", OFFLINE_USER, exported("suite"), sample_path()]
     done = subprocess.run(command, env=environment | {"HF_HUB_OFFLINE": "1"}, cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     assert json.loads(done.stdout) == pipeline("cxr-report", device="cpu")(sample_path())
@@ -71,6 +89,18 @@ def test_a_suite_serves_the_impression_pipeline_and_the_auto_classes(exported):
     assert isinstance(AutoProcessor.from_pretrained(exported("suite")), cxr_report.CxrReportProcessor)
 
 
+def test_an_impression_model_alone_names_its_task(exported):
+    write = pipeline(model=exported("impression"), trust_remote_code=True, device="cpu")
+    assert write.task == "radiology-impression"
+
+
+def test_the_header_names_no_removed_task_or_made_up_data_set_and_links_its_licence(exported):
+    card = ModelCard.load(exported("suite") / "README.md")
+    assert not card.data.pipeline_tag and not card.data.datasets
+    assert {result.task_type for result in card.data.eval_results} <= set(get_supported_tasks())
+    assert "non-commercial research only" in (exported("suite") / card.data.license_link).read_text(encoding="utf-8")
+
+
 def test_another_models_folder_is_refused_and_not_left_random(exported):
     with pytest.raises(InputError, match="holds a cxr-report-generator model"):
         TripleExtractor.from_pretrained(exported("report"))
@@ -93,7 +123,8 @@ def test_only_known_files_leave_and_none_names_a_local_path(own_suite, tmp_path)
     for stray in ("trained_on.json", "results.json", "reports.csv", "triples/film.png"):
         (source / stray).write_text("Quixley")
     export(ModelRepository(Release.of(load_model(source))), folder := tmp_path / "out")
-    assert {name.rpartition("/")[2] for name in files(folder)} == {
+    assert {name.rpartition("/")[2] for name in files(folder) if not name.endswith(".whl")} == {
+        "LICENSE.md",
         "README.md",
         "config.json",
         "cxr_report_entry.py",
@@ -128,5 +159,5 @@ def test_a_missing_package_is_not_sought_on_pypi(exported, monkeypatch):
         for name in [name for name in sys.modules if name.startswith("cxr_report")]:
             patch.delitem(sys.modules, name)
         patch.setattr(sys, "meta_path", [NotInstalled()])
-        with pytest.raises(ImportError, match="not on PyPI"):
+        with pytest.raises(ImportError, match=r"not on PyPI.*cxr_report-.*\.whl"):
             exec(entry, {})

@@ -29,6 +29,7 @@ def hub(monkeypatch):
     api.upload_folder.side_effect = upload_folder
     monkeypatch.setattr(publishing, "HfApi", lambda token: api)
     monkeypatch.setattr("cxr_report.modeling.common.hub.get_token", lambda: "a token")
+    monkeypatch.setattr("cxr_report.model_cards.repositories.wheel.package_files", dict)
     return api
 
 
@@ -45,7 +46,11 @@ def test_every_way_of_pushing_a_suite_gives_one_private_repository(hub, own_suit
     assert [call.kwargs["private"] for call in hub.create_repo.call_args_list] == [True] * 4
     assert all(files == hub.uploads[0] for files in hub.uploads)
     assert {"cxr_report_entry.py", "report/processor_config.json"} < hub.uploads[0].keys()
-    assert b'model="site/model"' in hub.uploads[0]["README.md"]
+    (wheel,) = (name for name in hub.uploads[0] if name.endswith(".whl"))
+    card = hub.uploads[0]["README.md"].decode()
+    assert (
+        'model="site/model"' in card and f"hf download site/model {wheel} --local-dir .\npip install ./{wheel}" in card
+    )
 
 
 def test_a_part_and_its_pipeline_push_that_part_with_its_processor(hub, own_suite):
@@ -83,8 +88,7 @@ def test_an_existing_repository_takes_consent(hub, check, existing, refusal, con
     assert len(hub.uploads) == 1
 
 
-def test_a_space_is_created_as_a_private_gradio_space(hub, monkeypatch):
-    monkeypatch.setattr("cxr_report.model_cards.repositories.wheel.package_files", dict)
+def test_a_space_is_created_as_a_private_gradio_space(hub):
     assert CliRunner().invoke(app, ["publish", "site/model", "--space", "annotate"]).exit_code == 0
     hub.create_repo.assert_called_once_with(
         "site/model", repo_type="space", private=True, space_sdk="gradio", exist_ok=True

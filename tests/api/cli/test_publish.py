@@ -27,8 +27,10 @@ def test_an_adapter_leaves_its_fingerprints_and_strays_behind(tmp_path):
     assert "has no adapter_model.safetensors" in publish(*arguments).stderr and not folder.exists()
     (source / "adapter_model.safetensors").touch()
     assert publish(*arguments).exit_code == 0
-    names = {"README.md", "adapter_config.json", "adapter_info.json", "adapter_model.safetensors"}
-    assert {file.name for file in folder.iterdir()} == names
+    names = {"README.md", "LICENSE.md", "adapter_config.json", "adapter_info.json", "adapter_model.safetensors"}
+    (wheel,) = folder.glob("*.whl")
+    assert {file.name for file in folder.iterdir()} == names | {wheel.name}
+    assert f"pip install ./{wheel.name}" in (folder / "README.md").read_text()
     assert "Quixley" not in (folder / "README.md").read_text()
 
 
