@@ -1,6 +1,12 @@
-"""A backbone's feature maps, whatever its kind."""
+"""A backbone's feature maps, whatever its kind.
+
+Its configuration may say how films are prepared for it, so that this is saved with a checkpoint: `input_blur` (see
+`blurred`), `input_bands` (see `levelled`), and from its own image processor `input_size` and `input_range`, which is
+each channel's value for black and for white.
+"""
 
 import copy
+import inspect
 import math
 from collections.abc import Sequence
 from functools import reduce
@@ -9,15 +15,32 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 from torch.nn.utils.fusion import fuse_conv_bn_eval
-from transformers import PreTrainedConfig, PreTrainedModel
+from transformers import AutoModel, PreTrainedConfig, PreTrainedModel
+
+from cxr_report.modeling.common.storage import first_weight
 
 MAX_BAND_GAIN = 3.0
 """An enlarged film has almost nothing in its finest band, and that must not be blown up."""
 BAND_JITTER = 1.6
 
 
+def preferred_size(config: PreTrainedConfig) -> int:
+    """The side, in pixels, of the pictures that a backbone was pretrained on."""
+    size = getattr(config, "input_size", None) or getattr(config, "image_size", 224)
+    return size if isinstance(size, int) else size[0]
+
+
+def feature_widths(config: PreTrainedConfig) -> list[int]:
+    """The channels of each of `feature_maps`. Configurations state them in no one way, so an empty model is run."""
+    if config.model_type in ("resnet", "cxr-mobilenet-v3"):  # The bundled kinds, which must load at once.
+        return list(config.hidden_sizes[-2:])
+    with torch.device("meta"):
+        backbone, size = AutoModel.from_config(copy.deepcopy(config)).eval(), preferred_size(config)
+        return [grid.shape[1] for grid in feature_maps(backbone, torch.empty(1, 1, size, size))]
+
+
 def feature_width(config: PreTrainedConfig) -> int:
-    return config.hidden_sizes[-1] if hasattr(config, "hidden_sizes") else config.hidden_size
+    return feature_widths(config)[-1]
 
 
 def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
@@ -25,20 +48,35 @@ def feature_map(backbone: PreTrainedModel, pixel_values: Tensor) -> Tensor:
     return feature_maps(backbone, pixel_values)[-1]
 
 
-def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tensor, ...]:
-    """The feature map of each stage, from the finest to the last. A vision Transformer has only one."""
-    pixels = pixel_values.to(backbone.dtype)
-    if sigma := getattr(backbone.config, "input_blur", 0):
+def feature_maps(backbone: PreTrainedModel, pixel_values: Tensor) -> tuple[Tensor, Tensor]:
+    """The deepest feature map that is finer than the last, and the last. With one resolution, both are the last."""
+    pixels = prepared(pixel_values.to(first_weight(backbone).dtype), backbone.config, backbone.training)
+    options = {"output_hidden_states": True}
+    if "interpolate_pos_encoding" in inspect.signature(backbone.forward).parameters:
+        options["interpolate_pos_encoding"] = True  # A ViT otherwise takes films of only one size.
+    output = backbone(pixel_values=pixels, **options)
+    last = output.last_hidden_state
+    if last.ndim == 3:
+        side = math.isqrt(last.shape[1])  # A vision Transformer puts its class tokens before the patches.
+        last = last[:, -side * side :].transpose(1, 2).unflatten(2, (side, side))
+    stages = output.get("reshaped_hidden_states") or output.hidden_states
+    return next((grid for grid in reversed(stages) if grid.ndim == 4 and grid.shape[3] > last.shape[3]), last), last
+
+
+def prepared(films: Tensor, config: PreTrainedConfig, training: bool = False) -> Tensor:
+    """(batch, 1, height, width) standardised films to the (batch, channels, height, width) that a backbone takes."""
+    pixels = films
+    if sigma := getattr(config, "input_blur", 0):
         pixels = blurred(pixels, sigma)
-    if energies := getattr(backbone.config, "input_bands", None):
-        pixels = levelled(pixels, energies, BAND_JITTER if backbone.training else 1)
-    pixels = pixels.expand(-1, backbone.config.num_channels, -1, -1)
-    output = backbone(pixel_values=pixels.contiguous(memory_format=torch.channels_last), output_hidden_states=True)
-    features = output.last_hidden_state
-    if features.ndim == 4:
-        return (*output.hidden_states[:-1], features)
-    side = math.isqrt(features.shape[1])  # A vision Transformer puts its class tokens before the patches.
-    return (features[:, -side * side :].transpose(1, 2).unflatten(2, (side, side)),)
+    if energies := getattr(config, "input_bands", None):
+        pixels = levelled(pixels, energies, BAND_JITTER if training else 1)
+    if getattr(config, "window_size", None):  # Swin's windows are built for one size, and a smaller film breaks them.
+        pixels = functional.interpolate(pixels.float(), config.image_size, mode="bilinear", antialias=True).to(films)
+    if ends := getattr(config, "input_range", None):
+        black, white = films.new_tensor(ends)[..., None, None]
+        darkest, brightest = films.amin(dim=(2, 3), keepdim=True), films.amax(dim=(2, 3), keepdim=True)
+        pixels = black + (white - black) * (pixels - darkest) / (brightest - darkest).clamp(min=1e-3)
+    return pixels.expand(-1, config.num_channels, -1, -1).contiguous(memory_format=torch.channels_last)
 
 
 def pooled(features: Tensor, grid: int) -> Tensor:

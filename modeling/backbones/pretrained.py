@@ -6,9 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import torch
+from PIL import Image
 from safetensors.torch import load_file
-from transformers import AutoModel, PreTrainedModel, ResNetConfig, ResNetModel
-from transformers.utils import SAFE_WEIGHTS_NAME, cached_file
+from transformers import AutoImageProcessor, AutoModel, PreTrainedModel, ResNetConfig, ResNetModel
+from transformers.utils import IMAGE_PROCESSOR_NAME, SAFE_WEIGHTS_NAME, cached_file
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.backbones.mobilenet import MobileNetV3Config, MobileNetV3Model
@@ -63,12 +64,17 @@ _TIMM = {
 
 
 def load_backbone(name: str) -> PreTrainedModel:
-    """A pretrained backbone from a Hub id or a folder."""
+    """A pretrained backbone from a Hub id or a folder, with its image processor's size and scale in its config."""
     try:
         saved = saved_config(name, {})
         if "architecture" not in saved:  # Only timm's configurations have it.
             # Some Hub repositories, as microsoft/resnet-101, have only PyTorch's format, which is read as bare tensors.
-            return AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=Path(name).is_dir() or None)
+            model = AutoModel.from_pretrained(name, dtype=torch.float32, use_safetensors=Path(name).is_dir() or None)
+            if cached_file(name, IMAGE_PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False):
+                model.config.update(
+                    _input_settings(AutoImageProcessor.from_pretrained(name), model.config.num_channels)
+                )
+            return model
         if saved["architecture"] in _TIMM:
             return _from_timm(cached_file(name, SAFE_WEIGHTS_NAME), *_TIMM[saved["architecture"]])
     except (OSError, ValueError, ImportError) as error:
@@ -77,6 +83,13 @@ def load_backbone(name: str) -> PreTrainedModel:
         f"The backbone {name} is one of timm's, of which only {', '.join(_TIMM)} can be used. "
         "Choose one of those, or a `transformers` model such as facebook/dinov2-small."
     )
+
+
+def _input_settings(processor: Any, channels: int) -> dict[str, Any]:
+    """Processors crop and scale by many settings, so this asks one what it makes of a black and a white picture."""
+    pictures = [Image.new("L" if channels == 1 else "RGB", (512, 512), colour) for colour in ("black", "white")]
+    pixels = processor(pictures, return_tensors="pt")["pixel_values"]
+    return {"input_size": pixels.shape[-1], "input_range": pixels[:, :channels].mean(dim=(2, 3)).tolist()}
 
 
 def _from_timm(file: str, build: Callable[[], PreTrainedModel], names: Renaming) -> PreTrainedModel:

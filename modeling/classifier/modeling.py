@@ -11,7 +11,7 @@ from transformers import AutoModel, PreTrainedModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
-from cxr_report.modeling.backbones.features import feature_map, feature_maps, feature_width
+from cxr_report.modeling.backbones.features import feature_map, feature_maps, feature_width, feature_widths
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
 
 SIDES = ("left", "right", "bilateral")
@@ -76,7 +76,7 @@ class FineHead(nn.Module):
 
     def __init__(self, config: FindingClassifierConfig) -> None:
         super().__init__()
-        *_, fine, coarse = config.backbone_config.hidden_sizes  # type: ignore[union-attr]
+        fine, coarse = feature_widths(config.backbone_config)
         self.detail = nn.Conv2d(fine, config.fine_width, kernel_size=1)
         self.context = nn.Conv2d(coarse, config.fine_width, kernel_size=1)
         self.evidence = nn.Conv2d(config.fine_width, len(config.labels), kernel_size=1, bias=False)
@@ -183,7 +183,7 @@ class FindingClassifier(PreTrainedModel):
         if lateral_values is not None and has_lateral is not None:
             logits = logits.index_add(0, has_lateral.nonzero()[:, 0], self.lateral_evidence(lateral_values))
         if indication_words is not None:
-            logits = logits + self.indication_head(indication_words.to(self.dtype))
+            logits = logits + self.indication_head(indication_words.to(self.indication_head.weight.dtype))
         attributes = self.attribute_head(kept.mean(dim=(2, 3))).float().unflatten(1, (len(self.config.labels), -1))
         side_logits = attributes[..., : len(SIDES)] + self.side_evidence(maps)
         size_logits = attributes[..., len(SIDES) :]

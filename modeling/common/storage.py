@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import torch
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.utils import logging
 
@@ -18,6 +19,12 @@ def without_progress_bars() -> Iterator[None]:
         yield
     finally:
         logging.set_tqdm_hook(previous)
+
+
+def first_weight(model: nn.Module) -> Tensor:
+    """Shows a model's precision and device. `parameters()` cannot, since it is empty in `DataParallel`'s replicas."""
+    weights = (getattr(layer, "weight", None) for layer in model.modules())
+    return next(weight for weight in weights if isinstance(weight, Tensor) and weight.is_floating_point())
 
 
 def save_weights(model: PreTrainedModel, folder: Path, *, half: bool) -> None:

@@ -1,11 +1,12 @@
 import json
 
+import numpy as np
 import pytest
 import torch
 from huggingface_hub import hf_hub_download
 from PIL import Image
 from safetensors.torch import load_file
-from transformers import AutoConfig, AutoModel, AutoProcessor, Dinov2Config
+from transformers import AutoConfig, AutoModel, AutoProcessor, BitImageProcessorPil, Dinov2Config
 
 from cxr_report import (
     BUNDLED,
@@ -15,7 +16,7 @@ from cxr_report import (
     TripleExtractor,
     TripleExtractorProcessor,
 )
-from cxr_report.modeling.backbones.features import feature_map, feature_maps, folded, pooled
+from cxr_report.modeling.backbones.features import feature_map, feature_maps, folded, pooled, preferred_size
 from cxr_report.modeling.backbones.mobilenet import MobileNetV3Config, MobileNetV3Model
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.common.films import film_tensor
@@ -87,11 +88,19 @@ def test_the_auto_class_loads_a_saved_processor(kind, tmp_path):
     assert (type(loaded), loaded.tokens[-1], loaded.spelling, loaded.image_size) == (kind, "cough", "words", 32)
 
 
-def test_a_vision_transformer_can_be_the_backbone():
-    backbone = AutoModel.from_config(
-        Dinov2Config(hidden_size=8, num_hidden_layers=1, num_attention_heads=2, patch_size=8)
-    )
-    assert feature_map(backbone, torch.randn(1, 1, 32, 32)).shape == (1, 8, 4, 4)
+def test_a_backbone_sees_a_film_as_its_own_processor_would_show_it_and_keeps_that_when_saved(tmp_path):
+    original = AutoModel.from_config(Dinov2Config(hidden_size=8, num_hidden_layers=1, num_attention_heads=2)).eval()
+    processor = BitImageProcessorPil(size={"shortest_edge": 56}, crop_size=56, image_mean=[0.2, 0.4, 0.6])
+    original.save_pretrained(tmp_path / "published")
+    processor.save_pretrained(tmp_path / "published")
+    load_backbone(str(tmp_path / "published")).save_pretrained(tmp_path / "ours")
+    backbone = AutoModel.from_pretrained(tmp_path / "ours")
+    assert preferred_size(backbone.config) == 56 and preferred_size(MobileNetV3Config()) == 224
+
+    film = Image.fromarray(np.random.default_rng(0).integers(0, 256, (56, 56), dtype=np.uint8))
+    patches = original(**processor(film, return_tensors="pt")).last_hidden_state[:, 1:]
+    features = feature_map(backbone, film_tensor([film], 56))
+    torch.testing.assert_close(features.flatten(2).mT, patches, atol=1e-4, rtol=0)
 
 
 def test_folding_batch_norm_keeps_the_features(tiny_backbone, inputs):
@@ -131,10 +140,10 @@ def test_pooling_by_products_is_adaptive_pooling(shape):
     torch.testing.assert_close(pooled(features, 3), torch.nn.functional.adaptive_avg_pool2d(features, 3))
 
 
-def test_a_mobilenet_halves_the_film_at_each_stage_and_is_saved_whole(tmp_path):
+def test_a_mobilenet_gives_its_last_two_stages_and_is_saved_whole(tmp_path):
     backbone, films = MobileNetV3Model(MobileNetV3Config()), torch.randn(2, 1, 64, 64)
-    shapes = [grid.shape[1:3] for grid in feature_maps(backbone, films)[1:]]
-    assert shapes == list(zip(backbone.config.hidden_sizes, (16, 8, 4, 2), strict=True))
+    shapes = [grid.shape[1:3] for grid in feature_maps(backbone, films)]
+    assert shapes == [(112, 4), (960, 2)]
     backbone.save_pretrained(tmp_path)
     torch.testing.assert_close(load_backbone(str(tmp_path)).state_dict(), backbone.state_dict())
 
