@@ -48,7 +48,6 @@ class ImpressionPipeline(AdaptablePipeline):
             raise InputError(f"{model.name_or_path} holds no impression model.")
         processor = processor or generator.own_processor()
         super().__init__(generator, processor=getattr(processor, "impression", processor), **options)
-        self.writer = ImpressionWriter(self.model, self.processor)
         self.use_parts({Stage.IMPRESSION: Part(self.model, self.processor)}, adapter)
 
     def make_worker(self, parts: Mapping[Stage, Part]) -> ImpressionWriter:
@@ -60,7 +59,7 @@ class ImpressionPipeline(AdaptablePipeline):
     def _forward(
         self, reports: Sequence[Sections], strict: bool = True, worker: ImpressionWriter | None = None
     ) -> list[Impression]:
-        writer = worker or self.writer
+        writer = worker or self.worker
         findings, backgrounds, examinations = ([report[part] for report in reports] for part in range(3))
         return writer.write(findings, backgrounds, strict=strict, examinations=examinations)
 

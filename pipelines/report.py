@@ -48,6 +48,7 @@ class CxrReportPipeline(AdaptablePipeline):
 
     option_names = frozenset({"strict", "heat_maps", "ignore_tags", "adapter", "generate_kwargs"})
     single_types = (*IMAGE_TYPES, Mapping)
+    drafter = AdaptablePipeline.worker
 
     def __init__(
         self, model: Any, processor: CxrReportProcessor | None = None, adapter: Adapters = None, **options: Any
@@ -61,8 +62,7 @@ class CxrReportPipeline(AdaptablePipeline):
             )
         processor = processor or model.processor
         super().__init__(model, processor=processor, **options)
-        parts = {stage: Part(getattr(model, stage), getattr(processor, stage)) for stage in Stage}
-        self.drafter = self.make_worker(parts)
+        parts = {stage: Part(getattr(self.model, stage), getattr(processor, stage)) for stage in Stage}
         self.use_parts(parts, adapter)
 
     def make_worker(self, parts: Mapping[Stage, Part]) -> Drafter:

@@ -1,17 +1,19 @@
 """What every model, configuration and processor shares."""
 
+import copy
 from collections.abc import Callable
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn, Self
 
+import torch
 from torch import nn
 from transformers import PreTrainedConfig, PreTrainedModel, ProcessorMixin
 from transformers.utils import PROCESSOR_NAME, cached_file
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.modeling.common.hub import ModelOrigin, hub_options, locate, require_token, saved_config
-from cxr_report.modeling.common.storage import without_progress_bars
+from cxr_report.modeling.common.storage import first_weight, without_progress_bars
 
 CHECKPOINT_FORMAT = 2
 _MIGRATED_FORMAT = 1  # See `migration.py`.
@@ -88,6 +90,15 @@ class PublishableModel(PreTrainedModel):
     """The Auto class that loads it, beside `AutoModel`."""
     origin: ModelOrigin | None = None
     accepts_loss_kwargs = False  # The losses are means, so `Trainer` must scale them when it accumulates gradients.
+    supports_gradient_checkpointing = True
+
+    @property
+    def dtype(self) -> torch.dtype:
+        return first_weight(self).dtype
+
+    @property
+    def device(self) -> torch.device:
+        return first_weight(self).device
 
     @classmethod
     def register_for_auto_class(cls, auto_class: str = "AutoModel") -> None:
@@ -119,6 +130,13 @@ class PartModel(PublishableModel):
     part: ClassVar[str]
     processor_class: ClassVar[type[JsonProcessor] | None] = None
     processor: Any = None
+    _is_replica = False
+
+    def _replicate_for_data_parallel(self) -> Self:
+        """`DataParallel` runs a replica in each of several threads, and a tokenizer changes its state in a call."""
+        replica = super()._replicate_for_data_parallel()
+        replica.processor = copy.deepcopy(self.processor)
+        return replica
 
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], *arguments: Any, **options: Any) -> Any:
@@ -133,16 +151,15 @@ class PartModel(PublishableModel):
         model.origin = origin
         if len({weight.dtype for weight in model.parameters() if weight.is_floating_point()}) > 1:
             nn.Module.to(model, model.config.dtype)  # `dtype` does not reach a backbone two configurations down.
-        if cls.processor_class and cached_file(
-            name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place
-        ):
-            model.processor = cls.processor_class.from_pretrained(name, **place)
+        wanted = cls.processor_class and model.processor is None  # An adapter may have brought its own.
+        if wanted and cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place):
+            model.processor = model.processor_class.from_pretrained(name, **place)
         return loaded
 
     def load_adapter(self, peft_model_id: Any = None, adapter_name: str | None = None, **options: Any) -> Any:
         """As in `transformers`, but one that would do nothing is refused.
 
-        One that `cxr-report adapt` made also has words, a domain or a calibration, so it is merged in whole.
+        One that adds words, or that `cxr-report adapt` made, holds more than LoRA's weights and is merged in whole.
         """
         if peft_model_id is not None and not self._hf_peft_config_loaded:
             place = hub_options(options | (options.get("adapter_kwargs") or {}))

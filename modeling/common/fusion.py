@@ -1,6 +1,7 @@
 """The encoder-decoder Transformer that both steps of the first paper use (its section 2.2 and figure 4)."""
 
-from typing import Any, ClassVar
+import copy
+from typing import Any, ClassVar, Self
 
 import torch
 from torch import Tensor, nn
@@ -20,8 +21,8 @@ from transformers.modeling_outputs import Seq2SeqLMOutput
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.backbones.features import feature_map, pooled
 from cxr_report.modeling.common.base import PartModel, VersionedConfig
-from cxr_report.modeling.common.generation import generation_options
-from cxr_report.modeling.tokenization.special_tokens import END_ID, MASK_ID, PAD_ID, START_ID
+from cxr_report.modeling.common.generation import decoder_inputs, generation_options
+from cxr_report.modeling.tokenization.special_tokens import END_ID, IGNORED_LABEL, MASK_ID, PAD_ID, START_ID
 
 IMAGE_SEGMENT, TEXT_SEGMENT = 0, 1
 _TOO_LONG = "The {} is longer than this model's {} tokens. Give the processor `truncation=True`."
@@ -51,6 +52,7 @@ class FusionConfig(VersionedConfig):
     max_output_tokens: int = 256
     num_beams: int = 1
     is_encoder_decoder: bool = True
+    tie_word_embeddings: bool = True  # As in the Transformer inside. PEFT looks here.
     pad_token_id: int = PAD_ID
     bos_token_id: int = START_ID
     eos_token_id: int = END_ID
@@ -79,7 +81,8 @@ class FusionModel(PartModel, GenerationMixin):
 
     config_class = FusionConfig
     task_class = "AutoModelForImageTextToText"
-    _supports_sdpa = supports_gradient_checkpointing = True
+    _supports_sdpa = True
+    _tied_weights_keys: ClassVar = {}  # Only if this is a dict does PEFT collect the Transformer's.
 
     def __init__(self, config: FusionConfig) -> None:
         super().__init__(config)
@@ -106,10 +109,16 @@ class FusionModel(PartModel, GenerationMixin):
         self.generation_config._from_model_config = False
 
     def get_input_embeddings(self) -> nn.Module:
-        return self.transformer.get_input_embeddings()
+        """With LoRA on `embed_tokens`, that layer: PEFT would otherwise not save the rows of new words."""
+        used = self.transformer.get_encoder().embed_tokens
+        return used if hasattr(used, "lora_A") else self.transformer.get_input_embeddings()
 
     def resize_token_embeddings(self, new_num_tokens: int | None = None, **options: Any) -> nn.Module:
-        embeddings = self.transformer.resize_token_embeddings(new_num_tokens, **{"mean_resizing": False} | options)
+        """`pad_to_multiple_of` is not followed, so that there stays one row for each word of the tokenizer."""
+        embeddings = self.transformer.resize_token_embeddings(new_num_tokens, None, options.get("mean_resizing", False))
+        for half in (self.transformer.get_encoder(), self.transformer.get_decoder()):
+            # BART now has one module under three names, of which PEFT would find only one. They share only weights.
+            half.embed_tokens = copy.deepcopy(embeddings, {id(embeddings.weight): embeddings.weight})
         self.config.vocab_size = embeddings.num_embeddings
         return embeddings
 
@@ -120,6 +129,13 @@ class FusionModel(PartModel, GenerationMixin):
     def image_backbone(self) -> PreTrainedModel:
         """The one whose features the decoder knows."""
         return self.backbone
+
+    def _replicate_for_data_parallel(self) -> Self:
+        """Another model's backbone is no submodule, so each replica needs a copy to move to its own device."""
+        replica = super()._replicate_for_data_parallel()
+        if self.config.image_width and self.image_backbone not in self.modules():
+            replica._shared = (copy.deepcopy(self.image_backbone),)
+        return replica
 
     def image_features(self, pixel_values: Tensor) -> Tensor:
         """(batch, 1, height, width) to (batch, image_width, rows, columns).
@@ -166,13 +182,16 @@ class FusionModel(PartModel, GenerationMixin):
         decoder_input_ids: Tensor | None = None,
         **kwargs: Any,
     ) -> Seq2SeqLMOutput:
-        if (target := decoder_input_ids if labels is None else labels) is None:
-            raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
-        if target.shape[1] > self._positions:
+        decoder_input_ids = decoder_inputs(self, decoder_input_ids, labels, kwargs.pop("label_ids", None))
+        if labels is not None:
+            labels = labels.masked_fill(labels == PAD_ID, IGNORED_LABEL)
+        if decoder_input_ids.shape[1] > self._positions:
             raise InputError(_TOO_LONG.format("target", self._positions))
         inputs = self.fuse(input_ids, attention_mask, pixel_values, image_features)
         given = {name: value for name, value in kwargs.items() if value is not None}  # PEFT names every argument.
-        return self.transformer(**inputs, labels=labels, decoder_input_ids=decoder_input_ids, **given)
+        output = self.transformer(**inputs, labels=labels, decoder_input_ids=decoder_input_ids, **given)
+        # `DataParallel` joins its replicas' outputs, and the encoder's differ in length.
+        return Seq2SeqLMOutput(loss=output.loss, logits=output.logits) if self._is_replica else output
 
     @torch.no_grad()
     def generate(

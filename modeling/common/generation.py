@@ -1,9 +1,10 @@
-"""The options of `generate`."""
+"""What a decoder is given: the options of `generate`, or the text to learn from."""
 
 import copy
 from collections.abc import Mapping
 from typing import Any
 
+from torch import Tensor
 from transformers import GenerationConfig, PreTrainedModel
 
 from cxr_report.clinical.errors import InputError
@@ -19,8 +20,8 @@ def generation_options(saved: GenerationConfig, given: Mapping[str, Any]) -> dic
         options |= {key: value for key, value in layer.items() if value is not None}
         if layer.get("max_length") and not layer.get("max_new_tokens"):
             options["max_new_tokens"] = layer["max_length"] - 1
-    # `Seq2SeqTrainer` hands over its whole batch.
-    return {key: options[key] for key in options.keys() - {"generation_config", "labels"}} | {"max_length": None}
+    unused = {"generation_config", "labels", "label_ids"}  # `Seq2SeqTrainer` hands over its whole batch.
+    return {key: options[key] for key in options.keys() - unused} | {"max_length": None}
 
 
 def with_settings(model: PreTrainedModel, settings: Mapping[str, Any]) -> PreTrainedModel:
@@ -34,6 +35,16 @@ def with_settings(model: PreTrainedModel, settings: Mapping[str, Any]) -> PreTra
     tuned = copy.copy(model)
     tuned.generation_config = GenerationConfig(**options)
     return tuned
+
+
+def decoder_inputs(model: PreTrainedModel, given: Tensor | None, *targets: Tensor | None) -> Tensor:
+    """The `decoder_input_ids` that were given, or else the first of `targets` that was, shifted by one step."""
+    if given is not None:
+        return given
+    for target in targets:
+        if target is not None:
+            return model.prepare_decoder_input_ids_from_labels(target)
+    raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
 
 
 def _stated(config: GenerationConfig) -> dict[str, Any]:

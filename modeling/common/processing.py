@@ -1,11 +1,13 @@
 """What the processors of the text models share."""
 
 import inspect
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import wraps
 from os import PathLike
 from typing import Any, ClassVar, Self
 
 from torch import Tensor
+from torch.nn import functional
 from transformers import BatchFeature, ProcessorMixin
 
 from cxr_report.clinical.errors import InputError
@@ -32,6 +34,10 @@ class TextProcessor(JsonProcessor):
     tokenizer: Any
     padding_side = "right"
 
+    def __init_subclass__(cls) -> None:
+        if "__call__" in vars(cls):
+            cls.__call__ = _with_label_ids(cls.__call__)  # type: ignore[method-assign]
+
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], **options: Any) -> Self:
         place = hub_options(locate(cls.part, name, options))
@@ -49,7 +55,12 @@ class TextProcessor(JsonProcessor):
 
     def pad(self, *arguments: Any, **options: Any) -> Any:
         """With this, `DataCollatorForSeq2Seq` takes the processor as well as its tokenizer."""
-        return self.tokenizer.pad(*arguments, **options)
+        batch = self.tokenizer.pad(*arguments, **options)
+        if isinstance(ids := batch.get("label_ids"), Tensor):  # To the length that the collator gives `labels`.
+            length = (options.get("padding") == "max_length" and options.get("max_length")) or ids.shape[1]
+            length += -length % (options.get("pad_to_multiple_of") or 1)
+            batch["label_ids"] = functional.pad(ids, (0, length - ids.shape[1]))
+        return batch
 
     def decode(self, ids: Any, skip_special_tokens: bool = True, **options: Any) -> Any:
         return self.tokenizer.decode(ids, skip_special_tokens=skip_special_tokens, **options)
@@ -96,6 +107,19 @@ class FusionProcessor(TextProcessor):
     @property
     def framing(self) -> Framing:
         return self.image_processor.framing
+
+
+def _with_label_ids(call: Callable[..., BatchFeature]) -> Callable[..., BatchFeature]:
+    """Repeats `labels` as `label_ids`. To smooth labels or use a loss of its own, `Trainer` keeps the first from the
+    model, whose decoder still needs the text. As `decoder_input_ids`, that text would also reach `generate`."""
+
+    @wraps(call)
+    def repeating(*arguments: Any, **options: Any) -> BatchFeature:
+        if "labels" in (batch := call(*arguments, **options)):
+            batch["label_ids"] = batch["labels"]
+        return batch
+
+    return repeating
 
 
 def text_options(options: Mapping[str, Any]) -> dict[str, Any]:

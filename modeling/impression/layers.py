@@ -2,6 +2,7 @@
 
 import torch
 from torch import Tensor, nn
+from transformers.modeling_layers import GradientCheckpointingLayer
 
 
 class SequenceDropout(nn.Dropout):
@@ -11,7 +12,7 @@ class SequenceDropout(nn.Dropout):
         return input * super().forward(torch.ones_like(input[:, :1])) if self.training else input
 
 
-class BiLSTM(nn.Module):
+class BiLSTM(GradientCheckpointingLayer):
     """A stacked bidirectional LSTM that padding does not affect.
 
     Each direction is its own `nn.LSTM`, and rows are reversed within their length. Packed sequences would give the
@@ -44,7 +45,7 @@ class BiLSTM(nn.Module):
         return inputs, torch.cat([ahead[rows, last][:, 0], behind[:, 0]], -1)
 
 
-class AdditiveAttention(nn.Module):
+class AdditiveAttention(GradientCheckpointingLayer):
     """Scores `v . tanh(W_k key + W_q query)`. Callers project the keys once with `key`, not at every step."""
 
     def __init__(self, key_size: int, query_size: int, size: int) -> None:
@@ -59,6 +60,12 @@ class AdditiveAttention(nn.Module):
         return scores.masked_fill(~mask[:, None], -torch.inf).softmax(-1)
 
 
+def shifted(values: Tensor, axis: int, first: int = 0) -> Tensor:
+    """Moved one place along an axis, with `first` in the gap. `torch.compile` gets padding by (1, -1) wrong."""
+    gap = torch.full_like(values.narrow(axis, 0, 1), first)
+    return torch.cat([gap, values.narrow(axis, 0, values.shape[axis] - 1)], axis)
+
+
 def matching_runs(written: Tensor, source: Tensor, longest: int) -> Tensor:
     """Whether the last 1, 2, ... `longest` written words equal the source words that end at each position.
 
@@ -66,5 +73,5 @@ def matching_runs(written: Tensor, source: Tensor, longest: int) -> Tensor:
     """
     runs = [written[:, :, None] == source[:, None, :]]
     for _ in range(longest - 1):
-        runs.append(runs[0] & nn.functional.pad(runs[-1], (1, -1, 1, -1)))
+        runs.append(runs[0] & shifted(shifted(runs[-1], 1), 2))
     return torch.stack(runs, -1)

@@ -8,11 +8,10 @@ from torch import Tensor, nn
 from transformers import GenerationMixin
 from transformers.utils import ModelOutput
 
-from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.common.base import PartModel
-from cxr_report.modeling.common.generation import generation_options
+from cxr_report.modeling.common.generation import decoder_inputs, generation_options
 from cxr_report.modeling.impression.configuration import ImpressionGeneratorConfig
-from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs
+from cxr_report.modeling.impression.layers import AdditiveAttention, BiLSTM, SequenceDropout, matching_runs, shifted
 from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.tokenization import spelt_out
 from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN
@@ -61,6 +60,7 @@ class ReportEncoder(nn.Module):
 
     def __init__(self, config: ImpressionGeneratorConfig) -> None:
         super().__init__()
+        self.config = config
         narrowed = config.text_encoder_size and config.text_projection_size
         width = config.glove_size + (narrowed or config.text_encoder_size)
         self.projection = nn.Linear(config.text_encoder_size, narrowed) if narrowed else nn.Identity()
@@ -73,7 +73,7 @@ class ReportEncoder(nn.Module):
 
     def embed(self, ids: Tensor, features: Tensor | None = None) -> Tensor:
         """Eq. 2: GloVe vectors, joined to the BERT vectors of eq. 5 where given. Copy slots read as unknown."""
-        vectors = self.glove(ids.masked_fill(ids >= self.glove.num_embeddings, UNKNOWN))
+        vectors = self.glove(ids.masked_fill(ids >= self.config.word_count, UNKNOWN))
         if features is not None:
             features = nn.functional.pad(features, (0, 0, 0, ids.shape[1] - features.shape[1]))  # To the ids' length.
             vectors = torch.cat([vectors, self.projection(features.to(vectors.dtype))], -1)
@@ -189,7 +189,7 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         length = runs.sum(-1)
         place = ((length > 0) & (length == length.amax(-1, keepdim=True))).to(report.last_hidden_state.dtype)
         read = place / place.sum(-1, keepdim=True).clamp(min=1) @ report.last_hidden_state
-        return read, torch.cat([nn.functional.pad(runs, (0, 0, 1, -1)), used], -1).to(read.dtype)
+        return read, torch.cat([shifted(runs, 2), used], -1).to(read.dtype)
 
     def forward(
         self,
@@ -204,7 +204,7 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         attention_mask: Tensor | None = None,
         source_bytes: Tensor | None = None,
         copy_bytes: Tensor | None = None,
-        **_: Any,
+        **others: Any,
     ) -> ImpressionOutput:
         """Score the next word after each of `decoder_input_ids`, or after the last one only when given a `cache`.
 
@@ -214,10 +214,7 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         report = encoder_outputs or self.encode(
             input_ids, background_ids, findings_features, background_features, source_bytes
         )
-        if decoder_input_ids is None:
-            if labels is None:
-                raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
-            decoder_input_ids = self.prepare_decoder_input_ids_from_labels(labels)
+        decoder_input_ids = decoder_inputs(self, decoder_input_ids, labels, others.get("label_ids"))
         steps = decoder_input_ids.shape[1] if cache is None else 1
         previous = self.encoder.embed(decoder_input_ids[:, -steps:])
         bias: Tensor | float = 0.0
@@ -235,7 +232,8 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         if labels is not None:
             targets = labels.masked_fill((labels == UNKNOWN) | (labels == IGNORED_LABEL), PAD)
             loss = nn.functional.nll_loss(logits.flatten(0, 1), targets.flatten(), ignore_index=PAD)
-        return ImpressionOutput(loss=loss, logits=logits, pointed=pointed, cache=cache)
+        # `DataParallel` joins its replicas' outputs along the first axis, which for the cache is not the batch.
+        return ImpressionOutput(loss=loss, logits=logits, pointed=pointed, cache=None if self._is_replica else cache)
 
     def encode(
         self,
@@ -276,11 +274,11 @@ class ImpressionGenerator(PartModel, GenerationMixin):
         return spelt_out(written, copy_bytes, range(self.config.word_count, self.config.vocab_size))
 
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
-        return nn.functional.pad(labels.masked_fill(labels == IGNORED_LABEL, PAD), (1, -1), value=START)
+        return shifted(labels.masked_fill(labels == IGNORED_LABEL, PAD), 1, START)
 
-    def resize_token_embeddings(self, new_num_tokens: int) -> nn.Embedding:
+    def resize_token_embeddings(self, new_num_tokens: int | None = None, **_: Any) -> nn.Embedding:
         """Grow to this many words. A new one starts near the unknown word, and as likely as the average word."""
-        count = new_num_tokens - self.config.word_count
+        count = (new_num_tokens or self.config.word_count) - self.config.word_count
 
         def grown(rows: Tensor, new: Tensor) -> nn.Parameter:
             return nn.Parameter(torch.cat([rows, new.expand(count, *rows.shape[1:])]).detach())

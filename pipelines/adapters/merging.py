@@ -12,6 +12,7 @@ import torch
 from huggingface_hub import snapshot_download
 from torch import nn
 from transformers import PreTrainedModel
+from transformers.utils import PROCESSOR_NAME
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.suite.modeling import CxrReportModel
@@ -19,10 +20,9 @@ from cxr_report.pipelines.adapters.info import FIRST_RELEASE, FIRST_RELEASE_ADVI
 from cxr_report.pipelines.adapters.lora import (
     CONFIG_FILE,
     WEIGHTS_FILE,
-    check_vocabulary,
-    stages_fitting,
-    stages_named_in,
-    with_lora,
+    MisfitError,
+    merge_lora,
+    read_lora,
     without_peft,
 )
 
@@ -88,8 +88,14 @@ def load_adapter(source: Any, bases: Mapping[Stage, Part], **hub: Any) -> Adapte
     if isinstance(source, nn.Module):
         return _plain(parts_of(without_peft(source)), bases)
     folder = adapter_folder(source, **hub)
-    if (folder / CONFIG_FILE).is_file() and not (folder / INFO_FILE).is_file():
-        return _plain(_with_plain_lora(folder, bases), bases)
+    if not (folder / INFO_FILE).is_file():
+        if (folder / CONFIG_FILE).is_file():
+            return _plain(_with_plain_lora(folder, bases), bases)
+        if named := sorted(file.parent.name for file in folder.glob(f"*/{CONFIG_FILE}")):
+            raise InputError(
+                f"{source} holds adapters in subfolders, as PEFT saves named ones: {', '.join(named)}. "
+                f'Give the path of one, or `adapter_kwargs={{"subfolder": "{named[0]}"}}`.'
+            )
     info = AdapterInfo.read(folder)
     base = _base_for(info.stage, bases, f"The adapter {source}")
     if info.base != fingerprint(base.model):
@@ -99,20 +105,24 @@ def load_adapter(source: Any, bases: Mapping[Stage, Part], **hub: Any) -> Adapte
         )
     model, processor = extended(base, info)
     if info.rank:
-        model = with_lora(model, folder, new_words=bool(info.words))
+        merge_lora(model, folder, new_words=bool(info.words))
     return Adapter(info, {info.stage: _finished(model, processor, base)})
 
 
 def attach_adapter(model: PreTrainedModel, source: Any, **hub: Any) -> bool:
     """The models' own `load_adapter`. False where it is a plain one for one model, which `transformers` can attach."""
     adapter = load_adapter(source, parts_of(model), **hub)
-    if isinstance(model, CxrReportModel):
-        for stage, part in adapter.parts.items():
-            setattr(model, stage, part.model)
-    elif adapter.info.base or isinstance(source, nn.Module):
-        vars(model).update(vars(adapter.parts[adapter.info.stage].model))
-    else:
-        return False
+    for stage, (adapted, processor) in adapter.parts.items():
+        if isinstance(model, CxrReportModel):
+            setattr(model, stage, adapted)
+        elif (
+            adapter.info.base
+            or isinstance(source, nn.Module)
+            or len(processor.tokenizer) > len(model.processor.tokenizer)
+        ):
+            vars(model).update(vars(adapted))
+        else:
+            return False
     return True
 
 
@@ -139,15 +149,45 @@ def _finished(model: Any, processor: Any, base: Part) -> Part:
 
 
 def _with_plain_lora(folder: Path, bases: Mapping[Stage, Part]) -> dict[Stage, Part]:
-    """PEFT's folder does not say which model it is for, but the names and shapes of its weights do."""
-    of_suite = stages_named_in(folder)
-    stages = of_suite or stages_fitting(folder, {stage: part.model for stage, part in bases.items()})
-    copies = {stage: extended(_base_for(stage, bases, f"The adapter {folder}")) for stage in stages}
-    for stage, part in copies.items():
-        check_vocabulary(folder / stage if of_suite else folder, part.processor)
-    models = nn.ModuleDict({stage.value: part.model for stage, part in copies.items()})
-    with_lora(models if of_suite else models[stages[0]], folder)
-    return copies
+    """PEFT's folder need not say which model it is for, so PEFT tries it on each, unless its files name one."""
+    config, weights = read_lora(folder)
+    if stages := [stage for stage in Stage if any(name.startswith(f"base_model.model.{stage}.") for name in weights)]:
+        parts = {stage: extended(_base_for(stage, bases, f"The adapter {folder}")) for stage in stages}
+        saved = [stage for stage in stages if (folder / stage).is_dir()]
+        if any(_added_words(folder / stage, parts[stage].processor.tokenizer) for stage in saved):
+            raise InputError(f"The adapter {folder} of a whole suite cannot add words. Adapt one model at a time.")
+        merge_lora(nn.ModuleDict({stage.value: part.model for stage, part in parts.items()}), folder)
+        return parts
+    names = {Path(config.base_model_name_or_path or "").name, (config.auto_mapping or {}).get("base_model_class")}
+    named = {stage: base for stage, base in bases.items() if names & {stage, type(base.model).__name__}}
+    fitting = {}
+    for stage, base in (named or bases).items():
+        try:
+            words = _added_words(folder, base.processor.tokenizer)
+            part = _with_words(extended(base), words)
+            merge_lora(part.model, folder, new_words=bool(words))
+            fitting[stage] = part
+        except MisfitError as error:
+            cause = error
+    if not fitting:
+        raise InputError(
+            f"{str(cause).rstrip('.')}. It does not fit the {' or '.join(named or bases)} model. "
+            "If it learnt new words, save its processor in its folder."
+        )
+    if len(fitting) > 1:
+        raise InputError(f"The adapter {folder} fits several models. Load it with that model's `load_adapter`.")
+    return fitting
+
+
+def _added_words(folder: Path, tokenizer: Any) -> list[str]:
+    """Those of the tokenizer that `Trainer` saves beside an adapter, or beside a named adapter's subfolder."""
+    files = (place / name for place in (folder, folder.parent) for name in ("tokenizer.json", PROCESSOR_NAME))
+    if (saved := next(filter(Path.is_file, files), None)) is None:
+        return []
+    words, known = type(tokenizer).from_pretrained(saved.parent).words, tokenizer.words
+    if words[: len(known)] != known:
+        raise MisfitError(f"The adapter {folder} has another vocabulary.")
+    return words[len(known) :]
 
 
 def extended(base: Part, info: AdapterInfo | None = None) -> Part:
@@ -158,8 +198,6 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
         return Part(model, processor)
     if info.stage == Stage.IMPRESSION:
         processor.domain = info.domain
-    if processor.tokenizer.add_tokens(info.words):
-        model.resize_token_embeddings(len(processor.tokenizer))
     if info.beams:
         model.generation_config.num_beams = info.beams
     if info.style_words:
@@ -168,7 +206,13 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
         nn.init.zeros_(model.image_norm.weight)
     if info.calibration is not None:
         model.classifier.config.calibration = model.config.classifier_config.calibration = info.calibration
-    return Part(model, processor)
+    return _with_words(Part(model, processor), info.words)
+
+
+def _with_words(part: Part, words: list[str]) -> Part:
+    if part.processor.tokenizer.add_tokens(words):
+        part.model.resize_token_embeddings(len(part.processor.tokenizer))
+    return part
 
 
 def by_stage(adapters: Sequence[Adapter]) -> dict[Stage, Part]:

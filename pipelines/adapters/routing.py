@@ -2,7 +2,7 @@
 
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -38,11 +38,14 @@ class AdaptablePipeline(BatchedPipeline):
         super().__init__(model, **options)
 
     def use_parts(self, bases: Mapping[Stage, Part], adapter: Adapters) -> None:
-        """Subclasses end their `__init__` with this."""
+        """Subclasses end their `__init__` with this, and give it the parts of `self.model`."""
+        for stage, part in bases.items():
+            if getattr(self.tokenizer, "part", None) == stage:  # As in `pipeline(..., tokenizer=one_with_new_words)`.
+                part.processor.tokenizer = self.tokenizer
+        _check_words(bases)
         self._bases = dict(bases)
         self._adapters: dict[str, Adapter] = {}
-        self._workers: dict[Names, Any] = {}
-        self._last_tuned: tuple[object, Any] = (None, None)
+        self._workers: dict[tuple[Names, bool], tuple[object, Any]] = {}
         if isinstance(adapter, Mapping):
             for name, source in adapter.items():
                 self.load_adapter(source, name)
@@ -54,12 +57,23 @@ class AdaptablePipeline(BatchedPipeline):
     def make_worker(self, parts: Mapping[Stage, Part]) -> Any:
         """What `_forward` gets as `worker`, to run these models."""
 
+    @property
+    def worker(self) -> Any:
+        """The one that runs the base models."""
+        return self._worker((), {})
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Workers are made again when they are needed, so a pickle or a copy goes without them."""
+        return vars(self) | {"_workers": {}}
+
     def load_adapter(self, source: Any, name: str | None = None, **hub: Any) -> str:
         """Returns the adapter's name, which by default is that of its folder. `hub` takes `token` and `revision`."""
         name = name or _name_of(source)
         if name in self._adapters:
             raise InputError(f"An adapter named {name} is loaded already. Give this one another name.")
-        self._adapters[name] = load_adapter(source, self._bases, **self._hub | hub)
+        adapter = load_adapter(source, self._bases, **self._hub | hub)
+        _check_words(adapter.parts)
+        self._adapters[name] = adapter
         return name
 
     @property
@@ -80,17 +94,22 @@ class AdaptablePipeline(BatchedPipeline):
     def _whole_model(self) -> Any:
         if self._adapters:
             raise InputError("This would save the base without its adapters. Use `cxr_report.merge_adapters`.")
-        self.model.processor = self.processor
-        return self.model
+        self.given_model.processor = self.processor
+        return self.given_model
+
+    def _results(self, batches: Iterable[list[Any]], on_error: str = "raise", **options: Any) -> Iterator[Any]:
+        # A wrong option is no fault of one input, so it is raised here, before `on_error` applies.
+        self._worker(self._named(options.get("adapter") or False), options["generate_kwargs"])
+        return super()._results(batches, on_error, **options)
 
     def _run(self, batch: Sequence[Any], adapter: Any = None, **options: Any) -> list[Any]:
-        generate_kwargs = options.pop("generate_kwargs", None)
+        generate_kwargs = options.pop("generate_kwargs", {})
         groups = defaultdict(list)
         for row, given in enumerate(batch):
             groups[route(self.adapters, _columns(given)) if adapter is None else self._named(adapter)].append(row)
         results: dict[int, Any] = {}
         for names, rows in groups.items():
-            worker = self._worker(names, generate_kwargs) if names or generate_kwargs else None
+            worker = self._worker(names, generate_kwargs)
             results |= dict(zip(rows, super()._run([batch[r] for r in rows], worker=worker, **options), strict=True))
             for row in rows if names else ():
                 results[row]["adapters"] = list(names)
@@ -102,18 +121,15 @@ class AdaptablePipeline(BatchedPipeline):
             raise InputError(f"No adapter is named {unknown[0]}. Loaded: {', '.join(self._adapters) or 'none'}.")
         return tuple(names)
 
-    def _worker(self, names: Names, generate_kwargs: Mapping[str, Any] | None) -> Any:
-        parts = self._bases | by_stage([self._adapters[name] for name in names])
-        if not generate_kwargs:
-            if names not in self._workers:
-                self._workers[names] = self.make_worker(parts)
-            return self._workers[names]
-        wanted, (made_for, worker) = (names, dict(generate_kwargs)), self._last_tuned
-        if wanted != made_for:
-            tuned = {
-                stage: Part(with_settings(model, generate_kwargs), other) for stage, (model, other) in parts.items()
-            }
-            self._last_tuned = (wanted, worker := self.make_worker(tuned))
+    def _worker(self, names: Names, generate_kwargs: Mapping[str, Any]) -> Any:
+        """Each choice of adapters keeps two: its plain one, and the one for the last `generate_kwargs`."""
+        key = (names, bool(generate_kwargs))
+        made_for, worker = self._workers.get(key, (None, None))
+        if made_for != generate_kwargs:
+            parts = self._bases | by_stage([self._adapters[name] for name in names])
+            for stage, part in parts.items() if generate_kwargs else ():
+                parts[stage] = part._replace(model=with_settings(part.model, generate_kwargs))
+            self._workers[key] = (generate_kwargs, worker := self.make_worker(parts))
         return worker
 
 
@@ -139,6 +155,17 @@ def route(adapters: Mapping[str, AdapterInfo], columns: Mapping[str, str]) -> Na
 def is_among(value: str, values: Collection[str]) -> bool:
     """Letter case and spacing aside."""
     return value.casefold().split() in [other.casefold().split() for other in values]
+
+
+def _check_words(parts: Mapping[Stage, Part]) -> None:
+    """A user's processor and the model's own are two objects, and new words reach only one of them."""
+    for stage, (model, processor) in parts.items():
+        rows, words = len(model.get_input_embeddings().weight), len(processor.tokenizer)
+        if rows != words:
+            raise InputError(
+                f"The {stage} model has {rows} words and its tokenizer {words}. After `add_tokens`, call "
+                "`resize_token_embeddings`, and set `model.processor` to the processor that has the new words."
+            )
 
 
 def _name_of(source: Any) -> str:

@@ -2,14 +2,18 @@
 
 import copy
 import logging
+import pickle
 from unittest.mock import Mock
 
 import pytest
 import torch
+from datasets import Dataset
 from peft import LoraConfig, get_peft_model
 from transformers import AutoModel, AutoProcessor, pipeline
+from transformers.pipelines.pt_utils import KeyDataset
 
 from cxr_report import BUNDLED, InputError, sample_path
+from cxr_report.pipelines import batched
 from cxr_report.pipelines.adapters import merging
 from cxr_report.pipelines.draft import draft_text
 
@@ -124,3 +128,60 @@ def test_the_device_holds_once_a_process_group_exists(toy_impression_model, monk
     monkeypatch.setattr(torch.distributed, "is_initialized", lambda: True)
     assert pipeline(TASK, model=toy_impression_model, device="meta").model.device.type == "meta"
     assert pipeline(TASK, model=toy_impression_model, device=-1).device.type == "cpu"
+
+
+@pytest.fixture(params=["cxr-report", TASK])
+def used(request, drafting):
+    """A pipeline, an input that it takes, and one that it refuses."""
+    if request.param == TASK:
+        return pipeline(TASK, model=drafting.model, device="cpu"), FINDINGS, ""
+    return drafting, str(sample_path()), "no-such-film.png"
+
+
+def test_a_pickled_pipeline_writes_the_same(used):
+    pipe, good, _ = used
+    expected = pipe(good)
+    assert pickle.loads(pickle.dumps(pipe))(good) == expected
+
+
+@pytest.mark.parametrize("workers", [0, 1])
+def test_a_data_sets_results_have_a_length_and_go_on_past_a_refusal(used, workers):
+    pipe, good, bad = used
+    rows = KeyDataset(Dataset.from_dict({"given": [bad, good]}), "given")
+    results = pipe(rows, batch_size=2, num_workers=workers, on_error="return")
+    assert len(results) == 2
+    with pytest.raises(InputError) as refusal:
+        pipe([bad, good])
+    assert list(results) == [{"error": str(refusal.value)}, pipe(good)]
+
+
+@pytest.mark.parametrize("wrong", [{"on_error": "skip"}, {"adapter": "ct"}, {"generate_kwargs": {"num_beam": 2}}])
+def test_a_wrong_option_is_raised_and_not_returned(toy_impression_model, wrong):
+    write = pipeline(TASK, model=toy_impression_model, on_error="return")
+    assert write("") == {"error": "The findings are empty."}
+    with pytest.raises(InputError):
+        write(FINDINGS, **wrong)
+
+
+def test_a_compiled_model_is_taken(toy_impression_model):
+    model = AutoModel.from_pretrained(toy_impression_model)
+    assert pipeline(TASK, model=torch.compile(model))(FINDINGS) == pipeline(TASK, model=model)(FINDINGS)
+
+
+def test_named_adapters_are_pointed_to_in_their_subfolders(toy_impression_model, tmp_path):
+    config = LoraConfig(init_lora_weights=False)
+    get_peft_model(AutoModel.from_pretrained(toy_impression_model), config, "ct").save_pretrained(tmp_path)
+    with pytest.raises(InputError, match=r"subfolders.*: ct"):
+        pipeline(TASK, model=toy_impression_model, adapter=tmp_path)
+    for way in ({"adapter": tmp_path / "ct"}, {"adapter": tmp_path, "adapter_kwargs": {"subfolder": "ct"}}):
+        assert pipeline(TASK, model=toy_impression_model, **way)(FINDINGS)["adapters"]
+
+
+@pytest.mark.parametrize(("task", "given"), [("cxr-report", sample_path()), (TASK, FINDINGS)], ids=["draft", "write"])
+def test_half_precision_reaches_neither_the_callers_model_nor_what_is_saved(task, given, monkeypatch, tmp_path):
+    monkeypatch.setattr(batched, "HALF_PRECISION_DEVICES", ("cpu",))
+    pipe = pipeline(task, model=(suite := AutoModel.from_pretrained(BUNDLED)), device="cpu")
+    assert pipe.model.dtype == torch.half and pipe(given)["impression"]
+    pipe.save_pretrained(tmp_path)
+    for model in (suite, AutoModel.from_pretrained(tmp_path)):
+        assert {weight.dtype for weight in model.parameters()} == {torch.float32}
