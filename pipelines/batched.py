@@ -4,7 +4,6 @@ import copy
 from collections.abc import Iterable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import partial
 from itertools import islice
 from typing import Any, ClassVar
 
@@ -86,7 +85,9 @@ class BatchedPipeline(Pipeline):
         return SizedResults(results, len(inputs)) if isinstance(inputs, Sized) else results
 
     def _results(self, batches: Iterable[list[Any]], on_error: str = "raise", **options: Any) -> Iterator[Any]:
-        run = partial(self._run, **options)
+        def run(batch: list[Any]) -> list[Any]:
+            return self._run(batch, **options)
+
         for batch in batches:
             for outcome in isolating(run, batch) if on_error == "return" else run(batch):
                 yield {"error": describe(outcome)} if isinstance(outcome, Exception) else outcome

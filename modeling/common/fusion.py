@@ -82,7 +82,7 @@ class FusionModel(PartModel, GenerationMixin):
     config_class = FusionConfig
     task_class = "AutoModelForImageTextToText"
     _supports_sdpa = True
-    _tied_weights_keys: ClassVar = {}  # Only if this is a dict does PEFT collect the Transformer's.
+    _tied_weights_keys: ClassVar[dict[str, str]] = {}  # Only with a dict here does PEFT collect the Transformer's.
 
     def __init__(self, config: FusionConfig) -> None:
         super().__init__(config)

@@ -36,7 +36,7 @@ class TextProcessor(JsonProcessor):
 
     def __init_subclass__(cls) -> None:
         if "__call__" in vars(cls):
-            cls.__call__ = _with_label_ids(cls.__call__)  # type: ignore[method-assign]
+            cls.__call__ = _with_label_ids(cls.__call__)
 
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], **options: Any) -> Self:
