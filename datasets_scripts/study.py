@@ -8,6 +8,9 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Triple
 from cxr_report.imaging.dates import is_child
 
+PANEL = "Panel/"
+"""Begins the codes that a panel of radiologists gave, as in "Panel/Nodule" and "Panel/Normal"."""
+RSNA_OPACITY, RSNA_NORMAL = "RSNA/Lung Opacity", "RSNA/Normal"
 _ZONES = {"upper zone": (0, 0.32), "mid zone": (0.32, 0.53), "base": (0.53, 1)}
 """Thirds of the lungs, which on a usual film run from a tenth to three quarters of its height."""
 _ZONE_SHARE = 0.3
@@ -82,6 +85,11 @@ class Study:
         with suppress(InputError):
             return is_child(self.columns)
         return False
+
+    @property
+    def read_by_panel(self) -> bool:
+        """Whether the labels are those that several radiologists agreed on."""
+        return any(code.startswith(PANEL) for code in self.codes)
 
     def image(self, view: str) -> str | None:
         """The first image of this view."""

@@ -13,13 +13,12 @@ from cxr_report.datasets_scripts.labels.names import is_known, label_named, list
 from cxr_report.datasets_scripts.prepared import MANIFEST
 from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
-from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.study import PANEL, RSNA_NORMAL, RSNA_OPACITY, Study
 from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.imaging.dates import ADULT_AGE, years
 
 DEVICES = Path(__file__).with_name("devices.csv")
 """Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""
-RSNA_OPACITY, RSNA_NORMAL = "RSNA/Lung Opacity", "RSNA/Normal"
 _RSNA_CLASSES = {spelt(name): name for name in ("Lung Opacity", "Normal", "No Lung Opacity / Not Normal")}
 
 Rows = list[dict[str, str]]
@@ -29,8 +28,9 @@ class Nih(Source):
     """NIH's download from https://nihcc.app.box.com/v/ChestXray-NIHCC, with its image archives packed or not.
 
     Credit the NIH Clinical Center, and cite Wang et al., CVPR 2017. The labels were mined from reports and are noisy.
-    Two tables of radiologists' labels are used where they lie beside NIH's: `rsna.csv` (Shih et al., 2019) and
-    `adjudicated.csv` (Majkowska et al., 2020). Children's films are left out.
+    Radiologists' labels outrank them, from these tables where they lie beside NIH's: `rsna.csv` (Shih et al., 2019),
+    `adjudicated.csv` (Majkowska et al., 2020) and `test_labels.csv` (Nabulsi et al., 2021), which is a panel's reading
+    of all 14 findings. Children's films are left out.
 
     Args:
         split_file: A table of `Image Index` and `split`. By default `splits.csv`, or else NIH's `test_list.txt` with a
@@ -44,7 +44,8 @@ class Nih(Source):
         self._entries = self._table("Data_Entry_2017*.csv")
         if not self._entries:
             raise InputError(f"{path} is not NIH's download: it has no Data_Entry_2017 table.")
-        self._boxes, self._rsna, self._panel = map(self._table, ("BBox_List_2017.csv", "rsna.csv", "adjudicated.csv"))
+        self._boxes, self._rsna = self._table("BBox_List_2017.csv"), self._table("rsna.csv")
+        self._adjudicated, self._panel = self._table("adjudicated.csv"), self._table("test_labels.csv")
         self._devices = _by_film(DEVICES)
         self._images = {image.stem: image for image in self._find_images(self.path)}
 
@@ -103,23 +104,33 @@ class Nih(Source):
         mined = listed_names(entry.get("findinglabels", ""))
         if not (mined and all(map(is_known, mined))):
             raise InputError(f"{self.path}: the `Finding Labels` of {film} are missing, or are not NIH's.")
-        rsna, panel, devices = (table.get(film, [{}])[0] for table in (self._rsna, self._panel, self._devices))
+        rsna, adjudicated, panel, devices = (
+            table.get(film, [{}])[0] for table in (self._rsna, self._adjudicated, self._panel, self._devices)
+        )
         if rsna and spelt(rsna.get("class", "")) not in _RSNA_CLASSES:
             raise InputError(
                 f"{self.path}: rsna.csv gives {film} no `class` among {', '.join(_RSNA_CLASSES.values())}."
             )
         codes = (*mined, f"RSNA/{_RSNA_CLASSES[spelt(rsna['class'])]}") if rsna else tuple(mined)
 
-        labels = listed_labels(mined)
+        seen = [
+            name
+            for name, cell in panel.items()
+            if (is_known(name) or name == "abnormal") and answer(cell, name, f"test_labels.csv: {film}")
+        ]
+        if panel:
+            codes += tuple(PANEL + name.title() for name in seen or ["normal"])
+
+        labels = listed_labels((seen or [NO_FINDING]) if panel else mined)
         read = {
             label: present
-            for name, cell in panel.items()
+            for name, cell in adjudicated.items()
             if (label := label_named(name)) and (present := answer(cell, name, f"adjudicated.csv: {film}")) is not None
         }
         if rsna:
             read["lung opacity"] = RSNA_OPACITY in codes
-        labels |= read
-        if any(read.values()):
+        labels = read | labels if panel else labels | read
+        if any(labels[label] for label in read):
             labels[NO_FINDING] = False
         if devices.get("device") or RSNA_NORMAL in codes:
             labels["support devices"] = devices.get("device") == "1"
@@ -146,7 +157,7 @@ def _by_film(table: Path) -> dict[str, Rows]:
     rows = defaultdict(list)
     for cells in read_rows(table):
         row = {spelt(header): cell for header, cell in cells.items()}
-        if not (name := row.get("imageindex") or row.get("id")):
+        if not (name := row.get("imageindex") or row.get("imageid") or row.get("id")):
             raise InputError(f"{table} needs an `Image Index` in every row.")
         rows[Path(name).stem].append(row)
     return dict(rows)

@@ -19,6 +19,7 @@ SIZES = ("mild", "moderate", "severe")
 ZONES = ("upper zone", "mid zone", "base")
 UNKNOWN = -100
 ATTRIBUTE_LOSS_WEIGHT = 0.5
+CONSISTENCY_LOSS_WEIGHT = 3.0
 
 
 @dataclass
@@ -69,6 +70,11 @@ def region_loss(maps: Tensor, regions: Tensor) -> Tensor:
     )
     weights = (inside / inside.amax(dim=1, keepdim=True)).clamp(min=1e-6)
     return -(maps[known].flatten(1).log_softmax(dim=1) + weights.log()).logsumexp(dim=1).sum()
+
+
+def consistency_loss(first: Tensor, second: Tensor) -> Tensor:
+    """The symmetric Kullback-Leibler divergence between two sets of logits, summed."""
+    return ((first.sigmoid() - second.sigmoid()) * (first - second)).sum()
 
 
 class FineHead(nn.Module):
@@ -133,6 +139,7 @@ class FindingClassifier(PreTrainedModel):
         sizes: Tensor | None = None,
         zones: Tensor | None = None,
         regions: Tensor | None = None,
+        twins: Tensor | None = None,
     ) -> FindingClassifierOutput:
         """Args:
         pixel_values: (batch, 1, height, width).
@@ -141,6 +148,7 @@ class FindingClassifier(PreTrainedModel):
         labels: (batch, labels), 0, 1 or `UNKNOWN`.
         sides, sizes, zones: (batch, labels), indices into `SIDES`, `SIZES` and `ZONES`, or `UNKNOWN`.
         regions: (batch, labels, any rows, any columns), 1 where a finding is. All 0 where that is not known.
+        twins: (2, pairs), rows that show one film processed in two ways, and so should score alike.
         """
         own, features = self.evidence(pixel_values, lateral_values, has_lateral, indication_words)
         members = [own]
@@ -158,6 +166,8 @@ class FindingClassifier(PreTrainedModel):
             loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known], reduction="sum")
             if regions is not None and regions.any():
                 loss = loss + ATTRIBUTE_LOSS_WEIGHT * region_loss(maps, regions)
+            if twins is not None:
+                loss = loss + CONSISTENCY_LOSS_WEIGHT * consistency_loss(*pool(maps)[twins])
             for scores, targets in ((side_logits, sides), (size_logits, sizes), (zone_logits, zones)):
                 if targets is not None:
                     errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")

@@ -41,6 +41,10 @@ class FilmAugmentation(Settings):
     """Compress half of the films, at a quality in this range."""
     coarsest: float = 1.0
     """A third of the films lose detail, as if stored at down to this share of their size."""
+    sharpening: float = 0.0
+    """Half of the films get an unsharp mask of up to this strength, from a fine one to one that raises local contrast."""
+    noise: float = 0.0
+    """A third of the films get grain with up to this standard deviation, where white is 1."""
     borders: float = 0.0
     """The share of the films that get the remains of a border: strips of one grey along some edges."""
     random_crop: bool = False
@@ -70,6 +74,14 @@ class FilmAugmentation(Settings):
         if self.coarsest < 1 and random.random() < 1 / 3:
             share = random.uniform(self.coarsest, 1)
             film = film.resize((round(film.width * share), round(film.height * share))).resize(film.size)
+        if self.sharpening and random.random() < 0.5:
+            reach = 2 ** random.uniform(0.5, 5)
+            smooth = film.resize((math.ceil(film.width / reach), math.ceil(film.height / reach))).resize(film.size)
+            detail = random.uniform(0, self.sharpening) * (np.asarray(film) - np.asarray(smooth))
+            film = Image.fromarray((np.asarray(film) + detail).clip(0, 1))
+        if self.noise and random.random() < 1 / 3:
+            grain = np.random.default_rng(random.getrandbits(63)).standard_normal(film.size[::-1], np.float32)
+            film = Image.fromarray((np.asarray(film) + random.uniform(0, self.noise) * grain).clip(0, 1))
         if self.jpeg_quality and random.random() < 0.5:
             display_image(film).save(stored := BytesIO(), "JPEG", quality=random.randint(*self.jpeg_quality))
             film = Image.fromarray(np.asarray(Image.open(stored), np.float32) / 255)

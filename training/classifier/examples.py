@@ -15,7 +15,7 @@ from cxr_report.datasets_scripts.study import Box, Study
 from cxr_report.imaging.framing import Frame, find_film
 from cxr_report.imaging.overlay import display_image
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.classifier.modeling import SIDES, UNKNOWN, ZONES
+from cxr_report.modeling.classifier.modeling import SIDES, SIZES, UNKNOWN, ZONES
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.training.augment.drawing import Drawing, Drawn, Lungs
 from cxr_report.training.augment.films import FilmAugmentation
@@ -59,24 +59,24 @@ class FilmExamples:
     def lateral(self, path: str, size: int, random: Random) -> Tensor:
         return film_tensor([self.augmentation(self.framed(path).at(size), random)], size)
 
-    def frontals(self, studies: Sequence[Study], size: int, random: Random) -> tuple[Tensor, dict[str, Tensor]]:
-        """The pixel values, and the targets by the names that `FindingClassifier.forward` gives them."""
+    def frontals(
+        self, studies: Sequence[Study], size: int, random: Random, twins: int = 0
+    ) -> tuple[Tensor, dict[str, Tensor]]:
+        """The pixel values, and the targets by the names that `FindingClassifier.forward` gives them.
+
+        The first `twins` studies come again at the end, with the same drawings but processed and moved anew.
+        """
         targets = finding_targets(studies, self.labels)
-        regions, films = torch.zeros(len(studies), len(self.labels), REGION_GRID, REGION_GRID), []
-        for row, study in enumerate(studies):
-            framed = self.framed(path := study.image("frontal"))
-            marks = {
-                label: framed.region([box for box in study.boxes if box.label == label], size)
-                for label in {box.label for box in study.boxes}.intersection(self.labels)
-            }
-            pixels = np.array(framed.at(size))
-            for drawn in self._draw(pixels, self.lungs(path), random):
-                marks.pop(drawn.label, None)
-                if self._add(drawn, FindingTargets(*(part[row] for part in targets))):
-                    marks[drawn.label] = drawn.region
+        drawn = [
+            self._drawn_on(study, size, FindingTargets(*(part[row] for part in targets)), random)
+            for row, study in enumerate(studies)
+        ]
+        rows = [*range(len(studies)), *range(twins)]
+        targets = FindingTargets(*(part[rows] for part in targets))
+        regions, films = torch.zeros(len(rows), len(self.labels), REGION_GRID, REGION_GRID), []
+        for row, (film, marks) in enumerate(drawn + drawn[:twins]):
             movement = self.augmentation.movement((size, size), random)
-            film = self.augmentation.degraded(Image.fromarray(pixels.clip(0, 1)), random)
-            films.append(self.augmentation.shown(film, movement, random))
+            films.append(self.augmentation.shown(self.augmentation.degraded(film, random), movement, random))
             for label, mark in marks.items():
                 moved = movement(Image.fromarray(mark.astype(np.float32)))
                 grid = np.asarray(moved.resize((REGION_GRID, REGION_GRID), Image.Resampling.BOX))
@@ -84,10 +84,24 @@ class FilmExamples:
             if movement.mirrored:
                 sided = targets.sides[row] != UNKNOWN
                 targets.sides[row, sided] = _MIRRORED_SIDES[targets.sides[row, sided]]
-        return film_tensor(films, size), targets._asdict() | {"regions": regions}
+        pairs = torch.arange(twins) + torch.tensor([[0], [len(studies)]])
+        return film_tensor(films, size), targets._asdict() | {"regions": regions, "twins": pairs}
 
-    def _draw(self, pixels: np.ndarray, lungs: Lungs | None, random: Random) -> list[Drawn]:
-        return list(self.drawing(pixels, lungs, random)) if lungs else []
+    def _drawn_on(
+        self, study: Study, size: int, targets: FindingTargets, random: Random
+    ) -> tuple[Image.Image, dict[str, np.ndarray]]:
+        """The frontal film with any drawings, and the region of each label that has one. Updates `targets`."""
+        framed = self.framed(path := study.image("frontal"))
+        marks = {
+            label: framed.region([box for box in study.boxes if box.label == label], size)
+            for label in {box.label for box in study.boxes}.intersection(self.labels)
+        }
+        pixels, lungs = np.array(framed.at(size)), self.lungs(path)
+        for drawn in self.drawing(pixels, lungs, random) if lungs else ():
+            marks.pop(drawn.label, None)
+            if self._add(drawn, targets):
+                marks[drawn.label] = drawn.region
+        return Image.fromarray(pixels.clip(0, 1)), marks
 
     def _add(self, drawn: Drawn, targets: FindingTargets) -> bool:
         """Put a drawn finding in one study's targets. False if the film has a real one too, whose place is unknown."""
@@ -96,11 +110,12 @@ class FilmExamples:
         targets.labels[column] = UNKNOWN if drawn.faint and alone else 1
         targets.sides[column] = SIDES.index(drawn.side) if alone and drawn.side else UNKNOWN
         targets.zones[column] = ZONES.index(drawn.zone) if alone and drawn.zone else UNKNOWN
-        targets.sizes[column] = UNKNOWN
+        targets.sizes[column] = SIZES.index(drawn.size) if alone and drawn.size else UNKNOWN
         if default_lexicon().is_abnormal(drawn.label):
             targets.labels[self.labels.index(NO_FINDING)] = UNKNOWN if drawn.faint else 0
-        if drawn.label == "lung lesion":  # Radiologists differ on when one is an opacity too.
-            targets.labels[self.labels.index("lung opacity")] = UNKNOWN
+        for like in map(self.labels.index, drawn.likes):
+            if targets.labels[like] != 1:
+                targets.labels[like] = UNKNOWN
         return alone
 
     def _read(self, path: str) -> Framed:

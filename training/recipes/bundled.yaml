@@ -10,6 +10,7 @@ stages:
     backbone: timm/mobilenetv3_large_100.ra_in1k
     frozen: [embedder, encoder.stages.0]
     blur: 0.8
+    bands: [0.025, 0.045, 0.075, 0.13]
     image_size: 288
     lateral_size: 144
     early_sizes: [128, 128, 128, 128, 160, 192, 224, 224, 256]
@@ -17,9 +18,13 @@ stages:
       - {image_size: 160, epochs: 12, early_sizes: [128, 128, 128, 128, 128, 128, 128]}
     coded_only: true
     normal_share: 0.4
-    drawing: {lesions: 0.2, pneumothoraces: 0.1, devices: 0.12}
+    coarse_share: 0.6
+    trusted_repeats: 3
+    twin_share: 0.25
+    held_out: 0.08
+    drawing: {lesions: 0.17, pneumothoraces: 0.12, consolidations: 0.12, devices: 0.1, drains: 0.14}
     augmentation: {rotation: 7, zoom: [0.95, 1.15], stretch: 1.06, shift: 0.04, gamma: 1.5, jpeg_quality: [60, 95],
-      coarsest: 0.55, borders: 0.15, horizontal_flip: true}
+      coarsest: 0.55, sharpening: 1.5, noise: 0.025, borders: 0.15, horizontal_flip: true}
     optimisation:
       epochs: 13
       validate_every: 4

@@ -18,7 +18,8 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.labels.known import known_labels
-from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.splits import patient_of
+from cxr_report.datasets_scripts.study import RSNA_NORMAL, Study
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.classifier.calibration import Scores
@@ -54,6 +55,8 @@ class StageSettings(Settings):
     """Prefixes of the backbone's parameters that stay as they are."""
     blur: float = 0.0
     """In pixels of the backbone's input, and saved with it. Without it, scores follow the grain of a file's format."""
+    bands: tuple[float, ...] = ()
+    """The energies that the backbone scales a film's bands of detail to, so that its processing does not matter."""
     fine_width: int = 128
     image_size: int = 224
     lateral_size: int = 128
@@ -63,6 +66,14 @@ class StageSettings(Settings):
     """Leave out studies that have only the annotator's reading of their report."""
     normal_share: float = 1.0
     """The share of the studies with no label at all that each epoch draws."""
+    coarse_share: float = 1.0
+    """The share that an epoch draws of the films that are stored at under two thirds of its size."""
+    trusted_repeats: PositiveInt = 1
+    """How often an epoch draws a film that a panel read, or a pneumothorax that is known to have no drain."""
+    twin_share: float = 0.0
+    """The share of a batch that is shown a second time, processed and moved anew, and should score the same."""
+    held_out: float = 0.0
+    """Each network leaves out this share of the training patients, which then help to calibrate it."""
     lateral_dropout: float = 0.25
     indication_dropout: float = 0.3
     min_indications: int = 10
@@ -89,6 +100,28 @@ class StageSettings(Settings):
         return [study for study in coded if study.image("frontal") and known_labels(study)]
 
 
+def undisputed(study: Study) -> Study:
+    """The study without those of its mined labels that RSNA's radiologists contradict."""
+    said = {code for code in study.codes if code.startswith("RSNA/")}
+    if study.read_by_panel or not said or (RSNA_NORMAL in said) == study.labels.get(NO_FINDING):
+        return study
+    labels = {label: there for label, there in study.labels.items() if not there or label == "support devices"}
+    return replace(study, labels={label: there for label, there in labels.items() if label != NO_FINDING}, boxes=())
+
+
+def folds(studies: Sequence[Study], networks: int, share: float) -> list[list[Study]]:
+    """For each network, the studies that it leaves out: `share` of the patients, and none in two folds.
+
+    A panel's labels are the best for calibrating. So where another network can learn from them, all are left out.
+    """
+    read = {patient_of(study) for study in studies if study.read_by_panel and share and networks > 1}
+    found = defaultdict(list)
+    for study in studies if share else ():
+        patient = patient_of(study)
+        found[int(Random(patient).random() / (1 / networks if patient in read else share))].append(study)
+    return [found[number] for number in range(networks)]
+
+
 def read_view(study: Study, view: str) -> Image.Image | None:
     return read_film(path) if (path := study.image(view)) else None
 
@@ -106,24 +139,36 @@ class ClassifierTask(Task[Study]):
         self.processor, self.settings = processor, settings
         self.validation = settings.usable(validation)
         self.normal, self.others = list[Study](), list[Study]()
-        for study in settings.usable(train):
+        for study in map(undisputed, settings.usable(train)):
             present = [label for label, there in known_labels(study).items() if there]
-            (self.normal if present == [NO_FINDING] else self.others).append(study)
+            if study.read_by_panel or ("pneumothorax" in present and study.has_drain is False):
+                self.others += [study] * settings.trusted_repeats
+            else:
+                (self.normal if present == [NO_FINDING] else self.others).append(study)
         self.films = FilmExamples(
             model.config.labels, processor.image_size, processor.framing, settings.augmentation, settings.drawing
         )
 
     def examples(self, epoch: int, random: Random) -> list[Study]:
-        return self.others + random.sample(self.normal, round(len(self.normal) * self.settings.normal_share))
+        drawn = self.others + random.sample(self.normal, round(len(self.normal) * self.settings.normal_share))
+        return [
+            study
+            for study in drawn
+            if random.random() < self.settings.coarse_share
+            or self.films.framed(study.image("frontal")).film.width >= 2 / 3 * self._size(epoch)
+        ]
+
+    def _size(self, epoch: int) -> int:
+        return (*self.settings.early_sizes[epoch:], self.processor.image_size)[0]
 
     def collate(self, examples: Sequence[Study], epoch: int, random: Random) -> Mapping[str, Tensor]:
         settings, processor = self.settings, self.processor
-        size = (*settings.early_sizes[epoch:], processor.image_size)[0]
+        size, twins = self._size(epoch), round(settings.twin_share * len(examples))
         lateral_size = size * processor.lateral_size // processor.image_size
-        frontals, targets = self.films.frontals(examples, size, random)
-        laterals = (
+        frontals, targets = self.films.frontals(examples, size, random, twins)
+        laterals = [
             study.image("lateral") if random.random() >= settings.lateral_dropout else None for study in examples
-        )
+        ] + [None] * twins
         inputs = processor.batch(
             frontals,
             [self.films.lateral(path, lateral_size, random) if path else None for path in laterals],
@@ -161,7 +206,8 @@ def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClass
     if settings.depths and not hasattr(backbone.config, "depths"):
         raise InputError(f"The stages of {settings.backbone} cannot be shortened. Set the classifier's depths to null.")
     backbone.config.update(
-        {"input_blur": settings.blur} | ({"depths": list(settings.depths)} if settings.depths else {})
+        {"input_blur": settings.blur, "input_bands": list(settings.bands)}
+        | ({"depths": list(settings.depths)} if settings.depths else {})
     )
     config = FindingClassifierConfig(
         backbone_config=backbone.config,
@@ -194,18 +240,35 @@ def fitted(
     return model
 
 
-def trained_anew(settings: StageSettings, context: Context) -> tuple[FindingClassifier, FindingClassifierProcessor]:
-    model, processor = build(settings, context.train)
-    fitted("classifier", model, processor, settings, context)
-    for number, peer in enumerate(settings.peers, 1):
-        own, seed = settings.of_peer(peer), context.seed + number
-        set_seed(seed)
-        model.peers.append(fitted(f"peer-{number}", *build(own, context.train), own, replace(context, seed=seed)))
+def scored(
+    model: FindingClassifier, processor: FindingClassifierProcessor, studies: Sequence[Study], context: Context
+) -> list[tuple[Study, Scores]]:
+    task = ClassifierTask(model, processor, (), (), StageSettings())
+    return list(zip(studies, predict_all(task, studies, 24, context.accelerator), strict=True))
+
+
+def trained_anew(
+    settings: StageSettings, context: Context
+) -> tuple[FindingClassifier, FindingClassifierProcessor, list[tuple[Study, Scores]]]:
+    """The first network with its peers, its processor, and each network's scores of the studies that it left out."""
+    recipes = {"classifier": settings} | {f"peer-{n}": settings.of_peer(p) for n, p in enumerate(settings.peers, 1)}
+    left_out = folds(context.train, len(recipes), settings.held_out)
+    networks, held_out = [], []
+    for number, ((name, own), fold) in enumerate(zip(recipes.items(), left_out, strict=True)):
+        keys = {study.key for study in fold}
+        part = replace(context, seed=context.seed + number, train=[s for s in context.train if s.key not in keys])
+        set_seed(part.seed)
+        model, processor = build(own, context.train)
+        networks.append((fitted(name, model, processor, own, part), processor))
+        held_out += scored(model, processor, settings.usable(fold), context)
+    (model, processor), *peers = networks
+    model.peers.extend(peer for peer, _ in peers)
     model.config.peer_scales = [peer.image_size / settings.image_size for peer in settings.peers]
-    return model, processor
+    return model, processor, held_out
 
 
 def run(settings: StageSettings, context: Context) -> None:
+    held_out: list[tuple[Study, Scores]] = []
     if context.start_from:
         model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples").classifier
         processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples").classifier
@@ -213,9 +276,8 @@ def run(settings: StageSettings, context: Context) -> None:
             raise InputError(f"{context.start_from} has no classifier to fine-tune. Leave out that stage.")
         fitted("classifier", model, processor, settings, context)
     else:
-        model, processor = trained_anew(settings, context)
+        model, processor, held_out = trained_anew(settings, context)
 
-    task = ClassifierTask(model, processor, (), context.validation, settings)
-    scores = predict_all(task, task.validation, settings.optimisation.batch_size, context.accelerator)
-    model.config.calibration = fit_calibration(model.config.labels, task.validation, scores).to_dict()
+    held_out += scored(model, processor, settings.usable(context.validation), context)
+    model.config.calibration = fit_calibration(model.config.labels, *zip(*held_out, strict=True)).to_dict()
     context.save(CLASSIFIER_FOLDER, model.to(memory_format=torch.contiguous_format), processor)
