@@ -54,8 +54,8 @@ class _Alignment:
         sentences = []
         for sentence in self._annotation.sentences:
             start, end = self._span(sentence.start, sentence.end)
-            mentions = tuple(mention._replace(span=self._span(*mention.span)) for mention in sentence.mentions)
-            sentences.append(sentence._replace(start=start, end=end, mentions=mentions))
+            facts = tuple(fact._replace(span=self._span(*fact.span)) for fact in sentence.facts)
+            sentences.append(sentence._replace(start=start, end=end, facts=facts))
         entities = (type(each)(*self._span(each.start, each.end), *each[2:]) for each in self._annotation.entities)
         return replace(self._annotation, sentences=tuple(sentences), entities=tuple(entities))
 

@@ -60,8 +60,8 @@ def time_steps(draft: Any) -> dict[str, float]:
 
     watch("reading and checking films", draft, "preprocess")
     watch("backbone and classifier", draft.drafter.observer, "observe")
-    watch("findings", draft.drafter.findings_writer, "write_strict")
-    watch("impression", draft.drafter.impression_writer, "write")
+    watch("findings", draft.drafter.findings_writer, "write")
+    watch("impression", draft.drafter.impression_writer, "generate")
     return seconds
 
 

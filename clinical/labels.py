@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Mapping
 
-from cxr_report.clinical.facts import statuses, strongest
 from cxr_report.clinical.lexicon import NO_FINDING, Lexicon, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Importance, Status, Triple
+from cxr_report.clinical.triples import statuses, strongest
 
 CHEXPERT_LABELS = (
     "atelectasis",

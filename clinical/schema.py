@@ -1,5 +1,6 @@
 """The clinical schema: five entity categories, four relations, and the pairs that each relation may join."""
 
+from collections.abc import Iterable, Sequence
 from enum import IntEnum, StrEnum
 from typing import NamedTuple
 
@@ -44,6 +45,9 @@ class Importance(IntEnum):
 
 
 POSITIVE = frozenset({Status.PRESENT, Status.UNCERTAIN})
+LEFT, RIGHT, BILATERAL = "left", "right", "bilateral"
+SIDES = {LEFT: frozenset({LEFT}), RIGHT: frozenset({RIGHT}), BILATERAL: frozenset({LEFT, RIGHT})}
+_SIDE_NAMES = {covered: name for name, covered in SIDES.items()}
 
 ALLOWED_PAIRS: dict[Relation, frozenset[tuple[Category, Category]]] = {
     Relation.STATUS: frozenset({(Category.FINDING, Category.STATUS), (Category.ANATOMY, Category.STATUS)}),
@@ -82,3 +86,13 @@ class Triple(NamedTuple):
 
     def as_list(self) -> list[str]:
         return [str(part) for part in self]
+
+
+def sides_of(places: Iterable[str]) -> frozenset[str]:
+    """Which of "left" and "right" some places cover."""
+    return frozenset(side for place in places for side in SIDES.get(place, ()))
+
+
+def merge_sides(places: Sequence[str]) -> tuple[str, ...]:
+    """Drop repeats, and turn left with right into bilateral."""
+    return tuple(dict.fromkeys(_SIDE_NAMES[sides_of(places)] if place in SIDES else place for place in places))

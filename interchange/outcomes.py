@@ -8,10 +8,10 @@ from typing import Any
 
 import yaml
 
-from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import POSITIVE, Relation, Triple
+from cxr_report.clinical.triples import statuses
 from cxr_report.pipelines.draft import draft_sections
 
 

@@ -7,8 +7,8 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
-from cxr_report.clinical.facts import statuses
 from cxr_report.clinical.schema import POSITIVE, Status, Triple
+from cxr_report.clinical.triples import statuses
 
 NEGATIVE_SHARE = 1 / 3
 """On validation, this makes the findings as long as real ones."""

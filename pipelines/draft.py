@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from cxr_report.imaging.study import FilmEntry
 
 NOTICE = "Drafted by a research model. Not for clinical use."
-NOT_EXCLUDED = "Not excluded"
+NOT_EXCLUDED, NOT_ASSESSED = "Not excluded", "Not assessed"
 
 
 class SentenceEntry(TypedDict):
@@ -16,8 +16,16 @@ class SentenceEntry(TypedDict):
     source: str
 
 
+class Authors(TypedDict, total=False):
+    """`classifier` is there only where the probabilities are not the checkpoint's."""
+
+    checkpoint: str
+    adapters: list[str]
+    classifier: str
+
+
 class Draft(TypedDict, total=False):
-    """`heat_maps`, `main_film` and `adapters` come when asked for. In a scored run, a refusal has only `error`."""
+    """The keys from `edited` on come only where they apply. With `on_error="return"`, a refusal has only `error`."""
 
     findings: str
     impression: str
@@ -29,7 +37,12 @@ class Draft(TypedDict, total=False):
     priority: float | None
     sentences: list[SentenceEntry]
     films: list[FilmEntry]
+    notes: list[str]
+    model: Authors
+    edited: list[list[str]]
+    unmapped: dict[str, float]
     heat_maps: dict[str, list[list[float]]]
+    heat_map_films: dict[str, int]
     main_film: int
     adapters: list[str]
     error: str
@@ -45,11 +58,13 @@ def draft_sections(draft: Mapping[str, Any]) -> dict[str, str]:
     # A strict impression ends with this line itself.
     if draft["not_excluded"] and f"{NOT_EXCLUDED}:" not in draft["impression"]:
         sections[NOT_EXCLUDED] = ", ".join(draft["not_excluded"])
-    sections["Not assessed"] = not_assessed_line(draft)
+    sections[NOT_ASSESSED] = not_assessed_line(draft)
     # By position, since a report is passed on and a file may be named after its patient.
     films = enumerate(draft.get("films", ()), 1)
     if unused := [f"Image {number}: {film['reason']}." for number, film in films if not film["used"]]:
         sections["Set aside"] = " ".join(unused)
+    if notes := draft.get("notes"):
+        sections["Notes"] = " ".join(notes)
     return sections
 
 

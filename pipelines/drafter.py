@@ -1,24 +1,45 @@
-"""The three steps in turn: films to triples, triples to findings, findings to an impression."""
+"""The three steps in turn: films to facts, facts to findings, and both to an impression."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
-from torch import Tensor
-
-from cxr_report.clinical.annotator import Sentence
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import statuses
-from cxr_report.clinical.schema import Status, Triple
-from cxr_report.modeling.classifier.calibration import Reading
-from cxr_report.modeling.common.films import film_tensor
-from cxr_report.pipelines.draft import NOT_EXCLUDED, Draft
-from cxr_report.pipelines.observer import Observed, Observer
+from cxr_report.clinical.facts import Certainty, Fact
+from cxr_report.clinical.given import facts_from, triples_of, with_changes
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.phrasing import Line, Phrasing, Style
+from cxr_report.clinical.schema import Importance, Triple
+from cxr_report.clinical.writing import asked_in, impression_text, write_impression
+from cxr_report.imaging.study import Region
+from cxr_report.modeling.classifier.calibration import Reading, Thresholds
+from cxr_report.pipelines.classifiers import Classifier
+from cxr_report.pipelines.draft import NOT_ASSESSED, NOT_EXCLUDED, Draft, SentenceEntry
+from cxr_report.pipelines.evidence import Verdict, backed_facts
+from cxr_report.pipelines.observer import Observed, Observer, image_features
 from cxr_report.pipelines.request import Request
-from cxr_report.pipelines.strict.conclusion import concluded
-from cxr_report.pipelines.strict.facts import Verdict, backed_triples, speaks_of
-from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
-from cxr_report.pipelines.strict.findings.writer import FindingsWriter
-from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter, Paragraphs, Sections, findings_text
+
+
+class Case(NamedTuple):
+    """One study with the facts that its draft states."""
+
+    request: Request
+    seen: Observed
+    facts: list[Fact]
+    verdict: Verdict
+
+    @classmethod
+    def of(cls, request: Request, seen: Observed, decoded: Sequence[Triple] | None = None) -> "Case":
+        """The facts are the caller's own, or else the extractor's `decoded` ones, or else the classifier's."""
+        triples = request.triples or decoded
+        facts = backed_facts(seen.reading) if triples is None else _graded(facts_from(triples), seen.reading)
+        verdict = Verdict.of(seen.reading, facts, edited=bool(request.triples))
+        return cls(request, seen, with_changes(facts, request.prior) if request.prior else facts, verdict)
+
+    @property
+    def is_stated(self) -> bool:
+        return any(fact.importance >= Importance.NOTABLE for fact in self.facts)
 
 
 @dataclass(frozen=True)
@@ -27,99 +48,136 @@ class Drafter:
     findings_writer: FindingsWriter
     impression_writer: ImpressionWriter
 
-    def draft(self, requests: Sequence[Request], *, strict: bool = True, heat_maps: bool = False) -> list[Draft]:
-        assessed = self.observer.calibration.assessed
-        if strict and not assessed:
+    def draft(
+        self,
+        requests: Sequence[Request],
+        *,
+        strict: bool = True,
+        heat_maps: bool = False,
+        classifier: Classifier | None = None,
+        thresholds: Thresholds | None = None,
+        style: Style | None = None,
+    ) -> list[Draft]:
+        observed = self.observer.observe(requests, classifier, thresholds)
+        if strict and not all(seen.reading.observations for seen in observed):
             raise InputError(
                 "This checkpoint was not shown to detect any finding, so it can back no draft. "
                 "Pass strict=False (--no-strict) for its decoders' unchecked text."
             )
-        observed = self.observer.observe(requests)
-        triples = self._triples(requests, observed, strict)
-        features = self._report_features(requests, observed)
+        writer = self.findings_writer
+        features = image_features(writer.model, writer.processor, requests, observed)
         if strict:
-            sentences = self.findings_writer.write_strict(triples, features, list(map(_doubted, observed.readings)))
-        else:
-            sentences = self.findings_writer.write_plain(triples, features)
-
-        findings = [" ".join(sentence.text for sentence in written) for written in sentences]
-        indications = [request.indication for request in requests]
-        verdicts = list(map(Verdict.of, observed.readings, triples, (bool(request.triples) for request in requests)))
-        if strict:
-            impressions = self._strict_impressions(findings, indications, verdicts)
-        else:
-            plain = self.impression_writer.write(findings, indications, strict=False, check_domain=False)
-            impressions = [impression.text for impression in plain]
-
-        drafts = [
-            Draft(
-                findings=findings[row],
-                impression=impressions[row],
-                triples=[triple.as_list() for triple in triples[row]],
-                observations=observed.readings[row].observations,
-                thresholds={label: shown.threshold for label, shown in assessed.items()},
-                not_excluded=verdict.not_excluded,
-                not_assessed=verdict.not_assessed,
-                priority=observed.readings[row].priority,
-                sentences=[sentence.to_dict() for sentence in sentences[row]],
-                films=[film.to_dict() for film in requests[row].films],
+            # The extractor's decoder is left out, since it adds no finding that the classifier can back.
+            cases, phrasing = list(map(Case.of, requests, observed)), Phrasing(style) if style else None
+            doubts = ([Fact(label, Certainty.NOT_EXCLUDED) for label in case.verdict.not_excluded] for case in cases)
+            findings = writer.write(
+                [case.facts + own for case, own in zip(cases, doubts, strict=True)], features, phrasing
             )
-            for row, verdict in enumerate(verdicts)
-        ]
-        if heat_maps:
-            for row, draft in enumerate(drafts):
-                draft["heat_maps"] = self.observer.heat_maps(observed, row, requests[row].frontal)
-                draft["main_film"] = requests[row].main_film
+            impressions = self._impressions(cases, findings, phrasing)
+        else:
+            cases = list(map(Case.of, requests, observed, self.observer.decode(requests, observed)))
+            findings = writer.write_unchecked([triples_of(case.facts) for case in cases], features)
+            reports = [Sections(findings_text(own), r.indication) for own, r in zip(findings, requests, strict=True)]
+            impressions = [impression.text for impression in self.impression_writer.generate(reports)]
+
+        drafts = list(map(_draft, cases, findings, impressions))
+        for draft, (request, seen, *_) in zip(drafts, cases, strict=True) if heat_maps else ():
+            draft["heat_maps"] = self.observer.heat_maps(seen, request)
+            draft["heat_map_films"] = {
+                name: request.frontals[seen.maps[name][0]].position for name in draft["heat_maps"]
+            }
+            draft["main_film"] = request.frontals[0].position if request.frontals else 0
         return drafts
 
-    def _triples(self, requests: Sequence[Request], observed: Observed, strict: bool) -> list[tuple[Triple, ...]]:
-        """A strict draft leaves out the extractor's decoder, which adds no finding that the classifier can back."""
-        if strict or all(request.triples for request in requests):
-            studies = zip(requests, observed.readings, strict=True)
-            return [request.triples or backed_triples(reading) for request, reading in studies]
-        decoded = self.observer.decode(requests, observed)
-        return [request.triples or triples for request, triples in zip(requests, decoded, strict=True)]
-
-    def _report_features(self, requests: Sequence[Request], observed: Observed) -> Tensor:
-        model, processor = self.findings_writer.model, self.findings_writer.processor
-        if model.backbone is None:
-            return observed.features
-        pixels = film_tensor([request.frontal for request in requests], processor.image_size, processor.framing)
-        return model.image_features(pixels.to(model.device))
-
-    def _strict_impressions(
-        self, findings: Sequence[str], indications: Sequence[str], verdicts: Sequence[Verdict]
+    def _impressions(
+        self, cases: Sequence[Case], findings: Sequence[Paragraphs], phrasing: Phrasing | None
     ) -> list[str]:
-        rows = [row for row, verdict in enumerate(verdicts) if not verdict.stock_impression]
-        written = self.impression_writer.write(
-            [findings[row] for row in rows],
-            [indications[row] for row in rows],
-            strict=True,
-            check_domain=False,
-            numbered=False,
-            allowed=lambda index, sentence: _may_conclude(sentence, verdicts[rows[index]]),
-            reassure=[not verdicts[row].stated for row in rows],
-        )
-        decoded = {row: concluded(impression.text) for row, impression in zip(rows, written, strict=True)}
-        return [
-            (verdict.stock_impression or decoded[row])
-            + (f"\n{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}." if verdict.not_excluded else "")
-            for row, verdict in enumerate(verdicts)
-        ]
+        """The generator is asked only where there is something to conclude, and no style of the caller's."""
+        reports = {
+            row: Sections(
+                findings_text([[line for line in own if line.facts] for own in findings[row]]), case.request.indication
+            )
+            for row, case in enumerate(cases)
+            if (case.is_stated or case.verdict.is_clear) and not phrasing
+        }
+        generated = self.impression_writer.generate(list(reports.values()))
+        written = {row: impression.text for row, impression in zip(reports, generated, strict=True)}
+        return [_concluded(written.get(row, ""), case, phrasing or Phrasing()) for row, case in enumerate(cases)]
 
 
-def _may_conclude(sentence: Sentence, verdict: Verdict) -> bool:
-    """Negatives stay in the findings once something is stated."""
-    positive = any(mention.is_positive for mention in sentence.mentions)
-    return (
-        bool(sentence.triples)
-        and (positive or not verdict.stated)
-        and not needs_more_than_one_film(sentence.text)
-        and not speaks_of(sentence.triples, verdict.not_assessed)
+def _graded(facts: Sequence[Fact], reading: Reading) -> list[Fact]:
+    """A bare "uncertain" takes the classifier's grade of doubt, where that has one."""
+    doubts = {fact.name: fact.certainty for fact in reading.facts if fact.certainty < Certainty.PRESENT}
+    return [
+        fact._replace(certainty=doubts.get(fact.name, fact.certainty))
+        if fact.certainty == Certainty.POSSIBLE and not fact.said("certainty")
+        else fact
+        for fact in facts
+    ]
+
+
+def _concluded(written: str, case: Case, phrasing: Phrasing) -> str:
+    """The impression, and under it what the draft leaves open."""
+    verdict, wording = case.verdict, phrasing.style.impression
+    asked = asked_in(case.request.indication, "", case.facts)
+    items = write_impression(written, case.facts, phrasing, wording.normal if verdict.is_clear else "", asked)
+    lines = [impression_text(items, wording.numbered)]
+    is_explained = any(fact.is_positive and default_lexicon().is_abnormal(fact.name) for fact in case.facts)
+    if verdict.not_excluded:
+        lines.append(f"{NOT_EXCLUDED}: {', '.join(verdict.not_excluded)}.")
+    elif verdict.unexplained and not is_explained:
+        lines.append(wording.unexplained)
+    elif not (case.is_stated or verdict.is_clear):
+        lines.append(wording.nothing_seen)
+    if verdict.gaps and (verdict.is_clear or not case.is_stated):
+        lines.append(f"{NOT_ASSESSED}: {', '.join(verdict.gaps)}.")
+    return "\n".join(filter(None, lines))
+
+
+def _draft(case: Case, findings: Paragraphs, impression: str) -> Draft:
+    request, seen, facts, verdict = case
+    draft = Draft(
+        findings=findings_text(findings),
+        impression=impression,
+        triples=[triple.as_list() for triple in triples_of(facts)],
+        observations=seen.reading.observations,
+        thresholds=seen.reading.thresholds,
+        not_excluded=verdict.not_excluded,
+        not_assessed=verdict.not_assessed,
+        priority=seen.reading.priority,
+        sentences=[_sentence(line) for lines in findings for line in lines],
+        films=[film.to_dict() for film in request.films],
+        notes=list(_notes(request, seen)),
+        model={"classifier": seen.source} if seen.source else {},
     )
+    if request.triples:
+        own = triples_of(Case.of(replace(request, triples=None), seen).facts)
+        draft["edited"] = [triple.as_list() for triple in request.triples if triple not in own]
+    if seen.unmapped:
+        draft["unmapped"] = seen.unmapped
+    return draft
 
 
-def _doubted(reading: Reading) -> dict[str, float]:
-    """The probability of each finding that the classifier states as uncertain."""
-    stated = statuses(reading.triples)
-    return {label: reading.observations[label] for label in stated if stated[label] == Status.UNCERTAIN}
+def _sentence(line: Line) -> SentenceEntry:
+    return {
+        "text": line.text,
+        "triples": [triple.as_list() for triple in triples_of(line.facts)],
+        "source": line.source,
+    }
+
+
+def _notes(request: Request, seen: Observed) -> Iterator[str]:
+    """What a reader must know of how the draft came about. Films go by position, since a name may be a patient's."""
+    for film in request.frontals:
+        if film.mirrored is None:
+            yield (
+                f"No side is given from image {film.position + 1}: its orientation tag and the heart's position do not "
+                "agree on which way round it is. It may be mirrored, or show dextrocardia."
+            )
+    if unseen := [region for region in Region if region not in request.regions]:
+        yield f"Out of the picture: {', '.join(unseen)}."
+    if seen.source:
+        yield f"The probabilities are not this model's: {seen.source}."
+    if seen.unmapped:
+        listed = ", ".join(f"{name!r} ({chance:.0%})" for name, chance in seen.unmapped.items())
+        yield f"These labels have no place in the lexicon, and are not in the report: {listed}."

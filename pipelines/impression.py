@@ -1,10 +1,11 @@
 """`pipeline("radiology-impression")`."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.limits import check_text
+from cxr_report.clinical.phrasing import Phrasing, Style
 from cxr_report.clinical.sections import read_report
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.pipelines.adapters.info import Stage
@@ -12,13 +13,7 @@ from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
 from cxr_report.pipelines.batched import refuse_misspelt
-from cxr_report.pipelines.strict.impression import Impression, ImpressionWriter
-
-
-class Sections(NamedTuple):
-    findings: str
-    background: str
-    examination: str
+from cxr_report.pipelines.writers import Impression, ImpressionWriter, Sections
 
 
 class ImpressionPipeline(AdaptablePipeline):
@@ -33,13 +28,12 @@ class ImpressionPipeline(AdaptablePipeline):
     strict mode changed the decoder's text) and `not_understood` (the sentences that were carried over unread).
 
     Options, to `pipeline` or to a call:
+        style: A house style's YAML file, or "structured".
         strict: False gives the decoder's unchecked text. It takes any findings, and may misstate them.
         adapter: See `AdaptablePipeline`.
         generate_kwargs: Settings of `GenerationConfig`, such as `num_beams`.
         batch_size: Reports at a time. It does not change the text.
     """
-
-    option_names = frozenset({"strict", "adapter", "generate_kwargs"})
 
     def __init__(self, model: Any, processor: Any = None, adapter: Adapters = None, **options: Any) -> None:
         model = without_peft(model)
@@ -57,11 +51,16 @@ class ImpressionPipeline(AdaptablePipeline):
         return list(map(_sections, inputs))
 
     def _forward(
-        self, reports: Sequence[Sections], strict: bool = True, worker: ImpressionWriter | None = None
+        self,
+        reports: Sequence[Sections],
+        strict: bool = True,
+        style: Style | None = None,
+        worker: ImpressionWriter | None = None,
     ) -> list[Impression]:
         writer = worker or self.worker
-        findings, backgrounds, examinations = ([report[part] for report in reports] for part in range(3))
-        return writer.write(findings, backgrounds, strict=strict, examinations=examinations)
+        for report in reports:
+            writer.check(report, strict)
+        return writer.write(reports, strict, Phrasing(style) if style else None)
 
     def postprocess(self, impressions: Sequence[Impression]) -> list[dict[str, Any]]:
         return [impression.to_dict() for impression in impressions]

@@ -1,40 +1,59 @@
-"""Films and indications to observations and triples."""
+"""Films and indications, or a caller's own probabilities, to a reading of each study."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 
 import numpy as np
-from PIL import Image
+import torch
 from scipy import ndimage
 from torch import Tensor
 
-from cxr_report.clinical.facts import reconcile
+from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.facts import on_side
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import Triple
+from cxr_report.clinical.schema import LEFT, RIGHT, Triple
+from cxr_report.clinical.triples import reconcile
 from cxr_report.imaging.framing import Frame, find_film
-from cxr_report.modeling.backbones.features import folded
-from cxr_report.modeling.classifier.calibration import Calibration, Reading, Scores
+from cxr_report.modeling.backbones.features import folded, pooled
+from cxr_report.modeling.classifier.calibration import (
+    LIKELY,
+    Calibration,
+    LabelCalibration,
+    Reading,
+    Scores,
+    Thresholds,
+)
 from cxr_report.modeling.common.films import film_tensor
+from cxr_report.modeling.common.fusion import FusionModel
+from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+from cxr_report.pipelines.classifiers import Classifier, Observations
 from cxr_report.pipelines.consensus import EvenSampling, agreed
+from cxr_report.pipelines.evidence import within
 from cxr_report.pipelines.request import Request
 
 HEAT_MAP_CELLS = 32
+GIVEN = "given with the study"
+_OTHER_SIDE = {LEFT: RIGHT, RIGHT: LEFT}
 
 
 @dataclass(frozen=True)
 class Observed:
-    """A batch of studies as the image model sees them.
+    """One study as a classifier sees it.
 
     Attributes:
-        features: (studies, channels, rows, columns), from the frontal films.
-        maps: (studies, labels, rows, columns), the classifier's evidence. None without a classifier.
+        source: Whose probabilities they are, where they are not the checkpoint's.
+        unmapped: The probabilities whose names the lexicon has no place for.
+        features: (channels, rows, columns) of the main film, where the decoders' own backbone gave them.
+        maps: For each label, the frontal film that gave its score, and the (rows, columns) evidence on it.
     """
 
-    readings: list[Reading]
-    features: Tensor
-    maps: Tensor | None = None
+    reading: Reading = field(default_factory=Reading)
+    source: str = ""
+    unmapped: dict[str, float] = field(default_factory=dict)
+    features: Tensor | None = None
+    maps: dict[str, tuple[int, Tensor]] = field(default_factory=dict)
 
 
 class Observer:
@@ -42,71 +61,128 @@ class Observer:
         self.model, self.processor = folded(model), processor
         self.calibration = Calibration.from_dict(model.classifier and model.classifier.config.calibration)
 
-    def observe(self, requests: Sequence[Request]) -> Observed:
+    def observe(
+        self, requests: Sequence[Request], classifier: Classifier | None = None, thresholds: Thresholds | None = None
+    ) -> list[Observed]:
+        """A study's own `observations` come first, then `classifier`, and then the checkpoint's classifier."""
+        own = iter(self._classify([r for r in requests if not (r.observations or classifier)], thresholds))
+        observed = []
+        for request in requests:
+            if request.observations:
+                seen = _taken([request.observations], GIVEN, thresholds)
+            elif classifier:
+                seen = _taken([classifier(film.picture) for film in request.frontals], classifier.name, thresholds)
+            else:
+                seen = next(own)
+            unknown = (thresholds or {}).keys() - seen.reading.observations.keys()
+            if unknown and not request.observations:  # Those may have other labels from study to study.
+                raise InputError(f"There is a threshold for {min(unknown)}, which the classifier does not assess.")
+            observed.append(replace(seen, reading=within(seen.reading, request.regions)))
+        return observed
+
+    def _classify(self, requests: Sequence[Request], thresholds: Thresholds | None) -> list[Observed]:
         classifier, processor = self.model.classifier, self.processor.classifier
-        if classifier is None or processor is None:
-            return Observed([Reading()] * len(requests), self.features(requests))
-        # Every study's main film comes first, and its other frontal films after all of those.
-        films = [(row, request.frontal) for row, request in enumerate(requests)]
-        films += [(row, film) for row, request in enumerate(requests) for film in request.more_frontals]
-        inputs = processor(
-            [film for _, film in films],
-            [requests[row].lateral for row, _ in films],
-            [requests[row].indication for row, _ in films],
-        )
-        output, labels, main = classifier(**inputs.to(self.model.device)), classifier.config.labels, len(requests)
-        by_study: list[list[Scores]] = [[] for _ in requests]
-        for (row, _), scores in zip(films, Scores.of_each(output), strict=True):
-            by_study[row].append(scores)
-        readings = [self.calibration.read(labels, Scores.worst(scores, labels)) for scores in by_study]
-        shared = self.model.backbone is None  # An adapted classifier's features are not those that the decoders know.
-        features = output.image_features if shared else self.model.image_features(inputs["pixel_values"])
-        return Observed(readings, features[:main], output.maps[:main])
+        if classifier is None or processor is None or not requests:
+            return [Observed()] * len(requests)
+        films = [
+            (film.picture, request.lateral, request.indication) for request in requests for film in request.frontals
+        ]
+        output = classifier(**processor(*zip(*films, strict=True)).to(self.model.device))
+        labels, scores, start, observed = classifier.config.labels, Scores.of_each(output), 0, []
+        for request in requests:
+            worst, chosen = Scores.worst(scores[start : start + len(request.frontals)], labels)
+            reading = self.calibration.read(labels, worst, thresholds)
+            film_of = dict(zip(labels, chosen, strict=True))
+            facts = (
+                on_side(f, _patients_side(f.side, request.frontals[film_of[f.name]].mirrored)) for f in reading.facts
+            )
+            maps = {label: (at, output.maps[start + at, labels.index(label)]) for label, at in film_of.items()}
+            # An adapted classifier's features are not those that the decoders know.
+            features = output.image_features[start] if self.model.backbone is None else None
+            observed.append(Observed(replace(reading, facts=tuple(facts)), features=features, maps=maps))
+            start += len(request.frontals)
+        return observed
 
-    def features(self, requests: Sequence[Request]) -> Tensor:
-        pixels = film_tensor(
-            [request.frontal for request in requests], self.processor.image_size, self.processor.framing
-        )
-        return self.model.image_features(pixels.to(self.model.device))
-
-    def decode(self, requests: Sequence[Request], observed: Observed) -> list[tuple[Triple, ...]]:
+    def decode(self, requests: Sequence[Request], observed: Sequence[Observed]) -> list[tuple[Triple, ...]]:
         """The decoder's triples, less any that are outside the schema or contradict another.
 
         A consensus is of samples, so it gives way to a caller's beams or sampling. It keeps the classifier's findings.
         """
-        steering = [reading.stated for reading in observed.readings]
+        steering = [seen.reading.stated for seen in observed]
         inputs = self.processor([request.indication for request in requests], steering=steering).to(self.model.device)
-        settings = self.model.generation_config
+        features, settings = (
+            image_features(self.model, self.processor, requests, observed),
+            self.model.generation_config,
+        )
         if (samples := self.model.config.consensus) and not settings.do_sample and (settings.num_beams or 1) == 1:
-            sampled = self._sample({**inputs, "image_features": observed.features}, samples)
-            decoded = [[*seen.triples, *agreed(own)] for seen, own in zip(observed.readings, sampled, strict=True)]
+            sampled = self._sample({**inputs, "image_features": features}, samples)
+            stated = ([triple for fact in seen.reading.facts for triple in fact.triples()] for seen in observed)
+            decoded = [[*own, *agreed(drawn)] for own, drawn in zip(stated, sampled, strict=True)]
         else:
-            decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=observed.features))
+            decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=features))
         return [reconcile(filter(default_lexicon().fits, triples)) for triples in decoded]
 
-    def _sample(self, inputs: Mapping[str, Tensor], samples: int) -> list[list[list[Triple]]]:
-        repeated = {name: tensor.repeat_interleave(samples, dim=0) for name, tensor in inputs.items()}
+    def _sample(self, inputs: Mapping[str, Tensor | None], samples: int) -> list[list[list[Triple]]]:
+        repeated = {name: rows.repeat_interleave(samples, dim=0) for name, rows in inputs.items() if rows is not None}
         drawn = self.processor.decode_triples(self.model.generate(**repeated, logits_processor=[EvenSampling(samples)]))
         return [drawn[start : start + samples] for start in range(0, len(drawn), samples)]
 
-    def heat_maps(self, observed: Observed, study: int, film: Image.Image) -> dict[str, list[list[float]]]:
-        """Each observation's evidence over the whole of `film`, from 0 to 1, dimmed where it is under its threshold."""
-        if observed.maps is None:
-            return {}
-        maps = dict(zip(self.model.classifier.config.labels, observed.maps[study].float().cpu().numpy(), strict=True))
-        classifier = self.processor.classifier
-        frame = find_film(film) if classifier and classifier.framing == "find" else None
+    def heat_maps(self, seen: Observed, request: Request) -> dict[str, list[list[float]]]:
+        """Each observation's evidence over its whole film, from 0 to 1, dimmed where it is under its threshold."""
+        finds_film = self.processor.classifier and self.processor.classifier.framing == "find"
+        frames = [find_film(film.picture) if finds_film else None for film in request.frontals]
         heat = {}
-        for label, probability in observed.readings[study].observations.items():
-            # The evidence against "no finding" is what a reader looks for.
-            evidence, probability = (
-                (-maps[label], 1 - probability) if label == NO_FINDING else (maps[label], probability)
-            )
-            grid = np.exp(evidence - evidence.max(), dtype=float)
-            grid = _over_whole(grid, frame, film.size) if frame else grid
-            strength = min(1.0, probability / self.calibration.assessed[label].threshold)
+        for label, probability in seen.reading.observations.items() if seen.maps else ():
+            at, evidence = seen.maps[label]
+            if label == NO_FINDING:  # The evidence against it is what a reader looks for.
+                evidence, probability = -evidence, 1 - probability
+            grid = (evidence - evidence.max()).double().exp().cpu().numpy()
+            grid = _over_whole(grid, frame, request.frontals[at].picture.size) if (frame := frames[at]) else grid
+            threshold = seen.reading.thresholds[label]
+            strength = 1 if probability >= threshold else probability / threshold
             heat[label] = (grid * strength / grid.max()).round(3).tolist()
         return heat
+
+
+def image_features(
+    model: FusionModel, processor: FusionProcessor, requests: Sequence[Request], observed: Sequence[Observed]
+) -> Tensor | None:
+    """What a decoder sees of each study's main film. None if it takes no image, and zeros for a study with no film."""
+    width, grid = model.config.image_width, model.config.image_grid
+    if not width:
+        return None
+    features, unseen = torch.zeros(len(requests), width, grid, grid, dtype=model.dtype, device=model.device), []
+    for row, (request, seen) in enumerate(zip(requests, observed, strict=True)):
+        if seen.features is not None and model.backbone is None:
+            features[row] = pooled(seen.features[None], grid)[0]
+        elif request.frontals:
+            unseen.append(row)
+    if unseen:
+        films = [requests[row].frontals[0].picture for row in unseen]
+        pixels = film_tensor(films, processor.image_size, processor.framing).to(model.device)
+        features[unseen] = pooled(model.image_features(pixels), grid).to(features.dtype)
+    return features
+
+
+def _taken(films: Sequence[Observations], source: str, thresholds: Thresholds | None) -> Observed:
+    """Probabilities as they are. A likely finding that has no place in the lexicon still makes the study abnormal."""
+    labels = list(films[0].labels)
+    if any(film.labels.keys() != {*labels} for film in films):
+        raise InputError(f"The classifier {source} must give the same labels for every film.")
+    worst, _ = Scores.worst(
+        [Scores.of_probabilities([film.labels[label] for label in labels]) for film in films], labels
+    )
+    reading = Calibration(dict.fromkeys(labels, LabelCalibration())).read(labels, worst, thresholds)
+    unmapped = {name: max(film.unmapped.get(name, 0) for film in films) for name in films[0].unmapped}
+    abnormal = reading.abnormal or any(chance >= LIKELY for name, chance in unmapped.items() if name.strip())
+    return Observed(replace(reading, abnormal=abnormal), source, unmapped)
+
+
+def _patients_side(side: str | None, mirrored: bool | None) -> str | None:
+    """The classifier takes every film to be the usual way round. `mirrored` is None where that is in doubt."""
+    if side not in _OTHER_SIDE or mirrored is False:
+        return side
+    return _OTHER_SIDE[side] if mirrored else None
 
 
 def _over_whole(grid: np.ndarray, frame: Frame, size: tuple[int, int]) -> np.ndarray:

@@ -2,10 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import torch
 
+from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.read import IMAGE_TYPES
 from cxr_report.modeling.common.base import PartModel
@@ -14,14 +17,14 @@ from cxr_report.modeling.suite.modeling import CxrReportModel
 from cxr_report.modeling.suite.processing import CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
-from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.adapters.merging import Part, fingerprint
 from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
+from cxr_report.pipelines.classifiers import load_classifier, read_thresholds
 from cxr_report.pipelines.draft import Draft, NotebookDraft
 from cxr_report.pipelines.drafter import Drafter
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request, read_request, study_fields
-from cxr_report.pipelines.strict.findings.writer import FindingsWriter
-from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter
 
 READING_THREADS = 2
 
@@ -33,12 +36,16 @@ class CxrReportPipeline(AdaptablePipeline):
         >>> draft = pipeline("cxr-report")
         >>> draft({"images": ["pa.dcm", "lateral.dcm"], "indication": "Cough and fever"})["findings"]
 
-    A study is an image (anything that `read_film` takes), or a dict with `images` and perhaps `indication` and
-    `triples`. One study gives one draft, a list gives a list, and any other iterable gives an iterator.
+    A study is an image (anything that `read_film` takes), or a dict with `images` and perhaps `indication`,
+    `observations`, `prior` and `triples`. With `observations` it needs no image. One study gives one draft, a list
+    gives a list, and any other iterable gives an iterator.
 
     Options, to `pipeline` or to a call:
+        classifier: A multi-label image classifier to use in place of the checkpoint's. See `load_classifier`.
+        thresholds: `{label: state}` or `{label: (deny, state)}`, in place of the fitted ones.
+        style: A house style's YAML file, or "structured".
         strict: False gives the decoders' unchecked text, which may say what the checkpoint cannot back.
-        heat_maps: Adds `heat_maps`, a grid over the frontal film for each observation, and `main_film`, that
+        heat_maps: Adds `heat_maps`, a grid over a frontal film for each observation, and `heat_map_films`, that
             film's position in `films`.
         ignore_tags: Drafts a child's study, or a film whose DICOM body part or modality is wrong.
         adapter: See `AdaptablePipeline`.
@@ -46,7 +53,7 @@ class CxrReportPipeline(AdaptablePipeline):
         batch_size: Studies at a time. It does not change the text.
     """
 
-    option_names = frozenset({"strict", "heat_maps", "ignore_tags", "adapter", "generate_kwargs"})
+    option_names = AdaptablePipeline.option_names | {"classifier", "thresholds", "heat_maps", "ignore_tags"}
     single_types = (*IMAGE_TYPES, Mapping)
     drafter = AdaptablePipeline.worker
 
@@ -75,7 +82,23 @@ class CxrReportPipeline(AdaptablePipeline):
     def _run(self, batch: Sequence[Any], *arguments: Any, **options: Any) -> list[Any]:
         if options.pop("ignore_tags", False):
             batch = [{**study_fields(study), "ignore_tags": True} for study in batch]
-        return super()._run(batch, *arguments, **options)
+        drafts = super()._run(batch, *arguments, **options)
+        for draft in drafts:
+            draft["model"] = {"checkpoint": self.checkpoint, "adapters": draft.get("adapters", []), **draft["model"]}
+        return drafts
+
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if options.get("classifier") is not None:
+            options["classifier"] = load_classifier(options["classifier"], self.device)
+        if options.get("thresholds") is not None:
+            options["thresholds"] = read_thresholds(options["thresholds"])
+        return super()._sanitize_parameters(**options)
+
+    @cached_property
+    def checkpoint(self) -> str:
+        """The suite's name, without its path, and the start of a hash of its weights."""
+        folder = Path(self.model.name_or_path)
+        return f"{'bundled' if folder == BUNDLED else folder.name} {fingerprint(self.model)[:8]}".strip()
 
     def preprocess(self, studies: Sequence[Any]) -> list[Request]:
         with ThreadPoolExecutor(READING_THREADS) as threads:

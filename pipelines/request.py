@@ -1,45 +1,68 @@
 """One study as a caller gives it, checked and read."""
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from typing import Any
+from typing import Any, NamedTuple
 
 from PIL import Image
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import contradictions, parse_triples, reconcile
+from cxr_report.clinical.facts import Fact
+from cxr_report.clinical.given import parse_triples, prior_facts
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.clinical.triples import contradictions, reconcile
 from cxr_report.imaging.dates import check_adult
 from cxr_report.imaging.read import is_image
-from cxr_report.imaging.study import FilmRecord, View, read_study
+from cxr_report.imaging.study import FilmRecord, Region, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.pipelines.batched import refuse_misspelt
+from cxr_report.pipelines.classifiers import Observations, read_observations
 
 MAX_IMAGES = 16
 MAX_TRIPLES = 200
-_OPTIONAL_KEYS = ("indication", "triples", "ignore_tags")
-_CALL_OPTIONS = ("strict", "heat_maps", "generate_kwargs")
+_OPTIONAL_KEYS = ("indication", "triples", "observations", "prior", "ignore_tags")
+_CALL_OPTIONS = ("strict", "heat_maps", "generate_kwargs", "thresholds", "threshold", "classifier", "style", "on_error")
+_MEANT = {
+    "observations": re.compile(r"prob(?:s|abilit(?:y|ies))|predictions?|preds|scores|logits"),
+    "prior": re.compile(
+        r"(?:priors?|previous|earlier|old)(?:[ _-]?(?:images?|films?|reports?|stud(?:y|ies)|drafts?|text|findings))?"
+    ),
+}
+"""Other names that a caller may guess for our keys."""
+
+
+class Frontal(NamedTuple):
+    """Attributes:
+    position: Where it stands among the study's images.
+    mirrored: Whether the patient's left is on the picture's left. None where the tags and the anatomy disagree.
+    """
+
+    picture: Image.Image
+    position: int = 0
+    mirrored: bool | None = False
 
 
 @dataclass(frozen=True)
 class Request:
     """Attributes:
-    frontal: The main frontal film, which the heat maps cover.
-    triples: The caller's own facts, to be written up in place of the extractor's.
-    more_frontals: The study's other frontal films, in an order that does not depend on the caller's.
+    frontals: The main one first, in an order that does not depend on the caller's. None are needed with `observations`.
+    triples: The caller's own facts, to be written up in place of the classifier's.
+    prior: The facts of the earlier report.
+    regions: Those that some frontal film shows.
     films: What became of each image that was given.
-    main_film: The position of `frontal` in `films`.
     """
 
-    frontal: Image.Image
+    frontals: tuple[Frontal, ...] = ()
     lateral: Image.Image | None = None
     indication: str = ""
     triples: tuple[Triple, ...] | None = None
-    more_frontals: tuple[Image.Image, ...] = ()
+    observations: Observations | None = None
+    prior: tuple[Fact, ...] = ()
+    regions: frozenset[Region] = frozenset(Region)
     films: tuple[FilmRecord, ...] = ()
-    main_film: int = 0
 
 
 def study_fields(study: Any) -> Mapping[str, Any]:
@@ -48,12 +71,14 @@ def study_fields(study: Any) -> Mapping[str, Any]:
 
 
 def read_request(study: Any, film_check: FilmCheck) -> Request:
-    """Take an image, or a dict with `images` and perhaps `indication`, `triples` and `ignore_tags`."""
+    """Take an image, or a dict with `images` and perhaps the keys of `_OPTIONAL_KEYS`."""
     if isinstance(study, Request):  # A caller that needs the films too has read them already.
         return study
     fields = study_fields(study)
     _check_keys(fields)
-    images = _images(fields)
+    given = fields.get("observations")
+    observations = None if given is None else read_observations(given)
+    images = _images(fields, needed=observations is None)
     indication = fields.get("indication") or ""
     if not isinstance(indication, str):
         raise InputError("The indication must be text.")
@@ -66,9 +91,23 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
         raise InputError("ignore_tags must be True or False.")
     if not ignore_tags:
         _check_age(fields)
+    prior = () if fields.get("prior") in (None, "") else tuple(prior_facts(fields["prior"]))
+    request = Request(indication=indication, triples=triples, observations=observations, prior=prior)
+    if not images:
+        return request
 
     films = read_study(images, film_check.judge, ignore_tags=ignore_tags)
-    return Request(films.frontals[0], films.lateral, indication, triples, films.frontals[1:], films.records, films.main)
+    frontals = tuple(
+        Frontal(film.picture, at, _mirrored(films.records[at].mirrored, film.mirrored))
+        for at, film in zip(films.positions, films.judged, strict=True)
+    )
+    regions = frozenset[Region]().union(*(film.regions for film in films.judged))
+    return replace(request, frontals=frontals, lateral=films.lateral, regions=regions, films=films.records)
+
+
+def _mirrored(tagged: bool | None, seen: bool | None) -> bool | None:
+    """A film is the usual way round unless something says otherwise, and mirrored only if both tag and anatomy do."""
+    return bool(tagged) if bool(tagged) == bool(seen) else None
 
 
 def _check_keys(fields: Mapping[str, Any]) -> None:
@@ -78,12 +117,17 @@ def _check_keys(fields: Mapping[str, Any]) -> None:
         spelt = str(key).strip().lower()
         if spelt in _CALL_OPTIONS:
             raise InputError(f"Unknown key {key!r} in a study: it is an option of the call.")
+        for meant, guesses in _MEANT.items():
+            if key != meant and guesses.fullmatch(spelt):
+                raise InputError(
+                    f"Unknown key {key!r} in a study. Did you mean {meant!r}? See the reference for its form."
+                )
         for_films = spelt in list(View) or (spelt[:1] == "i" and get_close_matches(spelt, ["images"], 1, cutoff=0.8))
         if for_films and key not in ("image", "images") and value is not None and not isinstance(value, int | float):
             raise InputError(f"Unknown key {key!r} in a study: give every film under 'images'.")
 
 
-def _images(fields: Mapping[str, Any]) -> list[Any]:
+def _images(fields: Mapping[str, Any], needed: bool) -> list[Any]:
     given = [fields[key] for key in ("images", "image") if fields.get(key) is not None]
     if len(given) > 1:
         raise InputError("The study has both 'image' and 'images'. Give every film under 'images'.")
@@ -91,6 +135,8 @@ def _images(fields: Mapping[str, Any]) -> list[Any]:
     if is_image(images):
         # A data set in NumPy or torch format stacks a row's films.
         images = list(images) if getattr(images, "ndim", 0) == 4 else [images]
+    if not needed and (images is None or images in ([], ())):
+        return []
     if not isinstance(images, list | tuple) or not images:
         raise InputError('A study needs an image: pass a path, bytes, a PIL image, an array or {"images": [...]}.')
     if len(images) > MAX_IMAGES:

@@ -76,8 +76,7 @@ def create_app(
     @routes.post("/annotate", openapi_extra=documented(AnnotateBody))
     async def annotation(body: Annotated[AnnotateBody, _read(AnnotateBody)]) -> dict[str, Any]:
         """Read the triples and labels in a report's findings and impression."""
-        found = await run.alone(annotate, body.text)
-        return {"triples": found.triples, "labels": found.labels, "not_understood": found.not_understood}
+        return (await run.alone(annotate, body.text)).as_dict()
 
     @routes.post("/audit", openapi_extra=documented(AuditBody))
     async def audit(body: Annotated[AuditBody, _read(AuditBody)]) -> dict[str, Any]:

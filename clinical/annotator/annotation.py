@@ -1,106 +1,190 @@
-"""Report text to mentions, triples and labels."""
+"""Report text to facts, and to the triples and labels that are views of them."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from cxr_report.clinical.annotator.findings.reading import ParsedSentence, follow_on, read_sentence
+from cxr_report.clinical.annotator.details import (
+    facts_of,
+    foreign_tokens,
+    normal_facts,
+    side_by_reference,
+    with_own_words,
+)
+from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
+from cxr_report.clinical.annotator.mentions import Mention, MentionReader
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
-from cxr_report.clinical.annotator.roles.implied import explained_by, implication, weigh_implication
-from cxr_report.clinical.annotator.roles.sentences import judge, unobserved_role
-from cxr_report.clinical.annotator.stock import Judged, StockSentences
-from cxr_report.clinical.annotator.text.boxes import without_unticked
-from cxr_report.clinical.annotator.text.sentences import sentence_spans
-from cxr_report.clinical.annotator.text.terms import TermFinder
-from cxr_report.clinical.annotator.text.words import Term
-from cxr_report.clinical.facts import reconcile
+from cxr_report.clinical.annotator.scope import apply_grammar
+from cxr_report.clinical.annotator.segments import Segment, name_descriptors, noun_phrase, split_segments
+from cxr_report.clinical.annotator.sentences import sentence_spans
+from cxr_report.clinical.annotator.tokens import Token, Tokenizer
+from cxr_report.clinical.facts import ADVICE, QUALIFIED, UNNAMED, Certainty, Fact, Span, completed, on_side
 from cxr_report.clinical.labels import labels_from
 from cxr_report.clinical.lexicon import NO_FINDING, Lexicon, default_lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Category, Importance, Status
-
-_STATUS_CUES = {
-    Cue.NORMAL: Status.NORMAL,
-    Cue.NEGATION: Status.ABSENT,
-    Cue.ABSENCE: Status.ABSENT,
-    Cue.DOUBT: Status.UNCERTAIN,
-    Cue.HEDGE: Status.UNCERTAIN,
-    Cue.SUGGESTION: Status.UNCERTAIN,
-    Cue.VERSUS: Status.UNCERTAIN,
-}
-
-
-def _entities(terms: Sequence[Term]) -> Iterator[Entity]:
-    for term in terms:
-        for name in term.findings:
-            yield Entity(term.start, term.end, name, Category.FINDING)
-        for name in term.anatomy:
-            yield Entity(term.start, term.end, name, Category.ANATOMY)
-        for name in term.locations:
-            yield Entity(term.start, term.end, name, Category.LOCATION)
-        for name in term.modifiers:
-            yield Entity(term.start, term.end, name, Category.MODIFIER)
-        if term.words and not (term.findings or term.cues.isdisjoint(_STATUS_CUES)):
-            status = next(status for cue, status in _STATUS_CUES.items() if cue in term.cues)
-            yield Entity(term.start, term.end, status.value, Category.STATUS)
+from cxr_report.clinical.triples import reconcile
 
 
 class Annotator:
-    """Reads reports with one lexicon. Build it once for many reports."""
+    """Reads reports with one lexicon. Build it once for many reports.
+
+    >>> Annotator()("Small left effusion.").mentions[0].side
+    'left'
+    """
 
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or default_lexicon()
-        self.find_terms = TermFinder(self.lexicon)
-        self._stock = StockSentences()
+        self.tokenize = Tokenizer(self.lexicon)
 
     def __call__(self, text: str) -> Annotation:
+        """Read all of a text. `cxr_report.annotate` first leaves out a report's history and markup."""
         check_text(text, "the report")
-        chosen = without_unticked(text)
-        judged = [known or self._judge(chosen, reading) for reading, known in self._read(chosen)]
-        explained = explained_by([each.sentence for each in judged])
-        sentences = [
-            weigh_implication(each.sentence, each.implied, explained) if each.implied else each.sentence
-            for each in judged
-        ]
-        if chosen != text:
-            sentences = [sentence._replace(text=text[sentence.start : sentence.end]) for sentence in sentences]
-        entities = [entity for each in judged for entity in each.entities]
-        stated = [triple for sentence in sentences for mention in sentence.mentions for triple in mention.triples()]
-        triples = reconcile(stated, self.lexicon)
+        spans, reader = list(sentence_spans(text)), MentionReader(self.lexicon)
+        parsed = [self._parse(text, span) for span in spans]
+        for segments in parsed:
+            reader.read(segments)
+        starts = [start for start, _ in spans]
+        facts: dict[int, list[Fact]] = defaultdict(list)
+        unread: dict[int, list[Token]] = defaultdict(list)
+        sequels: set[int] = set()
+        for mention, fact, foreign in self._facts(reader.mentions, text):
+            facts[own := bisect_right(starts, fact.span[0]) - 1].append(fact)
+            for token in foreign:
+                unread[bisect_right(starts, token.start) - 1].append(token)
+            for segment in mention.passage:
+                if (other := bisect_right(starts, segment.tokens[0].start) - 1) != own:
+                    sequels.add(max(own, other))
+        stated = {fact.name for own in facts.values() for fact in own if fact.is_positive}
+        sentences = tuple(
+            self._sentence(text, span, segments, facts[index], unread[index], index in sequels, stated)
+            for index, (span, segments) in enumerate(zip(spans, parsed, strict=True))
+        )
+        triples = reconcile((triple for sentence in sentences for triple in sentence.triples), self.lexicon)
         labels = labels_from(triples, self.lexicon, complete=any(s.role == Role.NORMAL for s in sentences))
         if any(sentence.importance >= Importance.SIGNIFICANT for sentence in sentences):
             labels.pop(NO_FINDING, None)
-        return Annotation(triples, labels, tuple(sentences), tuple(entities))
+        named = (own for own, sentence in zip(parsed, sentences, strict=True) if sentence.mentions)
+        entities = (entity for own in named for segment in own for t in segment.tokens for entity in self._entities(t))
+        return Annotation(triples, labels, sentences, tuple(entities))
 
-    def _read(self, text: str) -> list[tuple[ParsedSentence, Judged | None]]:
-        """Each sentence, judged if that needs nothing more. All are read first, as one may add to the last."""
-        readings: list[tuple[ParsedSentence, Judged | None]] = []
-        previous = None
-        for span in sentence_spans(text):
-            own = text[slice(*span)]
-            after_finding = previous and any(m.is_positive for m in (previous.about or previous).mentions)
-            if not after_finding and (known := self._stock.recall(own, span[0])):
-                previous = ParsedSentence(span, [], [], mentions=list(known.sentence.mentions))
-                readings.append((previous, known))
-                continue
-            reading = read_sentence(text, span, self.find_terms, self.lexicon)
-            if role := unobserved_role(text, reading):
-                importance = Importance.SIGNIFICANT if role == Role.NOT_EXCLUDED else Importance.INCIDENTAL
-                readings.append((reading, Judged(Sentence(own, *span, (), (), role, importance), [])))
-                previous = ParsedSentence(span, [], []) if role == Role.HEADING else None
-                continue
-            if previous:
-                follow_on(text, reading, previous, self.lexicon)
-            readings.append((previous := reading, None))
-        return readings
+    def _parse(self, text: str, span: Span) -> list[Segment]:
+        tokens = self.tokenize(text, span)
+        segments = split_segments(tokens)
+        name_descriptors(segments, self.lexicon)
+        apply_grammar(tokens, segments)
+        return segments
 
-    def _judge(self, text: str, reading: ParsedSentence) -> Judged:
-        sentence = judge(text, reading, self.lexicon)
-        entities = list(_entities(reading.terms)) if reading.mentions else []
-        judged = Judged(sentence, entities, implication(sentence, reading.words, self.lexicon))
-        self._stock.remember(reading, judged)
-        return judged
+    def _facts(self, mentions: Sequence[Mention], text: str) -> Iterator[tuple[Mention, Fact, list[Token]]]:
+        """Each fact with its mention, and the words of its statement that nothing accounts for."""
+        related: dict[Mention, list[Mention]] = defaultdict(list)
+        for mention in mentions:
+            related[mention.sign or mention].append(mention)
+        earlier: list[Fact] = []
+        weighty: set[Mention] = set()
+        for sign, family in related.items():
+            conclusions = [mention for mention in family if mention is not sign]
+            read = [
+                (mention, on_side(fact, side) if (side := side_by_reference(mention, earlier[-8:])) else fact)
+                for mention in family
+                for fact in facts_of(mention, conclusions if mention is sign else (), text, self.lexicon)
+            ]
+            for (mention, _), fact in zip(read, completed((fact for _, fact in read), self.lexicon), strict=True):
+                fact, foreign = self._judged(fact, mention, text)
+                if fact.is_named and fact.understood and fact.importance >= Importance.SIGNIFICANT:
+                    weighty.add(mention)
+                earlier.append(fact)
+                # A remark on a significant finding hides nothing: it is restated with it.
+                yield mention, fact._replace(understood=fact.understood or mention.goes_with in weighty), foreign
+
+    def _judged(self, fact: Fact, mention: Mention, text: str) -> tuple[Fact, list[Token]]:
+        """A lesser finding stays lesser only if all its words are known. Anything else nothing may reassure beside."""
+        if fact.name == ADVICE:
+            tokens = [token for segment in mention.passage for token in segment.body]
+            is_courtesy = all(not symbols_of(token).isdisjoint(("COURTESY", "EMPTY")) for token in tokens)
+            is_optional = all(any(token.has(kind) for token in tokens) for kind in (Kind.CONDITION, Kind.OPTIONAL))
+            level = Importance.NOTABLE if is_optional else Importance.SIGNIFICANT
+            return with_own_words(fact, mention, (), text)._replace(
+                importance=Importance(level * (not is_courtesy))
+            ), []
+        if mention.segment.role and not fact.is_positive and not fact.importance:
+            return fact, []
+        is_significant = fact.importance >= Importance.SIGNIFICANT
+        foreign = foreign_tokens(mention, is_significant or bool(fact.position and fact.position.landmarks))
+        # A denial counts as harmless only where the grammar matched it.
+        is_loose = fact.is_negative and not (fact.change or mention.model or mention.segment.follows(Cue.COLON))
+        is_loose = is_loose and not any(t.has(Kind.FINDING) and t.certainty for t in mention.segment.body if not t.cue)
+        if not fact.is_named or is_loose or (foreign and not is_significant):
+            level = max(fact.importance, Importance.SIGNIFICANT)
+            foreign = foreign or [token for token in mention.segment.body if "EMPTY" not in symbols_of(token)]
+            return with_own_words(fact, mention, foreign, text)._replace(importance=level, understood=False), foreign
+        # An unknown word in the middle of a significant finding's own clause only describes it.
+        lead = noun_phrase(mention.segment.body, mention.token)[0]
+        telling = [token for token in foreign if not token.has(Kind.UNKNOWN) or token.cue or token in lead]
+        return with_own_words(fact, mention, telling, text), foreign
+
+    def _sentence(
+        self,
+        text: str,
+        span: Span,
+        segments: Sequence[Segment],
+        facts: list[Fact],
+        unread: Sequence[Token],
+        continues: bool,
+        stated: set[str],
+    ) -> Sentence:
+        for clause in (segment.clause for segment in segments if segment.role and segment is segment.clause[0]):
+            symbols = {symbol for segment in clause for token in segment.body for symbol in symbols_of(token)}
+            rows = (row for row in GRAMMAR["presupposing"] if symbols.issuperset(row["has"].split()))
+            if clause[0].role in (Role.NORMAL, Role.TECHNIQUE) and any(
+                stated.isdisjoint(row.get("needs", stated)) for row in rows
+            ):
+                own = " ".join(text[clause[0].body[0].start : clause[-1].body[-1].end].split())
+                unknown = Fact(UNNAMED, importance=Importance.SIGNIFICANT, span=span, quote=own, understood=False)
+                facts.append(unknown._replace(description=tuple(own.lower().split())))
+            if clause[0].role == Role.NORMAL:
+                facts += completed(normal_facts(clause), self.lexicon)
+        has_caveat = any(s.follows(Cue.STOP) and s.has(Kind.LIMITATION, Kind.UNSEEN) for s in segments)
+        if has_caveat or not all(fact.understood for fact in facts):
+            facts = [
+                fact._replace(modifiers=(*fact.modifiers, QUALIFIED)) if fact.is_negative else fact for fact in facts
+            ]
+        facts.sort(key=lambda fact: fact.span)
+        triples = reconcile((triple for fact in facts for triple in fact.triples()), self.lexicon)
+        words = tuple(dict.fromkeys(token.text for token in unread))
+        role = _role(facts, {segment.role for segment in segments}, continues)
+        return Sentence(text[slice(*span)], *span, role, tuple(facts), triples, words, continues)
+
+    def _entities(self, token: Token) -> Iterator[Entity]:
+        for name in token.meaning.concepts:
+            yield Entity(token.start, token.end, name, self.lexicon.category(name) or Category.FINDING)
+        status = next((status for cue, status in _STATUS_CUES.items() if token.has(cue)), None)
+        if status and not token.meaning.findings:
+            yield Entity(token.start, token.end, status.value, Category.STATUS)
+
+
+_STATUS_CUES = (
+    {Cue.NORMAL: Status.NORMAL}
+    | dict.fromkeys((Cue.NEGATION, Cue.ABSENCE), Status.ABSENT)
+    | dict.fromkeys((Cue.DOUBT, Cue.HEDGE, Cue.SUGGESTION, Cue.VERSUS), Status.UNCERTAIN)
+)
+
+
+def _role(facts: Sequence[Fact], roles: set[Role | None], continues: bool) -> Role:
+    """A sentence's role is that of its weightiest clause."""
+    stated = [fact for fact in facts if fact.is_named and (fact.is_positive or fact.importance)]
+    if not all(fact.understood for fact in facts):
+        return Role.NOT_UNDERSTOOD
+    if any(fact.certainty == Certainty.NOT_EXCLUDED for fact in facts):
+        return Role.NOT_EXCLUDED
+    if any(fact.importance for fact in stated) or (continues and None in roles and not stated):
+        return Role.FINDING
+    order = (Role.RECOMMENDATION, Role.INCIDENTAL, Role.NORMAL, Role.REFERRAL, Role.TECHNIQUE, Role.HEADING)
+    return next((role for role in order if role in roles or (stated and role == Role.INCIDENTAL)), Role.TECHNIQUE)
 
 
 @cache
@@ -109,7 +193,7 @@ def default_annotator() -> Annotator:
 
 
 def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
-    """Read a report's mentions, triples and labels, with the bundled lexicon or a lexicon file of your own.
+    """Read a text's facts, triples and labels, with the bundled lexicon or a lexicon file of your own.
 
     >>> annotate("Small left pleural effusion. No pneumothorax.").labels["pneumothorax"].value
     'absent'

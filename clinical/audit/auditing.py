@@ -1,15 +1,68 @@
-"""Audits one report."""
+"""Audits one report: reads both sections, compares their facts, and words the errors."""
 
-from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 
-from cxr_report.clinical.annotator import Annotator, Role, default_annotator
-from cxr_report.clinical.audit.checks import Comparison
-from cxr_report.clinical.audit.claims import SectionClaims
-from cxr_report.clinical.audit.results import Agreement, Audit, Discrepancy, Kind
-from cxr_report.clinical.audit.wording.repetition import Wording
+from cxr_report.clinical.annotator import Annotation, Annotator, default_annotator
+from cxr_report.clinical.comparing import Difference, Kind, Weight, compare
+from cxr_report.clinical.facts import Fact
 from cxr_report.clinical.sections import Section, read_report
 
-_NO_FINDINGS = Discrepancy(Kind.NOT_UNDERSTOOD, "", "There are no findings to compare the impression with.", (), ())
+
+@dataclass(frozen=True)
+class Discrepancy:
+    """One disagreement, with the sentences concerned. `finding` is "" for something that the lexicon lacks."""
+
+    kind: Kind
+    finding: str
+    message: str
+    findings_sentences: tuple[str, ...]
+    impression_sentences: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return self.message
+
+    def as_dict(self) -> dict[str, str | list[str]]:
+        return {key: list(value) if isinstance(value, tuple) else str(value) for key, value in vars(self).items()}
+
+
+@dataclass(frozen=True)
+class Agreement:
+    """A finding of the impression that the findings bear out. `details` are those that both give, and that agree."""
+
+    finding: str
+    details: tuple[Kind, ...]
+
+    def __str__(self) -> str:
+        return f"{self.finding} ({', '.join(self.details)})" if self.details else self.finding
+
+
+@dataclass(frozen=True)
+class Audit:
+    """What the audit found, what it compared, and what it could not judge.
+
+    Attributes:
+        unchecked: Sentences of either section that were not understood, even if the other repeats them.
+        judged: Both sections have text, and every sentence was understood.
+    """
+
+    discrepancies: tuple[Discrepancy, ...]
+    compared: tuple[Agreement, ...]
+    unchecked: tuple[str, ...]
+    judged: bool
+
+    @property
+    def passed(self) -> bool:
+        return self.judged and not self.discrepancies
+
+    def as_dict(self) -> dict[str, Any]:
+        return {
+            "flags": len(self.discrepancies),
+            "discrepancies": [discrepancy.as_dict() for discrepancy in self.discrepancies],
+            "passed": self.passed,
+            "compared": list(map(str, self.compared)),
+            "unchecked": list(self.unchecked),
+        }
 
 
 def audit(findings: str, impression: str, annotator: Annotator | None = None) -> list[Discrepancy]:
@@ -35,42 +88,60 @@ def audit_report(findings: str, impression: str, annotator: Annotator | None = N
     first = read_report(findings, annotator.lexicon)
     second = read_report(impression, annotator.lexicon, opening=Section.IMPRESSION)
     # An addendum follows the impression, and adds to the findings.
-    seen = SectionClaims("\n\n".join(filter(None, (first.findings, second.findings))), annotator)
-    concluded = SectionClaims(second.impression, annotator)
+    seen, concluded = (
+        annotator("\n\n".join(filter(None, (first.findings, second.findings)))),
+        annotator(second.impression),
+    )
     if not seen.sentences:
-        return Audit((_NO_FINDINGS,), (), (), judged=False)
-    wording = Wording(seen, concluded)
-    outcomes = list(Comparison(seen, concluded, wording, annotator.lexicon).outcomes())
-    flags = _once_each([each for each in outcomes if isinstance(each, Discrepancy)], wording.discrepancies())
-    flagged = {flag.finding for flag in flags}
-    compared = dict.fromkeys(each for each in outcomes if isinstance(each, Agreement) and each.finding not in flagged)
-    # A sentence that stands in both texts raises no flag, but to repeat it is not to understand it.
-    unread = (each.text for each in [*seen.sentences, *concluded.sentences] if each.role == Role.NOT_UNDERSTOOD)
-    unchecked = tuple(dict.fromkeys([*wording.unchecked, *unread]))
-    return Audit(flags, tuple(compared), unchecked, judged=bool(concluded.sentences) and not unchecked)
+        message = "There are no findings to compare the impression with."
+        return Audit((Discrepancy(Kind.NOT_UNDERSTOOD, "", message, (), ()),), (), (), judged=False)
+
+    comparison = compare(seen.facts, concluded.facts, annotator.lexicon)
+    flags: dict[object, Discrepancy] = {}  # One for each finding, or else for each sentence.
+    for difference in comparison.differences:
+        if difference.weight == Weight.ERROR:
+            flag = _discrepancy(difference, seen, concluded)
+            flags.setdefault(flag.finding or flag.findings_sentences, flag)
+    agreed = (
+        Agreement(claim.name, details)
+        for claim, _, details in comparison.agreed
+        if claim.is_named and (claim.is_positive or claim.change)
+    )
+    compared = dict.fromkeys(agreement for agreement in agreed if agreement.finding not in flags)
+    unchecked = tuple(dict.fromkeys([*seen.not_understood, *concluded.not_understood]))
+    return Audit(tuple(flags.values()), tuple(compared), unchecked, judged=bool(concluded.sentences) and not unchecked)
 
 
-def _once_each(named: Iterable[Discrepancy], unnamed: Iterable[Discrepancy]) -> tuple[Discrepancy, ...]:
-    """One flag for each finding, and none for a sentence that another flag has explained."""
-    flags: list[Discrepancy] = []
-    findings: set[str] = set()
-    differing: set[str] = set()  # Sentences whose details differ, which is why their finding seems to be missing.
-    shown: set[str] = set()
-    for flag in named:
-        if flag.finding not in findings and not (
-            flag.kind == Kind.MISSING and differing.issuperset(flag.findings_sentences)
-        ):
-            flags.append(flag)
-            findings.add(flag.finding)
-            shown.update(flag.findings_sentences, flag.impression_sentences)
-            differing.update(flag.findings_sentences if flag.kind in (Kind.SIDE, Kind.LOCATION) else ())
-    for flag in unnamed:
-        about = (
-            flag.findings_sentences
-            if flag.kind == Kind.NOT_UNDERSTOOD and flag.findings_sentences
-            else flag.impression_sentences
-        )
-        if shown.isdisjoint(about):
-            flags.append(flag)
-            shown.update(about)
-    return tuple(flags)
+def _discrepancy(difference: Difference, seen: Annotation, concluded: Annotation) -> Discrepancy:
+    kind, _, source, claim = difference
+    subject = next(fact for fact in (claim if claim and not claim.is_negative else source, claim) if fact)
+    finding = subject.name if subject.is_named else ""
+    name = finding or f'"{subject.quote}"'
+    if source and claim:
+        message = f"{name} is {_detail(claim, kind)} in the impression, but {_detail(source, kind)} in the findings."
+    elif kind == Kind.NOT_UNDERSTOOD:
+        message = f"{name} was not understood and may matter, and the impression leaves it out."
+    else:
+        stating, lacking = ("findings", "impression") if source else ("impression", "findings")
+        message = f"{name} is {_detail(subject, Kind.CERTAINTY)} in the {stating}, but is not in the {lacking}."
+    quoted = (
+        tuple(sentence.text for sentence in annotation.sentences if fact in sentence.facts)
+        for annotation, fact in ((seen, source), (concluded, claim))
+    )
+    return Discrepancy(kind, finding, message[0].upper() + message[1:], *quoted)
+
+
+def _detail(fact: Fact, kind: Kind) -> str:
+    """What a fact says in the respect in which it differs."""
+    if kind == Kind.CONTRADICTION and fact.is_negative:
+        return f"ruled out ({fact.name}: {fact.certainty.word})"
+    position = fact.position
+    said = {
+        Kind.SIDE: f"greater on the {fact.greater}" if fact.greater else fact.side,
+        Kind.LOCATION: f"at {', '.join([*fact.places, *fact.levels])}",
+        Kind.SIZE: f"{' x '.join(f'{mm:g}' for mm in fact.measurements)} mm",
+        Kind.SEVERITY: ", ".join(fact.modifiers),
+        Kind.CHANGE: fact.change,
+        Kind.POSITION: position and f"{position.placement} ({', '.join(position.landmarks)})".removesuffix(" ()"),
+    }
+    return said.get(kind, fact.certainty.word) or f"given no {kind}"

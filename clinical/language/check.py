@@ -13,6 +13,7 @@ import yaml
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.lexicon.vocabulary import vocabulary
 
 _WORDS = yaml.load(files(__package__).joinpath("words.yaml").read_text(encoding="utf-8"), yaml.BaseLoader)
 _SHARED, _ENGLISH = frozenset(_WORDS["shared"].split()), frozenset(_WORDS["english"].split())
@@ -51,7 +52,9 @@ def check_english(text: str, lexicon: Lexicon | None = None) -> None:
 
 @lru_cache(maxsize=4)
 def _vocabulary(lexicon: Lexicon) -> frozenset[str]:
-    return _ENGLISH.union(lexicon.file.spellings, (word for phrase in lexicon.phrases for word in phrase))
+    return _ENGLISH.union(
+        lexicon.file.spellings, (word for phrase in [*lexicon.phrases, *vocabulary().kinds] for word in phrase)
+    )
 
 
 def _without_accents(word: str) -> str:

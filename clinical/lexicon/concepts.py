@@ -95,10 +95,14 @@ class Lexicon:
         phrases = (" ".join(phrase) for phrase, meaning in self.phrases.items() if meaning.concepts == (name,))
         return tuple(dict.fromkeys([name, *phrases]))
 
+    def meaning(self, text: str) -> Meaning:
+        """The senses of a whole text that is one phrase. Any other text has none."""
+        return self.phrases.get(self.words(text), Meaning())
+
     def normalise(self, name: str) -> str:
         """The concept that a synonym stands for. Any other text comes back in lower case."""
         name = " ".join(name.lower().split())
-        concepts = self.phrases.get(self.words(name), Meaning()).concepts
+        concepts = self.meaning(name).concepts
         return concepts[0] if len(concepts) == 1 and name not in self._categories else name
 
     def is_implied(self, finding: str, place: str) -> bool:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Mapping
 from enum import StrEnum
+from itertools import chain
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
@@ -10,10 +11,10 @@ import yaml
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 
 from cxr_report.clinical.errors import InputError, check_format_version
-from cxr_report.clinical.lexicon.migration import from_version_1
+from cxr_report.clinical.lexicon.migration import from_version_1, from_version_2
 from cxr_report.clinical.schema import Importance
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 BUNDLED_LEXICON = Path(__file__).with_name("lexicon.yaml")
 
 
@@ -82,7 +83,12 @@ class Finding(Entry):
     located: bool = True
     only_denied: bool = False
     say: str = ""
+    vague: bool = False
+    companion: bool = False
+    toward: bool = False
     supports: tuple[str, ...] = ()
+    explains: tuple[str, ...] = ()
+    sought_after: tuple[str, ...] = ()
     rules_out: tuple[str, ...] = ()
     implied: tuple[str, ...] = ()
     not_at: tuple[str, ...] = ()
@@ -97,6 +103,7 @@ def _inherit(entry: Finding, findings: Mapping[str, Finding]) -> Finding:
 class Place(Entry):
     at: str = ""
     both: str = ""
+    adjective: str = ""
 
 
 class Anatomy(Place):
@@ -125,7 +132,11 @@ class LexiconFile(BaseModel):
     affirming_modifiers: tuple[str, ...] = ()
     aggravating: tuple[str, ...] = ()
     alarming: tuple[str, ...] = ()
-    degrees: tuple[str, ...] = ()
+    descriptive: tuple[str, ...] = ()
+    bystanders: tuple[str, ...] = ()
+    degrees: dict[str, int] = {}
+    apart: tuple[tuple[str, ...], ...] = ()
+    alike_landmarks: tuple[tuple[str, ...], ...] = ()
     compounds: dict[str, tuple[str, ...]] = {}
     descriptors: dict[str, Descriptor] = {}
     cues: dict[Cue, tuple[str, ...]]
@@ -172,8 +183,13 @@ class LexiconFile(BaseModel):
         yield "alarming", self.alarming, "modifiers"
         yield "degrees", self.degrees, "modifiers"
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
+        yield "descriptive", self.descriptive, "modifiers"
+        yield "bystanders", self.bystanders, "places"
+        yield "apart", chain(*self.apart), "concepts"
+        yield "alike_landmarks", chain(*self.alike_landmarks), "landmarks"
         for name, finding in self.findings.items():
-            yield f"findings > {name}", finding.labels + finding.supports + finding.rules_out, "findings"
+            others = finding.labels + finding.supports + finding.explains + finding.rules_out
+            yield f"findings > {name}", others, "findings"
             yield f"findings > {name}", filter(None, [finding.like]), "findings"
             yield f"findings > {name}", finding.implied + finding.not_at + finding.denial_clears, "anatomy"
             if finding.device:
@@ -209,25 +225,26 @@ def first_fault(error: ValidationError) -> str:
     return f"{where}{': ' if where else ''}{fault['msg'].removeprefix('Value error, ')}"
 
 
-def read_yaml(path: Path) -> dict:
+def read_yaml(path: Path, what: str = "lexicon") -> dict:
     try:
         content = yaml.load(path.read_bytes(), _Loader)
     except OSError as error:
-        raise InputError(f"Cannot read the lexicon {path}: {error.strerror}.") from error
+        raise InputError(f"Cannot read the {what} {path}: {error.strerror}.") from error
     except yaml.YAMLError as error:
-        raise InputError(f"The lexicon {path} is not valid YAML: {' '.join(str(error).split())}") from error
+        raise InputError(f"The {what} {path} is not valid YAML: {' '.join(str(error).split())}") from error
     if not isinstance(content, dict):
-        raise InputError(f"The lexicon {path} has no sections. Start from a copy of the bundled lexicon.yaml.")
+        raise InputError(f"The {what} {path} has no sections. Start from a copy of the bundled one.")
     return content
 
 
 def read_lexicon_file(path: Path) -> LexiconFile:
     content = read_yaml(path)
     try:
-        if content.get("format_version") == "1":
-            content = from_version_1(content, read_yaml(BUNDLED_LEXICON))
+        version = str(content.get("format_version"))
+        if version in ("1", "2"):
+            bundled = read_yaml(BUNDLED_LEXICON)
+            content = from_version_2(from_version_1(content, bundled) if version == "1" else content, bundled)
         else:
-            version = str(content.get("format_version"))
             check_format_version(
                 int(version) if version.isdecimal() else version, FORMAT_VERSION, f"The lexicon {path}"
             )

@@ -3,16 +3,19 @@
 # Phrases ignore letter case and hyphens, and the last word may be plural. The longest phrase wins.
 #   lung|pulmonary nodule      either word
 #   (pleural) effusion         an optional word
-format_version: 2
+format_version: 3
 
 spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemopneumothorax: hemopneumothorax,
   haemodialysis: hemodialysis, oesophageal: esophageal, tumour: tumor, osseus: osseous, visualised: visualized,
   demineralisation: demineralization, favoured: favored, favour: favor, calibre: caliber, tunnelled: tunneled,
   nl: normal, nml: normal, clr: clear, effn: effusion, eff: effusion, pulm: pulmonary, atx: atelectasis, dz: disease,
   abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage, vols: volumes, cath: catheter,
-  jct: junction, oesophagus: esophagus}
+  jct: junction, oesophagus: esophagus, plural: pleural, cephalisation: cephalization, calcs: calcifications,
+  hyperinsufflation: hyperinflation, oligaemia: oligemia, goitre: goiter, haemopericardium: hemopericardium,
+  localisation: localization, favours: favors, lns: nodes, jxn: junction, fxs: fractures, subq: subcutaneous}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
-  hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses}
+  hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses,
+  sinus: sinuses}
 
 # How much a finding matters is said here and nowhere else, as its `importance`:
 #   incidental    may stay out of an impression
@@ -28,6 +31,7 @@ plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumotho
 findings:
   # Lungs
   lung opacity:
+    vague: true
     importance: acute
     sign: true
     when: {streaky: notable, minimal: notable, chronic: notable, calcified: notable}
@@ -40,58 +44,75 @@ findings:
       increased attenuation, hypotransparency, hypodiaphany,
       ill defined (increased) density,
       whiteout, veiling, infiltrative change|lesion,
-      decreased|reduced|diminished transparency|translucency|transradiancy|lucency]
+      decreased|reduced|diminished transparency|translucency|transradiancy|lucency, ggo,
+      parenchymal|pulmonary thickening, infiltrative|infiltrating|exudative shadow, alveolar syndrome, pyknosis, haze]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
       aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
       bronchiectasis, bronchovascular crowding, density, pulmonary contusion, lung abscess, ards]
     rules_out: [consolidation]
     not_at: &outside [limb, joint, abdomen, head, neck]
   consolidation:
+    vague: true
+    explains: [lung opacity, density]
     importance: acute
     labels: [consolidation]
-    synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram]
+    synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram,
+      parenchymal|alveolar|pulmonary condensation, focus|foci of condensation, aerobronchogram, air bronchography]
     supports: [pneumonia, atelectasis, aspiration, lung opacity, edema, pulmonary contusion, ards]
   pneumonia:
+    explains: [lung opacity, consolidation, density, bronchial wall thickening]
     importance: acute
     labels: [pneumonia]
-    synonyms: [bronchopneumonia, infection, infectious|infective (process|etiology|change), pneumonic, pna]
+    synonyms: [bronchopneumonia, infection, infectious|infective (process|etiology|change), pneumonic, pna,
+      bronchopneumonic, infectious|infective focus|foci]
     supports: [lung opacity, consolidation]
     not_at: *outside
   pneumonitis: {like: pneumonia}
   aspiration: {importance: acute}
   atelectasis:
+    companion: true
+    explains: [volume loss, elevated hemidiaphragm, tracheal deviation, mediastinal shift, bronchovascular crowding]
     importance: significant
     when: {minimal: notable, mild: notable, streaky: notable, subsegmental: notable, base: notable, collapse: acute,
       collapsed: acute}
     labels: [atelectasis]
-    synonyms: [atelectases, atelectatic (change), collapse, collapsed]
+    synonyms: [atelectases, atelectatic (change), collapse, collapsed, dystelectasis, dystelectases,
+      dystelectatic (change), dysventilation, disventilation, dysventilatory, ventilatory disorder,
+      compressive|compression|passive atelectasis]
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
   pulmonary contusion: {importance: acute, say: a pulmonary contusion, not_at: [soft tissue, limb, head, abdomen],
     synonyms: [contusion]}
   pulmonary laceration: {like: pulmonary contusion, say: a pulmonary laceration, synonyms: [(lung) laceration]}
   pulmonary hemorrhage: {like: pulmonary contusion, synonyms: [alveolar hemorrhage]}
-  lung abscess: {importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
+  lung abscess: {explains: [air fluid level],
+    importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
   ards: {importance: acute, located: false, say: ARDS, synonyms: [(acute|adult) respiratory distress syndrome],
     supports: [edema, lung opacity]}
   lucency:
+    vague: true
     importance: significant
     say: a lucency
     synonyms: [lucent (area|line|focus)]
     supports: [pneumothorax, pneumomediastinum, pneumoperitoneum, subcutaneous emphysema, pneumopericardium, fracture,
       bone lesion, bulla, emphysema]
   air fluid level:
+    vague: true
     importance: significant
     sign: true
     say: an air-fluid level
-    synonyms: [fluid level, gas fluid level]
+    synonyms: [fluid level, gas fluid level, hydroaerial|hydroaeric|liquid level, hydro aerial|aeric level,
+      gas|air liquid level|plane, niveau]
     supports: [lung abscess, hiatal hernia, pleural effusion, pneumothorax, bowel obstruction]
   volume loss:
+    vague: true
+    companion: true
     importance: significant
     sign: true
     synonyms: [loss of (lung) volume]
     supports: [atelectasis, scarring]
   edema:
+    explains: [vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening, lung opacity]
     importance: acute
     labels: [edema]
     say: pulmonary edema
@@ -100,23 +121,29 @@ findings:
     supports: [heart failure, vascular congestion, lung opacity]
     not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
   vascular congestion:
+    explains: [vascular prominence]
     importance: acute
     labels: [edema]
     say: pulmonary vascular congestion
     synonyms: [(pulmonary) (vascular|venous) congestion|engorgement, congested, congestive change, cephalization,
       vascular redistribution,
-      (pulmonary) venous hypertension, upper lobe (blood|venous) diversion]
+      (pulmonary) venous hypertension, upper lobe (blood|venous) diversion, pulmonary stasis,
+      stasis in the pulmonary|small|lesser circulation, venocapillary hypertension, upper zone|lobe redistribution,
+      cephalized]
     supports: [edema, heart failure]
   vascular prominence:
+    vague: true
     importance: significant
     labels: [edema]
     say: pulmonary vascular prominence
     supports: [vascular congestion, edema, pulmonary hypertension]
   heart failure:
+    explains: [edema, vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening,
+      lung opacity, cardiomegaly, costophrenic blunting]
     importance: acute
     labels: [edema]
     located: false
-    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf]
+    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf, cardiac decompensation]
     supports: [edema]
   lung lesion:
     importance: significant
@@ -124,7 +151,7 @@ findings:
     say: a lung lesion
     synonyms: [pulmonary|parenchymal|coin|spiculated|nodular lesion, pulmonary lump|growth, cannonball (lesion),
       coin shaped|like]
-    supports: [malignancy, nodule, mass, tuberculosis]
+    supports: [malignancy, nodule, mass, tuberculosis, lung abscess]
     rules_out: [nodule, mass, cavitary lesion, miliary nodules]
   cavitary lesion: {like: lung lesion, say: a cavitary lesion,
     synonyms: [cavitating lesion, cavitation, cavitary, thick|thin walled cavity]}
@@ -136,8 +163,8 @@ findings:
     labels: [lung lesion]
     say: a nodule
     synonyms: [nodular density|focus|foci|shadow, round|rounded|circular|spherical focus|foci,
-      nodularity, micronodule]
-    supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass]
+      nodularity, micronodule, nodular image|formation, micronodulation]
+    supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass, tuberculosis, sarcoidosis]
     not_at: *not_lung
   miliary nodules: {like: nodule, importance: acute, sign: false, when: {},
     synonyms: [miliary nodule|nodularity|focus|foci|pattern|shadow|mottling]}
@@ -152,6 +179,7 @@ findings:
     importance: significant
     synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]
   density:
+    vague: true
     importance: significant
     sign: true
     when: {calcified: incidental, streaky: notable}
@@ -160,7 +188,7 @@ findings:
     supports: [nodule, granuloma, atelectasis, scarring, pneumonia, lung opacity, hiatal hernia, mass]
   granuloma:
     importance: incidental
-    when: {innumerable: significant, nodular: notable}
+    when: {innumerable: significant, nodular: notable, uncertain: significant}
     labels: [granuloma]
     say: a granuloma
     synonyms: [granulomata]
@@ -172,30 +200,34 @@ findings:
   tuberculosis:
     importance: acute
     when: {old: notable}
-    synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection]
+    synonyms: [tb, tuberculous (disease|infection|process), tuberculosis infection, koch (s), kochs, ptb]
   sarcoidosis: {importance: significant, synonyms: [sarcoid]}
   scarring:
     importance: incidental
-    when: {diffuse: notable, nodular: significant}
+    when: {uncertain: notable, diffuse: notable, nodular: significant}
     labels: [scarring]
-    synonyms: [scar, cicatrix, cicatricial]
+    synonyms: [scar, cicatrix, cicatricial, fibrous cord|strand|streak|band|stria|striae|tract (shadow), scarred]
     supports: [fibrosis]
   fibrosis:
+    explains: [interstitial markings, volume loss, low lung volumes]
     importance: significant
     labels: [scarring]
-    synonyms: [fibrotic (change), honeycombing]
+    synonyms: [fibrotic (change), honeycombing, honeycomb (pattern|lung|change)]
     supports: [scarring, interstitial lung disease]
   interstitial markings:
+    vague: true
     importance: significant
     harmless: [chronic]
     sign: true
     when: {chronic: notable}
     labels: [interstitial markings]
     say: increased interstitial markings
-    synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation]
+    synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation,
+      interstitial|reticular syndrome|drawing|shadow, septal thickening]
     supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
       heart failure]
   interstitial lung disease:
+    explains: [interstitial markings, low lung volumes]
     importance: significant
     labels: [interstitial markings]
     synonyms: [interstitial disease, ild]
@@ -207,7 +239,12 @@ findings:
   bronchiectasis: {importance: significant, synonyms: [bronchiectatic (change)]}
   bronchial wall thickening:
     importance: significant
-    synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening]
+    vague: true
+    synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening,
+      thickening|cuffing of (the) bronchial wall, thickened bronchial wall, bronchial walls are thickened]
+    supports: [bronchitis, edema]
+  bronchitis: {importance: significant, synonyms: [bronchitic (change), bronchiolitis, peribronchitis],
+    explains: [bronchial wall thickening]}
   low lung volumes:
     importance: notable
     when: &one_sided {left: significant, right: significant, unilateral: significant}
@@ -220,6 +257,7 @@ findings:
       poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
+    explains: [flattened diaphragm]
     importance: notable
     when: *one_sided
     harmless: true
@@ -227,9 +265,11 @@ findings:
     located: false
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
       overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated,
-      lungs are voluminous, voluminous lung]
+      lungs are voluminous, voluminous lung, overdistended,
+      thoracic|pulmonary distension|overdistension|hyperdistension]
     supports: [emphysema, copd]
   emphysema:
+    explains: &overinflated [hyperinflation, flattened diaphragm, hyperlucency]
     importance: notable
     when: {interstitial: significant, mediastinum: critical}
     harmless: true
@@ -238,6 +278,7 @@ findings:
     supports: [copd, hyperinflation]
     not_at: [soft tissue, neck]
   copd:
+    explains: *overinflated
     importance: notable
     harmless: true
     labels: [hyperinflation]
@@ -247,51 +288,77 @@ findings:
     supports: [emphysema, hyperinflation]
   bulla: {importance: notable, harmless: [small, chronic, stable], say: a bulla,
     synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
-  hyperlucency: {importance: notable, harmless: true, when: *one_sided,
-    synonyms: [hyperlucent], supports: [emphysema, copd]}
+  hyperlucency: {vague: true, importance: notable, harmless: true, when: *one_sided,
+    synonyms: [hyperlucent, hypertransparency, hyperdiaphany, hypertranslucency,
+    hypertranslucent], supports: [emphysema, copd]}
+  air trapping: {importance: significant, supports: [emphysema, copd, foreign body], explains: [hyperlucency]}
+  oligemia: {importance: significant, vague: true, supports: [pulmonary embolism, emphysema]}
+  inflammatory change: {importance: acute, say: inflammatory change, not_at: *not_lung, supports: [pneumonia],
+    synonyms: [inflammatory|phlogistic process|focus|foci|lesion], explains: [lung opacity, density]}
+  mucus plugging: {importance: significant, synonyms: [mucus|mucous plug|plugging, mucoid impaction],
+    supports: [atelectasis, bronchiectasis]}
+  lung cyst: {importance: significant, say: a lung cyst, synonyms: [pulmonary cyst], supports: [bulla]}
+  hydatid cyst: {importance: significant, say: a hydatid cyst, explains: [air fluid level]}
+  mycetoma: {importance: significant, say: a mycetoma, synonyms: [fungus|fungal ball]}
+  septic emboli: {importance: acute, synonyms: [septic (pulmonary) embolism|embolus|emboli]}
+  pneumoconiosis: {importance: significant, supports: [fibrosis], explains: [interstitial markings]}
+  silicosis: {like: pneumoconiosis}
+  asbestosis: {like: pneumoconiosis}
+  lymphangitic carcinomatosis: {importance: significant, supports: [malignancy], explains: [interstitial markings],
+    synonyms: [carcinomatous lymphangitis, lymphangitis|lymphangiosis carcinomatosa, lymphangitic spread]}
+  lymphoma: {like: malignancy}
 
   # Pleura and diaphragm
   pleural effusion:
+    explains: [costophrenic blunting]
     importance: acute
     labels: [pleural effusion]
     say: a pleural effusion
     synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid,
       layering|subpulmonic|subpulmonary|basal fluid, subpulmonic|subpulmonary collection,
-      fluid tracks|tracking|layers|layering]
+      fluid tracks|tracking|layers|layering, pleuritic collection|fluid, liquid (pleural) effusion]
     supports: [heart failure, costophrenic blunting]
     rules_out: [hemothorax, empyema]
     not_at: [limb, joint, shoulder, head, pericardium]
   hemothorax: {like: pleural effusion, importance: critical, say: a hemothorax, synonyms: [hematothorax]}
   empyema: {like: pleural effusion, importance: critical, say: an empyema, synonyms: [pyothorax]}
   pneumothorax:
+    explains: [pleural line, absent lung markings, deep sulcus sign, lucency, hyperlucency, air fluid level]
+    sought_after: [chest tube, catheter, pacemaker, defibrillator, biopsy, thoracentesis, thoracocentesis, drainage,
+      drain, line, bronchoscopy, puncture, insertion, inserted, placement]
     importance: critical
     labels: [pneumothorax]
     say: a pneumothorax
     synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air,
-      air|gas between the lung and (the) (chest) wall]
+      air|gas between the lung and (the) (chest) wall, pnx, flap|flaps of pneumothorax|pnx]
   absent lung markings:
+    vague: true
     importance: acute
     say: loss of lung markings
     synonyms: [no|absent|without (visible|discernible) (peripheral) lung|pulmonary|vascular|bronchovascular markings,
       absence|lack|loss|devoid of (the) (peripheral) (lung|pulmonary|vascular|bronchovascular) markings]
     supports: [pneumothorax, bulla]
-  pleural line: {importance: acute, say: a pleural line, synonyms: [(visceral) pleural line|edge],
+  pleural line: {vague: true, importance: acute, labels: [pneumothorax],
+    say: a pleural line, synonyms: [(visceral) pleural line|edge],
     supports: [pneumothorax]}
-  deep sulcus sign: {like: pleural line, say: a deep sulcus sign, synonyms: [deep sulcus]}
+  deep sulcus sign: {like: pleural line, labels: [], say: a deep sulcus sign, synonyms: [deep sulcus]}
   pleural other:
     importance: significant
     labels: [pleural other]
     say: pleural disease
     synonyms: [pleural disease, fibrothorax]
   pleural thickening:
+    vague: true
     importance: significant
     harmless: [chronic, stable]
     when: {apex: notable, chronic: notable, stable: notable, minimal: notable}
     labels: [pleural other]
-    synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening]
+    synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening, pachypleuritis,
+      pleural callosity, pleural dome callosity]
     supports: [scarring, pleural other]
   costophrenic blunting:
+    vague: true
     importance: significant
     harmless: [chronic, stable]
     sign: true
@@ -311,14 +378,37 @@ findings:
     say: diaphragmatic eventration
     implied: [diaphragm]
     supports: [elevated hemidiaphragm]
+    synonyms: [diaphragmatic relaxation]
   flattened diaphragm:
     importance: notable
     harmless: true
     say: flattening of the diaphragm
     implied: [diaphragm]
     supports: [hyperinflation, emphysema, copd]
+  depressed diaphragm: {importance: significant, vague: true, companion: true, say: depression of the diaphragm,
+    implied: [diaphragm], supports: [hyperinflation, emphysema, copd]}
+  diaphragmatic hernia: {importance: significant, say: a diaphragmatic hernia, implied: [diaphragm]}
+  pleural adhesion: {importance: notable, harmless: [chronic, old, stable], say: a pleural adhesion,
+    synonyms: [pleurodiaphragmatic adhesion, pleuro diaphragmatic adhesion], supports: [pleural thickening, scarring]}
+  bronchopleural fistula: {importance: acute, say: a bronchopleural fistula}
+  mesothelioma: {like: malignancy, explains: [pleural thickening]}
 
   # Heart, mediastinum and vessels
+  narrow heart: {importance: notable, harmless: [chronic, stable], located: false, say: a narrow heart,
+    supports: [emphysema, copd]}
+  dextrocardia: {importance: significant, located: false}
+  cardiac tamponade: {importance: critical, located: false, synonyms: [(pericardial) tamponade],
+    supports: [pericardial effusion]}
+  goiter: {importance: significant, say: a goiter, synonyms: [struma], explains: [tracheal deviation]}
+  tracheal narrowing: {importance: significant, implied: [trachea]}
+  esophageal perforation: {importance: critical, located: false, say: an esophageal perforation,
+    synonyms: [esophageal rupture], explains: [subcutaneous emphysema]}
+  bowel perforation: {importance: critical, located: false, say: a bowel perforation,
+    synonyms: [intestinal perforation]}
+  bowel distension: {importance: significant, located: false, supports: [bowel obstruction],
+    synonyms: [bowel|intestinal distension|distention|dilatation|dilation, dilated|distended bowel (loop),
+      dilated|distended loops of bowel]}
+  soft tissue swelling: {importance: significant, implied: [soft tissue]}
   cardiomegaly:
     importance: notable
     harmless: [borderline, minimal, mild, chronic, stable]
@@ -331,6 +421,7 @@ findings:
       enlarged|dilated left|right ventricle|atrium, enlargement|dilatation of the left|right ventricle|atrium,
       left|right ventricle|atrium is enlarged|dilated]}
   enlarged cardiomediastinum:
+    vague: true
     importance: significant
     labels: [enlarged cardiomediastinum]
     located: false
@@ -367,12 +458,12 @@ findings:
   volvulus: {like: bowel obstruction, importance: critical, say: a volvulus}
   aortic calcification:
     importance: incidental
-    when: {mm: significant, cm: significant, inside: significant}
+    when: {measured: significant, displaced: significant}
     labels: [aortic calcification]
     implied: [aorta]
     located: false
     synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma, aortic sclerosis,
-      arteriosclerosis, aortosclerosis]
+      arteriosclerosis, aortosclerosis, atheromatosis, atherosclerotic|atheromatous|atheroma plaque]
     supports: [calcification]
   enlarged pulmonary artery:
     importance: significant
@@ -380,30 +471,36 @@ findings:
     supports: [pulmonary hypertension]
   pulmonary hypertension: {importance: significant, located: false, synonyms: [pulmonary artery|arterial hypertension]}
   hilar enlargement:
+    vague: true
     importance: significant
     implied: [hilum]
-    supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis, enlarged pulmonary artery]
-  lymphadenopathy: {importance: significant, when: {calcified: incidental},
-    synonyms: [adenopathy], supports: [sarcoidosis, malignancy]}
+    supports: [lymphadenopathy, pulmonary hypertension, mass, sarcoidosis, enlarged pulmonary artery, lymphoma]
+  lymphadenopathy: {explains: [hilar enlargement],
+    importance: significant, when: {calcified: incidental},
+    synonyms: [adenopathy, adenomegaly, lymphadenomegaly], supports: [sarcoidosis, malignancy]}
   calcified lymph node:
     importance: incidental
     say: a calcified lymph node
     supports: [granulomatous disease, granuloma]
   calcification:
+    vague: true
     importance: incidental
     harmless: [chronic, stable]
-    when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable}
+    when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable, innumerable: significant}
     not_at: [aorta]
     supports: [granuloma, granulomatous disease, aortic calcification]
   hiatal hernia:
+    explains: [air fluid level]
     importance: notable
     harmless: [minimal, mild, small, chronic, stable]
     labels: [hiatal hernia]
     located: false
     say: a hiatal hernia
-    synonyms: [hiatus|paraesophageal hernia]
-  mediastinal shift: {importance: critical, synonyms: [shift of the mediastinum]}
-  tracheal deviation: {importance: significant, implied: [trachea]}
+    synonyms: [hiatus|paraesophageal hernia, hiatal gastric hernia, hernia of (the) hiatus]
+  mediastinal shift: {companion: true, toward: true, implied: [mediastinum, heart], explains: [tracheal deviation],
+    importance: critical, synonyms: [shift of the mediastinum]}
+  tracheal deviation: {companion: true, toward: true,
+    importance: significant, implied: [trachea]}
   pneumomediastinum: {importance: critical, located: false, synonyms: [mediastinal emphysema|air|gas]}
   pneumoperitoneum:
     importance: critical
@@ -413,6 +510,7 @@ findings:
       air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
       diaphragm|hemidiaphragm]
   subcutaneous emphysema:
+    companion: true
     importance: acute
     implied: [soft tissue]
     synonyms: [subcutaneous air|gas, surgical emphysema, soft tissue emphysema|gas|air, chest wall emphysema]
@@ -421,12 +519,18 @@ findings:
   fracture:
     importance: acute
     when: {old: incidental, chronic: incidental, healing: significant, infant: significant, baby: significant,
-      child: significant, recent: acute}
+      child: significant, recent: acute, acute: acute}
     labels: [fracture]
     say: a fracture
-    synonyms: [fractured, fx]
+    synonyms: [fx, fracture line]
     supports: [vertebral deformity, rib deformity]
   dislocation: {importance: acute, say: a dislocation, synonyms: [dislocated]}
+  subluxation: {importance: acute, say: a subluxation}
+  flail chest: {importance: critical, say: a flail chest, supports: [fracture]}
+  bone destruction: {importance: significant, synonyms: [osteolysis, osteolyses], supports: [malignancy, bone lesion]}
+  sternal dehiscence: {importance: acute, located: false}
+  barrel chest: {importance: notable, harmless: true, located: false, say: a barrel chest, supports: [emphysema, copd],
+    synonyms: [barrel (shaped) chest|thorax, chest|thorax is barrel shaped]}
   vertebral deformity:
     importance: significant
     when: {old: incidental, chronic: incidental, stable: incidental}
@@ -449,12 +553,16 @@ findings:
       spondylotic (change),
       osteophyte (formation), osteophytosis, spurring, arthritis, osteoarthritis, arthritic (change), djd, dish,
       disc|disk|joint space narrowing, spur, degeneration, arthrosis, spondyloarthrosis, syndesmophyte,
-      diffuse idiopathic skeletal hyperostosis]
+      diffuse idiopathic skeletal hyperostosis, degenerative alteration|manifestation|phenomena,
+      osteodegenerative (change), degenerative productive change, spondylophyte,
+      spondyloarthrosic|spondylarthrosic|arthrosic (change|manifestation), spondylarthrosis, osteoarthrosis,
+      osteochondrosis, omarthrosis, discarthrosis, endplate sclerosis]
   scoliosis:
     importance: incidental
     labels: [scoliosis]
     implied: [spine]
-    synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature]
+    synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature,
+      scoliotic attitude|curvature|deviation, convex scoliosis|curvature|curve]
   kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
   osteopenia:
     importance: incidental
@@ -484,8 +592,9 @@ findings:
     synonyms: [(support|medical|implanted) device, support apparatus|line|tube|equipment, lines and|or|/ tubes,
       tubes and|or|/ lines, tube, tubing, stimulator, neurostimulator, loop recorder, (surgical|mediastinal) drain,
       cannula,
-      shunt, balloon pump,
-      prosthesis, prosthetic, implant, implantable]
+      shunt, balloon pump, iabp,
+      prosthesis, prosthetic, implant, implantable, endoprosthesis, ecmo (cannula), (left) (ventricular) assist device,
+      lvad, impella, ivc|caval filter, gastrostomy (tube), blake drain, intra aortic balloon pump]
     not_at: [breast]
     rules_out: [catheter, pacemaker, defibrillator, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
@@ -496,10 +605,12 @@ findings:
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
       cvc, (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
-      port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line)]
+      port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
+      cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir]
   pacemaker:
     importance: incidental
-    device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall, chest]}
+    device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall, chest],
+      misplaced_in: [left ventricle]}
     when: {new: notable}
     labels: [support devices]
     say: a pacemaker
@@ -511,13 +622,14 @@ findings:
       distance: [20, 70]}
     labels: [support devices]
     say: an endotracheal tube
-    synonyms: [et|orotracheal|breathing tube, ett, endotracheal, intubated, extubated, extubation]
+    synonyms: [et|orotracheal|breathing tube, ett, endotracheal, intubated, intubation, extubated,
+      extubation, tracheal tube, intubation tube|probe, endotracheal cannula]
   tracheostomy tube:
     importance: notable
     device: {belongs_in: [trachea, above the carina], misplaced_in: [carina, bronchus, esophagus], distance: [20, 90]}
     labels: [support devices]
     say: a tracheostomy tube
-    synonyms: [tracheostomy]
+    synonyms: [tracheostomy, tracheostomy|tracheal cannula]
   enteric tube:
     importance: notable
     device: {belongs_in: [stomach, below the diaphragm], misplaced_in: [esophagus, gastroesophageal junction, pharynx,
@@ -525,13 +637,15 @@ findings:
     labels: [support devices]
     say: an enteric tube
     synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube,
-      ngt, ogt, gastric|nasogastric probe, ryle|ryles tube]
+      ngt, ogt, gastric|nasogastric probe, ryle|ryles tube, levin tube|catheter, l tube, nasogastric catheter,
+      nasojejunal|nasoduodenal (tube)]
   chest tube:
     importance: notable
     device: {belongs_in: [pleural space, apex or base, chest], misplaced_in: [chest wall, below the diaphragm]}
     labels: [support devices]
     say: a chest tube
-    synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain]
+    synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain,
+      thoracic drain|drainage, pleural drainage, bulau|billau drain|tube, intercostal (drainage) tube]
   prosthetic valve:
     importance: incidental
     device: {misplaced_in: [artery]}
@@ -540,15 +654,18 @@ findings:
     say: a prosthetic valve
     synonyms: [prosthetic|artificial|mechanical|implanted|metallic|bioprosthetic|transcatheter
       (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve, tavr, tavi, avr, mvr,
-      (aortic|mitral|heart|cardiac) valve replacement|prosthesis]
-  stent: {importance: incidental, device: {}, say: a stent, synonyms: [stent graft]}
+      (aortic|mitral|heart|cardiac) valve replacement|prosthesis, (aortic|mitral) valve implantation]
+  stent: {importance: incidental, say: a stent, synonyms: [stent graft],
+    device: {misplaced_in: [right ventricle, right atrium, left ventricle, pulmonary artery]}}
   surgical changes:
     importance: incidental
     labels: [surgical changes]
     say: postsurgical changes
     synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery,
-      thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty]
-  lobectomy: {like: surgical changes, importance: notable, harmless: true, say: lobectomy changes}
+      thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty, vats,
+      (lung|heart) transplant|transplantation, wedge resection, segmentectomy, esophagectomy]
+  lobectomy: {like: surgical changes, importance: notable, harmless: true, say: lobectomy changes,
+    synonyms: [bilobectomy]}
   pneumonectomy: {like: surgical changes, importance: notable, harmless: [chronic, old, stable],
     say: pneumonectomy changes}
   sternotomy:
@@ -576,7 +693,7 @@ findings:
     synonyms: [(surgical) clip]
     supports: [surgical changes]
   surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
-  suture material: {like: surgical clips, synonyms: [suture (line)]}
+  suture material: {like: surgical clips, synonyms: [suture (line), wire cerclage|suture]}
   foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
 
   acute abnormality:
@@ -606,11 +723,13 @@ anatomy:
   heart:
     normal: The heart is normal in size.
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
-      ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart]
+      ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart,
+      c / t ratio, heart spans|occupies|fills, cardiac|heart image|index, heart thorax quotient|ratio, cor]
     ratio_limit: 0.5
     rules_out: [cardiomegaly, chamber enlargement]
     denies: [cardiomegaly]
   mediastinum:
+    adjective: mediastinal
     normal: The mediastinal contours are normal.
     at: in the mediastinum
     synonyms: [mediastinal (contour|silhouette), central shadow]
@@ -618,12 +737,12 @@ anatomy:
     denies: [enlarged cardiomediastinum]
   lung:
     normal: The lungs are clear.
-    synonyms: [lung field|parenchyma, pulmonary parenchyma]
+    synonyms: [lung field|parenchyma, pulmonary parenchyma, pulmonary field, lung tissue]
     rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
       fibrosis, interstitial lung disease, pneumonitis, cavitary lesion, miliary nodules, tuberculosis, lung abscess,
       pulmonary contusion, pulmonary laceration, pulmonary hemorrhage, pulmonary infarct, ards, sarcoidosis,
-      bronchiectasis, bronchial wall thickening]
-  hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces]}
+      bronchiectasis, bronchial wall thickening, interstitial markings, bulla, malignancy]
+  hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces, thoracic|chest cavity]}
   lung volumes:
     normal: Lung volumes are normal.
     synonyms: [lung|pulmonary volume, volumes, volume of (the|both) lung, inflation, expansion]
@@ -636,69 +755,81 @@ anatomy:
   pulmonary vasculature:
     normal: The pulmonary vasculature is normal.
     synonyms: [(pulmonary|lung) vasculature|vascularity|vascular, pulmonary vessel,
-      (pulmonary) vascular marking|pattern]
+      (pulmonary) vascular marking|pattern, (pulmonary) vessel|vascular drawing|design, pulmonary circulation,
+      (pulmonary) vascularization|vascularisation]
     rules_out: [edema, vascular congestion, vascular prominence]
   pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial],
     rules_out: [enlarged pulmonary artery]}
-  interstitium: {normal: The interstitium is normal., synonyms: [(lung|pulmonary|bronchovascular) marking],
+  interstitium: {normal: The interstitium is normal., synonyms: [(lung|pulmonary|bronchovascular) marking,
+    lung|pulmonary|bronchovascular drawing|texture, bronchovascular|peribronchovascular pattern|framework],
     rules_out: [interstitial markings, interstitial lung disease]}
   aorta:
+    adjective: aortic
     normal: The aorta is normal.
     at: in the aorta
     synonyms: [(thoracic) aorta, ascending|descending (thoracic) aorta, ascending and descending (thoracic) aorta,
-      aortic (arch|knob|knuckle|contour)]
+      aortic (arch|knob|knuckle|contour), aortic button]
     rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification, aortic injury, aortic dissection,
       acute aortic syndrome]
   hilum:
+    adjective: hilar
     normal: The hilar contours are normal.
     at: at the hilum
     both: at both hila
-    synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar]
+    synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar, hili]
     rules_out: [hilar enlargement]
   pericardium: {normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
   vena cava: {normal: The superior vena cava is normal., synonyms: [svc, cavoatrial, caval]}
   lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal], rules_out: [lymphadenopathy]}
   trachea: {normal: The trachea is midline., synonyms: [tracheal], rules_out: [tracheal deviation]}
   diaphragm:
+    adjective: diaphragmatic
     normal: The diaphragm is normal.
     at: at the diaphragm
-    synonyms: [hemidiaphragm, diaphragmatic, hemidiaphragmatic]
+    synonyms: [hemidiaphragm, diaphragmatic, hemidiaphragmatic, cupola, hemicupola, diaphragmatic dome|cupola,
+      dome of (the) diaphragm, dome, domes of (the) diaphragm]
     rules_out: [elevated hemidiaphragm, flattened diaphragm, eventration]
   costophrenic angle:
     normal: The costophrenic angles are sharp.
     at: at the costophrenic angle
     both: at both costophrenic angles
     synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural|lateral|posterior recess|sinus|sinuses,
-      costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus]
+      costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus, cpa, (costodiaphragmatic|pleural) cul de sac,
+      pleurodiaphragmatic angle|sinus|recess]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
   middle lobe: {normal: The middle lobe is clear., at: in the middle lobe, side: right}
   lower lobe: {normal: The lower lobes are clear., at: in the lower lobe, both: in both lower lobes}
-  lingula: {normal: The lingula is clear., at: in the lingula, synonyms: [lingular], side: left}
+  lingula: {adjective: lingular,
+    normal: The lingula is clear., at: in the lingula, synonyms: [lingular], side: left}
   bones:
     normal: The osseous structures are intact.
     synonyms: [bone, bony|osseous|skeletal (structure|thorax), skeleton, musculoskeletal]
     rules_out: [fracture, bone lesion]
   rib: {normal: The ribs are intact., at: of the ribs, rules_out: [rib deformity]}
   clavicle: {normal: The clavicles are intact., at: of the clavicle, both: of both clavicles, synonyms: [clavicular]}
-  sternum: {normal: The sternum is intact., at: of the sternum, synonyms: [sternal]}
-  spine: {normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body),
+  sternum: {adjective: sternal,
+    normal: The sternum is intact., at: of the sternum, synonyms: [sternal]}
+  spine: {adjective: spinal,
+    normal: The spine is normal., at: in the spine, synonyms: [spinal, vertebra, vertebral (body),
     thoracolumbar (spine)],
     rules_out: [scoliosis, kyphosis, vertebral deformity]}
   thoracic spine: {normal: The thoracic spine is normal., at: in the thoracic spine,
     synonyms: [thoracic|midthoracic|dorsal|t spine|vertebra|vertebral, thoracic|midthoracic vertebral body,
-      t 1|2|3|4|5|6|7|8|9|10|11|12]}
+      t 1|2|3|4|5|6|7|8|9|10|11|12, dorsal rachis|column]}
   lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral),
     l 1|2|3|4|5|spine]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
     synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
   soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous,
-    chest wall]}
+    chest wall, soft part]}
   breast: {normal: The breasts are unremarkable., at: in the breast, both: in both breasts}
-  axilla: {normal: The axillae are unremarkable., at: in the axilla, both: in both axillae, synonyms: [axillary,
+  axilla: {adjective: axillary,
+    normal: The axillae are unremarkable., at: in the axilla, both: in both axillae, synonyms: [axillary,
     axillae]}
   neck: {normal: The neck is unremarkable., at: in the neck, synonyms: [cervical (spine), thyroid, laryngeal]}
-  abdomen: {normal: The upper abdomen is unremarkable., at: in the abdomen,
+  abdomen: {adjective: abdominal,
+    normal: The upper abdomen is unremarkable., at: in the abdomen,
     synonyms: [abdominal, upper quadrant, liver, hepatic, renal, kidney, adrenal, splenic, pancreatic, bowel, pelvic,
       pelvis]}
   head: {normal: The head is unremarkable., synonyms: [brain, cerebral, intracranial, vasogenic, mastoid,
@@ -707,13 +838,14 @@ anatomy:
   limb: {normal: The limbs are unremarkable., synonyms: [extremity, knee, ankle, elbow, wrist, hip, leg, foot, marrow]}
 
 locations:
-  left: {synonyms: [left sided, lt, l]}
-  right: {synonyms: [right sided, rt, r]}
-  bilateral: {synonyms: [bilaterally, both, left|right (greater|worse|larger) than (the) left|right, either side,
-    l|r than l|r, b/l, bilat]}
-  base: {at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar,
+  left: {synonyms: [left sided, lt, l, leftward]}
+  right: {synonyms: [right sided, rt, r, rightward]}
+  bilateral: {synonyms: [bilaterally, both, (on) either side, (on) both sides, b/l, bilat]}
+  base: {adjective: basilar,
+    at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar,
     lower lung|zone (zone|field), lower field]}
-  apex: {at: at the apex, both: at both apices, synonyms: [lung apex, apical]}
+  apex: {adjective: apical,
+    at: at the apex, both: at both apices, synonyms: [lung apex, apical, summit]}
   upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field), upper field]}
   mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung,
     midzone, mid|middle field]}
@@ -724,8 +856,8 @@ locations:
 landmarks:
   trachea: [tracheal, midtrachea, thoracic inlet, clavicular head, (level) (of) (the) clavicle, t 2|3|4]
   above the carina: [above|from (the) (level) (of) (the) carina, proximal|superior|cranial|cephalad to (the) carina,
-    short of (the) carina, supracarinal]
-  carina: [carinal, tracheal bifurcation]
+    short of (the) carina, supracarinal, above (the) (tracheal) bifurcation]
+  carina: [carinal, tracheal bifurcation, bifurcation]
   bronchus: [bronchi, bronchial, mainstem, main stem, endobronchial, airway, below|beyond|past (the) carina]
   pharynx: [hypopharynx, oropharynx, larynx, glottis, vocal cord, mouth, above (the) thoracic inlet,
     above (the) clavicle]
@@ -736,14 +868,17 @@ landmarks:
   below the diaphragm: [below|beneath|under|beyond|past (the) (level) (of) (the) (left) diaphragm|hemidiaphragm,
     subdiaphragmatic, infradiaphragmatic, abdomen, left upper quadrant,
     below|beyond|past (the) ge|gastroesophageal|esophagogastric junction, below|beyond|past (the) gej|goj]
-  superior vena cava: [svc, cavoatrial|atriocaval|caval, cavo atrial, svc (/) ra, svc (/) right atrial|atrium]
+  superior vena cava: [svc, cavoatrial|atriocaval|caval, cavo atrial, svc (/) ra, svc (/) right atrial|atrium,
+    cava]
   brachiocephalic vein: [brachiocephalic, innominate]
-  side vein: [azygos, azygous, axilla, axillary|subclavian|mammary|hepatic|intercostal vein, inferior vena cava, ivc]
+  side vein: [azygos, azygous, axilla, axillary|subclavian|mammary|hepatic|intercostal vein, inferior vena cava, ivc,
+    inferior cava]
   neck: [jugular vein]
   artery: [aorta, aortic arch, subclavian|carotid artery, intra arterial]
   pulmonary artery: [outflow tract]
   right atrium: [(right) atrial (appendage), atrium, ra]
   right ventricle: [(right) ventricular (apex), ventricle (apex), rv (apex)]
+  left ventricle: []
   coronary sinus: []
   pleural space: [pleural cavity]
   apex or base: [(lung) apex|base, apical, apically, basal]
@@ -752,9 +887,14 @@ landmarks:
   chest wall: [soft tissue, subcutaneous, pectoral, extrathoracic, outside (of) (the) pleural (space|cavity),
     outside (of) (the) thorax|chest|rib]
 
+# These are one place to a device.
+alike_landmarks: [[trachea, above the carina], [stomach, below the diaphragm], [pleural space, apex or base],
+  [lung, bronchus], [pharynx, neck]]
+
 # In the order in which they stand before a finding.
 modifiers:
-  multiple: [numerous, several, innumerable, multilevel]
+  solitary: []
+  multiple: [numerous, several, innumerable, multilevel, two, three, four, five]
   scattered: []
   borderline: []
   minimal: [minimally, trace, tiny]
@@ -762,10 +902,11 @@ modifiers:
   small: []
   moderate: [moderately]
   large: []
-  severe: [severely, marked, markedly, advanced, extensive, massive, massively]
+  severe: [severely, marked, markedly, advanced, extensive, massive, massively, pronounced]
   diffuse: [diffusely, widespread]
   multifocal: []
   focal: []
+  acute: [fresh]
   chronic: [chronically]
   old: [healed, remote]
   healing: []
@@ -780,11 +921,38 @@ modifiers:
   loculated: []
   tension: []
 
-# Two of these make a range: "small to moderate".
-degrees: [borderline, minimal, mild, small, moderate, large, severe]
+# Two of these make a range: "small to moderate". Those with another number disagree.
+degrees: {borderline: 1, minimal: 1, mild: 1, small: 1, moderate: 2, large: 3, severe: 3}
+
+# Disease nearby moves, hides or spares these. What is not understood of one may be only a sign of what is stated.
+bystanders: [heart, trachea, hilum, mediastinum, lung, lung volumes, diaphragm, costophrenic angle, pleura, hemithorax,
+  pulmonary vasculature, upper lobe, middle lobe, lower lobe, upper zone, mid zone, apex, base, retrocardiac, aorta]
+
+# These only describe, so an impression may leave them out.
+descriptive: [scattered, diffuse, focal, patchy, streaky, subsegmental]
+
+# No finding is in two places of one list, or has two of its modifiers.
+apart:
+  - [upper lobe, middle lobe, lower lobe]
+  - [lingula, middle lobe, lower lobe, apex]
+  - [upper zone, middle lobe, lower lobe]
+  - [upper zone, mid zone, base]
+  - [apex, mid zone, base]
+  - [upper lobe, base]
+  - [upper lobe, retrocardiac]
+  - [upper zone, retrocardiac]
+  - [apex, retrocardiac]
+  - [apex, hilum]
+  - [rib, clavicle, sternum, shoulder, thoracic spine, lumbar spine, neck]
+  - [rib, clavicle, sternum, shoulder, spine]
+  - [displaced, nondisplaced]
+  - [solitary, multiple]
+  - [acute, old]
+  - [tension, small]
+  - [tension, minimal]
 
 # With one of these, an incidental finding is notable and a notable one significant.
-aggravating: [large, severe]
+aggravating: [large, severe, displaced, acute]
 
 # With one of these, no notable finding is harmless.
 alarming: [moderate, large, severe]
@@ -805,23 +973,28 @@ compounds:
   rll: [right, lower lobe]
   lul: [left, upper lobe]
   lll: [left, lower lobe]
-  upper and|or middle lobe: [upper lobe, middle lobe]
-  upper and|or lower lobe: [upper lobe, lower lobe]
-  middle and|or lower lobe: [middle lobe, lower lobe]
-  mid and|or|to lower lung|zone: [mid zone, base]
-  cardiomediastinal|cardiomediastinum|cardiothymic (silhouette|contour): [heart, mediastinum]
-  cardio mediastinal (silhouette|contour): [heart, mediastinum]
+  rulf: [right, upper zone]
+  rmlf: [right, mid zone]
+  rllf: [right, base]
+  lulf: [left, upper zone]
+  lmlf: [left, mid zone]
+  lllf: [left, base]
+  two lungs: [bilateral, lung]
+  two lung|pulmonary fields: [bilateral, lung]
+  two (lung) bases: [bilateral, base]
+  two apices|summits: [bilateral, apex]
+  seropneumothorax: [pleural effusion, pneumothorax]
+  cardiomediastinal|cardiomediastinum|cardiothymic (silhouette|contour|image): [heart, mediastinum]
+  cardio mediastinal (silhouette|contour|image): [heart, mediastinum]
   hydropneumothorax: [pleural effusion, pneumothorax]
   hemopneumothorax: [hemothorax, pneumothorax]
   pyopneumothorax: [empyema, pneumothorax]
-  pleural and|or|and/or|/ pericardial effusion: [pleural effusion, pericardial effusion]
-  pericardial and|or|and/or|/ pleural effusion: [pleural effusion, pericardial effusion]
   calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]
   free air|gas in|within (the) pleural: [pneumothorax]
   free air|gas in|within (the) left pleural: [left, pneumothorax]
   free air|gas in|within (the) right pleural: [right, pneumothorax]
   pulmonary|lung metastasis: [malignancy, lung lesion]
-  round|rounded|circular|spherical shadow: [lung opacity, nodule]
+  round|rounded|circular|spherical shadow|opacity: [lung opacity, nodule]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -838,7 +1011,8 @@ descriptors:
       larger|bigger|greater|wider than (the) (accepted) (upper) limit|limits|range of normal,
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
-      larger|bigger than it (should), measures|measuring than normal, over|exceeds|than half, oversized]
+      larger|bigger than it (should|ought), measures|measuring than normal, (more|greater) over|exceeds|than half,
+      two thirds, oversized]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -851,41 +1025,59 @@ descriptors:
     synonyms: [increased, increase, high, coarse, coarsened]
     of: {heart: cardiomegaly, lung volumes: hyperinflation, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}
+  accentuation:
+    synonyms: [accentuated, accentuation, intensified, intensification, reinforced, reinforcement, enhanced, heavy,
+      emphasized, plump]
+    of: {interstitium: interstitial markings, pulmonary vasculature: vascular prominence, hilum: hilar enlargement}
+  slenderness: {synonyms: [small, narrow, tubular, vertical, drop (shaped|like)], of: {heart: narrow heart}}
+  depression: {synonyms: [depressed, depression, low (set|standing|lying), lowered, lowering],
+    of: {diaphragm: depressed diaphragm}}
+  narrowing: {synonyms: [narrowed, narrowing, stenosis, compressed, compression], of: {trachea: tracheal narrowing}}
+  swelling: {synonyms: [swelling, swollen], of: {soft tissue: soft tissue swelling}}
+  destruction:
+    synonyms: [destruction, destroyed, erosion, eroded]
+    of: {bones: bone destruction, rib: bone destruction, clavicle: bone destruction, sternum: bone destruction,
+      spine: bone destruction, thoracic spine: bone destruction}
   borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
   widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
     wider|broader than it (should), not within (the) normal limits|range, not of normal size|width,
     not normal in size|width, no longer (of) normal (in) size|width, no longer within (the) normal limits|range],
-    of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly}}
+    of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly, hilum: hilar enlargement, aorta: aortic ectasia}}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, fallen, below|under normal,
     smaller|lower|less than normal|expected], of: {lung volumes: low lung volumes}}
-  engorgement: {synonyms: [engorged], of: {pulmonary vasculature: vascular congestion}}
-  tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled], of: {aorta: tortuous aorta},
+  engorgement: {synonyms: [engorged, stasis, congestive],
+    of: {pulmonary vasculature: vascular congestion, hilum: vascular congestion, lung: vascular congestion}}
+  tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled, uncoiling, unrolled, unrolling,
+    elongated, elongation, meandering], of: {aorta: tortuous aorta},
     alone: tortuous aorta}
   ectasia: {synonyms: [ectatic, ectasia], of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery},
     alone: aortic ectasia}
   dilatation:
     synonyms: [dilated, dilation, dilatation]
     of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery, heart: cardiomegaly}
-  calcified: {synonyms: [calcified, calcific], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
+  calcified: {synonyms: [calcified, calcific,
+    sclerotic], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
   calcification:
-    synonyms: [calcification]
+    synonyms: [calcification, calcified|calcific focus|foci|speck|outcome]
     of: {aorta: aortic calcification, lymph node: calcified lymph node}
     alone: calcification
+  plaque: {synonyms: [(calcified|calcific) plaque],
+    of: {aorta: aortic calcification, pleura: pleural thickening, diaphragm: pleural thickening}}
   elevation: {synonyms: [elevated, elevation, raised, raising, elevating, high riding|standing|lying,
-    positioned|situated|sits|lies|stands (abnormally) high|higher, high position],
+    positioned|situated|sits|lies|stands (abnormally) high|higher, high position, ascension, ascended],
     of: {diaphragm: elevated hemidiaphragm}}
   flattening: {synonyms: [flattened, flattening, flat],
     of: {diaphragm: flattened diaphragm, costophrenic angle: costophrenic blunting}}
-  blunting: {synonyms: [blunted, blunting], alone: costophrenic blunting,
+  blunting: {synonyms: [blunted, blunting, blunt, dull, dullness], alone: costophrenic blunting,
     of: {costophrenic angle: costophrenic blunting, pleura: costophrenic blunting, base: costophrenic blunting}}
   effacement:
     synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow,
       not sharp|free|clear|acute, poorly|ill defined, obtuse, blurring, shading,
-      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled]
+      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled, pinching, pinched]
     of: {costophrenic angle: costophrenic blunting}
   shadow:
-    synonyms: [shadow, opaque, hazy, haze, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
+    synonyms: [shadow, opaque, hazy, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
       opacifying, hypolucent, densification, densified, is|are|appears white, milky, shading, shaded, fogging, blurring]
     of: {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
       lingula: lung opacity, base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
@@ -904,7 +1096,7 @@ descriptors:
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
-    synonyms: [lesion, cavity, lump, spot, cm|mm|malignant|tumorous|neoplastic growth]
+    synonyms: [lesion, cavity, lump, spot, growth]
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
       lingula: lung lesion, base: lung lesion, apex: lung lesion, upper zone: lung lesion, mid zone: lung lesion,
       hilum: lung lesion, hemithorax: lung lesion, retrocardiac: lung lesion,
@@ -913,10 +1105,12 @@ descriptors:
     synonyms: [fluid, liquid, fluid collection, collection in|within, collection of fluid, meniscus (sign)]
     of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
       base: pleural effusion, pericardium: pericardial effusion}
-  deviation: {synonyms: [deviated, deviation, shift, shifted], of: {trachea: tracheal deviation,
-    mediastinum: mediastinal shift}}
-  break: {synonyms: [broken, break, cracked, crack, cortical step|discontinuity|disruption|breach],
-    of: {rib: fracture, clavicle: fracture, sternum: fracture, bones: fracture, shoulder: fracture}}
+  deviation: {synonyms: [deviated, deviation, shift, shifted, pushed, drawn, displaced, displacement,
+    shifting, deviates, pushes, attracted, attraction],
+    of: {trachea: tracheal deviation, mediastinum: mediastinal shift, heart: mediastinal shift}}
+  break: {synonyms: [fractured, broken, break, cracked, crack, cortical step|discontinuity|disruption|breach],
+    of: {rib: fracture, clavicle: fracture, sternum: fracture, bones: fracture, shoulder: fracture, limb: fracture,
+      spine: fracture, thoracic spine: fracture, lumbar spine: fracture}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
   deformity:
     synonyms: [deformity, compression]
@@ -925,12 +1119,12 @@ descriptors:
 
 cues:
   # Denies what follows.
-  negation: [no, not, without, with no, neither, negative for, free of|from, clear|devoid of, absence|lack of,
+  negation: [no, not, without, neither, negative for, free of|from, clear|devoid of, absence|lack of,
     nothing, never,
     argue|argues|speak|speaks|evidence against, rather than, instead of, w/o, not associated|accompanied with|by, nil,
     no longer,
     no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
-    nor|neither is|are|was|were there, cannot see|identify|detect, fail|fails|failed to]
+    nor|neither is|are|was|were there, cannot see|identify|detect, fail|fails|failed to, do|does not present]
   # Denies what follows it directly, or else what came before.
   absence: [absent, none, neg, ": n", not|no (longer) in evidence, recovery from, recovered from,
     nothing (is) remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
@@ -988,32 +1182,33 @@ cues:
     withdrawn|pulled back|by|to|into|slightly|approximately, pulled up|down|upward|upwards|over|toward|towards,
     withdrawn|pulled 1|2|3|4|5]
   # Looks like a denial, but says that what follows is still there.
-  no_change: [(with) no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
-    (with) no regression|resorption|reabsorption|clearing|growth,
+  no_change: [no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
+    no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
-    not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse]
+    not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse,
+    no remarkable|great|notable|essential|major|important change|difference|modification|variation]
   normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal|normality, negative, negative for age, nonenlarged, non enlarged, less than half,
     under half]
   # Ends the reach of every cue.
-  stop: [";", "findings|impression|conclusion :", but, however, although, though, whereas, while, except (for),
+  stop: [";", "findings|impression|conclusion|comment :", but, however, although, though, whereas, while, except (for),
     apart|aside from, other than, besides, with the exception of,
     otherwise, despite, so, therefore, hence, thus, save for, barring, notwithstanding, after, following,
     (status) post, s/p, given, because, in the setting|context|presence of,
-    placement|insertion of, background of, there, which, causing, resulting in, leaving]
+    background of, there, which, causing, resulting in, leaving]
   # Opens a remark about a part of a device, whose place is not the device's own.
   aside: [tip, terminate, terminating, ending, ends, side port|hole]
   with: [with, w /]
   comma: [","]
   break: ["•"]
   colon: [":"]
-  and: [and, "&", /, as well as, plus, as is|are]
-  or: [or, nor, and/or]
+  and: [and, "&", as well as, plus, as is|are]
+  or: [or, nor, and/or, /]
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
   preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from,
     to, behind, beneath, under, below, above, beyond, through, by, into, around, beside, inside]
-  article: [a, an, the, new]
+  article: [a, an, the]
   # Takes its finding for granted: "no kinking of the catheter" does not deny the catheter.
   definite: [the]
 
@@ -1026,15 +1221,17 @@ fillers: [be, been, yet, also, now, further, significant, substantial, appreciab
 ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not calcified,
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
-  normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right, than (on) (the) left|right,
+  normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right,
   excluded from, that|think|believe there, monitoring|external device, "? yes", ": n/a",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
   breast prostheses, physiological|physiologic|normal (thoracic|spinal) curvature|curve|kyphosis,
   respiratory|renal|hardware failure, than normal, nipple|breast|vascular|summation|companion shadow,
-  gastric|stomach|bowel|colonic air|gas, air column|space|trapping|entry, air|gas filled,
+  gastric|stomach|bowel|colonic air|gas, air column|space|entry, air|gas filled,
   breast implant|prosthesis, oxygen tubing,
+  cuff|balloon|stomach (is) overinflated|hyperinflated, overinflated|hyperinflated cuff|balloon|stomach,
+  overinflation|hyperinflation of the cuff|balloon|stomach,
   not previously seen|identified|present|visualized|visible|evident|demonstrated|noted,
   not (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated previously|before,
   not|cannot (well) seen|identified|present|visualized|visible|evident|demonstrated|appreciated on|in
-    (the) prior|previous|earlier|lateral]
+    (the) prior|previous|earlier|lateral, pleural|liver|hepatic dome]

@@ -1,11 +1,12 @@
 """Phrases as the lexicon writes them, and finding them among words."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Generic, TypeVar
 
-TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•]")
+TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•<>%]")
+_LONGEST_PHRASE = 12
 
 Phrase = tuple[str, ...]
 Sense = TypeVar("Sense")
@@ -34,17 +35,24 @@ class PhraseIndex(Generic[Sense]):
         self._senses = senses
         self._beginnings = {phrase[:length] for phrase in senses for length in range(1, len(phrase))}
 
-    def find(self, words: Sequence[str]) -> Iterator[tuple[int, int, Sense]]:
-        """The start, stop and sense of each phrase. Of two that overlap, the earlier and then the longer wins."""
+    def find(self, words: Sequence[str], skippable: Container[str] = ()) -> Iterator[tuple[int, int, Sense]]:
+        """The start, stop and sense of each phrase. Of two that overlap, the earlier and then the longer wins.
+
+        `skippable` words may stand inside a phrase, so that "not yet been excluded" is "not excluded".
+        """
         senses, beginnings, free = self._senses, self._beginnings, 0
         for start, word in enumerate(words):
             if start < free:
                 continue
-            phrase: Phrase = (word,)
-            longest = phrase if phrase in senses else None
-            while phrase in beginnings and start + len(phrase) < len(words):
-                phrase += (words[start + len(phrase)],)
-                longest = phrase if phrase in senses else longest
+            open_phrases: list[Phrase] = [(word,)]
+            longest, stop = (open_phrases[0] if (word,) in senses else None), start + 1
+            for at in range(start + 1, min(len(words), start + _LONGEST_PHRASE)):
+                if not (open_phrases := [phrase for phrase in open_phrases if phrase in beginnings]):
+                    break
+                longer = [(*phrase, words[at]) for phrase in open_phrases]
+                if whole := next((phrase for phrase in longer if phrase in senses), None):
+                    longest, stop = whole, at + 1
+                open_phrases = longer + open_phrases * (words[at] in skippable)
             if longest:
-                free = start + len(longest)
-                yield start, free, senses[longest]
+                free = stop
+                yield start, stop, senses[longest]

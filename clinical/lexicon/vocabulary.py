@@ -1,124 +1,103 @@
-"""The words of reports that are not concepts. Every lexicon shares them."""
+"""The words of reports that are not concepts, by kind. Every lexicon shares them."""
 
+from collections import defaultdict
 from enum import StrEnum, auto
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from cxr_report.clinical.lexicon.file_format import read_yaml
-from cxr_report.clinical.lexicon.phrases import TOKEN, Phrase, PhraseIndex, regular_plural, spell_out
+from cxr_report.clinical.lexicon.phrases import TOKEN, Phrase, regular_plural, spell_out
 
 ANY_NUMBER = "0"
 
 
 class Kind(StrEnum):
-    """What a word does in a sentence. `vocabulary.yaml` explains those that it lists."""
+    """The kinds of word that the code asks for. `vocabulary.yaml` explains them, and has more for the grammar."""
 
-    GLUE = auto()
-    DISMISSAL = auto()
+    FILLER = auto()
+    OPENER = auto()
     OBSERVED = auto()
     CARRIER = auto()
+    REFERENCE = auto()
     STRUCTURE = auto()
-    ATTRIBUTE = auto()
     SIZE = auto()
     RATIO = auto()
+    OVER = auto()
+    UNDER = auto()
     POSITION = auto()
-    NORMAL = auto()
-    QUALIFIER = auto()
+    ORDINAL = auto()
+    TELLING = auto()
     ABNORMAL = auto()
-    INCIDENTAL = auto()
     DEVICE = auto()
     MISPLACED = auto()
-    TECHNIQUE = auto()
-    LIMITATION = auto()
-    COMPARISON = auto()
-    COMMUNICATION = auto()
+    DIRECTION = auto()
+    GREATER = auto()
+    GREATEST = auto()
+    ROUTE = auto()
+    AWAY = auto()
+    EARLIER = auto()
+    SAME_SIDE = auto()
+    OTHER_SIDE = auto()
+    NARROWING = auto()
+    CONDITION = auto()
+    PLANNED = auto()
+    RELATION = auto()
+    PROFORM = auto()
+    TEST = auto()
+    EXCLUSION = auto()
+    INABILITY = auto()
+    OPTIONAL = auto()
+    DESCRIPTION = auto()
+    ORGAN = auto()
+    INNER = auto()
     REFERRAL = auto()
     SYMPTOM = auto()
-    ADVICE = auto()
-    MODAL = auto()
-    CONDITION = auto()
-    REFERENCE = auto()
-    NEW = auto()
-    LARGER = auto()
-    SMALLER = auto()
-    STABLE = auto()
-    RESOLVED = auto()
-    # The rest come from the lexicon, or from the text itself.
+    EXCEPTION = auto()
+    LIMITATION = auto()
+    UNSEEN = auto()
+    PURPOSE = auto()
+    # The rest follow from the lexicon, or from the text itself.
+    FINDING = auto()
+    ANATOMY = auto()
+    PART = auto()
     SIDE = auto()
-    GRADE = auto()
+    MODIFIER = auto()
+    AFFIRMING = auto()
+    DESCRIPTOR = auto()
     NUMBER = auto()
+    MEASUREMENT = auto()
+    LEVEL = auto()
     UNKNOWN = auto()
 
 
-class WordSets(NamedTuple):
-    headings: frozenset[str]
-    weak: frozenset[str]
-    expected: frozenset[str]
-    departing: frozenset[str]
-    preceding: frozenset[str]
-    intending: frozenset[str]
-    installing: frozenset[str]
-    objects: frozenset[str]
-    superficial: frozenset[str]
-    abdominal: frozenset[str]
-    thoracic: frozenset[str]
-    leftward: frozenset[str]
-    edges: frozenset[str]
-    two_sided: frozenset[str]
-    something: frozenset[str]
-    units: frozenset[str]
-    inner: frozenset[str]
-    plainly_normal: frozenset[str]
-    courtesies: frozenset[str]
-    doubting: frozenset[str]
-    unmistakable: frozenset[str]
-    alerting: frozenset[str]
-    growing: frozenset[str]
-    lasting: frozenset[str]
-    further: frozenset[str]
-    implanted: frozenset[str]
-    indispensable: frozenset[str]
-    uncovered: frozenset[str]
-    marginal: frozenset[str]
-    severely: frozenset[str]
-    degraded: frozenset[str]
-    acquired: frozenset[str]
-    optional: frozenset[str]
-    told: frozenset[str]
-    pronouns: frozenset[str]
-    exclusion: frozenset[str]
-    inability: frozenset[str]
-    unfinished: frozenset[str]
-    adjectives: frozenset[str]
-    continuing: frozenset[str]
-    opening: frozenset[str]
-    closing: frozenset[str]
-
-
 class Vocabulary(NamedTuple):
-    kinds: PhraseIndex[Kind]
-    abnormal_endings: tuple[str, ...]
-    sets: WordSets
-    subjects: dict[str, frozenset[str]]
+    """Attributes:
+    kinds: The kinds of each phrase.
+    subjects: For each word that is good news only of some things, those things.
+    numbers: The value of each number that is written as a word.
+    """
 
-    def kind_of(self, word: str) -> Kind:
-        return next((kind for _, _, kind in self.kinds.find([word])), Kind.UNKNOWN)
+    kinds: dict[Phrase, frozenset[str]]
+    abnormal_endings: tuple[str, ...]
+    subjects: dict[str, frozenset[str]]
+    numbers: dict[str, int]
 
 
 @cache
 def vocabulary() -> Vocabulary:
     content = read_yaml(Path(__file__).with_name("vocabulary.yaml"))
-    listed: dict[Phrase, Kind] = {}
-    for kind, entry in content["kinds"].items():
+    listed: dict[Phrase, set[str]] = defaultdict(set)
+    for kinds, entry in content["kinds"].items():
         spelt = [text for pattern in entry.get("phrases", ()) for text in spell_out(pattern)]
         for text in [*entry.get("words", "").split(), *spelt]:
-            listed[tuple(TOKEN.findall(text))] = Kind(kind)
-    plurals = {(*words, regular_plural(last)): kind for (*words, last), kind in listed.items() if len(last) > 2}
-    sets = WordSets(**{name: frozenset(words.split()) for name, words in content["sets"].items()})
+            listed[tuple(TOKEN.findall(text))].update(kinds.split())
+    plurals = {(*words, regular_plural(last)): kinds for (*words, last), kinds in listed.items() if len(last) > 2}
     subjects = {
         word: frozenset(form for name in entry["of"].split() for form in (name, regular_plural(name)))
         for entry in content["subjects"]
         for word in entry["words"].split()
     }
-    return Vocabulary(PhraseIndex(plurals | listed), tuple(content["abnormal_endings"].split()), sets, subjects)
+    numbers = {word: int(value) for value, words in content["numbers"].items() for word in words.split()}
+    kinds_of = {phrase: frozenset(kinds) for phrase, kinds in (plurals | listed).items()}
+    return Vocabulary(kinds_of, tuple(content["abnormal_endings"].split()), subjects, numbers)

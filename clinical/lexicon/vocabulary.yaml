@@ -1,130 +1,226 @@
 # The words of radiology reports that are not concepts, by kind. Model-written; docs/annotator.md explains their use.
 #
-# A sentence is harmless only if each of its words is known, here or in the lexicon, and stands where it does no harm.
-# So a missing word costs a needless line in an impression, and a word of the wrong kind can hide a finding.
+# The grammar is written in these kinds and the lexicon's cues. A clause is harmless only if it matches the grammar, so
+# a missing word costs a needless line in an impression, and a word of the wrong kind can hide a finding.
 # `words` are single words, and `phrases` are written as in the lexicon, with 0 for any number. The longest wins.
+# A word may have several kinds, and so may a list.
 kinds:
-  # Words that say nothing by themselves.
-  glue:
+  # Says nothing, wherever it stands.
+  filler:
     words: >
-      a an the and or nor of in on at to for from by with as is are was were be been being has have had having do does
-      did there their its it s this that these those both either each all any other otherwise else remaining remainder
-      rest also too well overall again yet still currently presently today now here which where when so thus therefore
-      however but although though while within throughout over along across about around near between under beneath
-      below above behind upon into onto per via than such including include includes included regarding respect
-      specifically particularly especially namely additionally addition furthermore moreover besides apart aside grossly
-      essentially basically generally relatively very more most radiographically radiologically clinically
-      roentgenographically entirely completely fully totally perfectly equally similarly likewise respectively
-      definitely definitively clearly convincingly readily reliably appreciably significantly substantially obviously
-      evidently apparently largely everywhere elsewhere anywhere approximately approx roughly i we my our yes please
-      made given allowing considering accounting expected usual thought felt believed considered deemed judged remain
-      remains remained continue continues maintain maintains keep keeps stay stays age patient patients pt habitus adult
-      child infant time point extent far possible degree terms regard regards incidental incidentally become becomes
-      became residual residuals result note e g eg ie etc some known assessed evaluated examined imaged depicted covered
-      visualized visualised radiographic radiologic radiological roentgenographic conventional plain current due only
-      indeed two three four five many they them itself themselves whole entire already exactly even evenly during
-      against according alongside beside then hence just quite really reasonably certainly presumably consistently
-      constantly globally broadly virtually practically simply merely evaluable assessable examinable evaluation
-      evaluate assess judge judging regarded accordingly commensurate corresponding corresponds correspond account
-      accounts explain kept held returned return returns taking standpoint perspective context nature character
-      respective various used use using case hereby herein whose what us me six seven eight nine ten young full
-      reasonable continuing consequence initial initially setting transversely primarily stated miscellaneous causes
-      causing relates ageing aging matches accurately precisely collaterally uniformly wholly absolutely altogether
-      overtly frankly visibly demonstrably discernibly noticeably notably importantly finally lastly firstly secondly
-      kindly despite constraint constraints whilst amongst among toward onwards once sex gender build stature ones pair
-      anticipated freely figure explorable visualisable analysable analyzable site sites symbols athletic
-    phrases: [as far as, in particular, for example, top, upper limit|limits|range|end, limits of, range, (x) xxxx,
-      in keeping, as is|are, in line with, in progress]
-  # Looks like a denial, and only plays a finding down.
-  dismissal:
-    phrases: [no|without (clinical|pathological) consequence|significance|relevance, of no (clinical) concern]
+      also too well overall again yet still currently presently today now here specifically particularly especially
+      namely additionally furthermore moreover grossly essentially basically generally relatively very radiographically
+      radiologically clinically roentgenographically entirely completely fully totally perfectly equally similarly
+      likewise respectively definitely definitively clearly convincingly readily reliably appreciably significantly
+      substantially obviously evidently apparently everywhere elsewhere anywhere approximately approx roughly about i we
+      my our please any all each either thought felt believed deemed judged patient patients pt s incidental
+      incidentally etc radiographic radiologic radiological roentgenographic conventional plain current indeed itself
+      themselves whole entire already exactly even evenly then just really reasonably certainly consistently globally
+      broadly virtually practically simply merely accordingly respective various hereby herein collaterally uniformly
+      wholly absolutely altogether overtly frankly visibly demonstrably discernibly noticeably notably importantly
+      finally lastly kindly once do does did being having xxxx faintly freely known continue continues primarily
+      evaluable assessable examinable explorable visualisable analysable analyzable underlying surrounding adjacent
+      associated accompanying superimposed coexisting concurrent concomitant away made accurately uneventfully sub
+      subjacent abnormally much typically harmoniously constantly strongly instead safely formally actually
+      fundamentally principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically
+      projectionally fairly distinctly plainly manifestly sensibly macroscopically explored co separately reactively
+      optimally
+    phrases: [in particular, in addition,
+      as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
+      for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
+      (incidental) note is (again|also) made of, of note,
+      no|without (clinical|pathological) consequence|significance|relevance,
+      of no (clinical) concern|consequence|significance|relevance, for example, e g, i e, as (well) expected,
+      as (previously) described|noted|mentioned|above, as a whole, to the extent seen|visualized|possible,
+      where seen|visualized, on (the) (current|present|today) (s) exam|examination|study|film|radiograph|image,
+      on|in this|these|today (s) exam|examination|study|film|radiograph|image|view|projection,
+      in the appropriate|correct|right|proper (clinical) setting|context, in this (clinical) setting|context,
+      for (a) patient of this age, in the interval|interim, in terms of, with respect|regard to,
+      within the limits of (the|this) exam|examination|study|technique, in progress, of concern,
+      as seen|visualized|imaged, on all sides, within the limits of (plain) radiography|technique, to be,
+      in keeping with (the) (patient) (s) age, e/o, in passing, in toto, in the first place,
+      as (a|an) collateral|incidental|secondary finding, for|to the (patient) (s) age,
+      consistent|compatible|commensurate with (the) (patient) (s) age, due|owing|according|corresponding to (the) age,
+      as expected|usual for (the) age,
+      as far as (it|they) (can) (be) evaluated|evaluable|assessed|seen|depicted|imaged|shown|checked|determined,
+      for (a|an) ap|portable|supine technique, in act, at (the) moment, at the present|current time,
+      of (new|recent) onset, by the way, on the whole, in general, as such,
+      no|without (pathological|pathologic|clinical) value|meaning|importance,
+      where (it) (can) (be) assessed|evaluated|checked|assessable|evaluable,
+      within the limits|limitations of (a|the|this) (chest|supine|portable|ap|single)
+      film|radiograph|technique|view|projection|method, for (the) age of the patient,
+      for (the) (patient) (s) stated age, for (the) age and constitution|habitus|sex,
+      as far as included|evaluated|depicted, as a result, taken together,
+      considering|given (the) posture|projection|position|technique|incidence,
+      taking (into) account (of) the posture|projection|position|technique|incidence, for a young|elderly adult|patient]
+  # More cues, beside the lexicon's.
+  with:
+    phrases: [along|together|associated|combined with, accompanied by]
+  and likewise:
+    phrases: [as is|are, and so is|are]
+  link example:
+    words: including
+    phrases: [such as]
+  stop:
+    words: whilst whose when that
+    phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
+      state|status|condition after]
+  # Begins a clause of its own, wherever it stands.
+  opener:
+    words: without
+    phrases: [w/o, rather than, instead of, not associated|accompanied with|by]
+  verb:
+    words: >
+      remained continue continues maintain maintains keep keeps stay stays become becomes became presents exhibit
+      exhibits display displays showed showing demonstrating revealing appeared depict depicts disclose discloses lie
+      measures measure sits retains retain possess possesses run runs presenting
+    phrases: [continue|continues to, appear|appears|seem|seems to]
+  preposition:
+    words: >
+      for across about between upon onto per via against alongside among toward towards during than as since through
+      past overlies projects project projected inside
+    phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior|peripheral|proximal|distal to,
+      at the level of, in the region|area|projection of, up to, at the expense of, in projection on|onto|over,
+      in the course|territory|vicinity of, in correspondence of|with|to, can seen in]
+  article:
+    words: this these those its their some another
+  definite:
+    words: this these
   # Says that something was seen.
   observed:
     words: >
       seen noted identified demonstrated observed detected found visible evident apparent appreciated shown present
       appreciable discernible discerned detectable identifiable demonstrable recognized recognised recognizable revealed
-      documented encountered delineated displayed appear appears appeared appearing seem seems look looks show shows
-      showed showing demonstrate demonstrates demonstrating reveal reveals display displays exhibit exhibits see
-      identify detect find presents contain contains recognisable visualizable perceptible emerged emerge depict depicts
-      disclose disclosed discloses confirm confirms confirmed verified noticed noticeable ascertained established
-      evidenced highlighted objectified affect affects involve involves involving exist exists occupy faintly
-    phrases: [made out, picked up]
+      documented encountered delineated displayed appear appears appearing seem seems look looks show shows showed
+      showing demonstrate demonstrates demonstrating reveal reveals display displays exhibit exhibits see identify
+      detect find presents recognisable visualizable perceptible emerged emerge depict depicts disclose disclosed
+      discloses verified noticed noticeable ascertained established evidenced highlighted objectified exist exists
+      visualized visualised imaged depicted included covered assessed evaluated examined considered regarded
+      redemonstrated reidentified contain contains containing affect affects formed occurred delimitable objectivated
+      objectifiable distinguished distinguishable perceived notes coexist coexists represented visualize observe
+      appreciate recognize observable checked registered definable provable seeing involve involves individualized
+      superposed accompanies accumulated resulted
+    phrases: [made out, picked up, presence of, (can) pointed out, put in evidence,
+      can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
       evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
-      explanation source stigmata manifestation manifestations correlate presence change changes image images sequela
-      sequelae suspicion type kind form amount anything picture formation proof
+      explanation source stigmata manifestation manifestations correlate change changes image images sequela sequelae
+      suspicion type kind form amount anything picture formation proof trace development character nature argument
+      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon
     phrases: [indication|indications of]
-  structure:
+  # Stands for a finding of the sentence before.
+  reference:
     words: >
-      structure region portion part aspect segment segmental lobar field zone space side level border margin angle
-      recess dome cupola leaflet tissue wall cage framework envelope skeleton anatomy organ system tree root thorax
-      thoracic intrathoracic hemithorax hemithoraces pulmonary cardiopulmonary cardiovascular cardiothoracic
-      cardiomediastinal parenchyma parenchymal pleuroparenchymal pleuropulmonary pleuro broncho bronchovascular
-      bronchopulmonary peribronchovascular peribronchial vessel vasculature vascularity vascular vein venous artery
-      arterial great circulation airway airways airspace alveolar bronchus bronchi bronchial tracheobronchial carina
-      carinal subcarinal fissure fissural interlobar stripe interface window aortopulmonary paratracheal paraspinal
-      paravertebral paramediastinal paracardiac retrosternal retrocardiac subdiaphragmatic infradiaphragmatic
-      supradiaphragmatic supraclavicular infraclavicular subpleural extrapleural extrathoracic cardiophrenic
-      costodiaphragmatic phrenicocostal costovertebral costochondral costal intercostal phrenic sinus sinuses hila hili
-      hilus atrium atria atrial ventricle ventricular chamber valve mitral tricuspid coronary annulus annular arch knob
-      knuckle ascending descending thymus thymic esophagus oesophagus esophageal stomach gastric colon spleen
-      gallbladder pancreas biliary duct ureter bladder uterus ovary prostate appendix quadrant epigastric epigastrium
-      bony bone osseous skeletal osteoarticular cortex cortices cortical medullary trabecular girdle sternoclavicular
-      acromioclavicular glenohumeral ac manubrium glenoid acromion humeri scapulae head shaft body bodies disc disk
-      intervertebral endplate pedicle facet column thoracolumbar cervicothoracic dorsal cartilage ligament tendon
-      meniscus menisci labrum muscle musculature marrow canal cord foramen foramina skin fat orbit calvarium element
-      sacrum sacroiliac lumbosacral lobe substernal pretracheal fossa fossae skull cistern sulci brainstem cerebellum
-      gland anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal
-      distal apical basal basilar anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally
-      posterolateral anterolateral posterolaterally anterolaterally posteromedial overlying underlying surrounding
-      adjacent regional main major superficial deep sided dependent midthoracic first second third fourth fifth sixth
-      seventh eighth ninth tenth eleventh twelfth st nd rd th ii iii iv v vi vii viii ix xi xii cardiothymic
-      cardiopleural cardiovasal pleuropericardial hilomediastinal mediastinohilar vasculo lymphatic periphery sides
-      branch branches trunk plane planes frame bronchiole bronchioles parasternal presternal prevertebral paraesophageal
-      infracarinal peritracheal paracardial subphrenic subhepatic hypochondrium midabdomen hemiabdomen abdomen ruq luq
-      colonic intestinal intestine intestines gastrointestinal viscera visceral intraperitoneal peritoneal
-      retroperitoneal mesentery mesenteric rectum iliac aorto aorticopulmonary lv la lad mammary coracoid
-      coracoclavicular tuberosity chondral osteochondral articulation articulations pharynx nasopharynx larynx
-      epiglottis subglottic femur tibia fibula patella radius ulna forearm hand finger thumb carpal metacarpal phalanx
-      scaphoid metatarsal calcaneus talus mortise acetabulum compartment capsule bursa rotator cuff cruciate collateral
-      patellar quadriceps achilles nerve thecal sac conus pituitary sella ganglia matter globe adnexa endometrium cervix
-      testis testicle portal sidewall pelvis outlet bases apices points waist circulatory respiratory cor rachis
-      midlower ureteral arm underside rhomboid hindfoot midfoot forefoot retrotracheal retroclavicular perihilar
-      subcostal xiphoid azygoesophageal external patellofemoral calcaneal plantar malleoli malleolus flexure collecting
-      intramedullary dorsolumbar hemicupola hemidiaphragms ileum pulmo falx tentorium thalamus thalami pons midbrain
-      cerebrum vermis mastoid mandible maxilla hyoid vallecula valleculae adenoid tonsil oropharynx hypopharynx glottis
-      thyroid adrenal pericardium myocardium omentum cecum sigmoid urethra coccyx ilium ischium pubis symphysis odontoid
-      dens lamina laminae physis physes epiphysis metaphysis diaphysis olecranon interstitium vasculatures cardia
-    phrases: [minor|horizontal|oblique fissure, pleural|thoracic|chest|abdominal cavity, air space,
-      large|small airway|bowel|vessel, (bowel) gas pattern, bowel gas, gastric|stomach (air|gas) bubble,
-      tracheal (air) column, mediastinal|paraspinal|paravertebral line,
+      it its this these they their both which finding findings appearance appearances picture constellation differential
+      that them features
+    phrases: [the largest|larger|smallest|smaller|biggest|latter|former|lesion|collection|abnormality|differential,
+      the above, (the) combination, these changes|elements|signs|images, this aspect|pattern, the set of findings]
+  # Parts of the body that the lexicon has no concept for.
+  structure outer:
+    words: >
+      structure region aspect segment segmental lobar field zone space side level border margin angle recess dome cupola
+      leaflet tissue wall cage framework envelope skeleton anatomy organ system tree root thorax thoracic intrathoracic
+      hemithorax hemithoraces pulmonary cardiopulmonary cardiovascular cardiothoracic cardiomediastinal parenchyma
+      parenchymal pleuroparenchymal pleuropulmonary pleuro broncho bronchovascular bronchopulmonary peribronchovascular
+      peribronchial vessel vasculature vascularity vascular vein venous artery arterial great circulation airways
+      airspace alveolar bronchial tracheobronchial carina carinal subcarinal fissure fissural interlobar stripe
+      interface window aortopulmonary paratracheal paraspinal paravertebral paramediastinal paracardiac retrosternal
+      retrocardiac subdiaphragmatic infradiaphragmatic supradiaphragmatic supraclavicular infraclavicular subpleural
+      extrapleural extrathoracic cardiophrenic costodiaphragmatic phrenicocostal costovertebral costochondral costal
+      intercostal phrenic sinus sinuses hila hili hilus atria atrial ventricular chamber valve mitral tricuspid coronary
+      annulus annular arch knob knuckle ascending descending thymus thymic gallbladder pancreas biliary duct ureter
+      bladder uterus ovary prostate appendix quadrant epigastric epigastrium bony bone osseous skeletal osteoarticular
+      cortex cortices cortical medullary trabecular girdle sternoclavicular acromioclavicular glenohumeral ac manubrium
+      glenoid acromion humeri scapulae head shaft body bodies disc disk intervertebral endplate pedicle facet column
+      thoracolumbar cervicothoracic dorsal cartilage ligament tendon meniscus menisci labrum muscle musculature marrow
+      cord foramen foramina skin fat orbit calvarium element sacrum sacroiliac lumbosacral lobe substernal pretracheal
+      fossa fossae skull cistern sulci brainstem cerebellum gland anterior posterior lateral medial superior inferior
+      upper lower mid middle central peripheral proximal distal apical basal basilar anteriorly posteriorly laterally
+      medially superiorly inferiorly centrally peripherally posterolateral anterolateral posterolaterally
+      anterolaterally posteromedial regional main major superficial deep dependent midthoracic ii iii iv v vi vii viii
+      ix xi xii cardiothymic cardiopleural cardiovasal pleuropericardial hilomediastinal mediastinohilar vasculo
+      lymphatic periphery sides branch branches trunk plane planes frame bronchiole bronchioles parasternal presternal
+      prevertebral paraesophageal infracarinal peritracheal paracardial subphrenic subhepatic hypochondrium midabdomen
+      hemiabdomen abdomen ruq luq gastrointestinal visceral intraperitoneal peritoneal retroperitoneal mesentery
+      mesenteric rectum aorto aorticopulmonary lv la lad mammary coracoid coracoclavicular tuberosity chondral
+      osteochondral articulation articulations nasopharynx larynx epiglottis subglottic femur tibia fibula patella
+      radius ulna forearm hand finger thumb carpal metacarpal phalanx scaphoid metatarsal calcaneus talus mortise
+      acetabulum compartment capsule bursa rotator cuff cruciate collateral patellar quadriceps achilles nerve thecal
+      sac conus pituitary sella ganglia matter globe adnexa endometrium cervix testis testicle portal sidewall pelvis
+      outlet bases apices points waist circulatory respiratory cor rachis midlower ureteral arm underside rhomboid
+      hindfoot midfoot forefoot retrotracheal retroclavicular perihilar subcostal xiphoid azygoesophageal external
+      patellofemoral calcaneal plantar malleoli malleolus flexure collecting intramedullary dorsolumbar hemicupola
+      hemidiaphragms ileum pulmo falx tentorium thalamus thalami pons midbrain cerebrum vermis mastoid mandible maxilla
+      hyoid vallecula valleculae adenoid tonsil oropharynx hypopharynx glottis thyroid adrenal pericardium myocardium
+      omentum cecum sigmoid urethra coccyx ilium ischium pubis symphysis odontoid dens lamina laminae physis physes
+      epiphysis metaphysis diaphysis olecranon interstitium vasculatures cardia review retrocardial costophrenic cardiac
+      lobes arches lungs basis peribronchiolar subxiphoid parapneumonic scapular hilar inner outer margins shadows
+      azygos pleurodiaphragmatic hilo costo chondrocostal sternocostal intrapulmonary subclavicular paracardially
+      subpleurally subphrenically distally proximally dorsally ventrally basally apically cranially caudally ventral
+      cranial caudal dorsolateral dorsolaterally dorsobasal laterobasal posterobasal anterobasal mediobasal parietal
+      endothoracic thoracoabdominal cervicodorsal supraaortic juxtahilar juxtapleural juxtadiaphragmatic paraaortic
+      parenchymatous pleuromediastinal cardioaortic cardiohilar mediastinovascular vasal vasculobronchial osteomuscular
+      osteocartilaginous musculoskeletal myocardial metamere grill grille scaffolding mantle section tract pole
+      undersurface bifurcation cava arc centre center intermedius midclavicular interspace intercostals hemicostate
+      cupolae cupula cupulae lingular organs floor back ossal gutter leaves ambit bundle stripes phrenicocostales ductal
+      native transplanted allograft phrenico septum intra ivc rv
+    phrases: [minor|horizontal|oblique fissure, pleural|abdominal cavity, air space,
+      large|small airway|bowel|vessel, (bowel) gas pattern, tracheal (air) column,
+      mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
       (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
-      gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow, cul de sac, cul de sacs,
-      cardiovascular|vessel|cardiothymic shadow]
+      gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow,
+      cardiovascular|vessel|cardiothymic shadow, review area, right|left atrial|ventricular|heart,
+      bone|bony (mineral) density, air column|space, great vessel,
+      visualized|visible|imaged|included|remaining portion|part, right|left heart border, cardiac|heart border|apex,
+      small|lesser circle|circulation, vessel|vascular band, thoracic inlet, bronchial wall, rib cage, humeral head]
+  # Out of place in the chest, so harmless only when plainly called normal.
+  structure organ:
+    words: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
+    phrases: [gastric|stomach (air|gas) bubble, bowel|gastric|stomach|colonic gas|air, bowel loop, loops of bowel]
+  # Nothing that lies in one of these is incidental.
+  structure inner:
+    words: esophagus oesophagus esophageal trachea bronchus bronchi airway pharynx canal ventricle atrium
+    phrases: [right|left atrium|ventricle, main|mainstem bronchus|bronchi, spinal canal]
   attribute:
     words: >
       contour silhouette outline shape configuration configured shaped morphology appearance appearances pattern marking
       markings distribution density attenuation translucency transradiancy transparency radiolucency aeration inflation
       expansion ventilation alignment height heights mineralization mineralisation texture architecture surface profile
-      curvature lordosis signal echotexture echogenicity limits limit status condition perfusion flow thickness depth
-      design relationship relationships tapering taper tapers branching arrangement symmetry proportion proportions
-      length lucidity pneumatization pneumatisation transparence detail visualization definition content contents
-      outlines representation lucency distributed pressure parameters reflections profusion continuity integrity relief
-      tone congruence
+      curvature lordosis signal echotexture echogenicity status condition perfusion flow thickness depth design
+      relationship relationships tapering taper tapers branching arrangement symmetry proportion proportions length
+      lucidity pneumatization pneumatisation transparence detail visualization definition content contents outlines
+      representation lucency distributed pressure parameters reflections profusion continuity integrity relief tone
+      congruence course calibre position area shadow parameter margin structure drawing amplitude permeability
+      brightness conformation characteristics presentation edge running trabeculation mobility topography disposition
+      diaphany extent range shapes form areas aspect curved relation excursion bordered
+    phrases: [blood flow, normal limits, radiation transparency, calcic|calcium tone|content]
   size:
     words: >
-      size sized diameter dimension dimensions width volume volumes transverse measure measures measuring measured
-      measurement cm mm centimeter centimetre millimeter millimetre x maximum maximal up ratio percent fifty caliber
+      size sized diameter dimension dimensions width volume volumes transverse measurement maximum maximal ratio percent
+      caliber volumetry index % cm
+  size measuring:
+    words: measuring measured measures measure
+    phrases: [in (maximal|maximum|greatest) diameter|dimension, across]
   ratio:
-    phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio, heart spans|occupies|fills]
+    phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio, heart spans|occupies|fills,
+      c / t ratio]
+  # Before a ratio.
+  over:
+    words: ">"
+    phrases: [greater|more than, exceeds, exceeding, above, over]
+  under:
+    words: <
+    phrases: [less than, below, under, not exceed|exceeding]
   position:
     words: >
-      position positioned positioning located location situated placed lie lies lying situs orientation oriented axis
-      course
+      position positioned positioning located location situated placed lying situs orientation oriented axis course
+      place sited centered centred situation localization site stand stands standing
+  ordinal:
+    words: first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth
   # Calls its subject normal, beside the lexicon's `normal` cues.
   normal:
     words: >
@@ -140,38 +236,96 @@ kinds:
       norm pervious inflate inflates outlined structural structured homogeneously habitual transparent normality concave
       thin benign pneumatized nonpathological uneventful unsuspicious nonsuspicious nonremarkable intactness eutopic
       normodistended normoexpanded normoconformed unshifted nonshifted undeviated anatomically physiologically naturally
-      competent mineralized mineralised ossified domed arched deflate unimpeded
+      competent mineralized mineralised ossified domed arched deflate unimpeded central acute fine clean unharmed
+      diaphanous normodiaphanous normoventilated normoaerated normoinflated normotransparent normopositioned normosized
+      normoconfigured levocardia convex vaulted continuous median kept unfilled unobscured nonprominent nonthickened
+      undistorted congruent
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
-      is|are|remains central, centrally placed|located|positioned|situated, trachea|mediastinum central,
-      central trachea|mediastinum, non dilated|obstructive|distended|widened, age appropriate, as expected,
+      centrally placed|located|positioned|situated, non dilated|obstructive|distended|widened, age appropriate,
       of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
-      angle|angles (are) acute, within limits, usual position, within the limits, within (the) norm, in order, in line,
-      (the) middle|median|central position, left sided (aortic) arch, (aortic) arch is left sided, in the middle,
-      reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stripe|stripes (is|are) thin, in (the) norm,
-      stomach|gastric (bubble) (is) on the left, less than half (of), appear|appears|is|are located,
-      re expanded|inflated, non deviated|shifted, normal gas distribution|pattern, mediastinum is narrow,
-      not remarkable, look|looks|appear|appears|is|are fine, lie|lies (flush) against|along the chest|thoracic wall,
-      (everywhere) adjacent to the chest|thoracic wall, "angle|angles : acute", left sided cardiac apex,
-      (aortic) arch is on the left, aortic xxxx is on the left, of vascular morphology|appearance|configuration,
-      developing normally, air filled, markings continuing|extending|continue|extend beyond (it),
-      (aortic) arch left sided, integrity of, twelve pairs of ribs, twelve ribs, can be seen freely,
-      freely visible|seen|visualized, (in) its|their usual|expected|proper place|position|location,
-      hila|hilum are|is vascular, dome|domes are|is convex, cortex is continuous, continuous (sternal) cortex,
-      empty equally, acute angles, angle|angles are well visualized|seen]
+      within limits, usual position, within the limits, in order, in line,
+      (the) middle|median|central position, reach|reaches|extend|extends (out) (to) the (chest) wall|periphery,
+      stomach|gastric (bubble) (is) on the left, re expanded|inflated, non deviated|shifted,
+      normal gas distribution|pattern, not remarkable, (aortic) arch is on the left, aortic xxxx is on the left,
+      of vascular morphology|appearance|configuration, developing normally, air filled, integrity of,
+      twelve pairs of ribs, twelve ribs, can be seen freely, freely visible|seen|visualized,
+      (in) its|their usual|expected|proper place|position|location, empty equally,
+      (at|within) (the) upper|top limit|limits|range|end of normal, upper|top|high normal,
+      (within) (the) normal range|limit, flush against the chest|thoracic wall, against the chest|thoracic wall,
+      adjacent to the chest|thoracic wall, in (the) midline,
+      well seen|visualized|aerated|expanded|inflated|ventilated|preserved|maintained|aligned,
+      normally|well inflated|expanded|aerated, no larger than normal,
+      within (the) range|limits of (the) normal|norm|normality, within normal parameters, in tact,
+      not exceed|exceeding (the) normal (limit|limits), less than half (of) (the) (thoracic|chest) (width|diameter),
+      left sided, at the top of (the) normal (range), as usual, within (the) normality,
+      within|in (the) (age) norm (range), within (the) upper normal range|limit,
+      (at|in|within) (the) upper|high limit|limits of (the) normality|norm, of vascular type|aspect|structure|character,
+      typical|usual|expected height|configuration|shape|course|projection|appearance|size|morphology,
+      typical position|location, (in) midline position, normally large|wide|sized|broad,
+      fully|completely|freely unfolded, well cleared|developed|formed|penetrated, in compensation,
+      in accordance with (the) age, age adequate|typical, (at) the upper end of the normal range,
+      within (the) physiological, usual level|orientation, (in) situs solitus, appropriate to|for (the) age,
+      normal (thoracic|spinal) curvature, respect of, attached|apposed to the chest|thoracic wall, where expected,
+      as intended, customary position]
+  normal nothing:
+    phrases: [nothing special|particular, nothing to note|report|signal|mention,
+      nothing (else|further|more) of note|concern|significance|importance]
+  # Kept with a finding's name when it is restated.
+  telling:
+    words: >
+      complete total partial lobar segmental spiculated comminuted cavitating bulky noncalcified subacute recurrent
+      early primary secondary residual layering subpulmonic unilateral innumerable subcentimeter compressive organizing
+      necrotizing necrotising bronchogenic endobronchial disseminated multilobar bilobar encysted excavated cavitated
+      infected superinfected spontaneous passive obstructive hypostatic incipient beginning evolutive miliary
+      micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory rapid rapidly abundant voluminous
+      giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
+      angulated active ununited
+    phrases: [non calcified, ground glass, age indeterminate]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
       significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable
       sizeable specific nonspecific relevant additional further associated superimposed measurable meaningful notable
       noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary few
-      subtle faint fine little less senescent related early primary secondary typical characteristic multifocal
-      unilateral round rounded oval dense densely punctate coarse prominent one partially partly somewhat mostly
-      predominantly mainly layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter
-      surgical another same discreet modest metallic metal rudimentary heavily thick narrow treated developmental
-      congenital degenerated fibrocalcific osteophytic subchondral hyperdense vague fluffy long short temporary
-      permanent extremely highly partial true dedicated rightward leftward midway solidly rim fleck calcium deformans
-      concurrent older remodelled remodeled
-    phrases: [non specific, age related, well circumscribed, benign appearing]
+      subtle faint fine little less senescent early primary secondary typical characteristic multifocal unilateral round
+      rounded oval dense densely punctate coarse prominent partially partly somewhat mostly predominantly mainly
+      layering exaggerated relative flowing marginal bridging generalized generalised subcentimeter surgical same
+      discreet modest metallic metal rudimentary heavily thick narrow treated developmental congenital degenerated
+      fibrocalcific osteophytic subchondral hyperdense vague fluffy long short temporary permanent extremely highly
+      partial true dedicated midway solidly rim deformans concurrent older remodelled remodeled two three four five many
+      other cardiopulmonary appearing type like age residual segmental only radio substantive adverse one thin delicate
+      minute millimetric punctiform sequellar sequelar inactive fibrous horizontal laminar lamellar strand band speck
+      fleck tenuous scanty sparse simple banal usual expected senile staged global degree grade essential supernumerary
+      convexity smooth roundish ovoid systematized systematised isolated predominant predominance callus background
+      fibro almost nearly incipient paracicatricial unimportant insignificant internal state certain mature
+    phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
+      partially|partly|incompletely imaged|included|visualized,
+      arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related]
+  # Confines a denial to what has not been named.
+  narrowing:
+    words: other otherwise additional further remaining remainder rest else
+    phrases: [remainder|rest of (the), the other lung field]
+  # Only describes a significant finding, so an impression may leave it out.
+  description:
+    words: >
+      obscuring obscures obscure silhouetting silhouettes abutting abuts outlining outlines outline extending extends
+      extend tracking tracks projecting projects projected involving involves involve affecting affects affect occupying
+      occupies occupy containing contains contain distributed centered centred localized confined predominating
+      predominant predominance pronounced conspicuous prominent greatest worst hazy vague faint triangular wedge shaped
+      lobulated irregular smooth sharp sharply marginated margin margins border borders homogeneous heterogeneous
+      inhomogeneous uniform poorly ill defined radiating fluffy coarse fine reticulonodular veil meniscus gradient
+      dependent basilar layers crescentic crescent streak streaks band bands thin thick walled ring configuration
+      bronchogram symmetric symmetrical asymmetric asymmetrical mostly mainly partly lying seen deep depth opacifying
+      filling fills blunting blunts tenting accentuating surrounded rim ovoid coalescent patch patches flaky granular
+      spotty spotted mottled cottony shaggy fuzzy unsharp unclear blur blurs effaces effacing erasing erases draws
+      forming forms merges merging surrounds contacts contacting adjoining neighboring neighbouring contiguous concave
+      globular polycyclic lenticular lentiform tubular butterfly wing wings bounded bordered clustered cluster
+      conglomerate acinar uneven variable prevalent prevalently striae stripes strip sheet layer densest adopts respects
+      abundance tapering mottling occupied spreading fading sloping damoiseau extension coarsely
+    phrases: [ill|well|poorly defined|circumscribed|marginated, wedge|fan shaped, bat wing, bat s wing,
+      most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, pleural separation, air gap,
+      meniscus sign, pleural|pleurally based, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
+      silhouette sign]
   # Harmless when denied, and never otherwise.
   abnormal:
     words: >
@@ -179,80 +333,115 @@ kinds:
       pathologic pathological pathologically disease disorder process lesion injury trauma traumatic posttraumatic
       complication defect deformity distortion destruction destructive erosion erosive lysis lytic blastic osteolytic
       osteoblastic sclerosis sclerotic aggressive expansile periosteal reaction irregularity irregular discontinuity
-      disruption break step offset displacement malalignment subluxation separation diastasis angulation depression
-      depressed compression compressed collapse narrowing narrowed widening widened enlargement enlarged dilatation
-      dilation dilated distension distention distended thickening thickened swelling swollen prominence fullness bulge
-      bulging elevation elevated flattening flattened blunting blunted obliteration obliterated effacement effaced
-      obscuration obscured blurring blurred indistinct indistinctness deviation deviated shift shifted asymmetry
-      asymmetric asymmetrical retraction tenting trapping redistribution engorgement engorged plethora oligemia
-      congestion congestive stasis overload failure decompensation inflammation inflammatory infiltrative infective
-      infectious infiltrating exudate exudative exudation condensation fluid collection accumulation gas lucent shadow
-      shadows air cyst cystic cavity hemorrhage haemorrhage bleed bleeding clot thrombus embolus emboli infarct
-      infarction ischemia obstruction occlusion stricture perforation rupture tear leak fistula herniation hernia
-      protrusion extrusion impingement stone calculus calculi ascites adhesion plaque spiculated spiculation irregularly
-      lobulated cavitating necrotic malignant metastatic noncalcified miliary bulky comminuted flail nonunion loosening
-      migration migrated kink kinking breakage broken dehiscence recurrence recurrent reactivation involvement invasion
-      spread deposit alteration septal cuffing artifactual retained enhancement restriction polyp torsion hardware
-      object material crowding mucus plugging pneumatosis ileus dextrocardia displaced cap capping fragment fragments
-      blood pus disrupted deformed deformation callus gap accentuated accentuation pronounced densification
-      hypotransparency hyperlucency elongated splaying splayed straightening compromise encroachment impairment
-      disturbance insufficiency dehiscent instability slippage residue residua scalloping notching sclerosed erosions
-      bleb activation exacerbation pneumoconiotic opacified congested edematous contraction contracture bulges
-      calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge shadowing
-      malunion avulsion impaction subluxed radiopacities hyperdensity hypodensity extraluminal stenosed remarkable
+      disruption break step offset displacement malalignment separation diastasis angulation depression depressed
+      compression compressed collapse narrowing narrowed widening widened enlargement enlarged dilatation dilation
+      dilated distension distention distended thickening thickened swelling swollen prominence fullness bulge bulging
+      elevation elevated flattening flattened blunting blunted obliteration obliterated effacement effaced obscuration
+      obscured blurring blurred indistinct indistinctness deviation deviated shift shifted asymmetry asymmetric
+      asymmetrical retraction tenting trapping redistribution engorgement engorged plethora congestion congestive stasis
+      overload failure decompensation inflammation inflammatory infiltrative infective infectious infiltrating exudate
+      exudative exudation condensation fluid collection accumulation lucent shadow shadows cyst cystic cavity hemorrhage
+      haemorrhage bleed bleeding clot thrombus embolus emboli infarct infarction ischemia obstruction occlusion
+      stricture perforation rupture tear leak fistula herniation hernia protrusion extrusion impingement stone calculus
+      calculi ascites adhesion plaque spiculated spiculation irregularly lobulated cavitating necrotic malignant
+      metastatic noncalcified miliary bulky comminuted flail nonunion loosening migration migrated kink kinking breakage
+      broken dehiscence recurrence recurrent reactivation involvement invasion spread deposit alteration septal cuffing
+      artifactual retained restriction polyp torsion hardware object material crowding mucus plugging pneumatosis ileus
+      displaced cap capping fragment fragments blood pus disrupted deformed deformation gap accentuated accentuation
+      pronounced densification hypotransparency hyperlucency elongated splaying splayed straightening compromise
+      encroachment impairment disturbance insufficiency dehiscent instability slippage residue residua scalloping
+      notching sclerosed erosions bleb activation exacerbation pneumoconiotic opacified congested edematous contracture
+      bulges calcinosis tumefaction trapped encephalomalacia extravasation herniated bulged aneurysmal debris sludge
+      shadowing malunion avulsion impaction radiopacities hyperdensity hypodensity extraluminal stenosed remarkable
       untoward unusual peculiarity particularity barotrauma syndrome distorted derangement distortions rarefaction
-      goiter goitre strain outgrowth incongruity tumefactions opacifying departure deviations anomalies sinister fresh
+      strain outgrowth incongruity tumefactions opacifying departure deviations anomalies sinister fresh complications
+      injuries abnormalities decompensated invading invades eroding erodes compressing compresses displacing displaces
+      obstructing obstructs encasing encases narrows occupation affectation retention modification superinfection
+      excavation cavern caverns breakdown ossification callosity contusive pleuritic phlogistic tumorous tumoral
+      expansive nodulation honeycomb liquid gaseous detachment interruption amputation attraction ascension protruding
+      protrudes eroded destroyed ruptured perforated discontinuous bowed bowing constriction contraction shrinkage
+      indentation imprint intracavitary plug secretions effusive infiltrated proliferative proliferation hyperostosis
+      stenosis stenotic obstructed occluded rarefied disordered problem issue pathologies lesional neoformation
+      neoformative osteocondensing osteodestructive lobulation paresis paralysis palsy degrees component evolution
+      subluxed coalescence condensed tethering activity evolutive loculation pleurisy regurgitation tethered scalloped
+      shrunken inverted inversion needle sponge instrument lodged sequestration pseudoaneurysm coarctation rejection
+      dissemination
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
-      septal line, step off, air trapping, tree in bud,
+      septal line, step off, tree in bud,
       focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
-      right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, far from, in activity,
-      than normal, outside (of) (the) normal, foreign material|object, loss of, features|signs of activity,
-      character of activity, anything but, across|crosses|crossing|beyond|past|off|of|from (the) midline,
-      finding|findings of note|concern, nothing (else|further|more) of note|concern|significance|importance,
-      change|changes|abnormality|abnormalities of note|concern|significance]
-  # Variants and things outside the patient, which may stay out of an impression.
-  incidental:
+      right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, in activity,
+      outside (of) (the) normal, foreign material|object,
+      across|crosses|crossing|beyond|past|off|of|from (the) midline, finding|findings of note|concern,
+      change|changes|abnormality|abnormalities of note|concern|significance, right sided heart|stomach,
+      retrocardiac stomach|gastric, calcified|calcific plaque, left right difference, space occupation,
+      finding|findings|change|changes|alteration|alterations of (pathological|clinical) significance|interest|relevance,
+      height reduction]
+  abnormal activity:
+    phrases: [feature|features|sign|signs|character|characteristics of activity, focal|evolutive|acute character]
+  # Variants, and things outside the patient, which may stay out of an impression.
+  variant:
     words: >
-      piercing jewelry jewellery necklace bra clothing braid snap dressing dressings gown buttons zipper backboard
-      collar pad pads mask sticker stickers dots underwire phleboliths phlebolith enthesophyte nipple nipples rods
-      screws anchors annuloplasty vertebroplasty kyphoplasty orif thyroidectomy lumpectomy expander occluder variant
-      bifid hair hump gallstone cholelithiasis enchondroma clipping wear sensor ecg ekg glucose limbus
+      dots phleboliths phlebolith enthesophyte nipple nipples annuloplasty vertebroplasty kyphoplasty orif thyroidectomy
+      lumpectomy expander occluder variant bifid hump gallstone cholelithiasis enchondroma clipping wear ecg ekg glucose
+      limbus
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
-      epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island,
-      breast implant|prosthesis|augmentation, ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker,
-      monitoring|external device, oxygen tubing, age related change, senescent change,
+      epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, age related change, senescent change,
       summation|superimposition (artifact|artefact|shadow), nuchal ligament,
       old|remote|healed|chronic (post) traumatic|posttraumatic change|deformity, old|remote|healed injury|trauma,
-      (external) (cardiac) monitor lead, accessory azygos fissure|lobe, hair artifact|braid,
-      elongation|sclerosis of the (thoracic) aorta|aortic (arch), aortic elongation, elongated (thoracic) aorta,
-      aorta is (mildly|slightly) elongated, breast prostheses, gastric band, pacing|defibrillator|defibrillation pad,
+      accessory azygos fissure|lobe, hair artifact|braid, gastric band,
       age appropriate|related degeneration, old|remote|healed|chronic (healed) deformity, growth plate,
       schmorl (s) node, increased|prominent pericardial|epicardial fat, prominent rib|costal cartilage, pectoral shadow,
-      aorta (is) (mildly|slightly) elongated, "aorta : (mild|slight) elongation|elongated", fleck|flecks of calcium,
-      os acromiale, rhomboid fossa, interposed colon, colonic interposition, thymic sail (sign), colon is interposed]
-  # The parts of a device, and the verbs of its course.
+      fleck|flecks of calcium, os acromiale, rhomboid fossa, interposed colon, colonic interposition,
+      thymic sail (sign), prominent (epicardial|pericardial) fat (pad), (epicardial|pericardial) fat pad,
+      lobus (venae) azygos, lobe of the azygos (vein), norm variant, variant of normal|normality, senile chest|change,
+      cement augmentation, congenital|normal|anatomic|anatomical variation, calcified costal|rib cartilage,
+      costal|rib cartilages are (partly) calcified, forked|fused rib, dense breast tissue,
+      vertebroplasty|kyphoplasty cement, companion shadow, interposition of (the) colon]
+  # These lie on the patient, or in a superficial place. Anywhere else they are findings.
+  object:
+    words: >
+      piercing jewelry jewellery necklace bra clothing braid snap dressing gown buttons zipper pad mask sticker
+      underwire rods screws anchors hair sensor collar backboard earring earrings pendant amulet
+    phrases: [ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device,
+      oxygen tubing, (external) (cardiac) monitor lead, pacing|defibrillator|defibrillation pad,
+      breast implant|prosthesis|prostheses|augmentation, monitoring lead|electrode|wire|cable, ecg|ekg cable,
+      oxygen mask, hair tie|band, defibrillator patch, bra clasp|hook|strap, cpap|bipap tubing|mask]
+  superficial:
+    words: >
+      chest thorax tissue skin wall breast axilla axillary neck arm shoulder humerus humeral glenoid scapula clavicle
+      spine vertebral rib sternum bone joint hemithorax
+    phrases: [chest wall, soft tissue, thoracic|lumbar|cervical spine, humeral head]
+  # The parts of a device, and the words for its course.
   device:
     words: >
       tip tips lead leads wire wires electrode limb lumen dual double triple biventricular bipolar tunneled indwelling
       approach jugular subclavian internal ij femoral cephalic brachial pectoral prepectoral pocket hemodialysis
       dialysis infusion chemotherapy power terminates terminate terminating termination ends end ending projects project
       projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
-      reaches reaching sits runs directed through beyond past junction brachiocephalic innominate confluence appendage
-      fundus antrum duodenum jejunum ge gastroesophageal inlet placement place inserted insertion implanted implantation
-      sited situ median midsternal fixation plate screw rod anchor cerclage graft marker device continuous pacing
-      towards line lines drain drains sheath introducer cannula probe ring closure band mesh recorder reservoir balloon
-      cross crosses crossing span spans follow follows reach descends transition orotracheal vagal repair umbilical
-      drainage leadless
-    phrases: [side port|hole, dual|single chamber, status post, s/p]
+      reaches reaching sits runs directed junction brachiocephalic innominate confluence appendage fundus antrum
+      duodenum jejunum ge gastroesophageal inlet placement inserted insertion implanted implantation sited midsternal
+      fixation plate screw rod anchor cerclage graft marker device pacing line lines drain drains sheath introducer
+      cannula probe ring closure band mesh recorder reservoir balloon cross crosses crossing span spans follow follows
+      reach descends transition orotracheal vagal repair umbilical drainage leadless side hole unit advanced retracted
+      repositioned withdrawn loop out bicameral unicameral monocameral tricameral ijv cv route introduced extremity
+      transvenous transfemoral epicardial endocardial apheresis bore chamber clamped connected epidural percutaneous
+    phrases: [side port|hole, dual|single chamber, s/p, in place|situ, field of view,
+      (the) edge|margin|bottom of the film|image|radiograph|study, out|beyond|outside (of) the field of view]
   # Puts a device in the wrong place.
   misplaced:
     words: >
       malposition malpositioned malpositioning misplaced misplacement misdirected dislodged dislodgement dislodgment
-      coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly
+      coiled coiling coils curled curls looped loops looping kinked disconnected incorrectly wrongly displaced fractured
+      broken migrated
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
-      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, valve|filter|stent is tilted,
-      has|have come|fallen out, lead|leads (has|have) (been) pulled|withdrawn|retracted]
+      has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, has|have come|fallen out, is tilted,
+      atrial lead in the right ventricle]
+  # Before or after a landmark, says that a device only passes it, or does not reach it.
+  route:
+    words: via through from approach traverses
+  away:
+    words: above below beyond past short outside near to
   technique:
     words: >
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
@@ -264,117 +453,217 @@ kinds:
       rotated rotation magnification magnified artifact artefact motion subtraction energy dose routine standard
       emergency urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal multiplanar
       sequence reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap overlapping
-      factors differences positional repeated protocol report description procedure biopsy thoracentesis bronchoscopy
-      puncture bed lat radiogram recording departmental prone inhalation exhalation coverage visit ed department ward
-      pacs archive read scout overview magnifies accentuates exaggerates posture rotational tilt tilted p ris sections
-      administered shielding admission preadmission radiographed inspired centring centering collimation kv mas
-      apicolordotic swimmer swimmers radiographer outpatient inpatient review fluorography fluorogram shield
-      resuscitation intervention treatment therapy viewed direct
+      factors differences positional repeated protocol report description bed lat radiogram recording departmental prone
+      inhalation exhalation coverage visit ed department ward pacs archive read scout overview magnifies accentuates
+      exaggerates posture rotational tilt tilted p ris sections administered shielding admission preadmission
+      radiographed inspired centring centering collimation kv mas apicolordotic swimmer swimmers radiographer outpatient
+      inpatient review fluorography fluorogram shield viewed direct single two three slightly mildly mild slight good
+      adequate satisfactory lateral postprocedure postprocedural trauma graphy teleradiograph teleradiography
+      teleradiogram roentgenography incidence orthogonal front face realized realised done studied achieved interpreted
+      criteria sole forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap
+      cgy mgy dicom room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair
+      reading trolley coned angled sequential immediate executed bipap cpap
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
-      in the (pacs|ris) system, on call, a p, single (portable) (upright|supine|erect) (frontal|ap|pa|portable) (chest)
-      view|radiograph|film|image|projection, in two|0 planes, skin|radiopaque|bb marker, trauma team]
+      in the (pacs|ris) system, on call, a p,
+      single (portable) (upright|supine|erect) (frontal|ap|pa|portable) (chest) view|radiograph|film|image|projection,
+      in two|0 planes, skin|radiopaque|bb marker, trauma team, (trauma) backboard, carried out,
+      full|deep|maximal|maximum inspiration, face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
+      technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
+      rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
+      shock|recovery room|area]
+  procedure:
+    words: >
+      biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
+      drainage placement insertion intubation line dialysis endoscopy operation
+    phrases: [ct|ultrasound guided]
+  # May be advised.
+  test:
+    words: >
+      ct cta mri mr pet ultrasound echocardiography echocardiogram biopsy bronchoscopy view radiograph film imaging
+      series correlation followup comparison study examination exam evaluation sampling workup referral consultation
+      hrct cect ctpa scanner tomography usg sonography echography ultrasonography echo mammography fluoroscopy
+      spirometry serology culture sputum testing control opinion recheck reexamination surveillance restaging
+      angiography endoscopy completion complement isolation adjustment review thoracentesis physiotherapy staging
+    phrases: [follow up, x ray, re examination]
+  # Is good to be without.
+  artefact:
+    words: contrast artifact artefact rotation decubitus oblique lordotic expiratory
   # Says what the film cannot show.
   limitation:
-    words: limited limiting limitation suboptimal degraded degrades obesity chin obese
+    words: >
+      limited limiting limitation suboptimal degraded degrades obesity chin obese cooperation collaboration
+      uncooperative
     phrases: [limit|limits (the) (full) evaluation|assessment|sensitivity|detail|interpretation|exam|examination|study,
-      evaluation|assessment (of), (large) body habitus, excluded from, cut off,
-      not (fully|completely|entirely) included|imaged, incompletely|partially imaged|included|visualized,
-      out|outside|beyond (of) the field of view, field of view, chin obscures|overlies|obscuring,
+      evaluation|assessment (of), (large) body habitus, chin obscures|overlies|obscuring,
       exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
-      diagnostic value, not well|fully|adequately evaluated|assessed|characterized,
-      incompletely|partially evaluated|assessed, angle|angles|sulcus|sulci|apex|apices|base|bases (is|are) excluded,
-      asymmetry of (the) (patient) (s) positioning|position, asymmetric|asymmetrical (patient) position|positioning,
-      position|positioning|positional (shows) asymmetry, for|to the (slight) asymmetry,
-      position asymmetric|asymmetrical, incomplete|reduced inspiration|inhalation|inspiratory,
-      reduced|limited diagnostic value, outside (of) the scope|range, out of (the) examination range,
+      diagnostic value, asymmetry of (the) (patient) (s) positioning|position,
+      asymmetric|asymmetrical (patient) position|positioning, position|positioning|positional (shows) asymmetry,
+      for|to the (slight) asymmetry, position asymmetric|asymmetrical,
+      incomplete|reduced inspiration|inhalation|inspiratory, reduced|limited diagnostic value,
+      outside (of) the scope|range, out of (the) examination range,
       expiratory|expiration|exhalation position|positioning|setting,
-      size cannot|can't be (accurately|reliably|adequately) assessed|evaluated|judged,
-      size is difficult to assess|evaluate|judge, size (is) not (accurately|reliably) assessable|assessed,
-      image|film|radiograph is (slightly) asymmetric|asymmetrical]
+      image|film|radiograph is (slightly) asymmetric|asymmetrical,
+      insufficient|mediocre|modest|submaximal inspiration|inspiratory, poorly inspired|penetrated|centered|centred,
+      poor|scarce|limited cooperation|collaboration]
+  # Says that its subject could not be judged.
+  unseen:
+    phrases: [excluded from, cut off, not (fully|completely|entirely) included|imaged,
+      incompletely|partially|partly imaged|included|visualized|evaluated|assessed|excluded,
+      out|outside|beyond (of) the field of view, not well|fully|adequately evaluated|assessed|characterized,
+      cannot|can't (be) assessed|evaluated|judged, difficult to assess|evaluate|judge,
+      not assessable|assessed|evaluable, cannot|can't (be) commented|estimated|measured (on|upon),
+      cannot|can't (be) determined, not interpretable]
+  # A study may lack this much.
+  marginal:
+    words: angle sulcus sulci wall extreme tissue spine size
+    phrases: [costophrenic|cp angle|sulcus|sulci|recess|sinus, soft tissue, chest wall, heart|cardiac size,
+      thoracic spine, cardiothoracic ratio|index]
+  # Says what a harmless finding does to the look of other things.
+  effect:
+    words: accentuates accentuate accentuating exaggerates exaggerate exaggerating magnifies limits limit limiting
+    phrases: [exaggerated|accentuated|magnified by]
   comparison:
     words: >
       prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
       interval interim available dated date ago yesterday baseline described reported mentioned before day week month
-      year hour am pm january february march april june july august september october november december outside onset
-      winter summer spring autumn former formerly
-    phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0]
+      year hour am pm january february march april june july august september october november december winter summer
+      spring autumn former formerly relative onset morning evening afternoon night annual compare comparative control
+      initial preliminary precedent antecedent documentation time mos yr yrs wk fortnight discharge final serial
+      meantime pre preprocedure
+    phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
+      outside|external (hospital) study|film|image|radiograph|exam|examination, on file]
+  # Before or after a measurement, makes it that of an earlier study.
+  earlier:
+    words: previously formerly prior was from versus before
+    phrases: [compared to|with, up|down from]
   # Who was told.
   communication:
     words: >
       discussed communicated telephoned phoned called notified informed relayed conveyed paged acknowledged dictated
-      signed transcribed
+      signed transcribed told contacted transmitted
     phrases: [thank you, read back, end of report]
+  # Beside a word of `communication`, says that something was found.
+  alert:
+    words: critical urgent urgently emergent emergently immediately stat unexpected important actionable alert will
+    phrases: [read back]
   # Opens a referral. A colon after it makes all that follows the referral.
   referral:
-    words: history hx indication reason referral referred request requested
+    words: history hx indication reason referral referred request requested child infant adult
     phrases: [clinical history|information|indication|question|data|details|context|note,
-      reason for (the) exam|study|examination,
-      referral data|details|information|diagnosis, data from (the) referral, 0 (year|yr|month) old, 0 yo, 0 y / o,
-      evaluate|assess for, patient with, presents|presenting with, h/o, pre op|operative|employment, preop,
-      preoperative]
+      reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
+      0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
+      pre op|operative|employment, preop, preoperative]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
       syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
       productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant desaturation
-      crackles
+      crackles sputum vomiting dizziness tachycardia accident polytrauma
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
       recommend recommends recommended recommendation advise advised advisable advice warranted warrant warrants should
       needs needed need requires required require merits obtain correlation repositioning reposition advance advancing
-      advancement retract withdraw consultation consult refer must adv rec
+      retract withdraw consultation consult refer must adv rec desirable opportune indispensable deserves
     phrases: [is|are indicated, correlate clinically|with|for, clinically correlate, attention on|at|to,
       follow up in|to|after|with|until|is|ct|per|as, followup in|to|after|with|until|is|ct|per|as,
       in|after 0 (to) (0) day|week|month|year,
       further evaluation|characterization|assessment|workup|imaging|investigation,
-      further evaluated|characterized|assessed, repeat, helpful|useful|beneficial, of benefit|value,
-      to (be) checked|verified|compared|confirmed|correlated, pull back, "suggestion|plan :"]
-  # With a test or a procedure, it is advice: "consider CT".
+      further evaluated|characterized|assessed, repeat, of benefit|value,
+      to (be) checked|verified|compared|confirmed|correlated, pull back, "suggestion|plan :", helpful, useful,
+      beneficial, "recommendation :", is|are to be, recommended|advised to, is|are necessary,
+      to (be) completed|confronted|complemented|controlled|done|valued|followed|monitored, combine with,
+      recommended|advised for clarification|confirmation|characterization, evaluate with]
+  # Ends some advice, and adds nothing to it.
+  purpose:
+    phrases: [for further evaluation|characterization|characterisation|assessment|workup,
+      to further evaluate|characterize|characterise|assess, for (better) characterization|characterisation|confirmation]
+  # Advice in only these words asks for nothing.
+  courtesy:
+    words: correlate correlation clinical suggest suggested advise advised adv recommend recommended requested
+    phrases: [correlate clinically, clinically correlate]
+  advice courtesy:
+    phrases: [combine|correlate|confronted with (the) clinic|clinical (data|findings|history|picture|context)]
+  # With a `test`, it is advice: "consider CT".
   modal:
     words: suggest suggested consider can could may might would
   condition:
-    words: if unless desired concern persists persist clinical
-  # Stands for a finding of the sentence before.
-  reference:
-    phrases: [the largest|larger|smallest|smaller|biggest|latter|former|lesion|collection|abnormality|differential]
-
+    words: if unless
+    phrases: [should there, as (clinically) indicated|needed|warranted]
+  # With one of these, a device or an operation is still to come.
+  planned:
+    words: >
+      will should need needs require requires before pre preop preoperative preoperatively postponed deferred cancelled
+      consider recommended advised tomorrow declined refused
+    phrases: [due for, pre op|operative, should (be) considered]
+  same_side:
+    words: ipsilateral ipsilaterally homolateral homolaterally
+    phrases: [(on) the same side, (on) that|this side]
+  other_side:
+    words: contralateral contralaterally
+    phrases: [(on) the other|opposite side, the other|opposite lung|hemithorax]
+  # Between two sides.
+  greater:
+    words: ">"
+    phrases: [greater|more|worse|larger|bigger|smaller|less (so) than, than]
+  # What follows it is not denied.
+  exception:
+    words: except besides barring unlike
+    phrases: [except for, apart|aside from, other than, with the exception of, save for]
+  yes:
+    words: yes y pos positive
+  # "No new" or "no other" one of these leaves the old ones.
+  lasting:
+    words: fracture lesion metastasis metastases metastatic deposit site nodule mass nodularity
+    phrases: [metastatic disease]
+  # Needs no subject.
+  unchanged:
+    phrases: [without change, nothing has changed, no change|difference, status quo,
+      appearances|findings are the same (as), appearance|picture is the same (as),
+      no remarkable|great|notable|essential|major|important change|difference|modification|variation,
+      image|picture is as before|previously]
   # How a finding has changed.
   new:
     words: new newly developed development reaccumulated reaccumulation recurred developing
     phrases: [not (previously) seen|present|visible|evident|identified previously|before,
       not previously seen|present|visible|evident|identified|noted,
       not seen|present|visible|evident|identified on|in (the) prior|previous|earlier, has|have appeared,
-      (interval) placement|insertion of, has|have been placed|inserted]
+      (interval) placement|insertion of, has|have been placed|inserted, has|have been implanted]
   larger:
     words: >
       larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
       progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
-    phrases: [has|have (slightly|markedly|significantly|further) enlarged|widened|expanded, interval enlargement,
-      more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from]
+      enlarged enlargement widened deeper worsens
+    phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
+      larger|worse|bigger than, gone up]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
       improvement better resolving regressed regressing regression shrunk shrinking receding receded subsiding lessened
-      regredient
-    phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, down from,
+      regredient regressive improves clearer fainter
+    phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense,
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
       regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
-      partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly|some|slight|slightly|somewhat|substantially
+      partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly
+      (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      some|slight|slightly|somewhat|substantially
       (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
       not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided,
-      almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated, almost|nearly|near
-      complete|completely|total|totally|full|fully|entirely
+      almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated,
+      almost|nearly|near complete|completely|total|totally|full|fully|entirely
       drainage|evacuation|absorption|absorbed|disappearance|disappeared|gone|removal|receded|abated|subsided|settled,
-      partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared]
+      partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared,
+      down from, smaller|less than, ", but not completely|entirely|fully",
+      "almost|nearly|largely (,) but not (completely|entirely) (,) resolved|cleared", gone down]
   stable:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
-      longstanding
+      longstanding persists persist unvaried stationary unmodified superimposable superposable identical
     phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed,
-      nothing has changed]
+      nothing has changed, again seen|noted|demonstrated|identified|present|visualized,
+      (the) same as (before|previously)]
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
@@ -382,11 +671,106 @@ kinds:
       remitted involuted eradicated
     phrases: [no longer, taken|pulled out, has|have been withdrawn|pulled,
       complete|completely|total|totally|full|fully|entirely (interval)
-      regressed|regression|resorption|reabsorption|absorbed|absorption|drained|drainage|evacuated|evacuation|receded|abated,
+      regressed|regression|resorption|reabsorption|absorbed|absorption|receded|abated,
+      complete|completely|total|totally|full|fully|entirely (interval) drained|drainage|evacuated|evacuation,
       regressed|absorbed|drained|evacuated|receded completely|totally|fully|entirely, dried up, went|melted away,
       cleared up, drained to dryness,
       complete|full (radiographic|radiological) recovery|remission|involution|clearance (from|of),
-      completely|fully aspirated|tapped|recovered]
+      completely|fully aspirated|tapped|recovered,
+      no longer seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted,
+      no longer in place|situ, recovery from, nothing (is) remains|left of, clearing|clearance of]
+  hedge:
+    phrases: ["(,) (but|though|although|yet) not diagnostic|definitive|conclusive|specific|pathognomonic|typical
+      (of|for) (,)",
+      should|must (be) considered|excluded, needs|need|remains to be excluded, less likely,
+      but not definitely|certainly|necessarily]
+  suggestion:
+    words: suggestive evoking evokes
+    phrases: [speaks|speak for, orient|orients toward|towards]
+  hedge not_excluded:
+    phrases: ["not excluded :"]
+  hypothetical referral:
+    phrases: ["not assessed :"]
+  # Before a side, says that it has more of a bilateral finding.
+  greatest:
+    words: larger worse greater greatest predominantly predominant mainly mostly
+    phrases: [most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive]
+  # Says too little of a place to be missed.
+  direction:
+    words: >
+      anterior posterior lateral medial superior inferior upper lower mid middle central peripheral proximal distal
+      anteriorly posteriorly laterally medially superiorly inferiorly centrally peripherally posterolateral
+      anterolateral posterolaterally anterolaterally posteromedial structure region portion part aspect segment field
+      zone space side level border margin angle tissue wall thorax thoracic intrathoracic hemithorax hemithoraces
+      pulmonary parenchyma parenchymal dependent airspace alveolar subpleural body shaft bony osseous periphery half
+      third lobe main cardiopulmonary inner outer vessel bronchovascular thirds sides distally proximally dorsally
+      ventrally basally subpleurally intrapulmonary section parietal
+  # Grades a doubt. Any other is possible.
+  probable:
+    words: probable probably likely favored favor favoring presumed presumably presumptive
+  suspected:
+    words: suspected suspect
+    phrases: [suspicious for|of, concerning|worrisome for, concern|suspicion for|of,
+      raise|raises|raising (the) concern|suspicion]
+  questionable:
+    words: "questionable questioned questionably equivocal query queried doubt doubtful ?"
+    phrases: [question (of), equivocal|indeterminate for, less likely]
+  doubt:
+    phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
+      considerations|possibilities include, d/d (includes), ddx]
+  # After a denial or a word of `inability`, makes a doubt: "does not permit exclusion of".
+  exclusion:
+    words: exclude excludes excluded excluding exclusion discount discounted dismiss dismissed discard discarded
+    phrases: [rule|rules|ruled|ruling out, to exclude|discount, to rule out]
+  inability:
+    words: >
+      cannot impossible difficult hard unable preclude precludes precluding prevent prevents preventing insufficient
+      inadequate limits limiting hinders hampers challenging
+  hypothetical:
+    words: mimic mimics mimicking simulate simulates simulating imitates imitating
+  planned verb:
+    phrases: [is|are to be]
+  # Of anatomy, says that it lies where it should.
+  settled:
+    phrases: [in place]
+  # An object may also overlie these.
+  covered:
+    words: lung heart mediastinum abdomen apex base
+  # With a `condition`, makes advice that leaves room to reassure.
+  optional:
+    words: >
+      concern concerned suspicion persists persist persistent continued desired indicated warranted needed necessary
+      clinical symptom pain
+    phrases: [as (clinically) indicated|needed|warranted]
+  # Names the study, and not the anatomy.
+  study:
+    words: chest thorax exam examination
+    phrases: [chest radiograph|film, chest x ray, compared to|with]
+  # Stands for a word that de-identification removed.
+  gap:
+    words: xxxx
+  # Says that a finding hides an outline, or leaves a part alone.
+  effacing:
+    words: >
+      obscured obscuring obscures obscuration silhouetting silhouetted effaced effacement loss lost indistinct blurred
+      blurring sparing spared
+  # What follows it is a finding's neighbour, and not its place.
+  relation:
+    words: >
+      between beneath below above beside near abutting abuts obscuring obscures silhouetting from into toward towards
+      behind under displacing
+    phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior to]
+  told:
+    words: notified informed told paged contacted called telephoned phoned
+  conclusion:
+    phrases: [those|typical|evocative of, referable|attributed|attributable to, in relation to|with,
+      correspond|corresponds to, in favour|favor of, in accord with, accord|accords with, belonging to,
+      to be referred to, translating, expression of, in the sense of, testifying to]
+  # Stands for the last finding that was named.
+  proform:
+    words: one
+  absence:
+    phrases: [not there]
 
 # A word that is listed nowhere and has one of these endings is `abnormal`.
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
@@ -395,146 +779,43 @@ abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasi
 # These `normal` words are good news only of some things: an expanded rib is not an expanded lung.
 subjects:
   - words: >
-      aerated inflated expanded ventilated inflate inflates translucent transradiant radiolucent transparent pneumatized
-      against adjacent deflate
+      aerated inflated expanded ventilated inflate inflates pneumatized deflate
     of: >
       lung lobe parenchyma pulmonary field zone apex apices base lingula chest thorax hemithorax hemithoraces sinus
-      sinuses
-      mastoid airway trachea tracheal bronchus bronchi angle recess pleura
+      sinuses mastoid airway trachea tracheal bronchus bronchi angle recess pleura sac allograft
   - words: sharp sharply crisp distinct defined delineated outlined demarcated marginated delimited contoured
     of: >
       angle sulcus sulci recess sinus sinuses costophrenic cp xxxx diaphragm hemidiaphragm diaphragmatic dome cupola
       contour border margin outline silhouette interface hila hilum hilar root vessel vasculature vascularity vascular
       marking aorta aortic heart cardiac mediastinum mediastinal cardiomediastinal cortex cortices cortical stripe
-      trachea carina airway bone rib pleural fissure tissue joint
+      trachea carina airway bone rib pleural fissure tissue joint sac cpa pleurodiaphragmatic cupolae
   - words: smooth smoothly
     of: >
       diaphragm hemidiaphragm diaphragmatic dome cupola contour border margin outline silhouette surface hila hilum
       hilar aorta aortic heart cardiac mediastinal cortex cortices cortical stripe trachea airway wall rib pleura
-      pleural
-      pleurae angle vessel
+      pleural pleurae angle vessel cupolae
   - words: free open dry patent permeable pervious unobstructed
     of: >
       angle sulcus sulci recess sinus sinuses costophrenic space pleura pleural pleurae cavity lung field apex apices
       base airway trachea tracheal bronchus bronchi bronchial tracheobronchial hila hilum artery vein vessel canal
-      foramen
-      foramina cistern window diaphragm
-  - {words: domed arched, of: diaphragm hemidiaphragm dome}
+      foramen foramina cistern window diaphragm sac cpa apical parenchyma
+  - {words: translucent transradiant radiolucent transparent, of: lungs fields hemithoraces sinuses}
+  - {words: acute, of: angle sulcus sulci recess sinus sinuses sac}
+  - {words: sided, of: arch stomach bubble}
+  - {words: domed arched vaulted convex, of: diaphragm hemidiaphragm dome cupola}
+  - {words: unfolded, of: lung sinus sinuses recess}
+  - {words: continuous, of: cortex cortices rib lead}
+  - {words: kept, of: angle sinus sinuses}
   - {words: empty, of: lungs pleural pleura pleurae recess sinus sinuses angle}
   - {words: homogeneous homogeneously uniform uniformly,
-    of: lung field parenchyma aeration bone mineralization liver tissue}
-  - {words: thin, of: stripe fissure reflection pleura pleural}
+    of: lung field parenchyma aeration bone mineralization liver tissue transparency}
+  - {words: thin, of: stripe fissure reflection pleura pleural mediastinum}
   - {words: concave, of: window aortopulmonary hila hilum hilar}
   - {words: benign, of: abdomen abdominal}
+  - {words: central median, of: trachea mediastinum tracheal airway}
+  - {words: fine, of: heart lungs hila bones mediastinum pleura}
 
-sets:
-  # A line made only of these is a heading.
-  headings: >
-    lung lungs pleura pleurae pleural space spaces heart cardiac mediastinum mediastinal cardiomediastinal hila hilum
-    bones bone bony osseous skeletal skeleton structures soft tissue tissues chest wall thorax upper abdomen airways
-    airway diaphragm diaphragms vessels vasculature vascular pulmonary parenchyma parenchymal pleuro lines tubes
-    devices device support hardware drains catheters surgery technique comparison other additional miscellaneous
-    findings finding impression conclusion results and / & :
-  # These call anatomy normal, but may as well describe a finding: "a sharp line", "a smooth mass".
-  weak: >
-    sharp sharply smooth smoothly regular regularly distinct clear free crisp symmetric symmetrical defined well
-    delineated outlined demarcated marginated delimited homogeneous uniform radiolucent translucent open equal central
-    thin
-    concave benign transparent domed arched
-  # Abnormal in most places, but to deny them may be a finding too: "no air in the left lower lobe".
-  expected: air gas enhancement callus contraction
-  # Before "normal", it says that something is not.
-  departing: above below beyond past over under outside exceeds exceed exceeding than from short off almost nearly
-    barely
-  # A device or operation is only planned if it follows one of `preceding`, or stands with one each of the other two.
-  preceding: before pre preop preoperative preoperatively preprocedure due consider need needs require requires referred
-  intending: postponed deferred cancelled be will should recommended advised suggested planned considered indicated
-    required needed
-  installing: postponed deferred cancelled placement placed placing insertion inserted inserting implantation implanted
-    sited performed
-  # These lie outside the patient or in a `superficial` place. In any other they are findings.
-  objects: >
-    piercing jewelry jewellery necklace bra clothing braid snap snaps dressing dressings gown buttons zipper pad pads
-    mask
-    sticker stickers underwire rods screws anchors hair sensor lead leads electrode electrodes wire wires tubing
-    implant implants
-  superficial: >
-    tissue tissues skin wall breast breasts axilla axillary neck arm shoulder shoulders humerus humeral glenoid scapula
-    clavicle spine vertebral rib ribs sternum bone joint
-  # An `abdominal` organ is out of place beside a `thoracic` word, and a `leftward` one on the right, except for its
-  # `edges`.
-  abdominal: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
-  thoracic: >
-    chest thorax hemithorax intrathoracic retrocardiac heart mediastinum mediastinal lung lungs pleural above
-    supradiaphragmatic
-  leftward: heart cardiac stomach gastric spleen arch aorta aortic
-  edges: border borders margin margins contour contours silhouette outline side chambers left
-  # Normal only of both lungs at once.
-  two_sided: translucent transradiant radiolucent transparent homogeneous uniform empty
-  # Stands for a finding that is not named.
-  something: change changes focus foci area areas finding findings sequela sequelae formation stigmata
-  units: cm mm centimeter centimeters centimetre centimetres millimeter millimeters millimetre millimetres ratio
-  # Advice in only these words asks for nothing.
-  courtesies: >
-    kindly correlate correlation clinical clinically suggest suggested advise advised adv recommend recommended
-    requested
-    :
-  # Nothing that lies in one of these is incidental: "zipper over the trachea".
-  inner: esophagus trachea bronchus bronchi airway pharynx stomach canal cavity ventricle atrium artery
-  # Calls its subject normal, whatever that is.
-  plainly_normal: normal normally unremarkable wnl
-  # What is called normal beside one of these may not be.
-  doubting: doubt doubtful whether query questionable questionably might could would ?
-  # An incidental finding with one of these in its name is nothing worse if it is only suspected.
-  unmistakable: >
-    degenerative osteopenia osteoporosis scoliosis kyphosis pectus aorta aortic crowding surgical sternotomy bypass
-  # Beside a word of `communication`, it says that something was found.
-  alerting: >
-    critical urgent urgently emergent emergently immediately stat unexpected significant important actionable alert back
-  # To deny one of these is to say that something is there.
-  growing: growth enlarging growing grown increasing worsening worsened progression progressed expanding
-  # To deny new or `further` ones of these, or of a finding that is not acute, leaves the old ones.
-  lasting: fracture fractures lesion lesions metastasis metastases metastatic deposit deposits site sites
-  further: other further additional
-  # Called normal, it is still a device that has not been named.
-  implanted: wire wires lead leads drain drains sheath cannula probe balloon device tip
-  # A study is incomplete if an `indispensable` part is `uncovered`, and not only a `marginal` bit of it,
-  indispensable: lung lungs lobe lobes hemithorax hemithoraces chest thorax base bases apex apices mediastinum
-  uncovered: included imaged excluded cut field evaluated assessed visualized
-  marginal: angle angles sulcus sulci costophrenic wall extreme tissue tissues spine
-  # if it is `severely` `degraded`,
-  severely: severely markedly very too extremely significantly substantially grossly highly badly heavily
-  degraded: >
-    limited limits limiting degraded degrades suboptimal poor underexposed overexposed underpenetrated overpenetrated
-  # or if it is denied to be `acquired`, and what is missing is not `optional`.
-  acquired: diagnostic performed obtained acquired taken submitted received provided available
-  optional: contrast decubitus oblique lordotic expiratory ct mri other additional rotation motion artifact artefact
-  # May stand before a word of `communication`.
-  told: results critical electronically urgent immediately personally dr
-  # A sentence that opens with one of these goes on about the finding before it.
-  pronouns: it its this these they their which both each
-  # With a denial or one of `inability` before it, it makes a doubt: "does not permit exclusion of".
-  exclusion: >
-    exclude excludes excluded excluding exclusion rule rules ruled ruling discount discounted dismiss dismissed
-    discard discarded
-  inability: >
-    cannot impossible difficult hard unable preclude precludes precluding prevent prevents preventing insufficient
-    inadequate limits limiting hinders hampers challenging
-  # A line that ends in one of these goes on in the next.
-  unfinished: >
-    a an the and or nor of in on at to for from by with without as is are was were be been has have there than
-    but which that any within versus vs may might could cannot not
-  # The same, unless the next line plainly starts a statement.
-  adjectives: >
-    no pleural pulmonary focal acute airspace upper lower middle mid left right bilateral small large mild moderate
-    significant definite displaced interstitial lobar cardiopulmonary vascular cardiac mediastinal osseous bony
-    thoracic pericardial hilar free new suspicious active basal basilar bibasal bibasilar apical perihilar patchy
-    linear calcified possible probable
-  # A line that starts with one of these, with no capital, continues the one before.
-  continuing: >
-    and or nor of in on at to for from by with without as is are was were has have than but which that appear appears
-    remain remains seen identified noted within versus vs consistent compatible suggesting suggestive concerning
-    measuring likely lobe lobes zone
-  # A line that starts with one of these, or ends in one of `closing`, is not wrapped.
-  opening: no there the heart lungs
-  closing: seen identified noted present normal clear unremarkable intact none absent unchanged
+numbers: {1: one first, 2: two second, 3: three third, 4: four fourth, 5: five fifth, 6: six sixth, 7: seven seventh,
+  8: eight eighth, 9: nine ninth, 10: ten tenth, 11: eleven eleventh, 12: twelve twelfth, 13: thirteen, 14: fourteen,
+  15: fifteen, 16: sixteen, 17: seventeen, 18: eighteen, 19: nineteen, 20: twenty, 30: thirty, 40: forty, 50: fifty,
+  60: sixty, 70: seventy, 80: eighty, 90: ninety}

@@ -8,18 +8,18 @@ from pathlib import Path, PurePosixPath
 import spacy
 from spacy.language import Language
 
-from cxr_report.clinical.annotator.findings.descriptors import resolve_descriptors
-from cxr_report.clinical.annotator.findings.mentions import mentions_of
-from cxr_report.clinical.annotator.results import Span
-from cxr_report.clinical.annotator.text.terms import TermFinder
-from cxr_report.clinical.annotator.text.words import Term
+from cxr_report.clinical.annotator.details import facts_of
+from cxr_report.clinical.annotator.mentions import Mention
+from cxr_report.clinical.annotator.segments import name_descriptors, split_segments
+from cxr_report.clinical.annotator.tokens import Token, Tokenizer
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import reconcile, strongest
+from cxr_report.clinical.facts import CERTAINTIES, Span
 from cxr_report.clinical.lexicon import TOKEN, Lexicon, default_lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.radgraph.file_format import Graph, read_graphs
 from cxr_report.clinical.schema import Relation, Status, Triple
+from cxr_report.clinical.triples import reconcile, strongest
 
 DEFAULT_SCISPACY_MODEL = "en_core_sci_scibert"
 _FIRST_NUMBERS = 100
@@ -121,7 +121,7 @@ class RadGraphAnnotator:
         self._by_id = _by_study_id(graphs)
         self._by_text = {_text_key(graph.text): graph for graph in graphs.values()}
         self._lexicon = lexicon or default_lexicon()
-        self._find_terms = TermFinder(self._lexicon)
+        self._tokenize = Tokenizer(self._lexicon)
 
     def triples(self, study_id: str, text: str) -> tuple[Triple, ...]:
         """The triples of a report, which is looked up by its id, or else by its text."""
@@ -144,45 +144,60 @@ class RadGraphAnnotator:
             node.text = " ".join(long_forms.get(word, word) for word in node.text.split())
         return nodes
 
-    def _terms(self, nodes: Iterable[Node]) -> list[Term]:
-        text = " ".join(node.text.lower() for node in sorted(set(nodes), key=lambda node: node.span))
-        return self._find_terms(text, [(0, len(text))])[0]
+    def _tokens(self, nodes: Iterable[Node]) -> list[Token]:
+        text = _text(nodes)
+        return self._tokenize(text, (0, len(text)))
 
     def _is_separate(self, node: Node, head: Node) -> bool:
         """Whether two entities name a finding each, and not one together as "enteric" and "tube" do."""
-        one, other, both = (sum(len(t.findings) for t in self._terms(part)) for part in ([node], [head], [node, head]))
+        parts = ([node], [head], [node, head])
+        one, other, both = (sum(len(token.meaning.findings) for token in self._tokens(part)) for part in parts)
         return one > 0 and both > max(one, other)
 
-    def _read(self, head: Node, nodes: Sequence[Node]) -> list[Term]:
-        """The lexicon's terms in an observation, its modifiers and its places. This also splits compound entities."""
+    def _related(self, head: Node, nodes: Sequence[Node]) -> list[Node]:
+        """An observation with its modifiers and its places. A related finding speaks for itself."""
         phrase = _phrase(head, nodes)
         places = _targets(phrase, Relation.LOCATED_AT) + _targets([head], Relation.MODIFY)
         related = phrase + [node for place in places for node in _phrase(place, nodes) if node.status is None]
-        # A related finding speaks for itself, with its own status.
-        terms = self._terms([head, *(node for node in related if not self._is_separate(node, head))])
-        resolve_descriptors(terms, self._lexicon)
-        return terms
+        return [head, *(node for node in related if not self._is_separate(node, head))]
+
+    def _mentions(self, related: Sequence[Node], status: Status) -> list[Mention]:
+        """The findings that some entities name together. This also splits compound entities."""
+        tokens = self._tokens(related)
+        name_descriptors(segments := split_segments(tokens), self._lexicon)
+        details = [token for token in tokens if not token.meaning.findings]
+        return [
+            Mention(token, token.meaning.findings, CERTAINTIES[status], segment, [segment], details)
+            for segment in segments
+            for token in segment.body
+            if token.meaning.findings
+        ]
 
     def _normalise(self, head: Node, nodes: Sequence[Node]) -> Iterator[Triple]:
         """Synonyms to concepts, and relations to those that the schema allows."""
         modified = [target for target in _targets([head], Relation.MODIFY) if target.status]
         if head.status is None or any(not self._is_separate(head, target) for target in modified):
             return
-        terms = self._read(head, nodes)
-        findings = [name for term in terms for name in term.findings]
-        if not findings and head.status == Status.PRESENT and any(term.is_any(Cue.NORMAL) for term in terms):
-            yield from (Triple(name, Relation.STATUS, Status.NORMAL.value) for term in terms for name in term.anatomy)
-        suggested = _targets(_phrase(head, nodes), Relation.SUGGESTIVE_OF)
-        conclusions = [name for node in suggested for term in self._read(node, nodes) for name in term.findings]
-        status = self._status(head.status, _phrase(head, nodes))
-        for name in findings:
-            for mention in mentions_of(name, status, terms, head.span, conclusions, self._lexicon):
-                yield from mention.triples()
+        related, phrase = self._related(head, nodes), _phrase(head, nodes)
+        mentions, tokens = self._mentions(related, self._status(head.status, phrase)), self._tokens(related)
+        if not mentions and head.status == Status.PRESENT and any(token.has(Cue.NORMAL) for token in tokens):
+            yield from (
+                Triple(name, Relation.STATUS, Status.NORMAL.value) for t in tokens for name in t.meaning.anatomy
+            )
+        suggested = (self._related(node, nodes) for node in _targets(phrase, Relation.SUGGESTIVE_OF))
+        conclusions = [mention for own in suggested for mention in self._mentions(own, Status.UNCERTAIN)]
+        for mention in mentions:
+            for fact in facts_of(mention, conclusions, _text(related), self._lexicon):
+                yield from fact.triples()
 
     def _status(self, status: Status, phrase: Sequence[Node]) -> Status:
         """The comparison step. "Unchanged" and its kin are no concepts, so they leave only the finding's status.
 
         The paper makes that status present. Here "no new effusion" stays denied, and a resolved finding is absent.
         """
-        stated = self._terms(node for node in phrase if node.status == Status.PRESENT)
-        return Status.ABSENT if any(term.is_any(Cue.ABSENCE) for term in stated) else status
+        stated = self._tokens(node for node in phrase if node.status == Status.PRESENT)
+        return Status.ABSENT if any(token.has(Cue.ABSENCE) for token in stated) else status
+
+
+def _text(nodes: Iterable[Node]) -> str:
+    return " ".join(node.text.lower() for node in sorted(set(nodes), key=lambda node: node.span))

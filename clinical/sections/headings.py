@@ -1,13 +1,16 @@
-"""Finds the headings and signatures in plain text. Their words are in `wording.yaml`."""
+"""Finds the headings and signatures in plain text, by the table in `headings.yaml`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from difflib import get_close_matches
 from enum import StrEnum
 from functools import lru_cache
+from pathlib import Path
 from typing import NamedTuple
 
-from cxr_report.clinical.sections.wording import WORDING, any_of, meanings_in, word_set
+from cxr_report.clinical.annotator.sentences import LIST_MARK
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.lexicon.file_format import read_yaml
 
 
 class Section(StrEnum):
@@ -24,161 +27,128 @@ class Section(StrEnum):
     TITLE = "title"
 
 
-class Sense(NamedTuple):
-    """What a heading opens before any findings, and after them. None leaves it in the text as a sub-heading.
-
-    A heading that is not `plain` yields to one that is.
-    """
-
-    before: Section | None
-    after: Section | None
-    plain: bool = False
-
-
 class Heading(NamedTuple):
-    """`start` to `end` spans the heading itself."""
+    """`start` to `end` spans the heading itself. A vague one opens `after` once there are findings."""
 
-    sense: Sense
-    start: int
-    end: int
-
-    @property
-    def section(self) -> Section | None:
-        return self.sense.before
+    section: Section
+    after: Section | None = None
+    start: int = 0
+    end: int = 0
 
 
-_KEYWORDS = {word: Section(name) for name, words in WORDING["headings"].items() for word in words.split()}
-_PRECEDENCE = list(map(Section, WORDING["headings"]))
-_VAGUE = {
-    word: Sense(Section(each[0]), Section(each[1]) if each[1:] else None) for word, each in WORDING["vague"].items()
-}
-_QUALIFIERS, _EXAMINATIONS, _EXAMINATION_WORDS, _CONCLUDING = (
-    word_set(WORDING[name]) for name in ("qualifiers", "examinations", "examination_words", "concluding")
-)
-_KNOWN = _QUALIFIERS | _EXAMINATIONS | _EXAMINATION_WORDS | _CONCLUDING | {*_KEYWORDS, *_VAGUE}
-_NOTE_WORDS = word_set(WORDING["note_words"])
-_MAIN = (Section.INDICATION, Section.COMPARISON, Section.FINDINGS, Section.IMPRESSION, Section.ADDENDUM)
-_OFTEN_MISSPELT = ("findings", "impression", "conclusion", "indication", "comparison", "addendum", "technique")
-_EXAMINATION = Sense(Section.FINDINGS, None)
+def _any_of(phrases: Iterable[str]) -> str:
+    """A pattern for these phrases, longest first, however they are spaced or wrapped."""
+    spaced = (r"\s+".join(map(re.escape, phrase.split())) for phrase in sorted(phrases, key=len, reverse=True))
+    return f"(?:{'|'.join(spaced)})"
 
-_WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
+
+_TABLE = read_yaml(Path(__file__).with_name("headings.yaml"))
+_ROWS = [(row, set(row["words"].split()), set(row.get("also", "").split())) for row in _TABLE["headings"]]
+_KNOWN = set(_TABLE["qualifiers"].split()).union(*(words | also for _, words, also in _ROWS))
+_MAIN = _TABLE["main"].split()
+_WORD = re.compile(r"c/o|[^\W\d_]+(?:-[^\W\d_]+)*")
 _ASIDE = re.compile(r"\([^()]*\)|'s\b")
 _LONGEST = 100
-# What ends a heading: a colon, a dash, the end of its line, or prose after capitals.
+# What ends a heading: a colon, the end of its line, a dash, or prose after capitals.
 _MARK = re.compile(
-    r"(?P<colon>\.? ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)"
-    r"|(?P<dash> ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;)"
-    r"|(?<=[A-Z]{7})(?P<capitals>\.?)(?= (?:[A-Z][a-z]|A [a-z]|\d[.)] ))",
+    r"(?P<colon>\.? ?(?::(?!(?<=\d:)\d)[:-]?|=>?))|(?P<alone>\.?$)| ?[-\u2013\u2014]+>?(?=\s)| ?(?:--|\u2014)|;"
+    r"|(?<=[A-Z]{7})\.?(?= (?:[A-Z][a-z]|A [a-z]|\d[.)] ))",
     re.M,
 )
-_LABEL_START = re.compile(r".*(?:\n|[.!?](?!\d)(?<!\b[A-Z]\.)|:(?!\d))", re.S)
-_LIST_MARK = re.compile(r" ?(?:- |\d\d?[.)] ?|[IVX]{1,4}[.-] )?")
+_LABEL_START = re.compile(r".*(?:\n|[.!?](?!\d)(?<!\b[A-Z]\.)(?<!^[Cc]lin\.)|:(?!\d))", re.S | re.M)
+_RUN_ON = re.compile(rf"(?i:\b(?:final |clinical )?{_any_of(_MAIN)}s?)$")
 _ADDENDUM = re.compile(
     r"(?:^|(?<=[.!?] ))[(\[]?(?i:(?:final |report )?addend(?:um|a|ed)(?: report| note)?)\b"
-    r"(?P<stamp> (?:[#(\d_]|(?i:by|on|to|dated|added|issued|begins)\b)(?:[^:\n]|:(?=\d)){0,80}(?::|$))?[:. -]*",
+    r"(?: (?:[#(\d_]|(?i:by|on|to|dated|added|issued|begins)\b)(?:[^:\n]|:(?=\d)){0,60}:(?!\d))?[:. -]*",
     re.M,
 )
 _NAME = r"[A-Z][\w.'-]{0,30}(?:,? [A-Z][\w.'-]{0,30}){0,3}"
-_DEGREE = rf",? {any_of(WORDING['degrees'])}"
-_CLOSING = any_of(WORDING["signatures"])
+_DEGREE = rf",? {_any_of(_TABLE['degrees'])}"
+_CLOSING = _any_of(_TABLE["signatures"])
 _SIGNATURE = re.compile(
     rf"(?:^|(?<=[.!?] ))[-(\[ ]{{0,4}}(?=[A-Z])(?i:{_CLOSING})\b|^(?i:{_CLOSING}) ?:|^/e?s/"
-    rf"|(?P<name>^(?i:{any_of(WORDING['titles'])})\.? {_NAME}(?:{_DEGREE})*"
-    rf"|(?:^|(?<=[a-z]{{2}}\. )){_NAME}(?:{_DEGREE})+)"
-    r"\.?(?:,? [\d/:. -]+)?$",
+    # A name can also be the wrapped end of "discussed with".
+    rf"|(?<!\bwith\n)(?<!\bto\n)(?<!\bby\n)(?<!\bDr\.\s)(?:^(?i:{_any_of(_TABLE['titles'])})\.? {_NAME}(?:{_DEGREE})*"
+    rf"|(?:^|(?<=[a-z]{{2}}\. )){_NAME}(?:{_DEGREE})+)\.?(?:,? [\d/:. -]+)?$",
     re.M,
 )
 
 
-def section_named(words: str) -> str | None:
+def section_named(label: str) -> str | None:
     """The section that these words plainly head, if any."""
-    sense = _sense(words)
-    return sense.before if sense and sense.plain and not _is_combined(_words(words)) else None
+    heading, words = heading_of(label), set(_words(label))
+    is_plain = heading and not heading.after and words <= _KNOWN and not {"finding", "impression"} <= words
+    return heading.section if heading and is_plain and heading.section != Section.TITLE else None
 
 
-def is_title(text: str) -> bool:
-    """Whether a text is only the name of an examination or of the report, perhaps with a date."""
-    words = set(map(_spelling, _WORD.findall(text.lower())))
-    return words <= _EXAMINATIONS | _EXAMINATION_WORDS | _QUALIFIERS - {"no"} and bool(
-        words & {*_EXAMINATIONS, "report"}
-    )
-
-
-def has_only_note_words(text: str) -> bool:
-    return all(_spelling(word) in _KNOWN or word in _NOTE_WORDS for word in _WORD.findall(text.lower()))
+def heading_of(label: str) -> Heading | None:
+    """What a label would open, by the first row of the table that it fits."""
+    words = _words(label)
+    unknown = [word for word in words if word not in _KNOWN]
+    meanings = [default_lexicon().meaning(word) for word in unknown]
+    if not words or words[0] in ("no", "not", "the", "with", "on") or any(meaning.findings for meaning in meanings):
+        return None
+    for row, own, also in _ROWS:
+        if len(unknown) <= int(row.get("unknown", 0)) and not own.isdisjoint(words) and (not also or also & {*words}):
+            # "Chest wall" and "Cardiac impression" are sub-headings.
+            is_part = row["section"] != Section.INDICATION and own & {*words} <= {"chest", "thorax", "impression"}
+            if is_part and (any(meaning.anatomy for meaning in meanings) or (unknown and "impression" not in words)):
+                return None
+            return Heading(Section(row["section"]), Section(row["after"]) if "after" in row else None)
+    return None
 
 
 def find_headings(text: str) -> list[Heading]:
-    """The headings of a plain text, in order. A signature counts as one."""
+    """The headings of a plain text, in order. A signature counts as one that is part of its own text."""
+    signatures = (Heading(Section.SIGNATURE, None, match.start(), match.start()) for match in _SIGNATURE.finditer(text))
+    addenda = (Heading(Section.ADDENDUM, None, *match.span()) for match in _ADDENDUM.finditer(text))
     headings: list[Heading] = []
-    for heading in sorted([*_signatures(text), *_addenda(text), *_labels(text)], key=lambda each: each.start):
-        if not headings or heading.start >= headings[-1].end:
+    for heading in sorted([*signatures, *addenda, *_labels(text)], key=lambda each: each.start):
+        if not headings or heading.start >= max(headings[-1].end, headings[-1].start + 1):
             headings.append(heading)
     return headings
 
 
 def _labels(text: str) -> Iterator[Heading]:
-    cased = bool(re.search(r"[A-Z][A-Za-z]+ ?:", text))
-    previous = Heading(Sense(None, None), 0, 0)
+    is_cased = bool(re.search(r"[A-Z][A-Za-z]+ ?:", text))
+    previous = Heading(Section.TITLE)
     for mark in _MARK.finditer(text):
         floor = max(0, mark.start() - _LONGEST)
-        boundary = _LABEL_START.match(text, floor, mark.start())
-        start = boundary.end() if boundary else floor
-        label = text[start : mark.start()]
-        before = text[max(0, start - _LONGEST) : start]
-        sense = _sense(label) if (boundary or not floor) and _stands_alone(label, before, mark, cased) else None
-        if sense and _is_answer(sense, previous, text[previous.end : start], mark):
+        start = boundary.end() if (boundary := _LABEL_START.match(text, floor, mark.start())) else floor
+        label, before = text[start : mark.start()], text[max(0, start - _LONGEST) : start]
+        line = before.rpartition("\n")[2]
+        heading = heading_of(label) if boundary or not floor else None
+        # "Comparison: Chest X-ray of 1 May: ..." and "History:\nFollow-up" only answer the heading before.
+        is_note = previous.section in (Section.INDICATION, Section.COMPARISON)
+        if heading and is_note and text[previous.end : start] in ("", "\n") and not _RUN_ON.search(label):
+            heading = None if mark["colon"] is None or (line and heading.section == Section.TITLE) else heading
+        runs_on = line.endswith(":") and _RUN_ON.search(label.partition(" ")[2].partition(" ")[2])
+        if heading and not runs_on and _stands_alone(heading, label, before, mark, is_cased):
+            start -= len(line) * bool(LIST_MARK.fullmatch(line))
+            yield (previous := heading._replace(start=start, end=mark.end()))
             continue
-        if sense and (sense.plain or mark["colon"] is not None or not _has_examination(label) or mark["dash"]):
-            line = before.rpartition("\n")[2]
-            yield (previous := Heading(sense, start - len(line) * bool(_LIST_MARK.fullmatch(line)), mark.end()))
-        elif mark["colon"] is not None and (found := _run_on(label, before, cased)):
-            yield (previous := Heading(found[1], start + found[0], mark.end()))
+        if mark["colon"] is not None and (run_on := _RUN_ON.search(label)) and (heading := heading_of(run_on[0])):
+            is_qualified = heading.section == Section.FINDINGS and len(label.split()) <= 3 and not line.endswith(":")
+            if (run_on[0][0].isupper() or not is_cased) and not is_qualified:
+                yield (previous := heading._replace(start=start + run_on.start(), end=mark.end()))
 
 
-def _is_answer(sense: Sense, previous: Heading, between: str, mark: re.Match[str]) -> bool:
-    """Whether it is the text of the heading before: "Comparison: Chest X-ray of 1 May: ...", "History:\\nFollow-up"."""
-    if previous.section not in (Section.INDICATION, Section.COMPARISON) or between not in ("", "\n"):
-        return False
-    own = sense.before == previous.section or sense.before not in _MAIN
-    return (own and mark["colon"] is None) or not (sense.plain or between)
-
-
-def _stands_alone(label: str, before: str, mark: re.Match[str], cased: bool) -> bool:
+def _stands_alone(heading: Heading, label: str, before: str, mark: re.Match[str], is_cased: bool) -> bool:
     """Tell a heading from the same words in a sentence, which a hard wrap may have put at the start of a line."""
-    starts_line = bool(_LIST_MARK.fullmatch(before.rpartition("\n")[2]))
+    starts_line = bool(LIST_MARK.fullmatch(before.rpartition("\n")[2]))
     starts_sentence = not before.strip() or before.endswith("\n\n") or before.rstrip()[-1] in ".!?:"
     if mark["colon"] is not None:
-        return starts_sentence or not (cased and label.islower())
-    sense = _sense(label)
-    if sense is None or not _KNOWN.issuperset(_words(label)) or (sense.before == Section.DETAILS and mark["dash"]):
+        return starts_sentence or not (is_cased and label.islower())
+    is_main = bool(_RUN_ON.search(label)) or heading.section in (Section.FINDINGS, Section.IMPRESSION, Section.ADDENDUM)
+    if heading.section == Section.TITLE and _KNOWN.issuperset(_words(label)):
+        return starts_line and (starts_sentence or label.isupper()) and (label.isupper() or mark["alone"] != ".")
+    if not _KNOWN.issuperset(_words(label)) or not (is_main or (len(label.split()) == 1 and mark["alone"] == "")):
         return False
-    if mark["alone"] is not None:
-        # "No comparison." and "Follow-up." are statements, and "Findings." is not.
-        stopped = mark["alone"] and not (len(label.split()) == 1 and sense.before in _MAIN)
-        bare = sense.plain and sense.before not in _MAIN and len(label.split()) > 1
-        return starts_line and not (stopped or bare) and (starts_sentence or not (label.islower() or mark["alone"]))
-    if mark["capitals"] is not None:
-        return label.isupper() and sense.plain and sense.before in _MAIN
-    return starts_sentence or (starts_line and not label.islower())
-
-
-def _run_on(label: str, before: str, cased: bool) -> tuple[int, Sense] | None:
-    """A heading that follows other words with no full stop: "no effusion IMPRESSION:", "History: cough Findings:"."""
-    words = list(re.finditer(r"\S+", label))
-    headed = ":" in before.rpartition("\n")[2]
-    for index in range(max(1, len(words) - 4), len(words)):
-        rest, previous = label[words[index].start() :], words[index - 1][0]
-        sense, first = _sense(rest), _words(words[index][0])
-        if not (sense and sense.plain and first and (first[0] in _KEYWORDS or first[0] == "final")):
-            continue
-        set_off = rest.isupper() and not previous.isupper()
-        if sense.before == Section.DETAILS and before.endswith(":") and rest[0].isupper():
-            return words[index].start(), sense
-        if set_off or (sense.before in _MAIN and ((rest[0].isupper() and (headed or previous.islower())) or not cased)):
-            qualified = sense.before == Section.FINDINGS and len(words) <= 3 and not before.endswith(":")
-            return None if qualified else (words[index].start(), sense)
-    return None
+    if mark["alone"] is None:
+        return starts_sentence or (starts_line and not label.islower())
+    # "No comparison." is a statement, and "Findings." is not.
+    is_stopped = bool(mark["alone"]) and (len(label.split()) > 1 or not starts_sentence)
+    return starts_line and not is_stopped and (starts_sentence or not label.islower())
 
 
 def _words(label: str) -> list[str]:
@@ -187,90 +157,7 @@ def _words(label: str) -> list[str]:
 
 @lru_cache(maxsize=4096)
 def _spelling(word: str) -> str:
-    """A word as `wording.yaml` has it."""
+    """A word as the table has it."""
     if word not in _KNOWN and len(word) > 6 and word[0] in "ficat" and not word.endswith(("ed", "ive", "ing", "al")):
-        word = next(iter(get_close_matches(word, _OFTEN_MISSPELT, 1, 0.87)), word)
+        word = next(iter(get_close_matches(word, _MAIN, 1, 0.87)), word)
     return word[:-1] if word not in _KNOWN and word.endswith("s") and word[:-1] in _KNOWN else word
-
-
-def _has_examination(label: str) -> bool:
-    return not _EXAMINATIONS.isdisjoint(_words(label)) and _VAGUE.keys().isdisjoint(_words(label)[-1:])
-
-
-def _is_combined(words: list[str]) -> bool:
-    return {Section.FINDINGS, Section.IMPRESSION} <= {_KEYWORDS.get(word) for word in words}
-
-
-def _sense(label: str) -> Sense | None:
-    words = _words(label)
-    if not words or words[0] in ("no", "not", "the", "with", "on") or len(words) > 14:
-        return None
-    named = {_KEYWORDS[word] for word in words if word in _KEYWORDS}
-    section = next((section for section in _PRECEDENCE if section in named), None)
-    unknown = [word for word in words if word not in _KNOWN]
-    examination = not _EXAMINATIONS.isdisjoint(words)
-    if examination and words[-1] in _CONCLUDING:
-        return Sense(Section.FINDINGS, Section.IMPRESSION)
-    if not unknown and (sense := _known_sense(words, section, named)):
-        return sense
-    if len(unknown) > 3 or not (section or examination):
-        return None
-    meanings = list(meanings_in(" ".join(unknown)))
-    if any(meaning.findings for meaning in meanings):
-        return None
-    if section == Section.INDICATION:
-        return Sense(section, None)
-    if section == Section.IMPRESSION and (examination or not any(meaning.anatomy for meaning in meanings)):
-        return Sense(section, section)
-    modality = _EXAMINATIONS.intersection(words) - {"chest", "thorax"}
-    return _EXAMINATION if modality and words[0] != "compared" else None
-
-
-def _known_sense(words: list[str], section: Section | None, named: set[Section]) -> Sense | None:
-    """The sense of a heading all of whose words are known."""
-    if section == Section.RECOMMENDATION and (Section.IMPRESSION in named or words[0] in ("assessment", "summary")):
-        section = Section.IMPRESSION
-    if _is_combined(words) and section == Section.IMPRESSION:
-        section = Section.FINDINGS
-    if section == Section.ADDENDUM and "second" in words and {"read", "reading", "opinion"}.isdisjoint(words):
-        return None
-    if section == Section.FINDINGS and "summary" in words:
-        return Sense(Section.FINDINGS, Section.IMPRESSION)
-    if section == Section.FINDINGS and "additional" in words:
-        return _EXAMINATION
-    if section in (None, Section.TECHNIQUE, Section.DETAILS):
-        vague = [_VAGUE[word] for word in words if word in _VAGUE and not (word == "dx" and "chest" in words)]
-        if vague and (section != Section.DETAILS or words[-1] in _VAGUE) and "technical" not in words:
-            return next((sense for sense in vague if sense.after), vague[0])
-    # "Chest, two views" and "AP chest compared to" name an examination, while "Views" and "Exam date" do not.
-    names_one = _EXAMINATIONS.intersection(words) - _KEYWORDS.keys() - {"imaging", "image"}
-    if words[-1] in ("view", "projection"):  # So does "Lateral view".
-        names_one |= _EXAMINATION_WORDS.intersection(words) - _QUALIFIERS
-    if (
-        names_one
-        and "technique" not in words
-        and (section in (None, Section.TECHNIQUE, Section.DETAILS) or "compared" in words[1:])
-    ):
-        return _EXAMINATION
-    if section == Section.COMPARISON and words[0] == "compared" and len(words) > 2:
-        return None
-    if section == Section.TECHNIQUE and Section.DETAILS in named:
-        section = Section.DETAILS
-    return Sense(section, section, True) if section else None
-
-
-def _addenda(text: str) -> Iterator[Heading]:
-    """Who added it, and when, is part of an addendum's heading."""
-    for match in _ADDENDUM.finditer(text):
-        stamp = match["stamp"] or ""
-        reported = any(meaning.findings or meaning.anatomy for meaning in meanings_in(stamp))
-        end = match.start("stamp") if reported else match.end()
-        yield Heading(Sense(Section.ADDENDUM, Section.ADDENDUM, True), match.start(), end)
-
-
-def _signatures(text: str) -> Iterator[Heading]:
-    for match in _SIGNATURE.finditer(text):
-        before = text[max(0, match.start() - _LONGEST) : match.start()]
-        # A name can also be the wrapped end of "discussed with".
-        if not (match["name"] and re.search(r"\b(?:with|to|by|dr\.?)\s$", before, re.I)):
-            yield Heading(Sense(Section.SIGNATURE, Section.SIGNATURE, True), match.start(), match.start() + 1)

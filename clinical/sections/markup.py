@@ -7,8 +7,10 @@ from collections.abc import Callable
 
 from striprtf.striprtf import rtf_to_text
 
-from cxr_report.clinical.annotator.text.boxes import BOX, TICKED, without_unticked
+from cxr_report.clinical.annotator.grammar import GRAMMAR
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.sections.boxes import BOX, TICKED, without_unticked
 
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
@@ -77,6 +79,25 @@ _DECORATION = _rules(
 )
 
 
+def _unhyphenated(match: re.Match[str]) -> str:
+    """Without a hyphen that only divides a word: "pneumo-", but not "left-"."""
+    return match[1] + match[2] if any(default_lexicon().meaning(match[1] + match[2])) else f"{match[1]}-{match[2]}"
+
+
+def _labelled(match: re.Match[str]) -> str:
+    """With a colon after a line that only names what the next one describes, as in a template that has none."""
+    meaning = default_lexicon().meaning(match[1])
+    is_answered = match[2].lower() in GRAMMAR["lines"]["answers"].split()
+    is_part = meaning.anatomy and not meaning.findings and "chest" not in meaning.anatomy and match[2][:2].istitle()
+    return f"{match[1]}: " if (any(meaning) and is_answered) or (is_part and ":" not in match[2]) else match[0]
+
+
+_LINE_ENDS = _rules(
+    (r"\b([A-Za-z]{2,20})-\n([A-Za-z]+)", _unhyphenated),
+    (r"^([A-Za-z ]{3,40})\n+(?=([A-Za-z].{0,200}?)\.?$)", _labelled),
+)
+
+
 def plain_text(text: str) -> str:
     """The words of a text, with single spaces, and with "\\n" for every kind of line break."""
     if text.lstrip().startswith("{\\rtf"):
@@ -89,9 +110,8 @@ def plain_text(text: str) -> str:
     text = _apply([*_ESCAPES, *_TAGS, *_SEPARATORS], text)
     lines = [" ".join(line.split()) for line in text.splitlines()]
     lines = list(map(_ticked if re.search(TICKED, text) else without_unticked, lines))
-    return "\n".join(
-        " ".join(line.split()) for line in _apply(_DECORATION, "\n".join(map(str.strip, lines))).split("\n")
-    )
+    text = _apply(_DECORATION, "\n".join(map(str.strip, lines)))
+    return _apply(_LINE_ENDS, "\n".join(" ".join(line.split()) for line in text.split("\n")))
 
 
 def _apply(rules: list[Rule], text: str) -> str:

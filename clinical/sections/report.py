@@ -7,9 +7,8 @@ from cxr_report.clinical.language import check_english
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.sections.headings import Section
-from cxr_report.clinical.sections.lines import join
 from cxr_report.clinical.sections.markup import plain_text
-from cxr_report.clinical.sections.splitting import split
+from cxr_report.clinical.sections.splitting import join, split
 
 SECTIONS = ("indication", "comparison", "findings", "impression")
 

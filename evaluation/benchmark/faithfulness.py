@@ -5,17 +5,19 @@ from collections.abc import Collection, Iterable
 from math import nan
 
 from cxr_report.clinical.audit import audit
-from cxr_report.clinical.facts import contradictions, sides, sides_of, statuses
+from cxr_report.clinical.given import facts_from, fits
 from cxr_report.clinical.labels import positive_labels_from, significant_labels
-from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Relation, Triple
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.schema import POSITIVE, Relation, Triple, sides_of
+from cxr_report.clinical.triples import contradictions, sides, statuses
+from cxr_report.clinical.wording import has_comparison, has_measurement, has_placeholder
 from cxr_report.evaluation.labelling import read_text
 from cxr_report.modeling.classifier.modeling import ZONES
 from cxr_report.pipelines.draft import Draft
-from cxr_report.pipelines.strict.facts import labels_denied, labels_ruled_out, speaks_of
-from cxr_report.pipelines.strict.findings.words import needs_more_than_one_film
+from cxr_report.pipelines.evidence import LESSER, RULES, labels_denied, labels_ruled_out
 
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
+_UNFOUNDED = (has_comparison, has_measurement, has_placeholder, _UNKNOWN_TOKEN.search)
 _NUMBER = re.compile(r"\d+(?:\.\d+)?")
 _LIST_NUMBER = re.compile(r"(?:^|(?<=[.\n]))\s*\d[.)]\s")
 
@@ -26,7 +28,7 @@ def broken_rules(draft: Draft) -> list[str]:
         triples = list(map(Triple.from_list, draft["triples"]))
     except ValueError:
         return ["triples_fit_schema"]
-    if not all(map(default_lexicon().fits, triples)):
+    if not all(fits(triple, default_lexicon()) for triple in triples):
         return ["triples_fit_schema"]
 
     findings, impression = draft["findings"], draft["impression"]
@@ -34,13 +36,14 @@ def broken_rules(draft: Draft) -> list[str]:
     facts, stated = _positive(triples), _positive(written)
     abnormal = significant_labels() & positive_labels_from(triples)
     whole = f"{findings}\n{impression}"
+    spoken = positive_labels_from([*written, *concluded]) | denied_labels(draft) - LESSER - RULES["seen_as"].keys()
     kept = {
         "triples_agree": not contradictions(triples),
         "every_finding_stated": facts <= stated,
         "no_finding_invented": stated <= facts,
         "sides_kept": all(sides(triples, finding) == sides(written, finding) for finding in facts & stated),
-        "silent_on_not_assessed": not speaks_of([*written, *concluded], set(draft["not_assessed"]) - {NO_FINDING}),
-        "no_comparison_measurement_or_gap": not (needs_more_than_one_film(whole) or _UNKNOWN_TOKEN.search(whole)),
+        "silent_on_not_assessed": spoken.isdisjoint(draft["not_assessed"]),
+        "no_comparison_measurement_or_gap": not any(has(whole) for has in _UNFOUNDED),
         "abnormal_impression_when_abnormal": not abnormal or bool(_positive(concluded)),
         "impression_follows_findings": bool(findings and impression) and not audit(findings, impression),
         "impression_keeps_numbers": _numbers(impression) <= _numbers(findings),
@@ -51,7 +54,7 @@ def broken_rules(draft: Draft) -> list[str]:
 
 def denied_labels(draft: Draft) -> set[str]:
     """The labels that the findings rule out."""
-    return labels_denied(read_text(draft.get("findings", "")).triples)
+    return labels_denied(facts_from(read_text(draft.get("findings", "")).triples))
 
 
 def within_assessed(studies: Iterable[Iterable[Triple]], assessed: Collection[str]) -> list[list[Triple]]:

@@ -2,25 +2,35 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, NamedTuple, Self
 
 import numpy as np
-from scipy.special import expit, softmax
+from scipy.special import expit, logit, softmax
 
+from cxr_report.clinical.facts import Certainty, Fact, on_side
 from cxr_report.clinical.labels import GRAVE
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import Relation, Status, Triple
+from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.classifier.modeling import SIDES, SIZES, ZONES, FindingClassifierOutput
 
 LIKELY = 0.5
-"""No threshold is higher."""
-CERTAIN = 0.7
-"""A finding over its threshold is stated as present from here up, and below as uncertain."""
+"""No fitted threshold is higher."""
+_GRADES = {0.7: Certainty.PRESENT, 0.5: Certainty.PROBABLE, 0.3: Certainty.POSSIBLE, 0: Certainty.QUESTIONABLE}
+"""From which probability a stated finding has each certainty."""
 ATTRIBUTES = {"side": SIDES, "size": SIZES, "zone": ZONES}
 _VERSION_1_CONFIDENCE = 0.6
 _MEASURED_BY_AMOUNT = {"pleural effusion", "pneumothorax", "hiatal hernia", "lung lesion", "granuloma"}
 _AMOUNTS = {"mild": "small", "severe": "large"}
+
+
+Thresholds = Mapping[str, tuple[float | None, float]]
+"""For each label, the probability below which it is denied, if that is given, and the one from which it is stated."""
+
+
+def certainty_at(probability: float) -> Certainty:
+    """How surely a finding that is over its threshold is stated."""
+    return next(grade for least, grade in _GRADES.items() if probability >= least)
 
 
 class Scores(NamedTuple):
@@ -37,16 +47,27 @@ class Scores(NamedTuple):
         return list(map(cls, *(part.detach().float().cpu().numpy() for part in parts)))
 
     @classmethod
-    def worst(cls, films: Sequence["Scores"], labels: Sequence[str]) -> "Scores":
-        """Each label as the film that shows it most does, so that a normal film cannot hide another's finding."""
+    def of_probabilities(cls, probabilities: Sequence[float]) -> "Scores":
+        """Those of a classifier that tells no side, size or zone."""
+        logits = logit(np.clip(probabilities, 1e-9, 1 - 1e-9))
+        return cls(logits, *(np.zeros((len(logits), len(values))) for values in ATTRIBUTES.values()))
+
+    @classmethod
+    def worst(cls, films: Sequence["Scores"], labels: Sequence[str]) -> tuple["Scores", list[int]]:
+        """Each label as the film that shows it most does, so that a normal film cannot hide another's finding.
+
+        Also returns which film that is.
+        """
         signs = [-1 if label == NO_FINDING else 1 for label in labels]
         chosen = np.argmax([film.labels * signs for film in films], axis=0)
-        return cls(*(np.stack(part)[chosen, range(len(labels))] for part in zip(*films, strict=True)))
+        return cls(*(np.stack(part)[chosen, range(len(labels))] for part in zip(*films, strict=True))), chosen.tolist()
 
 
 @dataclass(frozen=True)
 class LabelCalibration:
-    """Attributes:
+    """The defaults take a probability as it is, state it from one half, and never deny it.
+
+    Attributes:
     slope, intercept: The probability is sigmoid(slope * logit + intercept).
     threshold: The finding is stated from this probability up.
     denial: It may be denied below this one. Between the two it is not excluded. For "no finding", the probability
@@ -55,12 +76,12 @@ class LabelCalibration:
     confidences: For each of the `ATTRIBUTES` that proved right often enough, the confidence from which it is stated.
     """
 
-    slope: float
-    intercept: float
-    threshold: float
-    denial: float
-    auroc: float
-    positives: int
+    slope: float = 1
+    intercept: float = 0
+    threshold: float = LIKELY
+    denial: float = 0
+    auroc: float = 0
+    positives: int = 0
     confidences: dict[str, float] = field(default_factory=dict)
 
     @classmethod
@@ -78,7 +99,11 @@ class LabelCalibration:
         return expit(self.slope * logits + self.intercept)
 
     def denies(self, probability: float, *, leniently: bool) -> bool:
-        return probability < min(self.threshold, max(self.denial, self.threshold / 2) if leniently else self.denial)
+        limit = max(self.denial, self.threshold / 2) if leniently and self.denial else self.denial
+        return probability < min(self.threshold, limit)
+
+    def with_thresholds(self, denial: float | None, threshold: float) -> Self:
+        return replace(self, threshold=threshold, denial=min(self.denial, threshold) if denial is None else denial)
 
 
 @dataclass(frozen=True)
@@ -86,18 +111,22 @@ class Reading:
     """One study as the classifier sees it. Each assessed finding is stated, denied or not excluded.
 
     Attributes:
-        triples: The stated findings, with their sides, zones and sizes.
+        thresholds: The probability from which each label is stated.
+        facts: The stated findings, with their sides, zones and sizes.
+        undeniable: The labels that no probability would have denied.
         abnormal: Whether the film scores as abnormal, which it can with no finding stated.
     """
 
     observations: dict[str, float] = field(default_factory=dict)
-    triples: tuple[Triple, ...] = ()
+    thresholds: dict[str, float] = field(default_factory=dict)
+    facts: tuple[Fact, ...] = ()
     abnormal: bool = False
     denied: frozenset[str] = frozenset()
+    undeniable: frozenset[str] = frozenset()
 
     @property
     def stated(self) -> set[str]:
-        return {triple.subject for triple in self.triples}
+        return {fact.name for fact in self.facts}
 
     @property
     def priority(self) -> float | None:
@@ -119,29 +148,43 @@ class Calibration:
     def to_dict(self) -> dict[str, Any]:
         return {label: asdict(values) for label, values in self.assessed.items()}
 
-    def read(self, labels: Sequence[str], scores: Scores) -> Reading:
-        observations, triples, denied, abnormal = {}, [], set(), False
-        shares = {name: softmax(getattr(scores, name), axis=1) for name in ATTRIBUTES}
-        whole = self.assessed.get(NO_FINDING)
-        cleared = whole is not None and whole.probability(scores.labels[labels.index(NO_FINDING)]) >= whole.denial
-        for label, shown in self.assessed.items():
-            column = labels.index(label)
-            probability = observations[label] = round(float(shown.probability(scores.labels[column])), 4)
-            if label == NO_FINDING:
-                abnormal = probability < shown.threshold
+    def read(self, labels: Sequence[str], scores: Scores, chosen: Thresholds | None = None) -> Reading:
+        """`chosen` thresholds replace the fitted ones, and hold exactly."""
+        chosen = chosen or {}
+        assessed = {
+            label: shown.with_thresholds(*chosen[label]) if label in chosen else shown
+            for label, shown in self.assessed.items()
+        }
+        observations = {
+            label: round(float(shown.probability(scores.labels[labels.index(label)])), 4)
+            for label, shown in assessed.items()
+        }
+        thresholds = {label: shown.threshold for label, shown in assessed.items()}
+        whole = assessed.pop(NO_FINDING, None)
+        cleared = whole is not None and observations[NO_FINDING] >= max(whole.denial, whole.threshold)
+        facts, denied = [], set()
+        for label, shown in assessed.items():
             # A film with one small nodule or a thin pneumothorax looks normal as a whole.
-            elif shown.denies(probability, leniently=cleared and label not in GRAVE):
+            if shown.denies(observations[label], leniently=cleared and label not in (*GRAVE, *chosen)):
                 denied.add(label)
-            elif probability >= shown.threshold:
-                status = Status.PRESENT if probability >= CERTAIN else Status.UNCERTAIN
-                triples.append(Triple(label, Relation.STATUS, status))
-                for name, values in ATTRIBUTES.items():
-                    said = (_attribute(label, value) for value in values)
-                    options = dict(zip(said, shares[name][column].tolist(), strict=True))
-                    likeliest = max(options, key=options.__getitem__)
-                    if options[likeliest] >= shown.confidences.get(name, math.inf) and _is_said(likeliest):
-                        triples.append(likeliest)
-        return Reading(observations, tuple(triples), abnormal, frozenset(denied))
+            elif observations[label] >= shown.threshold:
+                fact = Fact(label, certainty_at(observations[label]))
+                facts.append(_described(fact, scores, labels.index(label), shown.confidences))
+        abnormal = whole is not None and observations[NO_FINDING] < whole.threshold
+        undeniable = frozenset(label for label, shown in assessed.items() if not shown.denial)
+        return Reading(observations, thresholds, tuple(facts), abnormal, frozenset(denied), undeniable)
+
+
+def _described(fact: Fact, scores: Scores, column: int, confidences: Mapping[str, float]) -> Fact:
+    """With the side, size and zone that the classifier is sure enough of."""
+    said = {}
+    for name, least in confidences.items():
+        shares = softmax(getattr(scores, name)[column])
+        triple = _attribute(fact.name, ATTRIBUTES[name][shares.argmax()])
+        if shares.max() >= least and _is_said(triple):
+            said[name] = (triple.attribute,)
+    fact = fact._replace(locations=said.get("zone", ()), modifiers=said.get("size", ()))
+    return on_side(fact, *said.get("side", [None]))
 
 
 def _is_said(triple: Triple) -> bool:

@@ -3,15 +3,15 @@
 import fnmatch
 import re
 from collections import Counter
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, fields
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, NamedTuple
 
 import yaml
 
-from cxr_report.clinical.annotator.text.sentences import sentence_spans
+from cxr_report.clinical.annotator.sentences import sentence_spans
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.wording import has_comparison
 from cxr_report.modeling.impression.words import split_words
@@ -29,9 +29,6 @@ TOPIC_WORD_WEIGHT = 3
 MIN_MARKS = 2
 MIN_OWN_SHARE = 0.06
 """Findings with this share of words of the checkpoint's own topics are its own, whatever their other words."""
-MIN_ADDED_SHARE = 0.3
-MIN_SUMMARY_SHARE = 0.01
-"""A summary word is added in this share of all reports, and in `MIN_ADDED_SHARE` of those that conclude with it."""
 _ADVICE = re.compile(
     r"recommend|advis|suggest(?:ed)?\b|consider|follow|further|correlat|indicated|warrant|better", re.I
 )
@@ -53,7 +50,6 @@ class Domain:
         topics: Those of `topics.yaml` that the training findings were about.
         words: The words that many patients' reports share.
         strangeness_limit: The most `strangeness` accepted, set just above that of the training findings.
-        summary_words: Words that impressions often add to their findings, as "cardiopulmonary" and "disease".
         modalities: The examinations other than radiographs that the training findings were of. None where that was not
             recorded, and then none is refused.
     """
@@ -61,7 +57,6 @@ class Domain:
     topics: Sequence[str]
     words: Sequence[str]
     strangeness_limit: float
-    summary_words: Sequence[str]
     modalities: Sequence[str] | None = None
 
     @classmethod
@@ -71,7 +66,7 @@ class Domain:
         topics = sorted(topic for topic, count in main_topics.items() if count >= MIN_TOPIC_SHARE * len(reports))
         used = [(report.patient, content_words(f"{report.findings} {report.impression}")) for report in reports]
         # Asking for one more patient judges each report as if it had been left out.
-        others = cls(topics, widely_shared(used, min_patients + 1), 1.0, ())
+        others = cls(topics, widely_shared(used, min_patients + 1), 1.0)
         strangeness = sorted(map(others.strangeness, findings))
         limit = strangeness[int(STRANGENESS_QUANTILE * len(strangeness))] + STRANGENESS_MARGIN
         modalities = Counter(filter(None, (modality_of(report.findings) for report in reports)))
@@ -79,9 +74,12 @@ class Domain:
             topics=topics,
             words=widely_shared(used, min_patients),
             strangeness_limit=round(max(limit, MIN_STRANGENESS_LIMIT), 3),
-            summary_words=_summary_words(reports, min_patients),
             modalities=sorted(name for name, count in modalities.items() if count >= MIN_TOPIC_SHARE * len(reports)),
         )
+
+    @classmethod
+    def from_dict(cls, stored: Mapping[str, Any]) -> "Domain":
+        return cls(**{field.name: stored[field.name] for field in fields(cls) if field.name in stored})
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)
@@ -117,12 +115,6 @@ class Domain:
         if own < MIN_OWN_SHARE * len(words) and self.strangeness(words) > self.strangeness_limit:
             return "too many of their words are unfamiliar"
         return None
-
-    def summary_words_for(self, findings: str) -> list[str]:
-        """The words that may sum these findings up. A head is not "cardiopulmonary", and a chest not "intracranial"."""
-        main = {topic for topic, _ in topic_counts(content_words(findings)).most_common(1)} - {CHEST}
-        topics = {None, CHEST} if is_about_the_chest(findings) else {None, *main}
-        return [word for word in self.summary_words if topic_of(word) in topics]
 
     @cached_property
     def _familiar(self) -> frozenset[str]:
@@ -189,12 +181,3 @@ def _modality_patterns() -> dict[str, list[re.Pattern[str]]]:
 @cache
 def _lexicon_words() -> frozenset[str]:
     return frozenset(word for phrase in default_lexicon().phrases for word in phrase)
-
-
-def _summary_words(reports: Sequence[PairedReport], min_patients: int) -> list[str]:
-    written = [set(content_words(report.impression)) for report in reports]
-    added = [(r.patient, words - set(content_words(r.findings))) for r, words in zip(reports, written, strict=True)]
-    times_written = Counter(word for words in written for word in words)
-    times_added = Counter(word for _, words in added for word in words)
-    shared = widely_shared(added, max(min_patients, round(MIN_SUMMARY_SHARE * len(reports))))
-    return [word for word in shared if times_added[word] >= MIN_ADDED_SHARE * times_written[word]]

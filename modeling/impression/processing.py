@@ -100,7 +100,7 @@ class ImpressionProcessor(TextProcessor):
         return self.tokenizer.sentences(ids, findings, copied)
 
     def load_domain(self) -> Domain | None:
-        return Domain(**self.domain) if self.domain else None
+        return Domain.from_dict(self.domain) if self.domain else None
 
     def word_encoder(self, device: torch.device | str = "cpu") -> WordEncoder:
         location = self._carried_at or {"source": self.text_encoder, "revision": self.text_encoder_revision}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Hashable, Iterable, Sequence
 from typing import NamedTuple
 
-from cxr_report.clinical.annotator.text import sentences as prose
+from cxr_report.clinical.annotator import sentences as prose
 from cxr_report.clinical.wording import has_placeholder
 from cxr_report.modeling.tokenization.typesetting import SENTENCE_ENDS, typed_words
 
@@ -84,7 +84,7 @@ def typeset(sentences: Iterable[Sequence[WrittenWord]]) -> tuple[str, list[Span]
             continue
         if sentence[0].text == ITEM:
             items += 1
-            text += f" {items}." if text else f"{items}."
+            text += f"\n{items}." if text else f"{items}."
         text += " " if text else ""
         for word, typed in zip(words, typed_words([word.text for word in words]), strict=True):
             text += typed

@@ -44,7 +44,6 @@ class ReportGeneratorProcessor(FusionProcessor):
     """With `marks_partial`, a leading [MASK] tells the model that some triples were withheld.
 
     It then learns both to fill gaps from the image, as in the paper, and to say no more than complete triples do.
-    `style_words` are an adapter's additions to the linking words of a strict draft.
     """
 
     part = ReportGeneratorTokenizer.part
@@ -56,11 +55,9 @@ class ReportGeneratorProcessor(FusionProcessor):
         tokenizer: ReportGeneratorTokenizer | None = None,
         image_processor: FilmImageProcessor | None = None,
         marks_partial: bool = False,
-        style_words: Sequence[str] = (),
     ) -> None:
         super().__init__(tokenizer, image_processor)
         self.marks_partial = marks_partial
-        self.style_words = list(style_words)
 
     def __call__(
         self,

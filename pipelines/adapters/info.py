@@ -66,7 +66,6 @@ class AdapterInfo(BaseModel):
     where: The values that each column of its rows was limited to.
     studies: How many went to `train`, `validation` and `test`.
     words: What it adds to the base's vocabulary.
-    style_words: What a report adapter adds to the linking words of a strict draft.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
     beams: An impression adapter's beam width, where it is not the base's.
     calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
@@ -82,7 +81,6 @@ class AdapterInfo(BaseModel):
     where: dict[str, list[str]] = {}
     studies: dict[str, int] = {}
     words: list[str] = []
-    style_words: list[str] = []
     domain: dict[str, Any] | None = None
     beams: PositiveInt | None = None
     calibration: dict[str, Any] | None = None

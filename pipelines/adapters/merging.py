@@ -200,8 +200,6 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
         processor.domain = info.domain
     if info.beams:
         model.generation_config.num_beams = info.beams
-    if info.style_words:
-        processor.style_words = info.style_words
     if info.ignores_image:
         nn.init.zeros_(model.image_norm.weight)
     if info.calibration is not None:

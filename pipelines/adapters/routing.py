@@ -10,6 +10,7 @@ from typing import Any
 from torch import nn
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.phrasing import load_style
 from cxr_report.modeling.common.generation import with_settings
 from cxr_report.modeling.common.hub import ModelOrigin
 from cxr_report.pipelines.adapters.info import AdapterInfo, Stage
@@ -30,6 +31,8 @@ class AdaptablePipeline(BatchedPipeline):
     either for the adapters alone. In a call, `adapter=` takes a name, names for different stages, or False for the
     base. Without it each input is routed. A result that an adapter had a part in names it under `adapters`.
     """
+
+    option_names = frozenset({"strict", "style", "adapter", "generate_kwargs"})
 
     def __init__(self, model: Any, adapter_kwargs: Mapping[str, Any] | None = None, **options: Any) -> None:
         name, hub = model.origin or ModelOrigin("", {})
@@ -97,8 +100,15 @@ class AdaptablePipeline(BatchedPipeline):
         self.given_model.processor = self.processor
         return self.given_model
 
+    def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
+        if options.get("style") is not None:
+            options["style"] = load_style(options["style"])
+        return super()._sanitize_parameters(**options)
+
     def _results(self, batches: Iterable[list[Any]], on_error: str = "raise", **options: Any) -> Iterator[Any]:
         # A wrong option is no fault of one input, so it is raised here, before `on_error` applies.
+        if options.get("style") and not options.get("strict", True):
+            raise InputError("A style words the checked facts, so it cannot be used with strict=False.")
         self._worker(self._named(options.get("adapter") or False), options["generate_kwargs"])
         return super()._results(batches, on_error, **options)
 

@@ -9,9 +9,11 @@ from typing import NamedTuple, Self
 import yaml
 from pydantic import BaseModel
 
-from cxr_report.clinical.facts import SIDES, statuses
+from cxr_report.clinical.facts import Certainty
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Relation, Status, Triple
+from cxr_report.clinical.schema import POSITIVE, SIDES, Relation, Status, Triple
+from cxr_report.clinical.triples import statuses
+from cxr_report.modeling.classifier.calibration import certainty_at
 from cxr_report.pipelines.draft import Draft
 
 DETAILS = {"size": Relation.MODIFY, "side": Relation.LOCATED_AT, "place": Relation.LOCATED_AT, "kind": Relation.MODIFY}
@@ -85,9 +87,9 @@ class Edited:
 def doubt_word(finding: str, draft: Draft) -> str:
     """The report's word for an uncertain finding: graded by probability if the doubt is the model's own."""
     probability = draft["observations"].get(finding)
-    if probability is None or not draft["thresholds"][finding] <= probability < 0.7:
-        return "possible"
-    return "probable" if probability >= 0.5 else "possible" if probability >= 0.3 else "questionable"
+    is_stated = probability is not None and probability >= draft["thresholds"][finding]
+    grade = certainty_at(probability or 0) if is_stated else Certainty.PRESENT
+    return (Certainty.POSSIBLE if grade == Certainty.PRESENT else grade).word
 
 
 def apply_edits(drafted: Sequence[Triple], edits: Mapping[str, Fact | None]) -> Edited:

@@ -13,7 +13,7 @@ from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.pipelines.writers import ImpressionWriter, Sections
 from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
 from cxr_report.training.augment.reports import Augmentation
 from cxr_report.training.stage import Context
@@ -40,11 +40,7 @@ class ImpressionMethod(Method):
         shared = Vocabulary.fit(written, MIN_PATIENTS).words
         domain = Domain.fit(paired_reports([*context.train, *context.validation]), MIN_PATIENTS)
         if known := processor.load_domain():  # A small table shares few words, and the base's are familiar still.
-            domain = replace(
-                domain,
-                words=sorted({*domain.words, *known.words}),
-                summary_words=sorted({*domain.summary_words, *known.summary_words}),
-            )
+            domain = replace(domain, words=sorted({*domain.words, *known.words}))
         words = [word for word in shared if word.lower() not in processor.vocabulary.ids]
         long = median(len(study.impression.split()) for study in context.train) >= LONG_IMPRESSION
         return {"words": words, "domain": domain.to_dict(), "beams": BEAMS if long else None}
@@ -66,8 +62,7 @@ class ImpressionMethod(Method):
 
         def write(strict: bool) -> list[str]:
             def batch(some: Sequence[Study]) -> list[Any]:
-                findings, backgrounds = [s.findings for s in some], [s.indication for s in some]
-                return writer.write(findings, backgrounds, strict=strict, check_domain=False)
+                return writer.write([Sections(study.findings, study.indication) for study in some], strict)
 
             return [impression.text for impression in in_batches(batch, studies)]
 

@@ -9,13 +9,13 @@ import torch
 from accelerate.utils import send_to_device
 from torch import Tensor, nn
 
+from cxr_report.clinical.given import facts_from
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.text_scores import TextScores
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.strict.findings.words import STYLE_WORDS
-from cxr_report.pipelines.strict.findings.writer import FindingsWriter
+from cxr_report.pipelines.writers import FindingsWriter, findings_text
 from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
 from cxr_report.training.augment.films import FilmAugmentation
@@ -68,11 +68,7 @@ class ReportMethod(Method):
     def before_training(self, context: Context) -> dict[str, Any]:
         processor = self.part.processor
         shared, known = shared_tokens(processor, context.train, MIN_PATIENTS), processor.tokenizer.get_vocab()
-        return {
-            "words": [word for word in shared if word not in known],
-            "style_words": sorted(STYLE_WORDS.intersection(shared)),
-            "ignores_image": self.ignores_image,
-        }
+        return {"words": [word for word in shared if word not in known], "ignores_image": self.ignores_image}
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         return transformer_targets(model)
@@ -89,9 +85,11 @@ class ReportMethod(Method):
         def write(strict: bool) -> list[str]:
             def batch(some: Sequence[Study]) -> list[Any]:
                 features = send_to_device(images(some, None), part.model.device).get("image_features")
-                return (writer.write_strict if strict else writer.write_plain)([s.triples for s in some], features)
+                if strict:
+                    return writer.write([facts_from(study.triples) for study in some], features)
+                return writer.write_unchecked([study.triples for study in some], features)
 
-            return [" ".join(sentence.text for sentence in draft) for draft in in_batches(batch, studies)]
+            return list(map(findings_text, in_batches(batch, studies)))
 
         strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
         plainly = TextScores(plain, references)

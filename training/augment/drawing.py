@@ -112,7 +112,7 @@ def consolidation(pixels: np.ndarray, lungs: Lungs, random: Random) -> Drawn:
         random.uniform(0.3, 1) * weight * _enlarged(noise.standard_normal((cells, cells)), size)
         for cells, weight in ((12, 0.3), (28, 0.3), (60, 0.25), (110, 0.12))
     )
-    _attenuate(pixels, random.uniform(0.35, 0.95) * np.tanh(1.3 * extent * (1 + mottle).clip(0)))
+    _attenuate(pixels, random.uniform(0.35, 0.95) * np.tanh(1.3 * extent * np.maximum(1 + mottle, 0)))
     side = "bilateral" if len(sides) == 2 else "left" if sides[0] else "right"
     likes = ("consolidation", "pneumonia", "atelectasis", "edema")
     return Drawn("lung opacity", extent > 0.3, side, zones.pop() if len(zones) == 1 else None, likes=likes)

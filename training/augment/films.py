@@ -42,7 +42,7 @@ class FilmAugmentation(Settings):
     coarsest: float = 1.0
     """A third of the films lose detail, as if stored at down to this share of their size."""
     sharpening: float = 0.0
-    """Half of the films get an unsharp mask of up to this strength, from a fine one to one that raises local contrast."""
+    """Half of the films get an unsharp mask of up to this strength. A wide one raises local contrast."""
     noise: float = 0.0
     """A third of the films get grain with up to this standard deviation, where white is 1."""
     borders: float = 0.0

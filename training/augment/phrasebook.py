@@ -1,36 +1,40 @@
-"""Passages such as the classifier gives, in the phrasebook's words. Real reports have too few with graded doubt."""
+"""Facts such as the classifier gives, in the phrasebook's words. Real reports have too few with graded doubt."""
 
 import zlib
+from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
 import yaml
 
-from cxr_report.clinical.facts import SIDES, attributes, statuses
+from cxr_report.clinical.facts import Certainty, Fact
+from cxr_report.clinical.given import facts_from
 from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.phrasing import ADVERBS, describe_finding
-from cxr_report.clinical.schema import Relation, Status, Triple
+from cxr_report.clinical.phrasing import Phrasing
+from cxr_report.clinical.phrasing.sentences import ADVERBS
+from cxr_report.clinical.phrasing.style import LUNGS, default_style
+from cxr_report.clinical.schema import SIDES, Relation, Status, Triple
 from cxr_report.modeling.classifier.modeling import SIZES, ZONES
-from cxr_report.pipelines.strict.facts import CONCLUSIONS
-from cxr_report.pipelines.strict.findings.passages import DOUBTS, Passage, system_of
+from cxr_report.pipelines.evidence import CONCLUSIONS
 
-_BOOK = yaml.safe_load(Path(__file__).with_name("phrasebook.yaml").read_text(encoding="utf-8"))
+_BOOK = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 _LOBES = ("upper lobe", "middle lobe", "lower lobe")
+_GRADES = (Certainty.QUESTIONABLE, Certainty.POSSIBLE, Certainty.PROBABLE, Certainty.PRESENT)
 OWN_FRAME_SHARE = 0.6
 
 
-def random_passage(random: Random) -> Passage:
+def random_finding(random: Random) -> list[Fact]:
+    """One label with some details, and perhaps what it suggests."""
     lexicon = default_lexicon()
     labels = sorted({*lexicon.labels} - {NO_FINDING})
     weights = [{"lung opacity": 16}.get(label, 4 if label in significant_labels() else 1) for label in labels]
     (label,) = random.choices(labels, weights)
-    amounts = ("small", "moderate", "large") if describe_finding(label, ()).countable else SIZES
-    in_lung = system_of(label) == system_of("lung")
-    places = _BOOK["places"].get(label, [*ZONES, *ZONES, *_LOBES] if in_lung else [])
+    amounts = ("small", "moderate", "large") if lexicon.findings[label].say.startswith(("a ", "an ")) else SIZES
+    in_lung = default_style().system_of(label) == LUNGS
     options = [
         (0.65 if label != "degenerative changes" else 0, Relation.LOCATED_AT, list(SIDES)),
-        (0.55, Relation.LOCATED_AT, places),
+        (0.55, Relation.LOCATED_AT, _BOOK["places"].get(label, [*ZONES, *ZONES, *_LOBES] if in_lung else [])),
         (0.3, Relation.MODIFY, amounts),
         (0.2, Relation.MODIFY, _BOOK["modifiers"].get(label, [])),
     ]
@@ -39,37 +43,25 @@ def random_passage(random: Random) -> Passage:
         for share, relation, values in options
         if values and random.random() < share
     ]
-    grades = {label: random.choice([*DOUBTS, None])}
-    if label in CONCLUSIONS and random.random() < 0.6:
-        said.append(Triple(label, Relation.SUGGESTIVE_OF, conclusion := random.choice(CONCLUSIONS[label])))
-        grades[conclusion] = random.choice([*DOUBTS, *([] if grades[label] else [None])])
-    stated = (
-        Triple(name, Relation.STATUS, Status.UNCERTAIN if grade else Status.PRESENT) for name, grade in grades.items()
-    )
-    doubts = tuple(sorted((name, grade) for name, grade in grades.items() if grade))
-    return Passage((*stated, *filter(lexicon.fits, said)), doubts)
+    (fact,) = facts_from([Triple(label, Relation.STATUS, Status.PRESENT), *filter(lexicon.fits, said)])
+    fact = fact._replace(certainty=random.choice(_GRADES))
+    if label not in CONCLUSIONS or random.random() > 0.6:
+        return [fact]
+    grades = _GRADES if fact.certainty == Certainty.PRESENT else _GRADES[:-1]
+    conclusion = Fact(random.choice(CONCLUSIONS[label]), random.choice(grades))
+    return [fact._replace(suggests=(conclusion.name,)), conclusion]
 
 
-def phrased(passage: Passage, random: Random) -> str:
+def phrased(finding: Sequence[Fact], random: Random) -> str:
     """Each label and grade has a frame that it takes most often, so that one report's sentences differ."""
-    label, grades = next(iter(statuses(passage.triples))), dict(passage.doubts)
-    grade, said = grades.get(label, Status.PRESENT), describe_finding(label, passage.triples)
-    modifiers = attributes(passage.triples, label, Relation.MODIFY)
-    values = {
-        **{doubt: said.with_article(doubt) for doubt in DOUBTS},
-        "finding": said.with_article(),
-        "where": said.where,
-        "is": said.verb,
-        "s": "" if said.plural else "s",
-    }
-    if conclusions := attributes(passage.triples, label, Relation.SUGGESTIVE_OF):
-        values["conclusion"] = describe_finding(conclusions[0], ()).with_article()
-        frames = [f"{_BOOK['sign'][grade]} {end}" for end in _BOOK["conclusion"][grades.get(conclusions[0], "present")]]
-    elif label in _BOOK["described"]:
-        values |= _BOOK["described"][label] | {"degree": " ".join(ADVERBS[word] for word in modifiers)}
-        frames = [_BOOK["description"][grade]]
-    else:
-        frames = _BOOK["any"][grade]
-    own = frames[zlib.crc32(f"{passage.subjects} {grade}".encode()) % len(frames)]
-    text = " ".join((own if random.random() < OWN_FRAME_SHARE else random.choice(frames)).format_map(values).split())
-    return text[0].upper() + text[1:].replace(" .", ".")
+    fact, grade, framed = finding[0], finding[0].certainty.word, Phrasing().framed
+    if fact.suggests:
+        link, end = random.choice(_BOOK["links"][finding[1].certainty.word]), framed(Fact(finding[1].name), "$finding")
+        return framed(fact, f"$finding {link} {end.lower()}.")
+    if fact.name in _BOOK["described"] and not fact.locations:
+        degree = " ".join(ADVERBS[word] for word in fact.modifiers)
+        return " ".join(_BOOK["description"][grade].format(**_BOOK["described"][fact.name], degree=degree).split())
+    texts = [framed(fact, frame) for frame in _BOOK["frames"]["present"]]
+    texts += [framed(fact._replace(certainty=Certainty.PRESENT), frame) for frame in _BOOK["frames"][grade]]
+    own = texts[zlib.crc32(f"{fact.name} {grade}".encode()) % len(texts)]
+    return own if random.random() < OWN_FRAME_SHARE else random.choice(texts)

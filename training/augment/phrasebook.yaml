@@ -1,35 +1,17 @@
 # Sentences that teach the report generator to state what the classifier finds. Model-written.
-#
-# {finding} is "a small left pleural effusion", and {probable} and the like are the same with that word after the
-# article. {where} is "at the right lung base" or nothing. {is} and {s} agree in number.
-any:
-  present:
-    - There {is} {finding} {where}.
-    - "{finding} {is} seen {where}."
-    - "{finding} {is} present {where}."
-    - "{finding} {is} noted {where}."
-  probable:
-    - There {is} {probable} {where}.
-    - "{finding} {is} likely present {where}."
-    - There {is} probably {finding} {where}.
-  possible:
-    - There may be {finding} {where}.
-    - "{finding} {is} suspected {where}."
-    - There {is} {possible} {where}.
-    - "{possible} {is} seen {where}."
-  questionable:
-    - There {is} {questionable} {where}.
-    - Findings are equivocal for {finding} {where}.
-    - "{questionable} {is} noted {where}."
+# The patterns are those of a style. A frame for a finding that is present takes any grade of doubt as an adjective.
+frames:
+  present: [There $is $finding., $finding $is seen., $finding $is present., $finding $is noted.]
+  probable: [$finding $is likely present., There $is probably $finding.]
+  possible: [There may be $finding., $finding may be present.]
+  questionable: []
 
-# A sign, by its own grade of doubt, and then what it suggests, by the grade of that.
-sign: {present: "{finding} {where}", probable: "{probable} {where}", possible: "{possible} {where}",
-  questionable: "{questionable} {where}"}
-conclusion:
-  present: ["{is} consistent with {conclusion}."]
-  probable: ["likely represent{s} {conclusion}.", "probably reflect{s} {conclusion}."]
-  possible: ["may represent {conclusion}.", "may reflect {conclusion}."]
-  questionable: ["could represent {conclusion}.", "could reflect {conclusion}."]
+# What joins a sign to its conclusion, by the certainty of that.
+links:
+  present: [$is consistent with]
+  probable: [$is likely to represent]
+  possible: [may represent, could represent]
+  questionable: [$is equivocal for]
 
 # Findings that radiologists state as anatomy and an adjective. {degree} is "mildly" or nothing.
 described:
@@ -42,7 +24,7 @@ description:
   present: "{subject} {is} {degree} {as}."
   probable: "{subject} {is} probably {degree} {as}."
   possible: "{subject} may be {degree} {as}."
-  questionable: "{subject} could be {degree} {as}."
+  questionable: "{subject} {is} questionably {degree} {as}."
 
 # Modifiers and places, beside size, side and zone, that a clinician is likely to add.
 modifiers:

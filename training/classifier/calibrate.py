@@ -16,7 +16,7 @@ from cxr_report.datasets_scripts.labels.known import known_attributes
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
 from cxr_report.modeling.classifier.modeling import UNKNOWN, ZONES
-from cxr_report.pipelines.strict.facts import JOINT, LESSER, deniable_labels
+from cxr_report.pipelines.evidence import JOINT, LESSER, deniable_labels
 from cxr_report.training.classifier.targets import FindingTargets, finding_targets
 
 MIN_CASES = 5

@@ -17,7 +17,7 @@ from cxr_report.imaging.overlay import display_image
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.classifier.modeling import SIDES, SIZES, UNKNOWN, ZONES
 from cxr_report.modeling.common.films import Framing, film_tensor
-from cxr_report.training.augment.drawing import Drawing, Drawn, Lungs
+from cxr_report.training.augment.drawing import Drawing, Drawn
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.augment.lungs import find_lungs
 from cxr_report.training.classifier.targets import FindingTargets, finding_targets

@@ -27,7 +27,7 @@ from cxr_report.modeling.impression.tokenization import ImpressionTokenizer
 from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN, Vocabulary
 from cxr_report.modeling.impression.words import split_impression, split_words
 from cxr_report.modeling.tokenization.words import stacked
-from cxr_report.pipelines.strict.impression import ImpressionWriter
+from cxr_report.pipelines.writers import ImpressionWriter, Sections
 from cxr_report.training.augment.reports import Augmentation, new_pairs
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.glove import read_glove, train_glove
@@ -107,8 +107,7 @@ class ImpressionTask(Task[Any]):
             reports += [r for r in reports if _eight_findings(r.impression)] * (augmentation.abnormal_repeats - 1)
         self.real = [self._pair(report) for report in reports]
         sources = [_report(study) for study in train if split_words(study.impression)]
-        summary_words = domain.summary_words if (domain := processor.load_domain()) else ()
-        self.pool = [self._pair(report) for report in new_pairs(sources, summary_words, augmentation, Random(seed))]
+        self.pool = [self._pair(report) for report in new_pairs(sources, augmentation, Random(seed))]
         self._features: dict[Words, Tensor] = {}
 
     def examples(self, epoch: int, random: Random) -> Sequence[ImpressionPair]:
@@ -131,8 +130,8 @@ class ImpressionTask(Task[Any]):
         return batch
 
     def predict(self, examples: Sequence[PairedReport]) -> list[str]:
-        findings, backgrounds = [r.findings for r in examples], [r.background for r in examples]
-        return [i.text for i in ImpressionWriter(self.model, self.processor).write(findings, backgrounds, strict=False)]
+        reports = [Sections(report.findings, report.background) for report in examples]
+        return [impression.text for impression in ImpressionWriter(self.model, self.processor).generate(reports)]
 
     def score(self, predictions: Sequence[str]) -> dict[str, float]:
         """All reports choose the checkpoint, but the other figures keep model-written ones apart from real ones."""

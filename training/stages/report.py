@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from random import Random
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from accelerate.utils import send_to_device
@@ -9,6 +10,7 @@ from torch import Tensor
 from transformers import PreTrainedModel
 
 from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.given import facts_from
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
@@ -19,9 +21,8 @@ from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.pipelines.strict.findings.writer import FindingsWriter, reads_grades
-from cxr_report.training.augment.phrasebook import random_passage
-from cxr_report.training.augment.recombine import Recombiner, is_exact, phrasebook_tokens
+from cxr_report.pipelines.writers import FindingsWriter, findings_text, graded_triples
+from cxr_report.training.augment.recombine import Recombiner, phrasebook_tokens
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.fusion import (
     FusionSettings,
@@ -40,7 +41,7 @@ class StageSettings(FusionSettings):
     masking: float = 0.4
     """The chance that each triple of a real report is withheld."""
     recombined: float = 0.0
-    """Recombined passages for each real report in an epoch. They teach the model to write strict drafts."""
+    """Recombined sections for each real report in an epoch. They teach the model to say exactly its facts."""
 
 
 class ReportPair(NamedTuple):
@@ -67,9 +68,7 @@ class ReportTask(Task[ReportPair]):
         self.processor, self.images, self.settings = processor, images, settings
         self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
         if settings.recombined:
-            self.recombiner = Recombiner(
-                context.train, processor.tokenizer.get_vocab(), processor.style_words, self.own_style
-            )
+            self.recombiner = Recombiner(context.train, processor.tokenizer.get_vocab(), self.own_style)
 
     def real_pairs(self, studies: Sequence[Study]) -> list[ReportPair]:
         return [
@@ -85,11 +84,9 @@ class ReportTask(Task[ReportPair]):
             pair._replace(triples=tuple(triple for triple in pair.triples if random.random() >= self.settings.masking))
             for pair in self.train
         ]
-        graded = reads_grades(self.processor)
         for study, *_ in random.choices(self.train, k=round(self.settings.recombined * len(self.train))):
-            passage, text = self.recombiner.pair(study, random)
-            triples = passage.graded if graded else passage.triples
-            pairs.append(ReportPair(study, triples, report_words(text), partial=False))
+            facts, text = self.recombiner.pair(study, random)
+            pairs.append(ReportPair(study, tuple(graded_triples(facts)), report_words(text), partial=False))
         return pairs
 
     def length(self, example: ReportPair) -> int:
@@ -120,27 +117,26 @@ class ReportTask(Task[ReportPair]):
 
 
 class StrictTask(ReportTask):
-    """Validated as a default draft uses the model: on passages, held to their words."""
+    """Validated as a default draft uses the model: checked against its facts."""
 
     def predict(self, examples: Sequence[ReportPair]) -> list[Any]:
-        """Each study's findings from its real triples, and whether the decoder wrote a random passage rightly."""
+        """Each study's findings from its real triples, and the decoder's share of those for some random facts."""
         writer = FindingsWriter(self.model, self.processor)
         images = send_to_device(self.images([pair.study for pair in examples], None), self.model.device)
         features = images.get("image_features")
         if "pixel_values" in images:
             features = self.model.image_features(images["pixel_values"])
-        drafts = writer.write_strict([pair.triples for pair in examples], features)
-        passages = [random_passage(Random(pair.study.id)) for pair in examples]
-        written = writer.write_passages(list(enumerate(passages)), features)
-        return [
-            (" ".join(sentence.text for sentence in draft), is_exact(" ".join(s.text for s in sentences), passage))
-            for draft, passage, sentences in zip(drafts, passages, written, strict=True)
-        ]
+        drafts = writer.write([facts_from(pair.triples) for pair in examples], features)
+        written = writer.write(
+            [self.recombiner.pair(pair.study, Random(pair.study.id))[0] for pair in examples], features
+        )
+        kept = ([line.source == "decoder" for lines in own for line in lines if line.facts] for own in written)
+        return [(findings_text(draft), fmean(own or [1])) for draft, own in zip(drafts, kept, strict=True)]
 
     def score(self, predictions: Sequence[Any]) -> dict[str, float]:
         texts, exact = zip(*predictions, strict=True)
         bleu_4, right = bleu(texts, [pair.study.findings for pair in self.validation])[3], sum(exact) / len(exact)
-        return {"score": (right + bleu_4) / 2, "passages right": right, "BLEU-4": bleu_4}
+        return {"score": (right + bleu_4) / 2, "sentences kept": right, "BLEU-4": bleu_4}
 
 
 def shared_tokens(processor: ReportGeneratorProcessor, studies: Sequence[Study], min_patients: int) -> list[str]:

@@ -1,7 +1,7 @@
 """`cxr-report annotate`: the triples and labels that a report states."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import rich.table
 import typer
@@ -37,7 +37,7 @@ def annotate(
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
-        return lambda studies: [_result(annotator(_text(study, annotator.lexicon))) for study in studies]
+        return lambda studies: [annotator(_text(study, annotator.lexicon)).as_dict() for study in studies]
 
     text = given_text(report, table, output)
     if text is not None:
@@ -48,7 +48,7 @@ def annotate(
         note_left_out(read)
         annotation = annotator(read.reported)
         if as_json:
-            print_json(_result(annotation))
+            print_json(annotation.as_dict())
         else:
             _show(annotation)
     elif table is not None:
@@ -75,14 +75,6 @@ def _text(study: Study, lexicon: "Lexicon") -> str:
     if not text:
         raise InputError("it has no findings, impression or report.")
     return text
-
-
-def _result(annotation: "Annotation") -> dict[str, Any]:
-    return {
-        "triples": [triple.as_list() for triple in annotation.triples],
-        "labels": annotation.labels,
-        "not_understood": annotation.not_understood,
-    }
 
 
 def _show(annotation: "Annotation") -> None:

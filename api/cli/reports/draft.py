@@ -102,7 +102,9 @@ def draft(
     (request,) = pipeline.preprocess([study])
     result = pipeline(request, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
-        _save_heat_maps(request.frontal, result.pop("heat_maps"), heat_maps)
+        pictures = {film.position: film.picture for film in request.frontals}
+        films = {label: pictures[position] for label, position in result.pop("heat_map_films").items()}
+        _save_heat_maps(films, result.pop("heat_maps"), heat_maps)
         del result["main_film"]
     (print_json if as_json else _show)(result)
     saved = outbox.save(result, paths, indication).values()
@@ -113,13 +115,13 @@ def draft(
         raise refusal
 
 
-def _save_heat_maps(film: "Image.Image", grids: Mapping[str, list[list[float]]], folder: Path) -> None:
+def _save_heat_maps(films: Mapping[str, "Image.Image"], grids: Mapping[str, list[list[float]]], folder: Path) -> None:
     from cxr_report.imaging.overlay import heat_map_overlay
 
-    film.thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
     folder.mkdir(parents=True, exist_ok=True)
     for label, grid in grids.items():
-        heat_map_overlay(film, grid).save(folder / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")
+        films[label].thumbnail((HEAT_MAP_EDGE, HEAT_MAP_EDGE))
+        heat_map_overlay(films[label], grid).save(folder / f"{'-'.join(re.findall('[a-z0-9]+', label))}.png")
     print_message(f"Saved the heat maps in {folder}.")
 
 

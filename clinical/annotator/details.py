@@ -1,0 +1,343 @@
+"""A mention's tokens to the fields of its facts."""
+
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile, pairwise
+
+from cxr_report.clinical.annotator.grammar import symbols_of
+from cxr_report.clinical.annotator.mentions import Mention
+from cxr_report.clinical.annotator.results import Role
+from cxr_report.clinical.annotator.segments import Segment, noun_phrase
+from cxr_report.clinical.annotator.tokens import ASSERTING, Token, levels_in
+from cxr_report.clinical.facts import ADVICE, OTHER, UNNAMED, WHOLE_STUDY, Certainty, Change, Fact, Placement, Position
+from cxr_report.clinical.lexicon import Lexicon
+from cxr_report.clinical.lexicon.file_format import Cue, Device
+from cxr_report.clinical.lexicon.vocabulary import Kind
+from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, merge_sides
+
+_PLACES = ("midline", "central", "position", "place", "location")
+
+
+def facts_of(mention: Mention, conclusions: Sequence[Mention], text: str, lexicon: Lexicon) -> Iterator[Fact]:
+    """One fact for each of a mention's names that the lexicon allows there."""
+    if mention.certainty is None:
+        return
+    tokens = _own_tokens(mention)
+    for name in mention.names:
+        entry = lexicon.findings.get(name)
+        fact = _described(name, mention, tokens, text, lexicon)
+        places = [place for token in tokens for place in token.places]
+        suggested = [
+            other for each in conclusions if each.is_positive for other in each.names if other in lexicon.findings
+        ]
+        if entry is None:
+            yield fact._replace(suggests=tuple(dict.fromkeys(suggested)))
+        elif cleared := [place for place in places if place in entry.denial_clears and fact.is_negative]:
+            yield from (
+                Fact(place, Certainty.NORMAL, side=fact.side, span=fact.span) for place in dict.fromkeys(cleared)
+            )
+        elif (entry.only_denied and not fact.is_negative) or (not fact.places and {*places} & {*entry.not_at}):
+            yield fact if fact.is_negative and entry.only_denied else fact._replace(name=UNNAMED)
+        else:
+            fitting = (other for other in suggested if lexicon.fits(Triple(name, Relation.SUGGESTIVE_OF, other)))
+            yield fact._replace(suggests=tuple(dict.fromkeys(fitting)) if fact.is_positive else ())
+
+
+def normal_facts(clause: Sequence[Segment]) -> Iterator[Fact]:
+    """The anatomy that a clause of the grammar calls normal. Its findings, which it denies, are mentions."""
+    tokens = [token for segment in clause for token in segment.tokens]
+    narrowed = (OTHER,) * any(token.has(Kind.NARROWING) for token in tokens)
+    about_position = any(token.has(Kind.POSITION) or token.text.endswith(_PLACES) for token in tokens) and not any(
+        token.has(Kind.SIZE) or token.text.endswith("size") for token in tokens
+    )
+    leader = [] if any(token.has(Kind.PART, Kind.STRUCTURE) for token in tokens) else [clause[0].leader()]
+    called = [*filter(None, leader), *clause] if any(token.has(Cue.NORMAL) for token in tokens) else []
+    found = False
+    for segment in called:
+        locations = merge_sides([place for token in segment.body for place in token.meaning.locations])
+        for token in segment.subject if segment not in clause else segment.body:
+            for name in token.meaning.anatomy if not segment.has(Kind.FINDING) or token in segment.subject else ():
+                # A heart that lies in the normal place may still be large.
+                if found := name == "trachea" or not about_position:
+                    yield Fact(name, Certainty.NORMAL, locations, narrowed, span=(token.start, token.end))
+    description = _content(token for token in tokens if not token.has(Kind.ANATOMY, Cue.NORMAL))
+    if not (found or any(token.has(Kind.FINDING) for token in tokens)):
+        # "Normal." and "Nothing acute." speak of the whole study.
+        is_bare = not any(leader) and all(token.has(Cue.NORMAL, Cue.VERB, Kind.NARROWING) for token in tokens)
+        fact = Fact(WHOLE_STUDY if is_bare else UNNAMED, Certainty.NORMAL, (), narrowed, description=description)
+        yield fact._replace(span=(tokens[0].start, tokens[-1].end))
+
+
+def _own_tokens(mention: Mention) -> list[Token]:
+    """Its name and details in order, with those that a mention on the other side shares with it."""
+    tokens = [mention.token, *mention.details]
+    if (model := mention.model) and model is not mention and not mention.segment.has(Cue.VERB):
+        for kinds in ((Kind.PART,), (Kind.MODIFIER,), tuple(Change)):
+            if not any(token.has(*kinds) for token in tokens):
+                tokens += (token for token in model.details if token.has(*kinds) and not token.has(Kind.SIDE))
+    return sorted(set(tokens), key=lambda token: token.start)
+
+
+def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexicon: Lexicon) -> Fact:
+    entry, head = lexicon.findings.get(name), (mention.model or mention).token
+    # What another cue reaches is not said of this finding: "the fracture is not displaced".
+    stated = [
+        t for t in tokens if not entry or t.cue in (None, t, head.cue, mention.token.cue) or not mention.is_positive
+    ]
+    device = entry and entry.device
+    placed = _without_neighbours(stated, mention, name, lexicon)
+    if device:  # The side of its tip is not its own.
+        before = [token for token in stated if token.start <= head.start]
+        placed = before if any(token.has(Kind.SIDE) for token in before) else _until(stated, Cue.ASIDE)
+    locations = [place for token in placed for place in token.places]
+    locations = [place for place in locations if not lexicon.is_implied(name, place)] if entry else locations
+    locations = [place for place in locations if not (entry and place in entry.not_at)]
+    sides = merge_sides(
+        [place for token in placed for place in token.places if entry and place in entry.when.keys() & SIDES]
+    )
+    # "Slightly larger" grades the change, and not the finding.
+    grading = {
+        one
+        for pair in pairwise(stated)
+        for one, other in (pair, pair[::-1])
+        if other.has(*Change) and one.text.endswith("ly")
+    }
+    modifiers = [modifier for token in stated if token not in grading for modifier in token.meaning.modifiers]
+    modifiers += [OTHER] * (not mention.is_positive and any(token.has(Kind.NARROWING) for token in stated))
+    greater, comparing = _greater_side(stated)
+    change = _change(mention, [token for token in tokens if token not in comparing])
+    sizes = list(_measurements(stated))
+    earlier = [token.values[0] for token in stated if token.values and (token, token.values) not in sizes]
+    if earlier and sizes and not (change or device) and (growth := sizes[0][1][0] - earlier[0]):
+        change = Change.LARGER if growth > 0 else Change.SMALLER
+    numbered = [token for token in placed if token.has(Kind.LEVEL) or (token.has(Kind.ORDINAL) and "rib" in locations)]
+
+    def own(first: Token, last: Token | None = None) -> str:
+        words = " ".join(text[first.start : (last or first).end].split())
+        is_shouted = text[max(0, first.start - 20) : first.end + 20].isupper()
+        return " ".join(w if w.isupper() and len(w) <= (3 if is_shouted else 5) else w.lower() for w in words.split())
+
+    wording = {concept: own(token) for token in stated for concept in token.meaning.concepts if token is not head}
+    is_shared = (mention.model is not None and len(mention.names) == 1) or len(head.meaning.concepts) > len(
+        head.meaning.findings
+    )
+    wording |= {} if head.has(Kind.DESCRIPTOR) or is_shared else {name: own(head)}
+    wording |= {"measurements": own(sizes[0][0])} if sizes else {}
+    wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
+    telling = [token for token in stated if change and token.has(change)]
+    wording |= {"change": own(telling[0])} if telling else {}
+    position = _position(device, head, stated, sizes, lexicon) if device and mention.is_positive else None
+    if position and position.landmarks:
+        after = [token for token in stated if token.start > head.start and token in mention.passage[-1].body]
+        site = list(dropwhile(lambda token: not token.has(Cue.PREPOSITION, Kind.MEASUREMENT), after))
+        wording |= {"position": own(site[0], site[-1])} if site and _landmarks(site, lexicon) else {}
+    return Fact(
+        name,
+        mention.certainty or Certainty.ABSENT,
+        merge_sides(locations),
+        tuple(dict.fromkeys(modifiers)),
+        side=sides[0] if sides else None,
+        greater=greater,
+        levels=tuple(levels_in(numbered)),
+        measurements=tuple(value for _, values in sizes for value in values),
+        change=change,
+        position=position,
+        continues=name == ADVICE or (name == UNNAMED and mention.sign is not None),
+        span=(mention.token.start, mention.token.end),
+        wording=tuple(wording.items()),
+        description=_content(token for token in tokens if not (entry and token.meaning.concepts)),
+    )
+
+
+def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexicon: Lexicon) -> list[Token]:
+    """Without the anatomy that a finding only lies beside: "in the mid lung, between the third and fourth ribs"."""
+    head = mention.token
+    lead = noun_phrase(mention.segment.body, head)[0]
+    if not mention.names[0]:  # Of what has no name, only the subject's anatomy is known to be its own.
+        subject = (
+            _until(mention.segment.subject, Cue.PREPOSITION)
+            if mention.segment.has(Cue.VERB, Cue.PREPOSITION)
+            else tokens
+        )
+        subject = subject + [
+            t for t in mention.segment.subject if any(other.text == "of" for other in mention.segment.subject)
+        ]
+        return [token for token in tokens if token in subject or token.has(Kind.SIDE)]
+    if any(token.has(Kind.SIDE) for token in lead):  # "Pushed to the right by a left pneumothorax"
+        tokens = [token for token in tokens if token.start >= lead[0].start or token not in mention.segment.body]
+    relation = next(
+        (at for at, token in enumerate(tokens) if token.has(Kind.RELATION) and token.start > head.start), None
+    )
+    if relation is not None and any(token.has(Kind.PART) for token in tokens[:relation]):
+        tokens = tokens[:relation]
+    is_in_lung = name in lexicon.rules_out("lung")
+    return [token for token in tokens if not (is_in_lung and "BONE" in symbols_of(token))]
+
+
+def _until(tokens: Sequence[Token], kind: str) -> list[Token]:
+    stop = next((at for at, token in enumerate(tokens) if token.has(kind)), len(tokens))
+    return list(tokens[:stop])
+
+
+def _content(tokens: Iterator[Token]) -> tuple[str, ...]:
+    """The words that are not only grammar."""
+    return tuple(dict.fromkeys(w for t in tokens if "EMPTY" not in symbols_of(t) for w in t.text.split()))
+
+
+def _greater_side(tokens: Sequence[Token]) -> tuple[str | None, list[Token]]:
+    """The side that has more, and the words that say so, which then tell of no change."""
+    sided = [token for token in tokens if token.has(Kind.SIDE)]
+    single = [(token, side) for token in sided for side in token.places if side in (LEFT, RIGHT)]
+    comparing = [token for token in tokens if token.has(Kind.GREATER, Kind.GREATEST)]
+    is_compared = any(token.has(Kind.GREATER) and single[-1][0].start > token.start for token in comparing if single)
+    if not (single and comparing and (is_compared or len(single) < len(sided))):
+        return None, []
+    side = single[0 if len(single) < 3 else -2][1]
+    is_less = any(token.has(Change.SMALLER) for token in comparing)
+    return ({LEFT: RIGHT, RIGHT: LEFT}[side] if is_less else side), comparing
+
+
+def _change(mention: Mention, tokens: Sequence[Token]) -> Change | None:
+    """The most telling one. What "has not grown" is stable, and only what is absent can have resolved."""
+    tokens = [*tokens, *filter(None, [mention.token.cue])]
+    said: set[Change] = set()
+    for token in tokens:
+        is_denied = mention.is_positive and token.certainty == Certainty.ABSENT and token.cue is not token
+        said |= {Change.STABLE} if token.has(Cue.NO_CHANGE) or (is_denied and token.has(*Change)) else token.kinds
+    if mention.is_positive:
+        return next((change for change in Change if change in said and change != Change.RESOLVED), None)
+    # "The nodule is not seen" takes it to have been there.
+    is_gone = any(token.cue is token for token in tokens) and tokens[0].has(Cue.DEFINITE, Kind.EARLIER)
+    if is_gone or (mention.segment.role is None and Cue.ABSENCE in said and not mention.model):
+        return Change.RESOLVED
+    return next((change for change in (Change.RESOLVED, Change.NEW, Change.LARGER) if change in said), None)
+
+
+def _measurements(tokens: Sequence[Token]) -> Iterator[tuple[Token, tuple[float, ...]]]:
+    """Each measurement of this study, with its dimensions."""
+    for at, token in enumerate(tokens):
+        if token.has(Kind.MEASUREMENT):
+            lead = next(dropwhile(lambda other: other.has(Kind.SIZE), reversed(tokens[:at])), token)
+            trail = [
+                other.text for other in tokens[at + 1 : at + 2] if not any(t.values for t in tokens[at + 2 : at + 4])
+            ]
+            if not (lead.has(Kind.EARLIER) or trail in (["previously"], ["before"])):
+                yield token, token.values
+            elif lead.text.endswith("from") and " to " in token.text:
+                yield token, token.values[-1:]
+
+
+def _position(
+    device: Device, head: Token, tokens: Sequence[Token], sizes: Sequence[tuple[Token, tuple]], lexicon: Lexicon
+) -> Position | None:
+    """Where a device lies, and whether it belongs there. None where the words give no position."""
+    after = [token for token in tokens if token.start > head.start]
+    ends = _landmarks(after[len(_until(after, Cue.ASIDE)) :], lexicon) or _landmarks(after, lexicon)
+    landmarks = tuple(dict.fromkeys(name for name, _ in ends))
+    is_good = bool(ends) and all(name in device.belongs_in and is_at for name, is_at in ends)
+    # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".
+    distances = sizes[-1][1] if sizes and is_good and device.distance else ()
+    is_too_far = any(not device.distance[0] <= mm <= device.distance[1] for mm in distances if device.distance)
+    if is_too_far or any(t.has(Kind.MISPLACED) for t in tokens) or not set(landmarks).isdisjoint(device.misplaced_in):
+        return Position(Placement.MISPLACED, landmarks)
+    if is_good or any(token.has(Cue.NORMAL) and token.text not in ("intact", "clear") for token in tokens):
+        return Position(Placement.SATISFACTORY, landmarks)
+    names_place = any(token.has(Kind.PART, Kind.STRUCTURE) and not token.has(Kind.DIRECTION) for token in after)
+    return Position(Placement.UNCLEAR, landmarks) if device.belongs_in and (ends or names_place) else None
+
+
+def _landmarks(tokens: Sequence[Token], lexicon: Lexicon) -> list[tuple[str, bool]]:
+    """The landmarks at which a device ends, and whether it is at each, and not merely above or below it."""
+    owners = [token for token in tokens for _ in token.text.split()]
+    found = []
+    for start, stop, name in lexicon.landmarks.find([word for token in tokens for word in token.text.split()]):
+        lead = [token for token in owners[max(start - 4, 0) : start] if not token.has(Cue.ARTICLE, Kind.SIDE)][-1:]
+        if not any(token.has(Kind.ROUTE) for token in [*lead, *owners[stop : stop + 1]]):
+            found.append((name, not any(token.has(Kind.AWAY) for token in lead)))
+    return found
+
+
+def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
+    """The words of a mention's statement that the grammar does not know to be harmless beside such a finding."""
+    read = {"READ", "READ_IF_SIGNIFICANT"} if is_significant else {"READ"}
+    in_clauses = {token for segment in [mention.segment, *mention.passage] if segment.role for token in segment.tokens}
+
+    def is_foreign(token: Token) -> bool:
+        if token.has(*ASSERTING) or (token.cue and token.cue.is_idle_cue):
+            return token.is_idle_cue or not token.has(*ASSERTING)
+        symbols = symbols_of(token)
+        is_denied = token.has(Kind.MISPLACED) and token.cue is not None
+        return not is_denied and (read.isdisjoint(symbols) or (not is_significant and "SIGNIFICANT_ONLY" in symbols))
+
+    return [token for token in mention.details if token not in in_clauses and is_foreign(token)]
+
+
+def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text: str) -> Fact:
+    """The fact with the words that a restatement must keep: beside its name if they stand there, or else quoted."""
+    tokens = _passage(mention)
+    needs_place = not fact.places and not fact.position
+    kept = [
+        token
+        for token in (mention.details if fact.is_named else tokens)
+        if token in foreign
+        or token.has(Kind.TELLING)
+        or (needs_place and token.has(Kind.STRUCTURE) and not token.has(Kind.DIRECTION, Kind.PART, Kind.DEVICE))
+        or (not fact.is_named and "ESSENTIAL" in symbols_of(token))
+    ]
+    lead = noun_phrase(mention.segment.body, mention.token)[0]
+    adjectives = [t for t in kept if (t in lead or t.has(Kind.TELLING)) and not (t.meaning.concepts or t.cue is t)]
+    words = " ".join(text[token.start : token.end].lower() for token in adjectives)
+    return fact._replace(
+        essentials=_content(iter(kept)),
+        quote=_quote(mention, text) if len(adjectives) < len(kept) or not _can_be_phrased(fact, mention) else "",
+        wording=(*fact.wording, ("adjectives", words)) if words else fact.wording,
+    )
+
+
+def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
+    """Whether its fields tell all. They do not for a tube that is out of place, or for a size among several."""
+    sizes = [token for token in mention.details if token.values and {*token.values} & {*fact.measurements}]
+    is_gone = fact.change == Change.RESOLVED and not any(
+        t.has(Change.RESOLVED) for t in [mention.token, *mention.details]
+    )
+    is_compared = fact.greater is not None and mention.token not in mention.segment.subject
+    if fact.position:
+        return fact.position.placement == Placement.SATISFACTORY
+    is_difference = any(one.text == "by" and other in sizes for one, other in pairwise(mention.details))
+    return fact.is_named and len(sizes) < 2 and not is_difference and not (is_gone or is_compared)
+
+
+def _passage(mention: Mention) -> list[Token]:
+    return sorted({token for segment in mention.passage for token in segment.tokens}, key=lambda token: token.start)
+
+
+def _quote(mention: Mention, text: str) -> str:
+    """A mention's statement, without "there is also a" before it or "is seen" after it."""
+    tokens = _passage(mention)
+    # A conclusion's doubt is phrased with its link. That of anything else is quoted, wherever it stands.
+    skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
+    skipped = {"COMMA", "AND", "STOP", "BREAK"} if mention.names == (ADVICE,) else skipped
+    tokens = list(dropwhile(lambda token: not skipped.isdisjoint(symbols_of(token)), tokens)) or tokens
+    while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or _only_reports(tokens)):
+        tokens.pop()
+    cue = None if mention.sign else mention.token.cue
+    quoted = " ".join(text[min(tokens[0].start, (cue or tokens[0]).start) : tokens[-1].end].split())
+    if mention.passage[0].role == Role.HEADING:
+        heading, _, rest = quoted.partition(": ")
+        quoted = f"{heading.capitalize()} {rest[:1].lower()}{rest[1:]}".strip()
+    return quoted + ")" * (quoted.count("(") > quoted.count(")"))
+
+
+def _only_reports(tokens: Sequence[Token]) -> bool:
+    """Whether the last token is part of a plain "is seen", or is the "may" of a conclusion that follows."""
+    is_plain = not any(token.has(Cue.NEGATION) or token.cue is token for token in tokens[-4:])
+    is_modal = tokens[-1].has(Cue.DOUBT, Cue.HEDGE)
+    return is_plain and (is_modal or tokens[-1].kinds <= {Cue.VERB, Kind.OBSERVED, Cue.STOP, Kind.REFERENCE, Cue.COMMA})
+
+
+def side_by_reference(mention: Mention, earlier: Sequence[Fact]) -> str | None:
+    """The side that "on the same side" or "contralateral" means."""
+    kinds = {kind for token in mention.details for kind in token.kinds}
+    side = next((fact.side for fact in reversed(earlier) if fact.side in (LEFT, RIGHT)), None)
+    if side and Kind.OTHER_SIDE in kinds:
+        return LEFT if side == RIGHT else RIGHT
+    return side if Kind.SAME_SIDE in kinds else None

@@ -1,1 +1,0 @@
-"""Terms to mentions: what a sentence states or denies, and with which details."""

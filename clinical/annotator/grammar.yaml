@@ -1,0 +1,258 @@
+# How the annotator reads a sentence. Model-written; docs/annotator.md explains it.
+#
+# CAPITALS name a rule or a group below, a kind of word in the vocabulary, or a cue or sort of concept in the lexicon.
+# Anything else is that very word. A|B is either, A? is optional, A* is any number and A+ is one or more.
+# WORD is any token that does not link clauses, and PLAIN any of those that is no finding and no verb. END is where a
+# link or the sentence's end follows, and AFRESH where only harmless clauses have gone before.
+
+# What each cue says of the words that its `reach` matches after it. One that reaches nothing speaks of the finding
+# before it, if it is `backward`: "the effusion has resolved". The first row that fits a token applies.
+cues:
+  no_change: {says: present, reach: STILL_THERE}
+  persistence: {says: present}
+  smaller: {says: present}
+  advice: {says: unobserved, reach: ASKED}
+  hypothetical: {says: unobserved, reach: ASKED}
+  disclaimer: {says: unobserved, backward: true}
+  absence: {says: absent, reach: REMOVED, backward: true}
+  negation: {says: absent, reach: NEGATED, backward: true}
+  resolved: {says: absent, reach: REMOVED, backward: true}
+  doubt: {says: possible, reach: DOUBTED, backward: true}
+  hedge: {says: possible, reach: DOUBTED, backward: true}
+  suggestion: {says: possible, reach: DOUBTED}
+
+# A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
+# It `says` this of the findings that it names.
+clauses:
+  NOT_EXCLUDED_LINE: {role: not excluded, says: not excluded}
+  ADVICE_CLAUSE: {role: recommendation}
+  REFERRAL_CLAUSE: {role: referral, says: unobserved}
+  NORMAL_CLAUSE: {role: normal, says: absent}
+  DISCLAIMER_CLAUSE: {role: technique, says: unobserved}
+  TECHNIQUE_CLAUSE: {role: technique}
+  VARIANT_CLAUSE: {role: incidental}
+  EFFACING_CLAUSE: {role: technique}
+  HEADING_CLAUSE: {role: heading}
+
+# A harmless clause that has all of one row's kinds takes a finding for granted, as "no new nodules" does. It is
+# harmless only in a report that states one, or one of those that the row `needs`.
+presupposing:
+  - {has: NEW LASTING}
+  - {has: NARROWING LASTING}
+  - {has: LARGER NEGATION}
+  - {has: ALERT COMMUNICATION}
+  - {has: not a}
+  - {has: NORMAL ARTEFACT PART}
+  - {has: EFFACING, needs: [lung opacity, consolidation, pneumonia, atelectasis, edema, pleural effusion, mass,
+      enlarged cardiomediastinum]}
+
+groups:
+  LINK: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION
+  BODY_PART: PART STRUCTURE
+  BODY_WORD: PART STRUCTURE SIDE ATTRIBUTE SIZE POSITION NARROWING ORDINAL LEVEL visualized imaged included visible
+    partially assessed examined depicted shown overlying two aerated GAP
+  SAYS: VERB OBSERVED can
+  BONE: rib ribs clavicle clavicles scapula sternum spine ORDINAL LEVEL
+  CHANGE: NEW LARGER SMALLER STABLE RESOLVED
+  ILL: FINDING ABNORMAL MISPLACED GAP
+  # What may stand before the head of a denied phrase, and what may in a list that no "or" closes.
+  DENIED_WORD: FINDING ABNORMAL MISPLACED CARRIER PART STRUCTURE SIDE MODIFIER QUALIFIER TELLING NARROWING ATTRIBUTE
+    SIZE DESCRIPTOR DESCRIPTION NEW LARGER OBSERVED COMPARISON PROCEDURE MEASUREMENT ORDINAL LEVEL GAP
+  STUDY_WORD: TECHNIQUE COMPARISON LIMITATION NUMBER PROCEDURE POSITION ARTICLE PREPOSITION VERB OBSERVED SIDE AND
+    COMMA COLON WITH STUDY GAP upper low image images it that one ones four five side only somewhat same grade
+    organs adult child
+  # The words that a finding's fields hold, or that do no harm beside even a lesser finding,
+  READ: FINDING ANATOMY PART STRUCTURE SIDE SAME_SIDE OTHER_SIDE GREATER MODIFIER MEASUREMENT LEVEL ORDINAL NUMBER NEW
+    LARGER SMALLER STABLE RESOLVED NO_CHANGE PERSISTENCE LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION
+    SUGGESTION VERB OBSERVED PREPOSITION ARTICLE REFERENCE CARRIER QUALIFIER DIRECTION NARROWING SIZE POSITION ATTRIBUTE
+    COMPARISON EARLIER TECHNIQUE PROCEDURE DEVICE VARIANT YES EFFECT ASIDE NORMAL GREATEST GAP
+  # and those that do so only beside a significant one.
+  READ_IF_SIGNIFICANT: DESCRIPTION TELLING
+  SIGNIFICANT_ONLY: ORGAN INNER spiculated cavitating
+  # What says nothing by itself, what may stand before a finding that is still to come, and what opens a statement.
+  EMPTY: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION VERB OBSERVED PREPOSITION ARTICLE
+    REFERENCE DOUBT HEDGE GAP
+  LEADING: ARTICLE SIDE SAME_SIDE OTHER_SIDE PART STRUCTURE MODIFIER QUALIFIER TELLING DESCRIPTION MEASUREMENT ORDINAL
+    LEVEL NEW LARGER SMALLER STABLE GREATER DOUBT HEDGE is are in at on within
+  LEAD_IN: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION VERB ARTICLE OBSERVED
+  # What a restatement of advice, or of a finding with no name, must keep.
+  ESSENTIAL: UNKNOWN ABNORMAL MISPLACED FINDING TEST MEASUREMENT NUMBER NEGATION ABSENCE CONDITION DESCRIPTOR
+
+rules:
+  # "the size and shape of the heart"
+  BODY: [ARTICLE? BODY_WORD+ findings?]
+  BODY_OF: [BODY OF_BODY*]
+  OF_BODY: [of BODY]
+  BODIES: [BODY_OF, BODY_OF NEXT_BODY* COMMA? AND|OR BODY_OF AND_BODY*, AFRESH BODY_OF NEXT_BODY|AND_BODY+]
+  NEXT_BODY: [COMMA BODY_OF]
+  AND_BODY: [COMMA? AND BODY_OF]
+  WHERE: [PREPOSITION+ BODIES, PREPOSITION STUDY_WORD* TECHNIQUE|STUDY|image|images|it, SIDE|SAME_SIDE|OTHER_SIDE]
+  # "The frontal view shows", "Lungs:"
+  LEAD: [SAYS+, STUDY_WORD+ VERB|OBSERVED, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, on the SIDE]
+
+  NORMAL_CLAUSE:
+    - LEAD* IS_NORMAL INCLUDING? END
+    - LEAD* DENIAL END
+  # ANATOMY is NORMAL
+  IS_NORMAL:
+    - BODIES WHERE_IN? PREDICATE
+    - BODIES VERB+ ARTICLE? NORMALS BODIES
+    - ARTICLE? NORMALS BODIES NEXT_BODY|AND_BODY* OF_ASPECT* SAYS* EVERYWHERE? SAYS*
+    - ARTICLE? NORMALS? STABLE ATTRIBUTE? of? ARTICLE? NORMAL? ANATOMY+ ATTRIBUTE|SIZE* AND_BODY*
+    - NORMALS OF_ASPECT* STUDY_WORD* EVERYWHERE?
+    - NOTHING SAYS* WHERE+
+  WHERE_IN: [in ASPECTS, OF_STUDY, has|WITH ARTICLE? RATIO, INCLUDING COMMA, in ARTICLE? upper? abdomen]
+  EVERYWHERE: [SIDE|throughout, in|throughout|to ARTICLE? SIDE? lungs|periphery|lung]
+  OF_STUDY: [on|in|for ARTICLE? TECHNIQUE+ POSITION?]
+  PREDICATE:
+    - COLON|BREAK? SAYS|NARROWING|to|on|GAP* OF_ASPECT? GOOD GOOD_TOO* OF_ASPECT* EVERYWHERE? OF_STUDY?
+    - COLON|BREAK? SAYS|NARROWING|to* DENIAL
+  GOOD:
+    - of|in|at|within|WITH|ATTRIBUTE? ARTICLE? NORMALS vascular? ASPECTS? SAYS*
+    - STABLE|UNCHANGED COMPARED?
+    - of|WITH NORMALS ANATOMY
+    - in|within ARTICLE? limits|middle|axis line?
+    - at|in ARTICLE? upper|high limit|limits
+    - not|neither SAYS* ABNORMAL|FINDING|LARGER|DESCRIPTOR|dense|conspicuous OR_ABNORMAL*
+    - NO_CHANGE|SETTLED
+  GOOD_TOO: [OF_ASPECT* AND|COMMA+ SAYS* GOOD]
+  OR_ABNORMAL: [OR ABNORMAL|FINDING|LARGER|SMALLER|DESCRIPTOR+ ATTRIBUTE?]
+  NORMALS: [NORMAL+ MORE_NORMAL*]
+  MORE_NORMAL: [AND|COMMA+ NORMAL+, AND|COMMA+ STABLE+ COMPARED?]
+  OF_ASPECT: [in|of|for ASPECTS]
+  ASPECTS: [ARTICLE? ATTRIBUTE|SIZE|POSITION|level+ MORE_ASPECTS*]
+  MORE_ASPECTS: [AND|COMMA+ ATTRIBUTE|SIZE|POSITION|level+]
+  COMPARED: [PREPOSITION|COMPARISON|WITH STUDY_WORD*]
+
+  # no FINDINGS
+  DENIAL:
+    - NEGATION DENIED SAYS* WHERE* SAYS* TO_EXPLAIN? DENIAL_END* INCLUDING?
+    - LISTED SAYS|COLON|BREAK|QUESTIONABLE* ABSENCE|NEGATION SAYS|CARRIER* WHERE*
+    - NARROWING|DEVICE|FINDING|AND|COMMA+ CARRIER? COLON ABSENCE|nil
+    - NEGATION BODIES SAYS+ DENIED
+    - NEGATION DENIED SAYS+ WHERE* to SUGGESTION|CONCLUSION LISTED
+  DENIAL_END: [SAYS|NEW|associated|suspected|suggested|within|it]
+  INCLUDING: [COMMA? EXAMPLE|LIKEWISE BODIES]
+  TO_EXPLAIN:
+    - to|that explain|account|explains|accounts for? ARTICLE? chest? SYMPTOM|CARRIER|REFERRAL+
+    - for ARTICLE? chest? SYMPTOM+
+  DENIED: [SAYS* LISTED CONCLUDING?, VERB* INFERENCE LISTED]
+  NEGATED: [DENIED, SAYS* CHANGE|MODIFIER|TELLING|NORMAL|ABSENCE+]
+  INFERENCE: [SUGGESTION|CONCLUSION, to SUGGESTION|CONCLUSION]
+  CONCLUDING: [SAYS* INFERENCE LISTED, COMMA to SUGGESTION LISTED, COMMA? EXAMPLE LISTED]
+  # A list that "or" closes may hold anything. Any other ends before an item with a side, a grade or a verb of its own.
+  LISTED:
+    - ITEM NEXT_ITEM* OR_ITEM+
+    - ITEM AND_ITEM?
+    - ITEM PLAIN_ITEM PLAIN_ITEM+
+    - ITEM LOOSE_COMMA FINDING END
+  ITEM: [CARRIED? ARTICLE? DENIED_WORD|SHARED_WORD* HEAD CARRIER|TELLING? OF_ITEM? WHERE_ONLY*]
+  HEAD:
+    - ILL|CARRIER
+    - DESCRIPTOR|ABNORMAL SHARED_WORD? BODY_PART|ATTRIBUTE+
+    - UNKNOWN|TECHNIQUE DENIED_WORD* FINDING|ABNORMAL
+  # A comma after anatomy may end the denial: "no enlarged nodes, cardiomegaly".
+  SHARED_WORD:
+    - SIDE|MODIFIER|QUALIFIER|TELLING|DESCRIPTION|NEW|LARGER OR|AND|COMMA
+    - BODY_PART NEXT_BODY* COMMA? OR|AND
+  CARRIED: [DENIED_WORD* CARRIER of|for]
+  OF_ITEM: [of|for a|an? DENIED_WORD* ILL|type|character|nature|appearance, WITH ACTIVITY]
+  WHERE_ONLY: [PREPOSITION BODY]
+  NEXT_ITEM: [COMMA|AND ITEM]
+  OR_ITEM: [COMMA? OR|VERSUS NEGATION? ITEM]
+  PLAIN_ITEM: [COMMA BARE END, COMMA? AND_ITEM]
+  AND_ITEM: [AND BARE END, AND BARE are|were OBSERVED, AND BARE OBSERVED END]
+  BARE: [CARRIED? PART|STRUCTURE|QUALIFIER|ABNORMAL|TELLING|focal|large|interstitial|displaced* ILL+ CARRIER?]
+
+  # The reach of the other cues, and what may follow one that speaks of the finding before it.
+  TRAILING: [SAYS|COMPARISON|CARRIER* PREPOSITION_ON? END]
+  # After "was not seen", this makes a finding new.
+  BEFORE_NOW: [SAYS|PREPOSITION|ARTICLE* COMPARISON|NUMBER STUDY_WORD* END]
+  PREPOSITION_ON: [PREPOSITION WORD*]
+  STILL_THERE: [PREPOSITION? LISTED]
+  REMOVED: [of? ITEM NEXT_REMOVED*]
+  NEXT_REMOVED: [AND|OR ITEM END]
+  DOUBTED: [SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for* DOUBTED_LIST, SAYS+ in|WITH LISTED]
+  DOUBTED_LIST: [LISTED, MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+]
+  ASKED: [COLON? WORD* MORE_ASKED*]
+  MORE_ASKED: [OR|AND|VERSUS WORD+, NEXT_ITEM END]
+
+  NOT_EXCLUDED_LINE: [NOT_EXCLUDED WORD+ NEXT_WORDS* END]
+  NEXT_WORDS: [COMMA WORD+]
+  REFERRAL_CLAUSE:
+    - REFERRAL+ COLON WORD|COMMA|AND|OR|WITH* END
+    - STUDY_WORD* REFERRAL|SYMPTOM REFERRAL|SYMPTOM|STUDY_WORD* END
+    - SAYS|ARTICLE|PREPOSITION|COMPARISON* HYPOTHETICAL ASKED END
+  TECHNIQUE_CLAUSE:
+    - STUDY_WORD* TECHNIQUE|COMPARISON|LIMITATION|PROCEDURE STUDY_WORD* END
+    - LEAD* STUDY_WORD* NEGATION STUDY_WORD|NARROWING|QUALIFIER* COMPARISON|ARTEFACT STUDY_WORD* END
+    - COMPARISON+ COLON none|nil STUDY_WORD* END
+    - STUDY_WORD* UNCHANGED STUDY_WORD|findings* END
+    - TELLER* COMMUNICATION TOLD_TO* END
+    - PLAIN+ was|were|has TOLD TOLD_TO* END
+    - STUDY_WORD* PROCEDURE|STUDY|radiograph|radiographs|views of|in|EXAMPLE|include|includes BODIES END
+    - LEAD* ARTICLE? BODY_WORD* MARGINAL OF_BODY* SAYS* UNSEEN|excluded STUDY_WORD|DEVICE* END
+    - ARTICLE? LIMITATION|TECHNIQUE+ of? BODIES SAYS+ LIMITATION STUDY_WORD* END
+    - AFRESH STUDY END
+    - SAYS* EFFECT STUDY_WORD* BODIES? END
+    - SAYS|ARTICLE|PREPOSITION|COMPARISON|NUMBER+ END
+  TOLD_TO: [PREPOSITION|WITH ARTICLE? WORD WORD? WORD?, COMMA|ALERT|NUMBER|COMPARISON|COMMUNICATION]
+  EFFACING_CLAUSE:
+    - LEAD* ARTICLE? QUALIFIER|TELLING* EFFACING of? BODIES END
+    - BODIES SAYS+ QUALIFIER|TELLING* EFFACING END
+  TELLER: [REFERENCE|SAYS|ARTICLE|ALERT|FINDING|SIDE|MODIFIER|PART|PREPOSITION|TECHNIQUE|result|results, dr WORD]
+  DISCLAIMER_CLAUSE:
+    - STUDY_WORD* LIMITATION|HYPOTHETICAL STUDY_WORD* LISTED SAYS* LIMITATION|UNSEEN? STUDY_WORD* END
+    - LISTED DISCLAIMER STUDY_WORD* END
+    - ARTICLE? NORMAL TECHNIQUE|STUDY+ HEDGE LISTED END
+  VARIANT_CLAUSE:
+    - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE* SAYS* AS_VARIANT? END
+    - LEAD* VARIANT_WORD* OBJECT+ AND_OBJECT* SAYS|DESCRIPTION|ARTEFACT|superimposed* ON_THE_PATIENT? END
+  VARIANT_WORD: [ARTICLE|symmetric|SIDE|QUALIFIER|STABLE|TECHNIQUE|AFFIRMING|OUTER|NORMAL|overlying|from]
+  SHOWN_BY: [BODIES VERB+]
+  AS_VARIANT: [as? ARTICLE? QUALIFIER? VARIANT]
+  AND_OBJECT: [AND VARIANT_WORD* OBJECT+]
+  ON_THE_PATIENT:
+    - PREPOSITION+ ARTICLE? SIDE|OUTER* SUPERFICIAL+
+    - over|overlie|overlies|overlying ARTICLE? SIDE|OUTER* COVERED
+  HEADING_CLAUSE: [HEADING_WORD+ HEADING_END, AFRESH ARTICLE? aorta WITH]
+  HEADING_WORD: [BODY_PART|SIDE|AND|COMMA|NARROWING|DEVICE|CARRIER|SIZE]
+  ADVICE_CLAUSE:
+    - CONDITION WORD|AND|OR|COMMA* ADVICE|MODAL|TEST WORD|LINK* END
+    - ADVISED_FIRST* WORD* ADVICE|PURPOSE ADVISED* END
+    - AFRESH suggest ADVISED* END
+    - WORD+ HEDGE by|WITH TEST WORD* END
+    - LEAD* consider|suggest|suggested WORD* TEST ADVISED* END
+    - ADVISED_FIRST* WORD* TEST PLAIN|AND|OR|WITH|VERB* MODAL TECHNIQUE|OBSERVED|help|used|clarify|confirm?
+      ADVISED_TOO? END
+  ADVISED_FIRST: [PLAIN* TEST PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following]
+  ADVISED: [WORD|AND|OR|WITH|COLON|BREAK|VERSUS|CONCLUSION|after|following|given, COMMA WORD]
+  ADVISED_TOO: [PREPOSITION|HYPOTHETICAL|CONDITION|PURPOSE|help|clarify|confirm ADVISED*]
+
+# Words that tell a hard wrap from the end of a statement.
+lines:
+  # No statement ends with these,
+  unfinished: a an the no not nor or and of in on at to for from with without within by as than into over under above
+    below between along near via is are was were be been has have had may might could can cannot should would which that
+    but versus vs any both either neither its their this these there represent represents measuring measures
+    approximately about including suggesting suggest suggests show shows demonstrate demonstrates likely possibly
+    probably dr
+  # seldom with these, or with a word that has one of the `adjective_endings`,
+  adjectives: left right upper lower middle mid small large mild moderate severe acute new old definite significant
+    tiny trace dense patchy diffuse subtle displaced sided obvious frank overt gross
+  # and often with these, or with a name from the lexicon.
+  final: seen noted identified present absent clear normal unremarkable intact stable unchanged enlarged sharp midline
+    central limits size evident visible demonstrated visualized visualised position place situ resolved none nil yes
+    negative wnl ok side bilaterally cm mm
+  # No statement starts with these,
+  continuing: or and nor of is are was were has have which that than but with without to from versus vs seen noted
+    identified measuring
+  # and many start with these.
+  opening: no there the normal heart lungs small large moderate mild new stable unchanged
+  # A line with only one of these answers the line before.
+  answers: no none nil yes absent present negative positive normal clear unremarkable intact enlarged
+  # These have a capital in the middle of a sentence.
+  names: kerley swan ganz dobhoff port hickman broviac foley bochdalek morgagni hampton westermark ghon pancoast
+    impella harrington nuss chilaiditi cobb dr january february march april june july august september october november
+    december
+  adjective_endings: al ic ary ar ous ive able

@@ -1,1 +1,0 @@
-"""What each sentence is for, and whether all of it was understood."""

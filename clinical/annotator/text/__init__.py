@@ -1,1 +1,0 @@
-"""Text to sentences, words, terms and segments."""

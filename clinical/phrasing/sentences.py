@@ -1,0 +1,271 @@
+"""Facts in plain words, which the annotator reads back as the same facts."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+from string import Template
+from typing import Literal, NamedTuple
+
+from cxr_report.clinical.facts import UNNAMED, Certainty, Change, Fact, Placement, concluded, families, on_side
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.phrasing.style import Style, default_style
+from cxr_report.clinical.schema import BILATERAL, LEFT, RIGHT
+
+_SEVERAL = {BILATERAL, "multiple", "scattered", "multifocal"}
+_REGIONS = ("shoulder", "neck", "soft tissue", "abdomen")
+"""Places that take in several parts, so the writer's own word is kept: "scapula"."""
+ADVERBS = {"minimal": "minimally", "mild": "mildly", "moderate": "moderately", "severe": "severely"}
+_NOUN = re.compile(
+    r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
+    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)"
+)
+_ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
+
+
+class Line(NamedTuple):
+    """One sentence of a section, the facts that it states, and who worded it."""
+
+    text: str
+    facts: tuple[Fact, ...] = ()
+    source: Literal["decoder", "plain", "house"] = "plain"
+
+
+class _Noun(NamedTuple):
+    words: str
+    is_plural: bool = False
+    is_countable: bool = False
+
+    def in_template(self, template: str) -> str:
+        article = "an" if re.match(r"[aeiou]|8|1[18]\b", self.words) else "a"
+        finding = f"{article} {self.words}" if self.is_countable and not self.is_plural else self.words
+        verb = "are" if self.is_plural else "is"
+        return capitalised(Template(template).substitute({"finding": finding, "bare": self.words, "is": verb}))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
+
+
+class Phrasing:
+    """Words facts in one style.
+
+    >>> effusion = Fact("pleural effusion", Certainty.PROBABLE, ("left",), side="left")
+    >>> Phrasing().sentences([effusion])[0].text, Phrasing().items([effusion])[0].text
+    ('There is a probable left pleural effusion.', 'Probable left pleural effusion.')
+    """
+
+    def __init__(self, style: Style | None = None) -> None:
+        self.style, self.lexicon = style or default_style(), default_lexicon()
+
+    def sentences(self, facts: Iterable[Fact]) -> list[Line]:
+        """For the findings: a sentence for each finding with what it suggests, and one for each system's denials."""
+        lines, denials = [], defaultdict(list)
+        templates = self.style.sentences
+        for fact, *conclusions in families(facts):
+            if fact.certainty == Certainty.NORMAL:
+                own = self.style.normal.get(fact.name) or self.lexicon.anatomy[fact.name].normal
+                lines.append(Line(own or f"The {fact.name} is normal.", (fact,)))
+            elif fact.is_negative and not fact.change:
+                denials[self.style.part_of(fact.name)].append(fact)
+            else:
+                is_told_apart = fact.is_negative or fact.is_persistent
+                template = (
+                    templates.resolved if fact.is_negative else templates.stable if is_told_apart else templates.present
+                )
+                noun = self._noun(fact._replace(change=None) if is_told_apart else fact, in_prose=True)
+                text = f"{noun.in_template(template).rstrip('.')}{self._conclusions(conclusions)}."
+                lines.append(Line(text, (fact, *conclusions)))
+        for denied in denials.values():
+            nouns = [self._noun(fact) for fact in denied]
+            together = nouns[0]._replace(words=listed([noun.words for noun in nouns], "or"))
+            lines.append(Line(together.in_template(templates.absent), tuple(denied)))
+        return lines
+
+    def framed(self, fact: Fact, pattern: str) -> str:
+        """One finding with all its details, in a pattern such as "There $is $finding."."""
+        return self._noun(fact, in_prose=True).in_template(pattern)
+
+    def items(self, facts: Iterable[Fact]) -> list[Line]:
+        """For the impression: a short phrase for each finding, and one for all the devices that are well placed."""
+        lines, placed = [], []
+        for family in _with_sides_joined(families(facts)):
+            fact = family[0]
+            if fact.position and fact.position.placement == Placement.SATISFACTORY and not fact.quote:
+                placed.append(fact)
+            else:
+                lines.append(Line(f"{capitalised(self._item(family)).rstrip('.')}.", family))
+        if len(placed) == 1 and (site := placed[0].said("position")):
+            lines.append(
+                Line(f"{capitalised(self._noun(placed[0]._replace(locations=())).words)} {site}.", tuple(placed))
+            )
+        elif placed:
+            bare = (fact._replace(locations=(), change=None, modifiers=()) for fact in placed)
+            names = listed(list(dict.fromkeys(self._noun(fact).words for fact in bare)))
+            lines.append(Line(_Noun(names).in_template(self.style.impression.well_placed), tuple(placed)))
+        return lines
+
+    def _item(self, family: Sequence[Fact]) -> str:
+        fact, *others = family
+        twins = [other for other in others if other.name == fact.name]
+        conclusions = [other for other in others if other not in twins and not _is_said_with(other, fact)]
+        is_vague = not fact.is_named or (self.lexicon.findings[fact.name].vague and not fact.essentials)
+        if is_vague and len(conclusions) == 1 and all(each.certainty == Certainty.PRESENT for each in family):
+            sign = fact if fact.is_named else fact._replace(locations=(), modifiers=(), measurements=(), change=None)
+            fact, conclusions = concluded(conclusions[0], sign), []  # An opacity that is pneumonia is pneumonia.
+        if fact.continues and fact.name == UNNAMED:
+            return self._conclusions([fact]).removeprefix(", ")
+        if fact.quote:
+            return (
+                fact.quote.lower() if fact.quote.isupper() and len(fact.quote) > 5 else fact.quote
+            ) + self._conclusions(conclusions)
+        if fact.is_negative and not fact.change:
+            return f"no {self._noun(fact).words}"
+        if fact.is_negative and self.lexicon.findings[fact.name].device:
+            return _Noun(self._noun(fact._replace(change=None)).words).in_template(self.style.impression.removed)
+        kept = tuple(modifier for modifier in fact.modifiers if modifier not in self.lexicon.file.descriptive)
+        fact = (on_side(fact, BILATERAL) if twins else fact)._replace(modifiers=kept)
+        return self._noun(fact).words + self._conclusions(conclusions)
+
+    def _conclusions(self, conclusions: Sequence[Fact]) -> str:
+        said = ""
+        for certainty, alike in groupby(conclusions, lambda fact: fact.certainty):
+            plain = (
+                fact._replace(certainty=Certainty.PRESENT, side=fact.side if fact.locations else None) for fact in alike
+            )
+            names = [fact.quote or self._noun(fact).words for fact in plain]
+            link = self.style.conclusions[certainty.word]
+            said += f", {link} {listed(names, 'and' if certainty == Certainty.PRESENT else 'or')}"
+        return said
+
+    def _noun(self, fact: Fact, in_prose: bool = False) -> _Noun:
+        """A finding with all its details: "possible new 8 mm left upper lobe nodule"."""
+        entry = self.lexicon.findings[fact.name]
+        say, said = self.style.terms.get(fact.name) or entry.say or fact.name, fact.said(fact.name)
+        is_countable = say.startswith(("a ", "an "))
+        is_own = bool(_NOUN.fullmatch(said)) and fact.name not in self.style.terms
+        *first, last = (said if is_own else say.split(" ", 1)[1] if is_countable else say).split()
+        is_several = not _SEVERAL.isdisjoint([*fact.modifiers, fact.side]) or len(fact.levels) > 1
+        if is_countable and is_several and say.endswith(f" {last}"):
+            last = self.lexicon.plural(last)
+        is_plural = "of" not in first and (bool(re.search(r"[^isu]s$", last)) or (is_countable and is_several))
+        name = " ".join([*first, last])
+        before, after = self._where(fact, name, in_prose)
+        adjoining = [
+            fact.said(modifier, modifier)
+            for modifier in fact.modifiers
+            if modifier in self.style.adjoining and modifier not in name
+        ]
+        words = [*self._adjectives(fact, name), *before, *adjoining, name, *after]
+        greater = f", {fact.greater} greater than {LEFT if fact.greater == RIGHT else RIGHT}" if fact.greater else ""
+        return _Noun(" ".join(filter(None, words)) + greater, is_plural, is_countable)
+
+    def _adjectives(self, fact: Fact, name: str) -> Iterator[str]:
+        yield self.style.doubts.get(fact.certainty.word, "")  # type: ignore[call-overload]
+        is_routine = fact.change == Change.STABLE and self.lexicon.findings[fact.name].device
+        if fact.change and not (is_routine or name.startswith(("increased", "reduced", "decreased"))):
+            own = fact.said("change")
+            is_adjective = (
+                fact.is_positive and fact.change != Change.NEW and re.fullmatch(r"[a-z]+(?:ed|ing|er|ive)|stable", own)
+            )
+            yield (
+                "persistent" if fact.is_persistent else own if is_adjective else self.style.changes[fact.change.value]
+            )
+        for modifier in self.lexicon.modifiers:
+            own = fact.said(modifier, modifier)
+            word = modifier if own.endswith("ly") or " " in own else own
+            if modifier in fact.severity[:-1]:
+                yield f"{word} to"
+            elif modifier in fact.modifiers and word not in name and modifier not in self.style.adjoining:
+                yield (
+                    ADVERBS.get(modifier, word)
+                    if name.startswith(("increased", "low ")) and not fact.locations
+                    else word
+                )
+        if fact.measurements and not fact.position:
+            yield fact.said("measurements") or f"{' x '.join(f'{mm:g}' for mm in fact.measurements)} mm"
+        yield fact.said("adjectives")
+
+    def _where(self, fact: Fact, name: str, in_prose: bool) -> tuple[list[str], list[str]]:
+        """The words for its side and places that go before its name, and those that go after it."""
+        entry, side = self.lexicon.findings[fact.name], fact.side or ""
+        sites = {place: self.lexicon.places[place] for place in fact.places}
+        if not entry.located:
+            return [side], []
+        if entry.toward:
+            return [], [f"to the {side}"] if side in (LEFT, RIGHT) else []
+        if (
+            side
+            and not sites
+            and fact.name in self.lexicon.rules_out("lung")
+            and not re.search("lung|pulmon|edema", name)
+        ):
+            return (
+                ([], ["in both lungs" if side == BILATERAL else f"in the {side} lung"])
+                if in_prose
+                else ([side, "lung"], [])
+            )
+        if in_prose and sites and not fact.levels:
+            phrases = [
+                site.both if side == BILATERAL else site.at.replace(" the ", f" the {side} " if side else " the ")
+                for site in sites.values()
+            ]
+            if all(phrases):
+                return [], [listed(phrases)]
+        if len(fact.levels) > 1 and "rib" in sites:
+            return [], ["of the", side, fact.said("levels"), "ribs"]
+        if any(not level.isdecimal() for level in fact.levels):
+            sites = {place: site for place, site in sites.items() if "spine" not in place}
+        adjectives = [
+            own
+            if _ADJECTIVE.fullmatch(own := fact.said(place)) or (own and place in _REGIONS)
+            else site.adjective or place
+            for place, site in sites.items()
+        ]
+        is_one_place = len(sites) == 2 and len(sites.keys() & self.lexicon.anatomy.keys()) == 1
+        where = " ".join(adjectives) if is_one_place or not adjectives else listed(adjectives)
+        if side == BILATERAL and re.match("bas|apic", where):
+            side, where = "", f"bi{where}"
+        is_said = where.startswith(("bibas", "biapic", "bihil")) or (fact.places == ("lingula",) and side == LEFT)
+        return ["" if is_said else side, fact.said("levels"), where], []
+
+
+def _is_said_with(other: Fact, fact: Fact) -> bool:
+    """Whether the words for one fact state the other too, as a quote or "hydropneumothorax" does."""
+    return (bool(fact.quote) and other.quote == fact.quote) or (
+        other.span == fact.span and bool(other.said(other.name))
+    )
+
+
+def _with_sides_joined(found: Sequence[tuple[Fact, ...]]) -> list[tuple[Fact, ...]]:
+    """Families that would read alike are one, and so are two that differ only in their side."""
+    joined: dict[object, tuple[Fact, ...]] = {}
+    last: object = None
+    for family in found:
+        fact = family[0]
+        details = (
+            fact.places,
+            fact.modifiers,
+            fact.levels,
+            fact.measurements,
+            fact.change,
+            fact.position,
+            fact.suggests,
+        )
+        key: object = fact.quote or (
+            fact.name,
+            fact.certainty,
+            *details,
+            fact.essentials,
+            len(family) > 1 and fact.side,
+            bool(fact.side),
+        )
+        key = last if last in joined and _is_said_with(fact, joined[last][0]) else key
+        earlier, last = joined.get(key, ()), key
+        is_twin = bool(earlier) and (_is_said_with(fact, earlier[0]) or earlier[0].side != fact.side)
+        joined[key] = earlier + family if is_twin else earlier or family
+    return list(joined.values())

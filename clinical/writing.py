@@ -1,0 +1,242 @@
+"""Checked writing. A generator writes a whole section, which is read once and compared with the facts. What they do
+not support goes, and what it leaves out is phrased.
+"""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Sequence
+
+from cxr_report.clinical.annotator import Sentence, default_annotator
+from cxr_report.clinical.comparing import Difference, Kind, Weight, compare, sums_up
+from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, Placement, families, may_reassure
+from cxr_report.clinical.lexicon import default_lexicon
+from cxr_report.clinical.phrasing import Line, Phrasing
+from cxr_report.clinical.phrasing.sentences import capitalised
+from cxr_report.clinical.schema import Importance
+from cxr_report.clinical.wording import has_placeholder
+
+_LINKS = "of|or|nor|and|for|with|without|in|at|within|to|on|is|are"
+_BROKEN = re.compile(
+    rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+) \1\b"
+    r"|\ba [aeiou]|\ban [^aeiou\d]"
+    rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
+    re.IGNORECASE,
+)
+_COMPARED = 20
+_HEADING = re.compile(r"^[A-Za-z][A-Za-z /&]{1,40}: ")
+
+
+def checked(
+    written: str, facts: Sequence[Fact], phrase: Callable[[list[Fact]], list[Line]], limit: Weight
+) -> list[Line]:
+    """The sentences of `written` that the facts bear out, and then the phrased ones that complete them.
+
+    Args:
+        limit: The least difference that is mended.
+    """
+    sentences = [each for each in default_annotator()(written).sentences if _is_sound(each)] if written else []
+    family_of = {fact: family for family in families(facts) for fact in family}
+    while True:
+        comparison = compare(facts, (fact for sentence in sentences for fact in sentence.facts))
+        faults = [difference for difference in comparison.differences if difference.weight >= limit]
+        wrong = {fault.claim for fault in faults}
+        # A sign and what it suggests are phrased together, so a sentence that has only part of them goes too.
+        lacking = {fact for fault in faults if not fault.claim and fault.source for fact in family_of[fault.source]}
+        sources = {match.claim: match.sources for match in comparison.agreed}
+        lines: dict[Sentence, Line] = {}
+        for sentence in sentences:
+            own = tuple(dict.fromkeys(source for claim in sentence.facts for source in sources.get(claim, ())))
+            is_new = not {*own} <= {fact for line in lines.values() for fact in line.facts} or not own
+            is_once = (
+                len({sources.get(claim) for claim in sentence.facts}) == len(sentence.facts) or own[0].is_negative
+                if own
+                else True
+            )
+            if wrong.isdisjoint(sentence.facts) and (any(wrong) or lacking.isdisjoint(own)) and is_new and is_once:
+                summary = (fact for fact in sentence.facts if sums_up(fact))
+                lines[sentence] = Line(sentence.text, (*own, *summary), "decoder")
+        if len(lines) == len(sentences):
+            return [*lines.values(), *phrase([fact for fact in facts if fact in lacking])]
+        sentences = list(lines)
+
+
+def _is_sound(sentence: Sentence) -> bool:
+    """Whether a sentence says something, stands alone and is not garbled."""
+    text = _HEADING.sub("", sentence.text)
+    return bool(sentence.facts) and not (sentence.continues or _BROKEN.search(text) or has_placeholder(text))
+
+
+def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> list[list[Line]]:
+    """The findings that state all the positive facts and nothing else, as the sentences of each line.
+
+    A negative may be left out, unless nothing else speaks of its system.
+
+    Args:
+        written: What a generator wrote, or "" to have everything phrased.
+        facts: Those that are only not excluded are not stated, and leave their part open.
+    """
+    style = phrasing.style
+    told = [fact for fact in facts if fact.certainty != Certainty.NOT_EXCLUDED]
+    lines = checked(written, told, phrasing.sentences, Weight.DESCRIPTION)
+    is_headed = any(part.heading for part in style.parts)
+
+    def parts_of(line: Line) -> list[int]:
+        return [style.part_of(fact.name) for fact in line.facts]
+
+    # Under headings, a sentence about two parts would stand under the wrong one for half of it.
+    lines = [
+        line
+        for line in lines
+        if line.facts and not (is_headed and line.facts[0].is_negative and len({*parts_of(line)}) > 1)
+    ]
+    spoken = {style.system_of(fact.name) for line in lines for fact in line.facts}
+    silent = (
+        fact
+        for fact in told
+        if fact.is_negative and not fact.importance and (not written or style.system_of(fact.name) not in spoken)
+    )
+    lines += phrasing.sentences(silent)
+    placed = [(parts_of(line)[0], line) for line in lines]
+    for at, part in enumerate(style.parts):
+        if part.open and not any(style.system_of(fact.name) == part.systems[0] for fact in told):
+            is_open = any(style.part_of(fact.name) == at for fact in facts)
+            placed.append((at, Line(part.open if is_open else part.unassessed or part.open)))
+    return _under_headings(placed, phrasing) if is_headed else [_in_prose(placed)]
+
+
+def _in_prose(placed: Sequence[tuple[int, Line]]) -> list[Line]:
+    """The generator's order, with each phrased sentence before the first one of a later part or a denial of its own."""
+    ordered = [entry for entry in placed if entry[1].source == "decoder"]
+    for at, line in placed:
+        if line.source != "decoder":
+            later = (index for index, other in enumerate(ordered) if _rank(*other) > _rank(at, line))
+            ordered.insert(next(later, len(ordered)), (at, line))
+    return [line for _, line in ordered]
+
+
+def _rank(part: int, line: Line) -> tuple[int, int]:
+    return part, -max((fact.importance + fact.is_positive for fact in line.facts), default=0)
+
+
+def _under_headings(placed: Sequence[tuple[int, Line]], phrasing: Phrasing) -> list[list[Line]]:
+    paragraphs = []
+    for at, part in enumerate(phrasing.style.parts):
+        own = [
+            line._replace(text=capitalised(_HEADING.sub("", line.text)))
+            for line in _in_prose([e for e in placed if e[0] == at])
+        ]
+        if own:
+            paragraphs.append([own[0]._replace(text=f"{part.heading} {own[0].text}".strip()), *own[1:]])
+    return paragraphs
+
+
+def write_impression(
+    written: str, facts: Sequence[Fact], phrasing: Phrasing, normal: str = "", asked: Collection[str] = ()
+) -> list[list[Line]]:
+    """The impression of these facts, as the sentences of each item, the most urgent first.
+
+    Args:
+        written: What a generator wrote, or "" to have everything phrased.
+        normal: The line for a study with nothing to report. Without one, nothing reassures.
+        asked: The findings whose denial answers the study's question, and so is kept.
+    """
+    lines = checked(written, facts, phrasing.items, Weight.LIBERTY)
+    summaries = [line for line in lines if any(map(sums_up, line.facts)) and not any(f.is_positive for f in line.facts)]
+    weight = max((fact.importance for fact in facts), default=Importance.INCIDENTAL)
+    news = [
+        line
+        for line in lines
+        if any(fact.is_positive or fact.importance for fact in line.facts)
+        and (max(fact.importance for fact in line.facts) or not weight)
+        and (normal or not any(map(sums_up, line.facts)))
+    ]
+    is_normal = bool(normal) and may_reassure(facts)
+    answers = [fact._replace(change=None) for fact in facts if fact.name in asked and _answers(fact, facts)]
+    items = _by_urgency(_without_repeats(news), facts) + [[line] for line in phrasing.items(answers)]
+    standing = {} if any(fact.name == ADVICE for fact in facts) else dict(phrasing.style.impression.advice)
+    for item in items:
+        due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]
+        item += [Line(text, source="house") for text in dict.fromkeys(standing.pop(n) for n in due if n in standing)]
+    if is_normal and not any(sums_up(fact) for line in news for fact in line.facts):
+        items.append(summaries[:1] or [Line(normal)])
+    return items
+
+
+def _names(fact: Fact) -> tuple[str, ...]:
+    return (fact.name, *default_lexicon().labels_of(fact.name))
+
+
+def _without_repeats(lines: Sequence[Line]) -> list[Line]:
+    """Without "the heart is enlarged" where "mild cardiomegaly" is there too."""
+    kept = list(lines)
+    for line in reversed(lines):
+        names = {fact.name for fact in line.facts}
+        others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
+        if others and not any(map(_is_lost, compare(line.facts, others).differences)):
+            kept.remove(line)
+    return kept
+
+
+def _is_lost(difference: Difference) -> bool:
+    """Whether it is a detail of the source that is left out, and not one that the claim adds."""
+    source, kind = difference.source, difference.kind
+    if source is None or difference.claim is not None or difference.weight < Weight.LIBERTY:
+        return difference.claim is not None and source is not None and difference.weight == Weight.ERROR
+    has = {Kind.SIDE: source.side, Kind.LOCATION: source.places, Kind.SIZE: source.measurements}
+    has |= {Kind.SEVERITY: source.modifiers, Kind.CHANGE: source.change, Kind.UNSUPPORTED: None}
+    return bool(has.get(kind, True))
+
+
+def _answers(fact: Fact, facts: Iterable[Fact]) -> bool:
+    """Whether it is a plain denial of something that the report does not state anywhere."""
+    is_plain = fact.certainty == Certainty.ABSENT and not fact.importance and QUALIFIED not in fact.modifiers
+    return is_plain and not any(other.name == fact.name and not other.is_negative for other in facts)
+
+
+def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]]:
+    """Advice joins the item of the last weighty finding before it, and devices that are well placed come last."""
+    order = {fact: at for at, fact in reversed(list(enumerate(facts)))}
+
+    def position(line: Line) -> int:
+        return min(order.get(fact, len(order)) for fact in line.facts)
+
+    def urgency(line: Line) -> tuple[int, ...]:
+        own = [fact for fact in line.facts if fact.name != ADVICE]
+        is_routine = all(
+            (f.position and f.position.placement == Placement.SATISFACTORY) or f.change == Change.RESOLVED for f in own
+        )
+        return (
+            is_routine,
+            -max((fact.importance for fact in own), default=0),
+            -max(f.certainty for f in line.facts),
+            position(line),
+        )
+
+    advice = [line for line in lines if all(fact.continues for fact in line.facts)]
+    items = [[line] for line in sorted((line for line in lines if line not in advice), key=urgency)]
+    for line in sorted(advice, key=position):
+        before = [item for item in items if position(item[0]) < position(line)]
+        weighty = [item for item in before if any(fact.importance >= Importance.SIGNIFICANT for fact in item[0].facts)]
+        if item := max(weighty or before, key=lambda item: position(item[0]), default=None):
+            item.append(line)
+        else:
+            items.append([line])
+    return items
+
+
+def asked_in(background: str, findings: str, facts: Iterable[Fact]) -> set[str]:
+    """The findings that a request names, and those that are looked for after a procedure that either text names."""
+    annotator, lexicon = default_annotator(), default_lexicon()
+    tokens = annotator.tokenize(background, (0, len(background)))
+    named = {name for token in tokens for name in token.meaning.findings}
+    # A line that was there before is no reason to look, but a drain always is.
+    done = {fact.name for fact in facts if fact.change in (Change.NEW, Change.RESOLVED)} | named
+    words = {*lexicon.words(f"{background} {findings}")}
+    return named | {
+        name for name, entry in lexicon.findings.items() if {*entry.sought_after} & (done | words - {*lexicon.findings})
+    }
+
+
+def impression_text(items: Sequence[Sequence[Line]], numbered: bool) -> str:
+    """One item to a line, numbered where there are several."""
+    texts = [" ".join(line.text for line in item) for item in items]
+    return "\n".join(f"{n}. {text}" if numbered and len(texts) > 1 else text for n, text in enumerate(texts, 1))

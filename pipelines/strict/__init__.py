@@ -1,1 +1,0 @@
-"""What a default draft may say: its facts, its findings and its impression."""

@@ -1,1 +1,0 @@
-"""Triples to the findings section."""
