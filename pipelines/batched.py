@@ -15,6 +15,8 @@ from transformers import Pipeline
 from cxr_report.clinical.errors import InputError, describe, isolating
 
 HALF_PRECISION_DEVICES = ("cuda",)
+_MERGED = {"generate_kwargs", "thresholds"}
+"""The options whose entries a call adds to the pipeline's own."""
 
 
 def refuse_misspelt(fields: Mapping[str, Any], optional: Sequence[str]) -> None:
@@ -72,8 +74,9 @@ class BatchedPipeline(Pipeline):
 
     def __call__(self, inputs: Any, *, batch_size: int | None = None, num_workers: int = 0, **options: Any) -> Any:
         layers = (self._forward_params, self._sanitize_parameters(**options)[1])
-        settings = {name: value for layer in layers for name, value in (layer.get("generate_kwargs") or {}).items()}
-        options = layers[0] | layers[1] | {"generate_kwargs": settings}
+        options = layers[0] | layers[1]
+        for name in self.option_names & _MERGED:
+            options[name] = {key: value for layer in layers for key, value in (layer.get(name) or {}).items()}
         size = (self._batch_size or 1) if batch_size is None else batch_size
         if size < 1:
             raise InputError("batch_size must be at least 1.")
