@@ -6,11 +6,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+import cxr_report
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import contradictions
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.limits import MAX_TEXT_CHARS
+from cxr_report.clinical.triples import contradictions
 
 SIGNS = {"+": "present", "?": "uncertain", "-": "absent", "0": None, "~": None}
 CASES = Path(__file__).with_name("assertions.txt").read_text(encoding="utf-8").rstrip().split("\n")[1:]
@@ -28,7 +29,7 @@ def facts(text):
 def test_labels(case):
     text, signs = case.replace("\\n", "\n").replace("\\r", "\r").split(" | ")
     for variant in (text, text.upper()):
-        labels = annotate(variant).labels
+        labels = cxr_report.annotate(variant).labels
         for sign, label in re.findall(r"([-+?0~])([a-z ]+)", signs):
             found = labels.get(label.strip())
             assert found == SIGNS[sign] or (sign, found) == ("~", "absent")
@@ -93,7 +94,7 @@ def test_labels(case):
         ("The osseous structures are without acute abnormality.", {"bones": "normal"}),
         ("The right lung is clear. Left opacity.", {"lung opacity": "present, left"}),
         ("Possible edema. Edema. No edema.", {"edema": "present"}),
-        ("No bony destruction\nCardiomegaly", {"cardiomegaly": "present"}),
+        ("No bony destruction\nCardiomegaly", {"bone destruction": "absent", "cardiomegaly": "present"}),
         ("", {}),
     ],
 )
@@ -106,7 +107,7 @@ def test_a_denied_mention_keeps_its_side():
     denied, stated = annotate(text).sentences
     assert (denied.text, stated.text) == ("No right effusion.", "Small left effusion, 1.5 cm deep")
     assert denied.triples == (("pleural effusion", "STATUS", "absent"),)
-    assert denied.mentions[0][:4] == ("pleural effusion", "absent", ("right",), ())
+    assert (denied.mentions[0].status, denied.mentions[0].side) == ("absent", "right")
     assert text[slice(*stated.mentions[0].span)] == "effusion"
 
 
@@ -134,9 +135,16 @@ def test_an_endless_sentence_is_read_to_its_end():
 PIECES = sorted({word for case in CASES for word in case.split(" | ")[0].split()} | set("\n.,:;?()-İ"))
 
 
-@settings(derandomize=True, deadline=None, max_examples=100)
-@given(st.lists(st.sampled_from(PIECES), max_size=40).map(" ".join) | st.text())
-def test_any_text_gives_consistent_triples_in_the_schema(text):
+# The hardest text to survive is short and all grammar: cues, numbers and marks with little between them.
+GLUE = """no not and or but with without is are has been the a of to from than versus likely possible excluded resolved
+new it this these which left right both same other 5 2.5 twenty mm cm x T8 , . : ; ? ( ) / - [x] [ ] normal recommend
+if effusion nodule tube tip carina heart lungs rib fracture zebra"""
+WORDS = st.lists(st.sampled_from(PIECES), max_size=40) | st.lists(st.sampled_from(GLUE.split()), max_size=12)
+
+
+@settings(derandomize=True, deadline=None, max_examples=400)
+@given(WORDS.map(" ".join) | st.text())
+def test_any_text_is_read_as_consistent_triples_in_the_schema(text):
     annotation = annotate(text)
     assert all(map(default_lexicon().fits, annotation.triples))
     assert not contradictions(annotation.triples)

@@ -3,16 +3,18 @@ from pathlib import Path
 
 import pytest
 
-from cxr_report.clinical.audit import audit, audit_report
+from cxr_report.clinical.audit import Kind, audit, audit_report
+from cxr_report.clinical.audit.page import AuditPage
 
 NORMAL = "No acute cardiopulmonary abnormality."
-# Model-written, as are the cases below.
+# Model-written, as are the cases below. A flagged case needs a flag of one of its `kinds`, of which the first is best.
 CASES = [json.loads(line) for line in Path(__file__).with_name("audits.jsonl").read_text().splitlines()]
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["findings"])
 def test_cases(case):
-    assert bool(audit(case["findings"], case["impression"])) == case["flagged"]
+    raised = {flag.kind for flag in audit(case["findings"], case["impression"])}
+    assert raised & set(case["kinds"]) if case["flagged"] else not raised, raised
 
 
 @pytest.mark.parametrize(
@@ -25,7 +27,7 @@ def test_cases(case):
         ("Healed left rib fractures. Calcified granuloma. Mild cardiomegaly.", NORMAL),
         ("Old left rib fracture.", "No acute fracture."),
         ("Left base opacity, likely scarring.", NORMAL),
-        ("Opacity at the left base may be atelectasis or pneumonia.", "Left basilar atelectasis."),
+        ("Opacity at the left base may be atelectasis or pneumonia.", "Left basilar atelectasis versus pneumonia."),
         ("Left base opacity, likely atelectasis.", "Left base atelectasis. No infiltrate."),
         ("Bibasilar opacities.", "Left base consolidation and right base opacity."),
         ("Small left effusion. No right effusion.", "Left effusion."),
@@ -33,6 +35,8 @@ def test_cases(case):
         ("Small left effusion.", "Left effusion. No right effusion."),
         ("The lungs are hyperexpanded.", "COPD."),
         ("Blunting of the left costophrenic angle.", "Small left effusion."),
+        ("Left nodule of twenty-five mm.", "2.5 cm left nodule."),
+        ("Large left pneumothorax with mediastinal shift to the right.", "Left tension pneumothorax."),
     ],
 )
 def test_a_sound_report_has_no_flag(findings, impression):
@@ -65,6 +69,18 @@ def test_a_sound_report_has_no_flag(findings, impression):
         ("The effusion has increased.", "Smaller effusion.", "change", "pleural effusion"),
         ("ETT in the right main bronchus.", "ETT in good position.", "position", "endotracheal tube"),
         ("Mild cardiomegaly.", "Normal chest.", "contradiction", "cardiomegaly"),
+        ("The lungs are clear. Not excluded: pneumothorax.", NORMAL, "missing", "pneumothorax"),
+        ("Left nodule of twenty-five mm.", "5 mm left nodule.", "size", "nodule"),
+        ("Persistent left effusion.", "New left effusion.", "change", "pleural effusion"),
+        ("Possible left pneumothorax.", "Left pneumothorax.", "certainty", "pneumothorax"),
+        ("Left pneumothorax.", "Possible left pneumothorax.", "certainty", "pneumothorax"),
+        ("Suspicious for but not diagnostic of pneumothorax.", NORMAL, "missing", "pneumothorax"),
+        (
+            "Right lower lobe consolidation. 9 mm right apical nodule.",
+            "Right lower lobe pneumonia.",
+            "missing",
+            "nodule",
+        ),
         ("A zebra overlies the neck.", NORMAL, "not_understood", ""),
         ("", NORMAL, "not_understood", ""),
     ],
@@ -95,3 +111,12 @@ def test_a_flag_quotes_the_sentences_concerned():
         "findings_sentences": ["Small left effusion."],
         "impression_sentences": ["Right effusion."],
     }
+
+
+@pytest.mark.parametrize("kind", Kind)
+def test_the_page_counts_and_titles_every_kind_of_flag(kind, tmp_path):
+    (flag,) = audit("Left effusion.", "Right effusion.")
+    with AuditPage(tmp_path / "audit.html") as page:
+        page.add({"id": "1", "discrepancies": [flag.as_dict() | {"kind": kind.value}]})
+    html = (tmp_path / "audit.html").read_text(encoding="utf-8")
+    assert f'<b>1</b><input type="checkbox" id="{kind}"' in html and "<strong>.</strong>" not in html

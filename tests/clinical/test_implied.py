@@ -1,11 +1,10 @@
 import pytest
 
-from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.sections import read_report
+from cxr_report import annotate
 
 
 def is_normal(text):
-    return "no finding" in annotate(read_report(f"{text}\nThe heart is normal.").findings).labels
+    return "no finding" in annotate(f"{text}\nThe heart is normal.").labels
 
 
 @pytest.mark.parametrize(
@@ -44,6 +43,7 @@ def test_what_implies_a_finding_is_not_normal(text):
         "No prior images are available.",
         "Findings were discussed with Dr. Roe.",
         "History: cough. Pneumonia.",
+        "Clinical question: pneumothorax after stabbing.",
         "History: cough, rule out left pneumothorax.",
         "History: fall. Left pneumothorax.\n",
     ],
@@ -70,5 +70,4 @@ def test_what_the_report_explains_adds_nothing():
     ],
 )
 def test_only_ticked_choices_are_stated(text, present):
-    for each in (text, read_report(text).findings):
-        assert {mention.name for mention in annotate(each).mentions if mention.is_positive} == present
+    assert {mention.name for mention in annotate(text).mentions if mention.is_positive} == present

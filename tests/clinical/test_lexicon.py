@@ -1,6 +1,8 @@
 import pytest
+import yaml
 
 from cxr_report.clinical.annotator import Annotator, annotate
+from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS, labels_from, positive_labels
 from cxr_report.clinical.lexicon import Lexicon, default_lexicon
@@ -89,8 +91,69 @@ def test_a_lexicon_of_version_1_keeps_what_it_said(tmp_path):
         "granuloma": "incidental",
         "lipoma": "significant",
     }
+    assert lexicon.file.modifiers == {"old": ("healed",)}
     assert Annotator(lexicon)("Big ticker.").labels == {"cardiomegaly": "present"}
     assert Annotator(lexicon)("Healed fracture. No pneumothorax.").importance == Importance.INCIDENTAL
+
+
+VERSION_2 = """
+format_version: 2
+spellings: {oedema: edema}
+plurals: {pneumothorax: pneumothoraces}
+findings:
+  pneumothorax:
+    importance: notable
+    when: {large: critical}
+    labels: [pneumothorax]
+    say: a dropped lung
+    synonyms: [ptx]
+  pneumatocele: {importance: incidental, harmless: true, synonyms: [air cyst], supports: [pneumothorax]}
+  drain: {device: {belongs_in: [gutter], distance: [10, 30]}}
+anatomy:
+  lung: {normal: The bellows are fine., synonyms: [bellows], rules_out: [pneumatocele]}
+locations:
+  left: {synonyms: [port side]}
+  right:
+  apex: {at: at the top, synonyms: [top]}
+  base:
+landmarks: {gutter: [trough]}
+modifiers: {small: [wee], middling: [], large: [hefty]}
+degrees: [small, middling, large]
+aggravating: [large]
+compounds: {big bubble: [large, pneumatocele]}
+ignored: [air cyst clinic]
+cues: {negation: [no, sans]}
+"""
+
+
+def is_within(old, new):
+    """Whether every entry of `old` is in `new`, with the same value."""
+    if isinstance(old, dict):
+        return all(key in new and is_within(value or {}, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == (new.name.lower() if isinstance(new, Importance) else new)
+
+
+def test_a_lexicon_of_version_2_keeps_every_entry(tmp_path):
+    path = tmp_path / "own.yaml"
+    path.write_text(VERSION_2)
+    file = Lexicon(path).file
+    written = yaml.safe_load(VERSION_2.replace("[no,", '["no",'))
+    del written["format_version"]
+    assert list(file.degrees) == written.pop("degrees")
+    assert [key for key, section in written.items() if not is_within(section, file.model_dump()[key])] == []
+    assert list(file.findings) == list(written["findings"])
+
+
+def test_a_lexicon_of_version_2_reads_and_audits(tmp_path):
+    path = tmp_path / "own.yaml"
+    path.write_text(VERSION_2)
+    annotator = Annotator(Lexicon(path))
+    (fact,) = annotator("Hefty port side ptx.").facts
+    assert (fact.name, fact.side, fact.importance) == ("pneumothorax", "left", Importance.CRITICAL)
+    assert [flag.kind for flag in audit("Hefty left ptx.", "Wee left ptx.", annotator)] == ["severity"]
+    assert [flag.kind for flag in audit("Left top ptx.", "Left base ptx.", annotator)] == ["location"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -105,7 +168,7 @@ def test_a_lexicon_of_ones_own(tmp_path, encoding):
 @pytest.mark.parametrize(
     ("old", "new", "cause"),
     [
-        ("format_version: 1", "format_version: 3", "format version 3"),
+        ("format_version: 1", "format_version: 4", "format version 4"),
         ("  lipoma:", "  lipoma: {device: {belongs_in: [moon]}}", "findings > lipoma names 'moon'"),
         ("  lipoma:", "  lipoma: {acute: perhaps}", "findings > lipoma > acute"),
         ("synonyms:", "synonims:", "findings > pneumatocele > synonims"),

@@ -23,13 +23,18 @@ def described(text):
             "Stable 4 mm RUL nodule and a new 1.8 cm nodule in the lingula.",
             [("nodule", "right", "upper lobe", 4, "stable"), ("nodule", "left", "lingula", 18, "new")],
         ),
-        ("Left mass, now 4,5 x 3 cm, previously 2 x 2 cm.", [("mass", "left", 45, 30)]),
+        ("Left mass, now 4,5 x 3 cm, previously 2 x 2 cm.", [("mass", "left", 45, 30, "larger")]),
         ("The nodule has grown from 6 mm to 10 mm.", [("nodule", None, 10, "larger")]),
         ("The R effusion has not increased.", [("pleural effusion", "right", "stable")]),
         ("No change in the left pneumothorax.", [("pneumothorax", "left", "stable")]),
         ("Moderate pneumothorax. It is on the left and measures 2 cm.", [("pneumothorax", "left", "moderate", 20)]),
         ("Left effusion was noted before. It has resolved.", [("pleural effusion", "left", "resolved")]),
         ("Left opacity, likely pneumonia.", [("lung opacity", "left"), ("pneumonia", "left")]),
+        ("A nodule of twenty-five mm.", [("nodule", None, 25)]),
+        (
+            "The left pneumothorax has resolved but the right has enlarged.",
+            [("pneumothorax", "left", "resolved"), ("pneumothorax", "right", "larger")],
+        ),
         ("Left effusion. The heart measures 12 cm.", [("pleural effusion", "left")]),
     ],
 )
@@ -45,6 +50,7 @@ def test_details_belong_to_a_mention(text, expected):
         ("Endotracheal tube. Its tip is in the right main bronchus.", "misplaced", ("bronchus",)),
         ("NG tube runs through the esophagus, tip in the stomach.", "satisfactory", ("stomach",)),
         ("The NG tube is not coiled and is well positioned.", "satisfactory", ()),
+        ("The ETT has been withdrawn and now terminates 4 cm above the carina.", "satisfactory", ("above the carina",)),
         ("PICC tip in the right atrium.", "unclear", ("right atrium",)),
     ],
 )
@@ -61,7 +67,7 @@ def test_a_device_has_a_position(text, placement, landmarks):
         ("Healed left rib fractures.", "incidental", "incidental"),
         ("Portable semi-upright film.", "technique", "incidental"),
         ("Findings were discussed with Dr. Quixley at 14:05.", "technique", "incidental"),
-        ("Clinical question: pneumothorax after stabbing.", "referral", "incidental"),
+        ("Evaluate for pneumothorax.", "referral", "incidental"),
         ("LUNGS AND PLEURA:", "heading", "incidental"),
         ("Mild cardiomegaly.", "finding", "notable"),
         ("Streaky opacity, likely scarring.", "finding", "notable"),
@@ -88,6 +94,25 @@ def test_no_finding_needs_every_sentence_understood():
     annotation = annotate("Both lungs are well aerated. Swallowed magnet.")
     assert "no finding" not in annotation.labels
     assert annotation.not_understood == ["Swallowed magnet."]
+
+
+@pytest.mark.parametrize(
+    ("text", "label", "status"),
+    [
+        ("Suspicious for but not diagnostic of pneumothorax.", "pneumothorax", "uncertain"),
+        ("The left pneumothorax has resolved but the right has enlarged.", "pneumothorax", "present"),
+        ("The NG tube has been withdrawn and now terminates in the esophagus.", "support devices", "present"),
+    ],
+)
+def test_a_denying_word_does_not_deny_what_the_sentence_goes_on_to_state(text, label, status):
+    labels = annotate(f"The heart is normal. {text}").labels
+    assert labels[label] == status and "no finding" not in labels
+
+
+@pytest.mark.parametrize("doubt", ["questionable", "possible", "suspected", "probable"])
+def test_doubt_has_grades(doubt):
+    (mention,) = annotate(f"{doubt} left pneumothorax.").mentions
+    assert (mention.certainty.word, mention.status) == (doubt, "uncertain")
 
 
 def test_recommendations():
