@@ -28,6 +28,7 @@ from cxr_report.clinical.lexicon import Lexicon, default_lexicon
 from cxr_report.clinical.schema import Importance
 
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|us|um|al|ar|ic|ly|[aesy])$")
+_FACING = {"anterior", "posterior"}
 
 
 class Kind(StrEnum):
@@ -288,7 +289,15 @@ class _Comparer:
                 claim for claim in claimed if claim.is_named and all(claim.name != other.name for other in self.stated)
             ]
             is_grounds = any(claim.importance and _may_lie_together(fact, claim) for claim in drawn)
-            is_excused = fact.name == ADVICE or is_grounds or (is_sign and any(claim.importance for claim in claimed))
+            is_remark = any(
+                other.quote == fact.quote and other.is_named and self._is_claimed(other) for other in self.stated
+            )
+            is_excused = (
+                fact.name == ADVICE
+                or is_grounds
+                or is_remark
+                or (is_sign and any(claim.importance for claim in claimed))
+            )
         return Weight.LIBERTY if is_excused and not self.is_reassured else Weight.ERROR
 
     def _is_claimed(self, fact: Fact) -> bool:
@@ -308,9 +317,17 @@ class _Comparer:
             is_acute = source.importance >= Importance.ACUTE and claim.is_positive and claim.change is None
             is_lost = is_acute and not any(source.sides <= other.sides for other in self.claimed)
             is_wrong = is_same and entry and not entry.device and len(source.sides | claim.sides) == 1
-            yield Kind.SIDE, Weight.ERROR if is_wrong and (claim.sides or is_lost) else Weight.LIBERTY
+            is_made_up = claim.sides and not any(
+                claim.sides == other.sides and not other.understood for other in self.stated
+            )
+            yield Kind.SIDE, Weight.ERROR if is_wrong and (is_made_up or is_lost) else Weight.LIBERTY
         is_elsewhere = source.levels and claim.levels and not _span(claim.levels) <= _span(source.levels)
-        if is_elsewhere or _are_apart(source.places, claim.places, lexicon):
+        facing = [_FACING.intersection(fact.description) for fact in (source, claim)]
+        if (
+            is_elsewhere
+            or _are_apart(source.places, claim.places, lexicon)
+            or (all(facing) and not facing[0] & facing[1])
+        ):
             yield Kind.LOCATION, Weight.ERROR
         elif is_located and ({*source.places} != {*claim.places} or _span(source.levels) != _span(claim.levels)):
             yield Kind.LOCATION, Weight.LIBERTY
@@ -332,8 +349,11 @@ class _Comparer:
         if source.certainty != claim.certainty:
             low, high = sorted((source.certainty, claim.certainty))
             signs = [sign for sign in self.stated if source.name in sign.suggests]
-            # A writer may choose among several possibilities, or doubt what was only concluded.
-            is_free = any(len(sign.suggests) > 1 or source.certainty == high for sign in signs)
+            # A writer may doubt what was only concluded, or was only named by its sign.
+            is_by_sign = _stems([source.said(source.name, source.name)]).isdisjoint(
+                _stems([claim.said(claim.name, claim.name)])
+            )
+            is_free = source.certainty == high and (bool(signs) or is_by_sign)
             is_far = high == Certainty.PRESENT and low < Certainty.PROBABLE and is_same and source.is_named
             yield Kind.CERTAINTY, Weight.ERROR if is_far and not is_free else Weight.LIBERTY
         said = _stems([*source.description, *(words for _, words in source.wording), source.name])

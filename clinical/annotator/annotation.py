@@ -89,8 +89,9 @@ class Annotator:
         for sign, family in related.items():
             conclusions = [mention for mention in family if mention is not sign]
             read = [
-                (mention, on_side(fact, side) if (side := side_by_reference(mention, earlier[-8:])) else fact)
+                (mention, on_side(fact, side) if side and self._has_sides(fact) else fact)
                 for mention in family
+                for side in [side_by_reference(mention, earlier[-8:], self.lexicon)]
                 for fact in facts_of(mention, conclusions if mention is sign else (), text, self.lexicon)
             ]
             for (mention, _), fact in zip(read, completed((fact for _, fact in read), self.lexicon), strict=True):
@@ -100,6 +101,10 @@ class Annotator:
                 earlier.append(fact)
                 # A remark on a significant finding hides nothing: it is restated with it.
                 yield mention, fact._replace(understood=fact.understood or mention.goes_with in weighty), foreign
+
+    def _has_sides(self, fact: Fact) -> bool:
+        entry = self.lexicon.findings.get(fact.name)
+        return entry is None or (entry.located and not entry.toward and fact.name != "edema")
 
     def _judged(self, fact: Fact, mention: Mention, text: str) -> tuple[Fact, list[Token]]:
         """A lesser finding stays lesser only if all its words are known. Anything else nothing may reassure beside."""
@@ -122,9 +127,10 @@ class Annotator:
             level = max(fact.importance, Importance.SIGNIFICANT)
             foreign = foreign or [token for token in mention.segment.body if "EMPTY" not in symbols_of(token)]
             return with_own_words(fact, mention, foreign, text)._replace(importance=level, understood=False), foreign
-        # An unknown word in the middle of a significant finding's own clause only describes it.
-        lead = noun_phrase(mention.segment.body, mention.token)[0]
-        telling = [token for token in foreign if not token.has(Kind.UNKNOWN) or token.cue or token in lead]
+        # An unknown word in a significant finding's own phrase only describes it. One in its predicate may say more.
+        lead, subject = noun_phrase(mention.segment.body, mention.token)[0], mention.segment.subject
+        predicate = mention.segment.body[len(subject) :][:4] if mention.token in subject else []
+        telling = [t for t in foreign if not t.has(Kind.UNKNOWN) or t.cue or t in (*lead, *predicate)]
         return with_own_words(fact, mention, telling, text), foreign
 
     def _sentence(
@@ -153,7 +159,7 @@ class Annotator:
             facts = [
                 fact._replace(modifiers=(*fact.modifiers, QUALIFIED)) if fact.is_negative else fact for fact in facts
             ]
-        facts.sort(key=lambda fact: fact.span)
+        facts = sorted(_carried_over(facts, segments, text, span), key=lambda fact: fact.span)
         triples = reconcile((triple for fact in facts for triple in fact.triples()), self.lexicon)
         words = tuple(dict.fromkeys(token.text for token in unread))
         role = _role(facts, {segment.role for segment in segments}, continues)
@@ -172,6 +178,30 @@ _STATUS_CUES = (
     | dict.fromkeys((Cue.NEGATION, Cue.ABSENCE), Status.ABSENT)
     | dict.fromkeys((Cue.DOUBT, Cue.HEDGE, Cue.SUGGESTION, Cue.VERSUS), Status.UNCERTAIN)
 )
+
+
+def _carried_over(facts: list[Fact], segments: Sequence[Segment], text: str, span: Span) -> list[Fact]:
+    """A sentence that is not all understood is restated whole, since its parts may mean something else alone.
+
+    Only the harmless clauses at its ends are left out.
+    """
+    stated = [fact for fact in facts if fact.name != ADVICE and (fact.importance or not fact.is_negative)]
+    quotes = " ".join(fact.quote for fact in stated).lower()
+    kept = [
+        segment
+        for segment in segments
+        if segment.body and (not segment.role or text[segment.body[0].start : segment.body[-1].end].lower() in quotes)
+    ]
+    goes_on = any(". " in fact.quote for fact in stated)  # Its quote has the next sentence too.
+    unread = [fact.span[0] for fact in stated if not fact.understood]
+    parts = (each for each in kept if any(each.body[0].start <= start < each.body[-1].end for start in unread))
+    if len(kept) < 2 or goes_on or all(part.stands_alone for part in parts):
+        return facts
+    opening = (token for token in kept[0].tokens if "LEAD_IN" not in symbols_of(token) or token.has(Cue.DEFINITE))
+    is_linked = kept[0].follows(Cue.CONCLUSION, Cue.SUGGESTION) or (kept[0].link and kept[0].link[0].text != "there")
+    first = span[0] if is_linked and kept[0] is segments[0] else next(opening, kept[0].body[0]).start
+    whole = " ".join(text[first : span[1] if kept[-1] is segments[-1] else kept[-1].body[-1].end].split())
+    return [fact._replace(quote=f"{whole.rstrip('.')}.") if fact in stated else fact for fact in facts]
 
 
 def _role(facts: Sequence[Fact], roles: set[Role | None], continues: bool) -> Role:

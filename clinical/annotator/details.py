@@ -14,6 +14,7 @@ from cxr_report.clinical.lexicon.file_format import Cue, Device
 from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, merge_sides
 
+_WITHIN = ("of", "in", "within")
 _PLACES = ("midline", "central", "position", "place", "location")
 
 
@@ -45,7 +46,7 @@ def facts_of(mention: Mention, conclusions: Sequence[Mention], text: str, lexico
 def normal_facts(clause: Sequence[Segment]) -> Iterator[Fact]:
     """The anatomy that a clause of the grammar calls normal. Its findings, which it denies, are mentions."""
     tokens = [token for segment in clause for token in segment.tokens]
-    narrowed = (OTHER,) * any(token.has(Kind.NARROWING) for token in tokens)
+    narrowed = (OTHER,) * any(token.has(Kind.NARROWING, Kind.OTHER_SIDE) for token in tokens)
     about_position = any(token.has(Kind.POSITION) or token.text.endswith(_PLACES) for token in tokens) and not any(
         token.has(Kind.SIZE) or token.text.endswith("size") for token in tokens
     )
@@ -120,7 +121,10 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     is_shared = (mention.model is not None and len(mention.names) == 1) or len(head.meaning.concepts) > len(
         head.meaning.findings
     )
-    wording |= {} if head.has(Kind.DESCRIPTOR) or is_shared else {name: own(head)}
+    is_noun = not head.has(Kind.DESCRIPTOR) or any(
+        token.text in ("a", "an") for token in stated if token.end + 1 == head.start
+    )
+    wording |= {name: own(head)} if is_noun and not is_shared else {}
     wording |= {"measurements": own(sizes[0][0])} if sizes else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
     telling = [token for token in stated if change and token.has(change)]
@@ -152,16 +156,12 @@ def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexico
     """Without the anatomy that a finding only lies beside: "in the mid lung, between the third and fourth ribs"."""
     head = mention.token
     lead = noun_phrase(mention.segment.body, head)[0]
-    if not mention.names[0]:  # Of what has no name, only the subject's anatomy is known to be its own.
-        subject = (
-            _until(mention.segment.subject, Cue.PREPOSITION)
-            if mention.segment.has(Cue.VERB, Cue.PREPOSITION)
-            else tokens
+    if not mention.names[0]:  # Of what has no name, only the anatomy that it is in is known to be its own.
+        beside = (
+            t for t in mention.segment.body if t.has(Cue.VERB) or (t.has(Cue.PREPOSITION) and t.text not in _WITHIN)
         )
-        subject = subject + [
-            t for t in mention.segment.subject if any(other.text == "of" for other in mention.segment.subject)
-        ]
-        return [token for token in tokens if token in subject or token.has(Kind.SIDE)]
+        end = next((token.start for token in beside if token.start > head.start), None)
+        return [token for token in tokens if end is None or token.start < end or token.has(Kind.SIDE)]
     if any(token.has(Kind.SIDE) for token in lead):  # "Pushed to the right by a left pneumothorax"
         tokens = [token for token in tokens if token.start >= lead[0].start or token not in mention.segment.body]
     relation = next(
@@ -317,7 +317,8 @@ def _quote(mention: Mention, text: str) -> str:
     skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
     skipped = {"COMMA", "AND", "STOP", "BREAK"} if mention.names == (ADVICE,) else skipped
     tokens = list(dropwhile(lambda token: not skipped.isdisjoint(symbols_of(token)), tokens)) or tokens
-    while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or _only_reports(tokens)):
+    is_advice = mention.names == (ADVICE,)
+    while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or (_only_reports(tokens) and not is_advice)):
         tokens.pop()
     cue = None if mention.sign else mention.token.cue
     quoted = " ".join(text[min(tokens[0].start, (cue or tokens[0]).start) : tokens[-1].end].split())
@@ -334,10 +335,21 @@ def _only_reports(tokens: Sequence[Token]) -> bool:
     return is_plain and (is_modal or tokens[-1].kinds <= {Cue.VERB, Kind.OBSERVED, Cue.STOP, Kind.REFERENCE, Cue.COMMA})
 
 
-def side_by_reference(mention: Mention, earlier: Sequence[Fact]) -> str | None:
+def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexicon) -> str | None:
     """The side that "on the same side" or "contralateral" means."""
     kinds = {kind for token in mention.details for kind in token.kinds}
-    side = next((fact.side for fact in reversed(earlier) if fact.side in (LEFT, RIGHT)), None)
+    sides = [fact.side for fact in reversed(earlier) if fact.side and not _is_direction(fact, lexicon)]
+    side = next((side for side in sides if side in (LEFT, RIGHT)), None)
     if side and Kind.OTHER_SIDE in kinds:
         return LEFT if side == RIGHT else RIGHT
-    return side if Kind.SAME_SIDE in kinds else None
+    # "This is a tension pneumothorax" and "beneath them lies a pneumothorax" lie where all that went before does.
+    pointing = (token for each in mention.passage for token in (each.previous or each).tokens + each.tokens)
+    points_back = any(t.has(Kind.POINTING) and t.start < mention.token.start for t in pointing)
+    is_placed = mention.sides or not mention.is_positive or len({*sides}) > 1
+    return side if Kind.SAME_SIDE in kinds or (points_back and not is_placed) else None
+
+
+def _is_direction(fact: Fact, lexicon: Lexicon) -> bool:
+    """Whether its side tells nothing of where the disease is: that of a shift, a device or what is normal."""
+    entry = lexicon.findings.get(fact.name)
+    return not fact.is_positive or bool(entry and (entry.toward or entry.device))

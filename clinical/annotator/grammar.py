@@ -92,6 +92,10 @@ class Matcher:
     def matches(self, rule: str, start: int) -> bool:
         return bool(self._advance(rule, 1 << start))
 
+    def matches_up_to(self, rule: str, stop: int) -> bool:
+        """Whether the rule matches some tokens that end at this position."""
+        return bool(self._advance(rule, (1 << stop) - 1) >> stop & 1)
+
     def _advance(self, symbol: str, positions: int) -> int:
         if symbol in self._places:
             return positions & self._places[symbol]

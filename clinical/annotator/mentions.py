@@ -126,6 +126,8 @@ class MentionReader:
             mention.details += (
                 [] if mention.sides or len(own[0].sides) != 1 else [t for t in own[0].details if t.has(Kind.SIDE)][:1]
             )
+        if own[1:] and not any(t.places for t in own[0].details) and any(t.text == "within" for t in segment.body):
+            own[0].details += [token for token in own[1].details if token.places]  # "Air bronchograms within"
         for earlier in reversed(waiting):
             self._continue(own[0], earlier)
         for mention in own:
@@ -205,6 +207,12 @@ class MentionReader:
         waiting = [earlier for earlier in waiting if not earlier.role and earlier.body]
         owner = self._topic or (self._carried if _refers_back(waiting[0] if waiting else segment) else None)
         has_subject = _has_own_subject(segment, owner is not None and self._is_device(owner))
+        if owner and segment.follows(Cue.WITH) and not owner.segment.has(Cue.VERB) and not owner.token.cue:
+            # "Pneumothorax with fluid cannot be ruled out"
+            owner.details += (
+                hedges := [token for token in segment.body if token.cue is token and token.has(Cue.HEDGE)]
+            )
+            owner.certainty = hedges[0].certainty if hedges and owner.is_positive else owner.certainty
         is_about_owner = not has_subject and not segment.follows(*_INFERENCES)
         named = (m for m in reversed(self.mentions[-_REMEMBERED:]) if m.names[0] in self.lexicon.findings)
         if (
@@ -215,6 +223,8 @@ class MentionReader:
             owner = next(named, owner)  # "The left one"
         elif owner and owner.segment.role and not owner.is_positive:  # The grammar has read all of that denial.
             is_about_owner = is_about_owner and (segment.has(Kind.SIDE) or segment.follows(Kind.EXCEPTION))
+            if segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body):
+                return
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
         if segment.role and not (is_about_owner and owner and owner.is_positive and _is_bare_verdict(segment)):
@@ -229,7 +239,7 @@ class MentionReader:
         if owner and is_about_owner and not (is_empty and owner.names == (UNNAMED,)):
             for each in (*waiting, segment):
                 self._topic = owner = self._continue(owner, each)
-        elif segment.body and not (is_empty or (introduces and not has_subject)):
+        elif segment.body and not (is_empty or (introduces and not has_subject and not segment.has(Kind.SIDE))):
             self._topic = self._unnamed(segment, has_subject or bool(waiting))
             self._topic.passage += waiting
 
@@ -260,11 +270,12 @@ class MentionReader:
         is_elsewhere = len(sides) == 1 and owner.sides and owner.sides != sides and not compares
         is_elsewhere = (
             is_elsewhere
-            or segment.has(Kind.OTHER_SIDE)
+            or (segment.has(Kind.OTHER_SIDE) and segment.body[0].start > owner.token.start)
             or (len(sides) == 1 and not owner.is_positive and not owner.sides and not segment.follows(Cue.COLON))
         )
         is_excepted = segment.follows(Kind.EXCEPTION) and owner.certainty == Certainty.ABSENT
-        if (is_elsewhere or is_excepted) and owner.names != (UNNAMED,) and not self._is_device(owner):
+        is_another = segment.has(Kind.PROFORM) and segment.has(Change.NEW)  # "A new one has been placed"
+        if owner.names != (UNNAMED,) and (is_another or ((is_elsewhere or is_excepted) and not self._is_device(owner))):
             is_listed = segment.follows(Cue.AND, Cue.OR) or segment.start < owner.segment.start
             certainty = owner.certainty if is_listed and not segment.has(Cue.VERB) else Certainty.PRESENT
             model = owner.model or owner
@@ -289,10 +300,11 @@ class MentionReader:
         if mention.certainty is None or mention.names == (UNNAMED,) or token.start < mention.token.start:
             return
         if token.cue is token:
-            is_of_part = any(other.has(Cue.ASIDE) for other in mention.details)
-            if mention.is_positive and not (
-                is_of_part or (token.has(Cue.NORMAL) and token not in mention.segment.body)
-            ):
+            is_of_part = any(other.has(Cue.ASIDE, Kind.PARTITIVE) for other in mention.details)
+            # A bare "not" in a later clause, as in "though it does not prove it", denies something else.
+            is_elsewhere = token not in mention.segment.body and not mention.passage[-1].follows(Cue.COLON)
+            is_aside = is_elsewhere and token.has(Cue.NORMAL, Cue.NEGATION) and not token.has(Cue.ABSENCE)
+            if mention.is_positive and not (is_of_part or is_aside):
                 mention.certainty = token.certainty
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
             is_still_there = token.has(Cue.ASIDE, Cue.PERSISTENCE, Change.SMALLER, Change.LARGER, Kind.MEASUREMENT)
@@ -319,6 +331,9 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
     opening = noun_phrase([start := Token(0, 0, "", frozenset()), *body], start)[1]
     if segment.link and opening and opening[0].text.endswith("ing") and not opening[0].has(Kind.ABNORMAL):
         return False  # ", bowing the fissure"
+    is_when = any(token.text in ("after", "following") for token in segment.link) and segment.previous
+    if is_when and segment.previous and not segment.previous.has(Cue.VERB):
+        return False  # "The pneumothorax after the biopsy has resolved"
     if about_device and any(token.has(Kind.DEVICE, Cue.ASIDE, Kind.MISPLACED) for token in opening):
         return False
     is_odd = any(symbols_of(token).isdisjoint(("READ", "READ_IF_SIGNIFICANT")) for token in opening)

@@ -35,6 +35,8 @@ def _apply_cues(tokens: Sequence[Token], matcher: Matcher) -> None:
             continue
         row = next(row for kind, row in _CUES.items() if kind in token.kinds)
         says = _SAYS[row["says"]]
+        if says == Certainty.ABSENT and matcher.matches_up_to("UNSURE", at):
+            says = Certainty.POSSIBLE
         if says == Certainty.POSSIBLE:
             says = next((grade for word, grade in DOUBTS.items() if word in token.kinds), token.certainty)
             says = Certainty.POSSIBLE if says == Certainty.PRESENT else says

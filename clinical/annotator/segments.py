@@ -13,7 +13,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _NOUNS = (Kind.PART, Kind.STRUCTURE, Kind.UNKNOWN, Kind.FINDING, Kind.DEVICE)
-_NO_NOUNS = (Kind.DESCRIPTOR, Kind.DESCRIPTION)
+_NO_NOUNS = (Kind.DESCRIPTOR, Kind.DESCRIPTION, Kind.DIRECTION)
 _PHRASE_ENDS = (Cue.PREPOSITION, Cue.VERB, Kind.OBSERVED, Cue.NORMAL, *ASSERTING)
 
 
@@ -42,6 +42,12 @@ class Segment:
         """What stands before its verb, or before a cue such as "not" that does for one."""
         ends = (at for at, token in enumerate(self.body) if token.has(Cue.VERB, *(ASSERTING if at else ())))
         return self.body[: next(ends, None)]
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether it is a whole clause about a part of the body, which needs no other to be read."""
+        is_joined = not self.link or self.follows(Cue.AND) or self.link[0].text == ";"
+        return is_joined and self.has(Cue.VERB) and any(token.has(Kind.PART, Kind.STRUCTURE) for token in self.subject)
 
     def has(self, *kinds: str) -> bool:
         return any(token.has(*kinds) for token in self.body)
@@ -108,7 +114,8 @@ def _described(token: Token, segment: Segment, following: Segment | None) -> tup
     """The phrases that a descriptor may speak of, likeliest first, and whether one of them has a noun."""
 
     def nouns(tokens: Sequence[Token]) -> list[Token]:
-        return [other for other in tokens if other.has(*_NOUNS) and (other.places or not other.has(*_NO_NOUNS))]
+        named = (other for other in tokens if other.has(*_NOUNS))
+        return [other for other in named if other.places or not other.has(*_NO_NOUNS)]
 
     def subjects(own: Segment) -> list[Token]:
         heads = (

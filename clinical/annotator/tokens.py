@@ -32,7 +32,7 @@ _WORD = re.compile(
 ASSERTING = (Cue.NEGATION, Cue.ABSENCE, Cue.DOUBT, Cue.HEDGE)
 _NO_MEANING = Meaning()
 _AUXILIARIES = ("is", "are", "has", "have")
-_PERCENT = ("%", "percent", "per", "cent", "of", "the", "chest")
+_PERCENT = ("%", "percent", "per", "cent", "of", "the", "chest", "width")
 _DOUBTFUL_RATIO = 0.05
 
 
@@ -169,10 +169,10 @@ class Tokenizer:
         for at, token in enumerate(tokens):
             limit = token.meaning.anatomy and self.lexicon.anatomy[token.meaning.anatomy[0]].ratio_limit
             rest = list(takewhile(lambda other: not other.has(Kind.FINDING), tokens[at + 1 : at + 12])) if limit else []
-            numbers = [other for other in rest if other.has(Kind.MEASUREMENT, Kind.NUMBER)]
+            numbers = [other for other in rest if other.has(Kind.MEASUREMENT, Kind.NUMBER) or other.text == "half"]
             is_pair = len(numbers) == 2 and any(other.text.startswith(("thora", "chest")) for other in rest)
             numbers = numbers if is_pair else numbers[: token.has(Kind.RATIO)]
-            if limit and (ratio := _ratio(" ".join(number.text for number in numbers))):
+            if limit and (ratio := _ratio(" ".join(number.text for number in numbers).replace("half", "0.5"))):
                 said = rest[: rest.index(numbers[-1]) + 1]
                 said += takewhile(lambda other: other.text in _PERCENT, rest[len(said) :])
                 ratio += sum(0.001 * (word.has(Kind.OVER) - word.has(Kind.UNDER)) for word in said)

@@ -97,17 +97,18 @@ def audit_report(findings: str, impression: str, annotator: Annotator | None = N
         return Audit((Discrepancy(Kind.NOT_UNDERSTOOD, "", message, (), ()),), (), (), judged=False)
 
     comparison = compare(seen.facts, concluded.facts, annotator.lexicon)
-    flags: dict[object, Discrepancy] = {}  # One for each finding, or else for each sentence.
+    flags: dict[object, Discrepancy] = {}  # One of each kind for each finding, or else for each sentence.
     for difference in comparison.differences:
         if difference.weight == Weight.ERROR:
             flag = _discrepancy(difference, seen, concluded)
-            flags.setdefault(flag.finding or flag.findings_sentences, flag)
+            flags.setdefault((flag.kind, flag.finding or flag.findings_sentences), flag)
     agreed = (
         Agreement(claim.name, details)
         for claim, _, details in comparison.agreed
         if claim.is_named and (claim.is_positive or claim.change)
     )
-    compared = dict.fromkeys(agreement for agreement in agreed if agreement.finding not in flags)
+    flagged = {flag.finding for flag in flags.values()}
+    compared = dict.fromkeys(agreement for agreement in agreed if agreement.finding not in flagged)
     unchecked = tuple(dict.fromkeys([*seen.not_understood, *concluded.not_understood]))
     return Audit(tuple(flags.values()), tuple(compared), unchecked, judged=bool(concluded.sentences) and not unchecked)
 

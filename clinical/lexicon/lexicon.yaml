@@ -603,7 +603,8 @@ findings:
       side vein, artery, pleural space, lung]}
     labels: [support devices]
     say: a catheter
-    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis line,
+    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis|hemodialysis line,
+     
       cvc, (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
       port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
       cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir]

@@ -43,6 +43,8 @@ class Kind(StrEnum):
     CONDITION = auto()
     PLANNED = auto()
     RELATION = auto()
+    PARTITIVE = auto()
+    POINTING = auto()
     PROFORM = auto()
     TEST = auto()
     EXCLUSION = auto()

@@ -24,7 +24,7 @@ kinds:
       subjacent abnormally much typically harmoniously constantly strongly instead safely formally actually
       fundamentally principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically
       projectionally fairly distinctly plainly manifestly sensibly macroscopically explored co separately reactively
-      optimally
+      optimally existing
     phrases: [in particular, in addition,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
@@ -48,8 +48,8 @@ kinds:
       no|without (pathological|pathologic|clinical) value|meaning|importance,
       where (it) (can) (be) assessed|evaluated|checked|assessable|evaluable,
       within the limits|limitations of (a|the|this) (chest|supine|portable|ap|single)
-      film|radiograph|technique|view|projection|method, for (the) age of the patient,
-      for (the) (patient) (s) stated age, for (the) age and constitution|habitus|sex,
+      film|radiograph|technique|view|projection|method,
+      for (the) age of the patient, for (the) (patient) (s) stated age, for (the) age and constitution|habitus|sex,
       as far as included|evaluated|depicted, as a result, taken together,
       considering|given (the) posture|projection|position|technique|incidence,
       taking (into) account (of) the posture|projection|position|technique|incidence, for a young|elderly adult|patient]
@@ -114,9 +114,10 @@ kinds:
   reference:
     words: >
       it its this these they their both which finding findings appearance appearances picture constellation differential
-      that them features
+      that them features aspect together
     phrases: [the largest|larger|smallest|smaller|biggest|latter|former|lesion|collection|abnormality|differential,
-      the above, (the) combination, these changes|elements|signs|images, this aspect|pattern, the set of findings]
+      the above, (the) combination, these changes|elements|signs|images, this aspect|pattern, the set of findings,
+      taken together]
   # Parts of the body that the lexicon has no concept for.
   structure outer:
     words: >
@@ -166,9 +167,8 @@ kinds:
       undersurface bifurcation cava arc centre center intermedius midclavicular interspace intercostals hemicostate
       cupolae cupula cupulae lingular organs floor back ossal gutter leaves ambit bundle stripes phrenicocostales ductal
       native transplanted allograft phrenico septum intra ivc rv
-    phrases: [minor|horizontal|oblique fissure, pleural|abdominal cavity, air space,
-      large|small airway|bowel|vessel, (bowel) gas pattern, tracheal (air) column,
-      mediastinal|paraspinal|paravertebral line,
+    phrases: [minor|horizontal|oblique fissure, pleural|abdominal cavity, air space, large|small airway|bowel|vessel,
+      (bowel) gas pattern, tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
       shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
       (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
@@ -183,7 +183,7 @@ kinds:
     phrases: [gastric|stomach (air|gas) bubble, bowel|gastric|stomach|colonic gas|air, bowel loop, loops of bowel]
   # Nothing that lies in one of these is incidental.
   structure inner:
-    words: esophagus oesophagus esophageal trachea bronchus bronchi airway pharynx canal ventricle atrium
+    words: esophagus oesophagus esophageal trachea bronchus bronchi airway pharynx canal ventricle atrium mainstem
     phrases: [right|left atrium|ventricle, main|mainstem bronchus|bronchi, spinal canal]
   attribute:
     words: >
@@ -196,7 +196,7 @@ kinds:
       representation lucency distributed pressure parameters reflections profusion continuity integrity relief tone
       congruence course calibre position area shadow parameter margin structure drawing amplitude permeability
       brightness conformation characteristics presentation edge running trabeculation mobility topography disposition
-      diaphany extent range shapes form areas aspect curved relation excursion bordered
+      diaphany extent range shapes form areas aspect curved relation excursion bordered sharpness
     phrases: [blood flow, normal limits, radiation transparency, calcic|calcium tone|content]
   size:
     words: >
@@ -239,17 +239,16 @@ kinds:
       competent mineralized mineralised ossified domed arched deflate unimpeded central acute fine clean unharmed
       diaphanous normodiaphanous normoventilated normoaerated normoinflated normotransparent normopositioned normosized
       normoconfigured levocardia convex vaulted continuous median kept unfilled unobscured nonprominent nonthickened
-      undistorted congruent
+      undistorted congruent equally
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       centrally placed|located|positioned|situated, non dilated|obstructive|distended|widened, age appropriate,
       of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
-      within limits, usual position, within the limits, in order, in line,
-      (the) middle|median|central position, reach|reaches|extend|extends (out) (to) the (chest) wall|periphery,
-      stomach|gastric (bubble) (is) on the left, re expanded|inflated, non deviated|shifted,
-      normal gas distribution|pattern, not remarkable, (aortic) arch is on the left, aortic xxxx is on the left,
-      of vascular morphology|appearance|configuration, developing normally, air filled, integrity of,
-      twelve pairs of ribs, twelve ribs, can be seen freely, freely visible|seen|visualized,
-      (in) its|their usual|expected|proper place|position|location, empty equally,
+      within limits, usual position, within the limits, in order, in line, (the) middle|median|central position,
+      reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stomach|gastric (bubble) (is) on the left,
+      re expanded|inflated, non deviated|shifted, normal gas distribution|pattern, not remarkable,
+      (aortic) arch is on the left, aortic xxxx is on the left, of vascular morphology|appearance|configuration,
+      developing normally, air filled, integrity of, twelve pairs of ribs, twelve ribs, can be seen freely,
+      freely visible|seen|visualized, (in) its|their usual|expected|proper place|position|location, empty equally,
       (at|within) (the) upper|top limit|limits|range|end of normal, upper|top|high normal,
       (within) (the) normal range|limit, flush against the chest|thoracic wall, against the chest|thoracic wall,
       adjacent to the chest|thoracic wall, in (the) midline,
@@ -266,7 +265,7 @@ kinds:
       in accordance with (the) age, age adequate|typical, (at) the upper end of the normal range,
       within (the) physiological, usual level|orientation, (in) situs solitus, appropriate to|for (the) age,
       normal (thoracic|spinal) curvature, respect of, attached|apposed to the chest|thoracic wall, where expected,
-      as intended, customary position]
+      as intended, customary position, without remark|remarks]
   normal nothing:
     phrases: [nothing special|particular, nothing to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance]
@@ -321,7 +320,7 @@ kinds:
       forming forms merges merging surrounds contacts contacting adjoining neighboring neighbouring contiguous concave
       globular polycyclic lenticular lentiform tubular butterfly wing wings bounded bordered clustered cluster
       conglomerate acinar uneven variable prevalent prevalently striae stripes strip sheet layer densest adopts respects
-      abundance tapering mottling occupied spreading fading sloping damoiseau extension coarsely
+      abundance tapering mottling occupied spreading fading sloping damoiseau extension coarsely circumferential
     phrases: [ill|well|poorly defined|circumscribed|marginated, wedge|fan shaped, bat wing, bat s wing,
       most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, pleural separation, air gap,
       meniscus sign, pleural|pleurally based, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
@@ -367,10 +366,9 @@ kinds:
       shrunken inverted inversion needle sponge instrument lodged sequestration pseudoaneurysm coarctation rejection
       dissemination
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
-      septal line, step off, tree in bud,
-      focal|pathological|pathologic|specific|inflammatory|traumatic change, post specific|traumatic,
-      right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel, in activity,
-      outside (of) (the) normal, foreign material|object,
+      septal line, step off, tree in bud, focal|pathological|pathologic|specific|inflammatory|traumatic change,
+      post specific|traumatic, right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel,
+      in activity, outside (of) (the) normal, foreign material|object,
       across|crosses|crossing|beyond|past|off|of|from (the) midline, finding|findings of note|concern,
       change|changes|abnormality|abnormalities of note|concern|significance, right sided heart|stomach,
       retrocardiac stomach|gastric, calcified|calcific plaque, left right difference, space occupation,
@@ -389,9 +387,9 @@ kinds:
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, age related change, senescent change,
       summation|superimposition (artifact|artefact|shadow), nuchal ligament,
       old|remote|healed|chronic (post) traumatic|posttraumatic change|deformity, old|remote|healed injury|trauma,
-      accessory azygos fissure|lobe, hair artifact|braid, gastric band,
-      age appropriate|related degeneration, old|remote|healed|chronic (healed) deformity, growth plate,
-      schmorl (s) node, increased|prominent pericardial|epicardial fat, prominent rib|costal cartilage, pectoral shadow,
+      accessory azygos fissure|lobe, hair artifact|braid, gastric band, age appropriate|related degeneration,
+      old|remote|healed|chronic (healed) deformity, growth plate, schmorl (s) node,
+      increased|prominent pericardial|epicardial fat, prominent rib|costal cartilage, pectoral shadow,
       fleck|flecks of calcium, os acromiale, rhomboid fossa, interposed colon, colonic interposition,
       thymic sail (sign), prominent (epicardial|pericardial) fat (pad), (epicardial|pericardial) fat pad,
       lobus (venae) azygos, lobe of the azygos (vein), norm variant, variant of normal|normality, senile chest|change,
@@ -462,7 +460,7 @@ kinds:
       teleradiogram roentgenography incidence orthogonal front face realized realised done studied achieved interpreted
       criteria sole forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap
       cgy mgy dicom room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair
-      reading trolley coned angled sequential immediate executed bipap cpap
+      reading trolley coned angled sequential immediate executed bipap cpap chair nonrotated
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -472,7 +470,7 @@ kinds:
       full|deep|maximal|maximum inspiration, face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
       technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
       rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
-      shock|recovery room|area]
+      shock|recovery room|area, non rotated]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
@@ -550,7 +548,9 @@ kinds:
     phrases: [read back]
   # Opens a referral. A colon after it makes all that follows the referral.
   referral:
-    words: history hx indication reason referral referred request requested child infant adult
+    words: >
+      history hx indication reason referral referred request requested child infant adult visa medical immigration
+      employment assault immunocompromised immunosuppressed checkup
     phrases: [clinical history|information|indication|question|data|details|context|note,
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
@@ -635,7 +635,7 @@ kinds:
     words: >
       larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
       progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
-      enlarged enlargement widened deeper worsens
+      enlarged enlargement widened deeper worsens extended coalesced
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
       larger|worse|bigger than, gone up]
   smaller:
@@ -646,10 +646,10 @@ kinds:
     phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense,
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
       regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
-      partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly
-      (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
-      some|slight|slightly|somewhat|substantially
-      (interval) resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly (interval)
+      resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      some|slight|slightly|somewhat|substantially (interval)
+      resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
       not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided,
       almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated,
       almost|nearly|near complete|completely|total|totally|full|fully|entirely
@@ -683,10 +683,13 @@ kinds:
     phrases: ["(,) (but|though|although|yet) not diagnostic|definitive|conclusive|specific|pathognomonic|typical
       (of|for) (,)",
       should|must (be) considered|excluded, needs|need|remains to be excluded, less likely,
-      but not definitely|certainly|necessarily]
+      but not definitely|certainly|necessarily, (the) leading|main|best possibility|consideration|explanation,
+      most likely explanation|cause|diagnosis, without establishing|proving|confirming,
+      (but) (fall|falls) short of establishing|proving|confirming]
   suggestion:
     words: suggestive evoking evokes
-    phrases: [speaks|speak for, orient|orients toward|towards]
+    phrases: [speaks|speak for, orient|orients toward|towards, worrying|worrisome|concerning for|of,
+      point|points|pointing to|toward|towards]
   hedge not_excluded:
     phrases: ["not excluded :"]
   hypothetical referral:
@@ -708,16 +711,17 @@ kinds:
   # Grades a doubt. Any other is possible.
   probable:
     words: probable probably likely favored favor favoring presumed presumably presumptive
+    phrases: [(the) leading|main|best possibility|consideration|explanation]
   suspected:
     words: suspected suspect
     phrases: [suspicious for|of, concerning|worrisome for, concern|suspicion for|of,
-      raise|raises|raising (the) concern|suspicion]
+      raise|raises|raising (the) concern|suspicion, worrying for|of]
   questionable:
     words: "questionable questioned questionably equivocal query queried doubt doubtful ?"
     phrases: [question (of), equivocal|indeterminate for, less likely]
   doubt:
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
-      considerations|possibilities include, d/d (includes), ddx]
+      considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is]
   # After a denial or a word of `inability`, makes a doubt: "does not permit exclusion of".
   exclusion:
     words: exclude excludes excluded excluding exclusion discount discounted dismiss dismissed discard discarded
@@ -728,6 +732,7 @@ kinds:
       inadequate limits limiting hinders hampers challenging
   hypothetical:
     words: mimic mimics mimicking simulate simulates simulating imitates imitating
+    phrases: [false impression of, spurious]
   planned verb:
     phrases: [is|are to be]
   # Of anatomy, says that it lies where it should.
@@ -740,7 +745,7 @@ kinds:
   optional:
     words: >
       concern concerned suspicion persists persist persistent continued desired indicated warranted needed necessary
-      clinical symptom pain
+      clinical symptom pain continue continues
     phrases: [as (clinically) indicated|needed|warranted]
   # Names the study, and not the anatomy.
   study:
@@ -771,6 +776,18 @@ kinds:
     words: one
   absence:
     phrases: [not there]
+  # Before a finding with no side, puts it on the side of what went before.
+  pointing:
+    words: this these them it
+  # Speaks of only some of them, so the rest are still there.
+  partitive:
+    phrases: [one|two|three|some|most|several|many|part|half of (the)]
+  # After "cannot", casts doubt on a denial that follows.
+  sure:
+    words: say state confirm tell guarantee assert conclude
+  # After a disease, gives the reason for the study.
+  following:
+    words: surveillance staging restaging
 
 # A word that is listed nowhere and has one of these endings is `abnormal`.
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage

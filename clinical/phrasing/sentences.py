@@ -98,7 +98,11 @@ class Phrasing:
             if fact.position and fact.position.placement == Placement.SATISFACTORY and not fact.quote:
                 placed.append(fact)
             else:
-                lines.append(Line(f"{capitalised(self._item(family)).rstrip('.')}.", family))
+                # A sentence that is carried over whole stands after the finding that it concludes about.
+                whole = [other for other in family if other.quote.endswith(".") and other.quote != fact.quote]
+                texts = [self._item([other for other in family if other not in whole]), *(f.quote for f in whole)]
+                text = " ".join(f"{capitalised(_unshouted(each)).rstrip('.')}." for each in dict.fromkeys(texts))
+                lines.append(Line(text, family))
         if len(placed) == 1 and (site := placed[0].said("position")):
             lines.append(
                 Line(f"{capitalised(self._noun(placed[0]._replace(locations=())).words)} {site}.", tuple(placed))
@@ -114,15 +118,15 @@ class Phrasing:
         twins = [other for other in others if other.name == fact.name]
         conclusions = [other for other in others if other not in twins and not _is_said_with(other, fact)]
         is_vague = not fact.is_named or (self.lexicon.findings[fact.name].vague and not fact.essentials)
+        if fact.quote.endswith("."):
+            return fact.quote.rstrip(".") + self._conclusions(conclusions)
         if is_vague and len(conclusions) == 1 and all(each.certainty == Certainty.PRESENT for each in family):
             sign = fact if fact.is_named else fact._replace(locations=(), modifiers=(), measurements=(), change=None)
             fact, conclusions = concluded(conclusions[0], sign), []  # An opacity that is pneumonia is pneumonia.
         if fact.continues and fact.name == UNNAMED:
             return self._conclusions([fact]).removeprefix(", ")
         if fact.quote:
-            return (
-                fact.quote.lower() if fact.quote.isupper() and len(fact.quote) > 5 else fact.quote
-            ) + self._conclusions(conclusions)
+            return _unshouted(fact.quote) + self._conclusions(conclusions)
         if fact.is_negative and not fact.change:
             return f"no {self._noun(fact).words}"
         if fact.is_negative and self.lexicon.findings[fact.name].device:
@@ -232,6 +236,10 @@ class Phrasing:
             side, where = "", f"bi{where}"
         is_said = where.startswith(("bibas", "biapic", "bihil")) or (fact.places == ("lingula",) and side == LEFT)
         return ["" if is_said else side, fact.said("levels"), where], []
+
+
+def _unshouted(text: str) -> str:
+    return text.lower() if text.isupper() and len(text) > 6 else text
 
 
 def _is_said_with(other: Fact, fact: Fact) -> bool:
