@@ -1,52 +1,34 @@
-import re
+"""The findings of a draft: their order, their doubt, and what is kept of the decoder's text."""
 
 import pytest
-import torch
 
-from cxr_report import annotate
-from cxr_report.clinical.facts import parse_triples
+from cxr_report import InputError, annotate
+from cxr_report.clinical.given import parse_triples
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.phrasing import describe_finding
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.pipelines.strict.findings.passages import plan
-from cxr_report.pipelines.strict.findings.words import WORDING, allowed_words, is_allowed
-from cxr_report.pipelines.strict.findings.writer import backed_sentences, is_sound
 
 LEXICON = default_lexicon()
 
 
-@pytest.fixture(scope="module")
-def write(drafting):
-    writer = drafting.drafter.findings_writer
+@pytest.fixture
+def write(drafting, observe, monkeypatch):
+    """The sentences that state the facts of `text`, when the decoder writes `decoded`."""
 
-    @torch.inference_mode()
-    def write(studies, probabilities=None):
-        return writer.write_strict(
-            studies, torch.ones(len(studies), writer.model.config.image_width, 7, 7), probabilities
-        )
+    def write(text, decoded=""):
+        monkeypatch.setattr(drafting.drafter.findings_writer, "generate", lambda *_: [decoded])
+        draft = observe(triples=[triple.as_list() for triple in annotate(text).triples])
+        return [sentence for sentence in draft["sentences"] if sentence["triples"]]
 
-    write.writer = writer
     return write
 
 
-def test_the_wording_names_only_the_lexicons_concepts():
-    names = [*WORDING["equal_words"], *(name for names in WORDING["systems"].values() for name in names)]
-    assert [name for name in names if LEXICON.category(name) is None] == []
-
-
-def test_a_draft_may_use_only_the_words_of_its_triples():
-    words = allowed_words(["cardiomegaly", "catheter", "pacemaker", "left"])
-    assert all(is_allowed(token, words) for token in ["heart", "enlarged", "left-sided", "catheter", "."])
-    forbidden = ["right", "mild", "venous", "defibrillator", "stable", "XXXX", "2", "pneumothorax", "probable"]
-    assert not any(is_allowed(token, words) for token in forbidden)
-
-
-def test_the_order_is_devices_lungs_pleura_heart_and_bones():
+def test_the_order_is_devices_lungs_pleura_heart_and_bones(write):
     text = (
         "Old fracture. Normal heart. No pneumothorax. Left effusion. No edema. Low lung volumes. "
         "Opacity suggesting pneumonia. Chest tube."
     )
-    assert [passage.subjects for passage in plan(annotate(text).triples)] == [
+    subjects = [[head for head, relation, _ in each["triples"] if relation == "STATUS"] for each in write(text)]
+    assert subjects == [
         ["chest tube"],
         ["lung opacity", "pneumonia"],
         ["low lung volumes"],
@@ -58,46 +40,124 @@ def test_the_order_is_devices_lungs_pleura_heart_and_bones():
     ]
 
 
-@pytest.mark.parametrize(("probability", "grade"), [(0.6, "probable"), (0.4, "possible"), (0.2, "questionable")])
-def test_doubt_is_graded_by_the_probability(probability, grade):
-    assert plan(annotate("Possible edema.").triples, {"edema": probability})[0].doubts == (("edema", grade),)
+@pytest.mark.parametrize(
+    ("probability", "grade"), [(0.8, "present"), (0.6, "probable"), (0.4, "possible"), (0.2, "questionable")]
+)
+def test_doubt_is_graded_by_the_probability(observe, probability, grade):
+    draft = observe({"edema": probability})
+    for text in (draft["findings"], draft["impression"]):
+        assert [fact.certainty.name.lower() for fact in annotate(text).facts if fact.name == "edema"] == [grade]
 
 
 @pytest.mark.parametrize(
-    "text",
+    ("decoded", "source"),
     [
-        "There is a adenopathy.",
-        "There is adenopathy is identified.",
-        "There is mild adenopathy.",
-        "There is adenopathy in the.",
+        ("There is adenopathy.", "decoder"),
+        ("There is a adenopathy.", "plain"),
+        ("There is adenopathy is identified.", "plain"),
+        ("There is mild adenopathy.", "plain"),
+        ("There is stable adenopathy.", "plain"),
+        ("There is probable adenopathy.", "plain"),
+        ("There is 2 cm adenopathy.", "plain"),
+        ("There is XXXX adenopathy.", "plain"),
+        ("There is adenopathy in the.", "plain"),
     ],
 )
-def test_a_garbled_or_inexact_sentence_is_dropped(text):
-    (passage,) = plan(annotate("Adenopathy.").triples)
-    assert backed_sentences("There is adenopathy.", passage) and not backed_sentences(text, passage)
+def test_a_garbled_or_inexact_sentence_is_dropped(write, decoded, source):
+    assert [sentence["source"] for sentence in write("Adenopathy.", decoded)] == [source]
 
 
-def test_every_finding_gets_a_sentence_that_says_exactly_that(write):
-    studies = []
-    for name in (name for name, entry in LEXICON.findings.items() if not entry.only_denied):
-        side = [[name, "LOCATED_AT", "left"]] * LEXICON.fits(Triple(name, Relation.LOCATED_AT, "left"))
-        size = [["small" if describe_finding(name, ()).countable else "mild", "MODIFY", name]]
-        studies += [parse_triples([[name, "STATUS", "present"], *more]) for more in ([], side, size, side + size)]
-    for triples, (sentence,) in zip(studies, write(studies), strict=True):
-        (read,) = annotate(sentence.text).sentences
-        words = allowed_words(plan(triples)[0].concepts)
-        assert set(read.triples) == set(triples) and is_sound(read), sentence.text
-        assert all(is_allowed(word, words) for word in re.findall(r"[\w-]+", sentence.text)), sentence.text
-
-
-def test_a_decoder_that_errs_is_asked_again_and_then_overruled(write, monkeypatch):
-    answers = iter(
-        [["No pneumothorax. No pneumothorax. The heart is normal.", "Right pleural effusion."], ["No edema."]]
-    )
-    monkeypatch.setattr(write.writer, "_generate_constrained", lambda *_: next(answers))
-    (draft,) = write([annotate("No edema. No pneumothorax. Mild cardiomegaly.").triples])
-    assert [(sentence.text, sentence.source) for sentence in draft] == [
+def test_a_decoder_that_errs_is_overruled(write):
+    decoded = "No pneumothorax. No pneumothorax. The heart is normal. Right pleural effusion."
+    assert [
+        (each["text"], each["source"]) for each in write("No edema. No pneumothorax. Mild cardiomegaly.", decoded)
+    ] == [
+        ("There is no pulmonary edema.", "plain"),
         ("No pneumothorax.", "decoder"),
-        ("No edema.", "decoder"),
         ("There is mild cardiomegaly.", "plain"),
     ]
+
+
+@pytest.mark.parametrize("style", ["prose", "structured"])
+def test_every_finding_gets_a_sentence_that_says_exactly_that(observe, style):
+    wrong = []
+    for name in (name for name, entry in LEXICON.findings.items() if not entry.only_denied):
+        side = [[name, "LOCATED_AT", "left"]] * LEXICON.fits(Triple(name, Relation.LOCATED_AT, "left"))
+        for more in ([], [*side, ["mild", "MODIFY", name]]):
+            draft = observe(triples=(triples := [[name, "STATUS", "present"], *more]), style=style)
+            (text,) = (sentence["text"] for sentence in draft["sentences"] if sentence["triples"])
+            if {*annotate(text).triples} != {*parse_triples(triples)}:
+                wrong.append(text)
+    assert wrong == []
+
+
+def test_a_triple_may_carry_a_size_or_a_change(observe):
+    triples = [["nodule", "LOCATED_AT", "left"], ["9 mm", "MODIFY", "nodule"], ["new", "MODIFY", "nodule"]]
+    draft = observe(triples=triples)
+    for text in (draft["findings"], draft["impression"]):
+        assert all(word in text.lower() for word in ("new", "9 mm", "left", "nodule"))
+
+
+@pytest.mark.parametrize(
+    ("prior", "now", "said"),
+    [
+        ("No pleural effusion.", 0.9, "new"),
+        ("FINDINGS: Small left pleural effusion.\nIMPRESSION: Effusion.", 0.9, "again seen"),
+        ("Large pleural effusion, increased.", 0.9, "again seen"),
+        ("Small left pleural effusion.", 0.01, "no longer seen"),
+        ("Small left pleural effusion.", 0.15, None),
+        ("The heart is normal.", 0.9, None),
+        ("No new pleural effusion.", 0.9, None),
+        ("No pleural effusion.", 0.01, None),
+    ],
+)
+def test_an_earlier_report_makes_a_finding_new_again_seen_or_no_longer_seen(observe, prior, now, said):
+    findings = observe({"pleural effusion": now}, prior=prior)["findings"].lower()
+    claims = ("new", "again seen", "no longer seen", "increased", "decreased", "stable", "unchanged", "small", "large")
+    assert {claim for claim in claims if claim in findings} == {said} - {None}
+
+
+def test_an_earlier_draft_is_a_prior(observe):
+    earlier = observe({"cardiomegaly": 0.9, "pneumothorax": 0.9})
+    draft = observe({"cardiomegaly": 0.9, "pleural effusion": 0.9}, prior=earlier)
+    for said in ("new pleural effusion", "cardiomegaly is again seen", "pneumothorax is no longer seen"):
+        assert said in draft["findings"].lower()
+    assert "New pleural effusion" in draft["impression"]
+
+
+def test_a_prior_that_is_no_report_is_refused(observe, small_film):
+    with pytest.raises(InputError, match="earlier report's text"):
+        observe(prior=small_film)
+
+
+def test_the_structured_style_has_headings_and_the_same_facts(observe):
+    chances = {"pleural effusion": 0.9, "cardiomegaly": 0.15}
+    draft = observe(chances, style="structured")
+    lines = draft["findings"].splitlines()
+    assert [line.split(":")[0] for line in lines] == ["LUNGS", "PLEURA", "HEART AND MEDIASTINUM"]
+    assert lines[1] == "PLEURA: Pleural effusion. No pneumothorax." and "Review needed." in lines[2]
+    assert draft["triples"] == observe(chances)["triples"]
+
+
+def test_a_house_style_gives_its_order_terms_normal_line_and_advice(observe, tmp_path):
+    (style := tmp_path / "house.yaml").write_text(
+        """
+        parts: [{heading: "Heart:", systems: [heart, vessels]}, {heading: "Chest:", systems: [lungs, pleura]}]
+        terms: {cardiomegaly: cardiac enlargement}
+        impression: {normal: Normal chest., numbered: false, advice: {lung lesion: Chest CT is recommended.}}
+        """
+    )
+    assert observe(style=style)["impression"] == "Normal chest."
+    draft = observe({"cardiomegaly": 0.9, "lung lesion": 0.9}, style=style)
+    heart, chest = draft["findings"].splitlines()
+    assert heart.startswith("Heart: There is cardiac enlargement.") and chest.startswith("Chest: ")
+    assert draft["impression"] == "Lung lesion. Chest CT is recommended.\nCardiac enlargement."
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [("terms: {bigheart: big heart}", "bigheart"), ("sentences: {absent: None.}", "needs")]
+)
+def test_a_faulty_style_is_refused(observe, tmp_path, content, cause):
+    (style := tmp_path / "house.yaml").write_text(content)
+    with pytest.raises(InputError, match=cause):
+        observe(style=style)

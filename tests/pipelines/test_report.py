@@ -11,7 +11,7 @@ from transformers.pipelines.pt_utils import KeyDataset
 
 import cxr_report
 from cxr_report import InputError, annotate, read_film, sample_path
-from cxr_report.clinical.facts import parse_triples
+from cxr_report.clinical.given import parse_triples
 from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
 from cxr_report.evaluation.benchmark.faithfulness import broken_rules
 from cxr_report.imaging.overlay import display_image
@@ -131,7 +131,7 @@ def test_triples_that_leave_out_the_lungs_do_not_clear_an_abnormal_film(drafting
 @pytest.mark.parametrize("abnormal", [False, True])
 def test_a_film_of_which_little_or_nothing_can_be_told_still_gets_a_whole_draft(drafting, film, monkeypatch, abnormal):
     observations = dict.fromkeys(drafting.drafter.observer.calibration.assessed, 0.1)
-    reading = Reading(observations, abnormal=abnormal, denied=frozenset(observations if abnormal else ()))
+    reading = Reading(observations, observations, abnormal=abnormal, denied=frozenset(observations if abnormal else ()))
     monkeypatch.setattr(Calibration, "read", lambda *_: reading)
     draft = drafting(film)
     assert draft["findings"] and not broken_rules(draft)

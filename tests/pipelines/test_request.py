@@ -5,15 +5,13 @@ import torch
 from PIL import ImageOps
 from pydicom import Dataset
 
-from cxr_report import InputError, read_film, sample_path
-from cxr_report.imaging.overlay import display_image
+from cxr_report import InputError
 from cxr_report.pipelines.draft import draft_text
-from cxr_report.pipelines.request import read_request
 
 
-@pytest.fixture(scope="module")
-def film():
-    return display_image(read_film(sample_path()).reduce(4))
+@pytest.fixture
+def film(small_film):
+    return small_film
 
 
 def data_set(film, **tags):
@@ -40,12 +38,16 @@ def test_a_draft_says_what_became_of_each_film(drafting, film):
     assert draft["observations"] == drafting(film)["observations"]
 
 
-def test_every_frontal_film_is_in_the_request(drafting, film):
-    both = [film, film.resize((400, 400))]
-    first, second = (read_request({"images": images}, drafting.model.film_check) for images in (both, both[::-1]))
-    assert first.frontal == second.frontal and first.more_frontals == second.more_frontals
-    assert {first.frontal.size, first.more_frontals[0].size} == {image.size for image in both}
-    assert both[first.main_film].size == first.frontal.size
+def test_every_frontal_film_is_read_and_a_heat_map_names_the_one_that_gave_the_score(drafting, film):
+    both = [film, ImageOps.mirror(film).resize((400, 400))]
+    alone = [draft["observations"] for draft in drafting(both)]
+    first, second = drafting([{"images": both}, {"images": both[::-1]}], heat_maps=True)
+    assert first["observations"] == second["observations"] and first["main_film"] == 1 - second["main_film"]
+    assert {*first["heat_map_films"].values()} == {0, 1}
+    for label, at in first["heat_map_films"].items():
+        worst = (min if label == "no finding" else max)(own[label] for own in alone)
+        assert (first["observations"][label], alone[at][label]) == pytest.approx((worst, worst), abs=2e-4)
+        assert second["heat_map_films"][label] == 1 - at
 
 
 def test_a_small_film_is_refused_however_large_the_picture(drafting, film):
@@ -78,6 +80,12 @@ def test_a_child_or_a_wrong_body_part_is_overruled_by_the_option(drafting, film)
         ("image", "under 'images'"),
         ("imgaes", "under 'images'"),
         ("strict", "option of the call"),
+        ("thresholds", "option of the call"),
+        ("style", "option of the call"),
+        ("observation", "'observations'"),
+        ("probabilities", "'observations'"),
+        ("prior_images", "'prior'"),
+        ("Previous report", "'prior'"),
     ],
 )
 def test_a_key_that_would_be_dropped_is_an_error(drafting, film, key, advice):
@@ -87,4 +95,5 @@ def test_a_key_that_would_be_dropped_is_an_error(drafting, film, key, advice):
 
 def test_a_data_sets_other_columns_pass(drafting, film):
     columns = {"id": 1, "impression": "", "image_id": "a", "lateral": False, "column": 2, "age": 70, "medication": ""}
+    columns |= {"priority": "urgent", "problem": "cough"}
     assert drafting({"image": film, **columns})["films"][0]["used"]

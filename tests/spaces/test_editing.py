@@ -1,7 +1,7 @@
 import pytest
 
 from cxr_report import sample_path
-from cxr_report.clinical.facts import parse_triples
+from cxr_report.clinical.given import parse_triples
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Status, Triple
 from cxr_report.spaces.report.editing import DETAILS, Fact, _details, addable, apply_edits, doubt_word, menus

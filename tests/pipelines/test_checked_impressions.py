@@ -1,24 +1,32 @@
+"""What `pipeline("radiology-impression")` makes of whatever its decoder writes."""
+
 import json
 import re
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from transformers import pipeline
 
-from cxr_report.clinical.sections import read_report
-from cxr_report.clinical.wording import has_comparison
-from cxr_report.modeling.impression.words import WrittenWord, sentence_spans, split_impression, typeset
-from cxr_report.pipelines.strict.impression_evidence import Evidence
-from cxr_report.pipelines.strict.impression_repair import Repair
+from cxr_report import annotate, audit
+from cxr_report.pipelines.writers import Impression
 
-SUMMARY_WORDS = ["acute", "active", "cardiopulmonary", "abnormality", "disease", "chest"]
 NORMAL = "No acute cardiopulmonary abnormality."
 CASES = list(map(json.loads, Path(__file__).with_name("impressions.jsonl").read_text().splitlines()))
 
 
-def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=True, cut=False):
-    words = split_impression(decoded)[: -1 if cut else None]
-    sentences = [[WrittenWord(word) for word in words[start:stop]] for start, stop in sentence_spans(words)]
-    return typeset(Repair(Evidence(findings, SUMMARY_WORDS, reassure), NORMAL, allowed)(sentences))[0]
+@pytest.fixture(scope="module")
+def repaired():
+    """The checked impression of some findings, of any part of the body, when the decoder writes `decoded`."""
+    write = pipeline("radiology-impression", device="cpu")
+    write.worker.domain = None
+
+    def repaired(findings, decoded=NORMAL, **study):
+        write.worker.generate = lambda reports: [Impression(decoded)] * len(reports)
+        return write({"findings": findings, **study})["impression"]
+
+    return repaired
 
 
 @pytest.mark.parametrize(
@@ -43,7 +51,7 @@ def repaired(findings, decoded=NORMAL, allowed=lambda sentence: True, reassure=T
         ("Lung volumes are low. No edema.", "Hypoinflation with no visible active cardiopulmonary disease."),
     ],
 )
-def test_a_faithful_impression_is_kept(findings, decoded):
+def test_a_faithful_impression_is_kept(repaired, findings, decoded):
     assert repaired(findings, decoded) == decoded
 
 
@@ -70,7 +78,7 @@ def test_a_faithful_impression_is_kept(findings, decoded):
         ),
     ],
 )
-def test_a_line_reads_rightly_on_its_own(findings, decoded, expected):
+def test_a_line_reads_rightly_on_its_own(repaired, findings, decoded, expected):
     assert repaired(findings, decoded) == expected
 
 
@@ -111,16 +119,16 @@ def test_a_line_reads_rightly_on_its_own(findings, decoded, expected):
         pytest.param("Tear of the left meniscus.", "Tear of the right meniscus.", id="unknown word moved"),
     ],
 )
-def test_a_wrong_sentence_gives_way_to_the_findings_own(findings, decoded):
+def test_a_wrong_sentence_gives_way_to_the_findings_own(repaired, findings, decoded):
     assert repaired(findings, decoded) == findings
 
 
 @pytest.mark.parametrize("invented", ["Right pneumonia.", "No pneumothorax.", "Prior whipple.", "Disease."])
-def test_what_the_findings_never_mention_is_dropped(invented):
+def test_what_the_findings_never_mention_is_dropped(repaired, invented):
     assert repaired("The heart is enlarged.", f"1. {invented} 2. Cardiomegaly.") == "1. Cardiomegaly."
 
 
-def test_only_a_harmless_finding_leaves_room_for_no_acute_disease():
+def test_only_a_harmless_finding_leaves_room_for_no_acute_disease(repaired):
     assert repaired("There is mild cardiomegaly. No effusion.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
@@ -135,30 +143,30 @@ def lines_of(name):
 @pytest.mark.parametrize(
     "finding", ["Stable cardiomegaly.", "Hyperinflation.", "Small hiatal hernia.", "Stable elevated hemidiaphragm."]
 )
-def test_what_is_chronic_and_mild_leaves_room_to_reassure(finding):
+def test_what_is_chronic_and_mild_leaves_room_to_reassure(repaired, finding):
     assert repaired(f"{finding} No effusion.").endswith(f" {NORMAL}")
 
 
-def test_a_finding_in_harmless_words_is_never_reassured_over():
+def test_a_finding_in_harmless_words_is_never_reassured_over(repaired):
     reports = [text for line in lines_of("disguised.txt") for text in (f"{line}\nNo effusion.", f"No effusion. {line}")]
-    assert [text for text in reports if Evidence(read_report(text).findings).reassures] == []
+    assert [text for text in reports if "No acute" in repaired(text)] == []
 
 
-def test_normal_reports_get_one_line():
-    assert [text for text in lines_of("normal_reports.txt") if repaired(read_report(text).findings) != NORMAL] == []
+def test_normal_reports_get_one_line(repaired):
+    assert [text for text in lines_of("normal_reports.txt") if repaired(text) != NORMAL] == []
 
 
-def test_a_courtesy_is_kept_only_beside_a_finding():
+def test_a_courtesy_is_kept_only_beside_a_finding(repaired):
     assert repaired("Left effusion. Please correlate clinically.") == "Left effusion. Please correlate clinically."
     assert repaired("No effusion. Please correlate clinically.") == NORMAL
 
 
-def test_a_normal_sentence_does_not_stand_in_for_a_summary():
+def test_a_normal_sentence_does_not_stand_in_for_a_summary(repaired):
     assert repaired("Good inspiration. No mass.", "Good inspiration. No mass.") == NORMAL
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case["findings"][:60])
-def test_hard_cases_against_a_decoder_that_always_reassures(case):
+def test_hard_cases_against_a_decoder_that_always_reassures(repaired, case):
     """The cases are model-written, in the form that benchmarks/text_cases.py describes."""
     impression = repaired(case["findings"])
     assert [pattern for pattern in case["keep"] if not re.search(pattern, impression, re.IGNORECASE)] == []
@@ -166,15 +174,15 @@ def test_hard_cases_against_a_decoder_that_always_reassures(case):
     assert impression == NORMAL if case["reassures"] else NORMAL not in impression
 
 
-def test_a_narrow_denial_does_not_back_a_wide_one():
+def test_a_narrow_denial_does_not_back_a_wide_one(repaired):
     assert repaired("Left rib fracture. No large pneumothorax.", "No pneumothorax.") == "Left rib fracture."
 
 
-def test_technique_alone_is_no_ground_to_reassure():
+def test_technique_alone_is_no_ground_to_reassure(repaired):
     assert repaired("PA and lateral views.") == "PA and lateral views."
 
 
-def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding():
+def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding(repaired):
     findings = "Mild cardiomegaly. 9 mm left nodule. Recommend CT. The bones are normal. Right pneumothorax."
     assert repaired(findings) == "Right pneumothorax. 9 mm left nodule. Recommend CT. Mild cardiomegaly."
 
@@ -195,39 +203,31 @@ def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding():
         ("Note XXXX of a retention XXXX.", "Note [\u2026] of a retention [\u2026]."),
     ],
 )
-def test_what_is_carried_over_reads_on_its_own(findings, impression):
+def test_what_is_carried_over_reads_on_its_own(repaired, findings, impression):
     assert repaired(findings) == impression
 
 
 @pytest.mark.parametrize(
     "alarm", ["Endotracheal tube in the right mainstem bronchus.", "A coin is lodged in the esophagus."]
 )
-def test_a_misplaced_tube_or_object_replaces_any_reassurance(alarm):
+def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
     assert repaired(f"{alarm} The lungs are clear.", NORMAL) == alarm
 
 
-def test_a_fragment_gives_way_to_its_whole_sentence():
+def test_a_fragment_gives_way_to_its_whole_sentence(repaired):
     findings = "Filling defect in the right artery consistent with embolism."
     assert repaired(findings, f"Right artery consistent with embolism. {findings}") == findings
 
 
-def test_with_nothing_to_keep_a_normal_study_is_called_normal():
+def test_with_nothing_to_keep_a_normal_study_is_called_normal(repaired):
     assert repaired("The lungs are clear.", "Left pneumonia.") == NORMAL
 
 
-def test_a_sentence_that_was_cut_off_is_not_used():
-    assert (
-        repaired("Left effusion with atelectasis.", "Left effusion with", cut=True) == "Left effusion with atelectasis."
-    )
+def test_a_sentence_that_was_cut_off_is_not_used(repaired):
+    assert repaired("Left effusion with atelectasis.", "Left effusion with") == "Left effusion with atelectasis."
 
 
-def test_the_caller_can_veto_a_sentence_or_all_reassurance():
-    findings = "Stable heart size. The lungs are clear. Mild scoliosis."
-    assert repaired(findings, "Stable chest. " + NORMAL, allowed=lambda line: not has_comparison(line.text)) == NORMAL
-    assert repaired(findings, reassure=False) == "Mild scoliosis."
-
-
-def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade():
+def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade(repaired):
     findings = "The heart could be mildly enlarged. A left pleural effusion is likely present."
     assert (
         repaired(findings, "Possible cardiomegaly.")
@@ -248,10 +248,54 @@ def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade()
         "No acute disease of.",
     ],
 )
-def test_a_summary_with_a_stray_word_gives_way_to_the_stock_line(decoded):
+def test_a_summary_with_a_stray_word_gives_way_to_the_stock_line(repaired, decoded):
     assert repaired("Neither effusion nor pneumothorax is seen. The lungs are clear.", decoded) == NORMAL
 
 
-def test_clear_lungs_sums_up_only_a_normal_film():
+def test_clear_lungs_sums_up_only_a_normal_film(repaired):
     assert repaired("The lungs are clear. The heart is normal.", "Clear lungs.") == "Clear lungs."
     assert repaired("The lungs are clear. Small left pneumothorax.", "Clear lungs.") == "Small left pneumothorax."
+
+
+@pytest.mark.parametrize(
+    ("findings", "expected"),
+    [
+        (
+            "Support device. Cardiomegaly. Pulmonary edema. Bilateral pleural effusions.",
+            "Pulmonary edema with bilateral pleural effusions and cardiomegaly.",
+        ),
+        ("Possible pulmonary edema. Cardiomegaly.", "Cardiomegaly with possible pulmonary edema."),
+        ("Possible opacity. Low lung volumes. Possible pneumothorax.", "Possible pneumothorax. Possible opacity."),
+        ("Questionable lung lesion. Probable atelectasis.", "Probable atelectasis. Questionable lung lesion."),
+        ("Lung lesion. Mild cardiomegaly.", "Lung lesion. Mild cardiomegaly."),
+        ("Support device. Possible low lung volumes.", "Support device. Possible low lung volumes."),
+        ("Support device. Possible cardiomegaly.", "Possible cardiomegaly. Support device."),
+    ],
+)
+def test_an_impression_concludes(repaired, findings, expected):
+    assert repaired(findings, "") == expected
+
+
+FINDINGS = [
+    "pulmonary edema",
+    "left pleural effusion",
+    "cardiomegaly",
+    "opacity at the right lung base",
+    "atelectasis in the left lung",
+    "right pneumothorax",
+    "lung lesion",
+    "low lung volumes",
+    "support device",
+    "increased interstitial markings",
+]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.dictionaries(st.sampled_from(FINDINGS), st.sampled_from(["", "probable ", "questionable "]), min_size=1))
+def test_concluding_changes_no_fact_and_loses_none_that_matters(repaired, doubts):
+    findings = " ".join(f"{doubt}{finding}.".capitalize() for finding, doubt in doubts.items())
+    impression = repaired(findings, "")
+    before, after = ({*annotate(text).triples} for text in (findings, impression))
+    assert {triple.subject for triple in after - before} <= {"acute abnormality"}
+    assert {triple.subject for triple in before - after} <= {"low lung volumes", "support devices"}
+    assert not audit(findings, impression)
