@@ -134,7 +134,10 @@ class _Comparer:
         is_kin = source.name in lexicon.rules_out(claim.name) or claim.name in lexicon.rules_out(source.name)
         if source.name == claim.name:
             return Weight.DESCRIPTION
-        is_drawn = claim.name in source.suggests or claim.name in self.lexicon.supports(source.name)
+        # A vague sign that is restated by itself is no grounds for a diagnosis beside it.
+        is_spent = lexicon.findings[source.name].vague if source.name in lexicon.findings else False
+        is_spent = is_spent and claim.severity and any(c.name == source.name and not c.suggests for c in self.claims)
+        is_drawn = claim.name in source.suggests or (claim.name in lexicon.supports(source.name) and not is_spent)
         return Weight.LIBERTY if is_kin or is_drawn else None
 
     def _pairs(self, pairs: Iterable[tuple[Fact, Fact]], side: str | None) -> list[tuple[list[Difference], Fact, Fact]]:
@@ -222,6 +225,8 @@ class _Comparer:
         narrowing -= {"acute"} if fact.importance >= Importance.ACUTE else set()
         is_older = denial.change in (Change.NEW, Change.LARGER) and fact.change != denial.change
         is_lesser = denial.name != fact.name and not fact.importance
+        # "No infiltrate" leaves room for an opacity that is put down to something else.
+        is_lesser |= bool(fact.suggests) and denial.said(fact.name) not in ("", fact.said(fact.name))
         return _may_lie_together(denial, self.full.get(fact, fact), self.lexicon) and not (
             narrowing or is_older or is_lesser
         )

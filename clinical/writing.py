@@ -169,7 +169,7 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     """Without "the heart is enlarged" where "mild cardiomegaly" is there too."""
     kept = list(lines)
     # One that names a finding by its sign, as "septal lines" does, goes before one that gives its name.
-    for line in sorted(reversed(lines), key=lambda line: line.facts[0].name.split(" ")[-1] in line.text):
+    for line in sorted(lines[::-1], key=lambda line: line.facts[0].name.split(" ")[-1] in line.text):
         names = {fact.name for fact in line.facts}
         others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
         if others and not any(map(_is_lost, compare(line.facts, others).differences)):

@@ -157,6 +157,7 @@ rules:
   SHARED_WORD:
     - SIDE|MODIFIER|QUALIFIER|TELLING|DESCRIPTION|NEW|LARGER OR|AND|COMMA
     - BODY_PART NEXT_BODY* COMMA? OR|AND
+    - MODIFIER to
   CARRIED: [DENIED_WORD* CARRIER of|for]
   OF_ITEM: [of|for a|an? DENIED_WORD* ILL|type|character|nature|appearance, WITH ACTIVITY]
   WHERE_ONLY: [PREPOSITION BODY]
@@ -180,7 +181,7 @@ rules:
     - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for* DOUBTED_LIST
     - SAYS+ in|WITH LISTED
     - PLAIN|given+ COLON DOUBTED_LIST
-  DOUBTED_LIST: [LISTED, MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+]
+  DOUBTED_LIST: [STABLE|SMALLER|PERSISTENCE* LISTED, MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+]
   ASKED: [COLON? WORD* MORE_ASKED*]
   MORE_ASKED: [OR|AND|VERSUS WORD+, NEXT_ITEM END]
 
@@ -254,7 +255,7 @@ lines:
     negative wnl ok side bilaterally cm mm
   # No statement starts with these,
   continuing: or and nor of is are was were has have which that than but with without to from versus vs seen noted
-    identified measuring
+    identified measuring include includes
   # and many start with these.
   opening: no there the normal heart lungs small large moderate mild new stable unchanged
   # A line with only one of these answers the line before.

@@ -16,6 +16,7 @@ from cxr_report.clinical.schema import sides_of
 
 _INFERENCES = (Cue.CONCLUSION, Cue.SUGGESTION)
 _ALTERNATIVES = (Cue.OR, Cue.VERSUS)
+DEVICES = "support devices"
 _REMEMBERED = 12
 """How many mentions back a sentence may refer."""
 
@@ -96,6 +97,7 @@ class MentionReader:
             return False
         heading = {name for token in segment.body for name in token.meaning.findings}
         kinds = heading.union(*map(self.lexicon.rules_out, heading))
+        kinds |= {name for name, entry in self.lexicon.findings.items() if entry.device and DEVICES in heading}
         if all(kinds.isdisjoint(token.meaning.findings) for token in following.body):
             return False
         segment.role, segment.clause = Role.HEADING, [segment]
@@ -128,8 +130,15 @@ class MentionReader:
             )
         if own[1:] and not any(t.places for t in own[0].details) and any(t.text == "within" for t in segment.body):
             own[0].details += [token for token in own[1].details if token.places]  # "Air bronchograms within"
+        if (
+            segment.role == Role.NORMAL
+            and not (subject := segment.clause[0]).has(Kind.FINDING)
+            and subject.has(Cue.VERB)
+        ):
+            own[0].details += [token for token in subject.subject if token.places]  # "The bones are without fracture"
         for earlier in reversed(waiting):
-            self._continue(own[0], earlier)
+            if len(earlier.clause) < 2:  # A heading of several parts does not say which one is meant.
+                self._continue(own[0], earlier)
         for mention in own:
             # "The opacity is likely atelectasis" concludes with no linking word.
             concludes = mention is not own[0] and mention.token.cue and mention.token.cue.start > own[0].token.start

@@ -33,7 +33,7 @@ def check_english(text: str, lexicon: Lexicon | None = None) -> None:
         bare = _without_accents(word)
         if word in _SHARED or (len(word) == 1 and ord(word) < 0x400):
             continue
-        if word in known:
+        if word in known and (word in _ENGLISH or word not in _FOREIGN):
             english += 1
         elif not bare.isascii():
             foreign += max(1, len(word) // 4)  # Some scripts have no spaces.

@@ -443,6 +443,7 @@ findings:
     located: false
     implied: [aorta]
     supports: [aortic aneurysm, tortuous aorta]
+    synonyms: [dilated aorta]
   aortic aneurysm: {importance: significant, located: false, say: an aortic aneurysm, synonyms: [aneurysm, aneurysmal]}
   aortic injury: {importance: critical, located: false, implied: [aorta], say: an aortic injury,
     synonyms: [aortic rupture|transection|tear]}
@@ -1025,11 +1026,12 @@ descriptors:
   increase:
     synonyms: [increased, increase, high, coarse, coarsened]
     of: {heart: cardiomegaly, lung volumes: hyperinflation, pulmonary vasculature: vascular prominence,
-      interstitium: interstitial markings}
+      interstitium: interstitial markings, diaphragm: elevated hemidiaphragm}
   accentuation:
     synonyms: [accentuated, accentuation, intensified, intensification, reinforced, reinforcement, enhanced, heavy,
       emphasized, plump]
-    of: {interstitium: interstitial markings, pulmonary vasculature: vascular prominence, hilum: hilar enlargement}
+    of: {interstitium: interstitial markings, pulmonary vasculature: vascular prominence, hilum: hilar enlargement,
+      lung: interstitial markings}
   slenderness: {synonyms: [small, narrow, tubular, vertical, drop (shaped|like)], of: {heart: narrow heart}}
   depression: {synonyms: [depressed, depression, low (set|standing|lying), lowered, lowering],
     of: {diaphragm: depressed diaphragm}}

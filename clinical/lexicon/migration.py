@@ -39,7 +39,7 @@ class _Names(BaseModel):
 def from_version_2(content: Content, bundled: Content) -> Content:
     """Format 3 adds what comparing and phrasing need. Each addition keeps only the names that the file defines."""
     old = _Names.model_validate(content)
-    defined = {*old.findings, *old.anatomy, *old.locations, *old.modifiers, *old.landmarks}
+    defined = {*old.findings, *old.anatomy, *old.locations, *old.modifiers}
 
     def own(names: list[str]) -> list[str]:
         return [name for name in names if name in defined]

@@ -642,7 +642,7 @@ kinds:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
       improvement better resolving regressed regressing regression shrunk shrinking receding receded subsiding lessened
-      regredient regressive improves clearer fainter
+      regredient regressive improves clearer fainter less
     phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense,
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
       regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
@@ -720,6 +720,7 @@ kinds:
     words: "questionable questioned questionably equivocal query queried doubt doubtful ?"
     phrases: [question (of), equivocal|indeterminate for, less likely]
   doubt:
+    words: questionably
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
       considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is]
   # After a denial or a word of `inability`, makes a doubt: "does not permit exclusion of".

@@ -53,6 +53,7 @@ def split(text: str, opening: Section | None = None) -> defaultdict[Section, lis
             # The findings have no heading yet, or were interrupted, so they may go on after this note.
             is_open = current == Section.FINDINGS or not (Section.FINDINGS in plain or sections[Section.FINDINGS])
             is_open = is_open and section != Section.PRELIMINARY and (section != Section.SIGNATURE or current in plain)
+            is_open = is_open and (section, current) != (Section.RECOMMENDATION, Section.IMPRESSION)
             if section == Section.TITLE:
                 is_header = not (heading.end or end == len(text)) and headings[1].section not in _REPORTED
                 note = _opening_lines(statements, is_open, is_header)
@@ -109,7 +110,8 @@ def _note(section: Section, statements: list[Statement], is_open: bool, impressi
                 is_sign or _describes(statement) if on_first_line else not (is_history or _is_technique(statement))
             )
         else:
-            is_reported = section in (Section.SIGNATURE, Section.TECHNIQUE) and _describes(statement)
+            is_named = section == Section.SIGNATURE and is_open and _has(statement, Kind.FINDING, Kind.DESCRIPTOR)
+            is_reported = is_named or (section in (Section.SIGNATURE, Section.TECHNIQUE) and _describes(statement))
         if is_reported:
             return statements[:index]
     return statements

@@ -13,7 +13,7 @@ from cxr_report.clinical.triples import contradictions, sides, statuses
 from cxr_report.clinical.wording import has_comparison, has_measurement, has_placeholder
 from cxr_report.evaluation.labelling import read_text
 from cxr_report.modeling.classifier.modeling import ZONES
-from cxr_report.pipelines.draft import Draft
+from cxr_report.pipelines.draft import NOT_ASSESSED, Draft
 from cxr_report.pipelines.evidence import LESSER, RULES, labels_denied, labels_ruled_out
 
 _UNKNOWN_TOKEN = re.compile(r"[<\[]unk[>\]]", re.IGNORECASE)
@@ -36,7 +36,9 @@ def broken_rules(draft: Draft) -> list[str]:
     facts, stated = _positive(triples), _positive(written)
     abnormal = significant_labels() & positive_labels_from(triples)
     whole = f"{findings}\n{impression}"
-    spoken = positive_labels_from([*written, *concluded]) | denied_labels(draft) - LESSER - RULES["seen_as"].keys()
+    # A normal impression may stand above the line that names what it does not cover.
+    denied = denied_labels(draft) | (set() if NOT_ASSESSED in impression else labels_denied(facts_from(concluded)))
+    spoken = positive_labels_from([*written, *concluded]) | denied - LESSER - RULES["seen_as"].keys()
     kept = {
         "triples_agree": not contradictions(triples),
         "every_finding_stated": facts <= stated,

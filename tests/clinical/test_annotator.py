@@ -87,7 +87,7 @@ def test_labels(case):
         ("Normal heart size and mediastinal contours.", {"heart": "normal", "mediastinum": "normal"}),
         ("Normal and stable cardiomediastinal contours.", {"heart": "normal", "mediastinum": "normal"}),
         ("Heart enlarged, lungs clear.", {"cardiomegaly": "present", "lung": "normal"}),
-        ("The lungs are hyperinflated but clear.", {"hyperinflation": "present", "lung": "normal"}),
+        ("The lungs are hyperinflated but clear.", {"hyperinflation": "present"}),
         ("The lungs are not clear.", {}),
         ("No acute cardiopulmonary disease.", {"acute abnormality": "absent"}),
         ("No acute bony abnormality.", {"bones": "normal"}),

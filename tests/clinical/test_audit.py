@@ -54,7 +54,7 @@ def test_a_sound_report_has_no_flag(findings, impression):
         ("No pleural effusion.", "Small effusion.", "contradiction", "pleural effusion"),
         ("The heart is normal in size.", "Cardiomegaly.", "contradiction", "cardiomegaly"),
         ("The lungs are clear.", "Pneumonia.", "contradiction", "pneumonia"),
-        ("No focal consolidation.", "Pneumonia.", "contradiction", "pneumonia"),
+        ("No focal consolidation.", "Pneumonia.", "unsupported", "pneumonia"),
         ("Large pneumothorax.", "No pneumothorax.", "contradiction", "pneumothorax"),
         ("The heart is enlarged.", "Normal heart size.", "contradiction", "cardiomegaly"),
         ("Left effusion.", "Right effusion.", "side", "pleural effusion"),

@@ -13,6 +13,8 @@ from cxr_report.clinical.writing import write_findings, write_impression
 
 LEXICON = default_lexicon()
 EFFUSION = "pleural effusion"
+# The middle lobe and the lingula imply a side, which the sentence then says.
+PLACES = sorted(name for name, place in LEXICON.places.items() if name not in SIDES and not getattr(place, "side", ""))
 both_styles = pytest.mark.parametrize("style", ["prose", "structured"])
 
 
@@ -99,7 +101,7 @@ def descriptions(draw):
         return tuple(draw(st.lists(st.sampled_from(options), max_size=most, unique=True))) if options else ()
 
     certainty = draw(st.sampled_from([Certainty.PRESENT, *DOUBTS.values()]))
-    places = some(Relation.LOCATED_AT, SIDES, 1) + some(Relation.LOCATED_AT, sorted({*LEXICON.places} - {*SIDES}), 3)
+    places = some(Relation.LOCATED_AT, SIDES, 1) + some(Relation.LOCATED_AT, PLACES, 3)
     suggests = some(Relation.SUGGESTIVE_OF, sorted(LEXICON.supports(name)), 2)
     fact = Fact(name, certainty, places, some(Relation.MODIFY, LEXICON.modifiers, 3), suggests=suggests)
     doubt = draw(st.sampled_from(list(DOUBTS.values())))
