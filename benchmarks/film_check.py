@@ -1,12 +1,13 @@
-"""How many chest films the film check accepts, and how many other images it refuses, from the pixels alone.
+"""What the film check makes of chest films, of parts of them and of other images, from the pixels alone.
 
-python benchmarks/film_check.py MODEL OPENI NIH HANNOVER PHOTOS
+python benchmarks/film_check.py MODEL HANNOVER WORLD PHOTOS --data data/openi --data data/nih --data data/children
 """
 
-import csv
 import time
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
+from typing import Annotated
 
 import numpy as np
 import torch
@@ -14,10 +15,12 @@ import typer
 from PIL import Image, ImageDraw, ImageOps
 from pydicom import dcmread
 
-from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.prepared import load_prepared
+from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.imaging.read import read_film
 from cxr_report.imaging.sample import sample_path
-from cxr_report.modeling.film_check.modeling import FilmCheck, View
+from cxr_report.imaging.study import ChestFilm, Region, View, verdict
+from cxr_report.modeling.film_check.modeling import FilmCheck
 
 # One file for each distinct picture in pydicom-data.
 DICOMS = {
@@ -31,28 +34,9 @@ DICOMS = {
 Images = Iterator[tuple[str, list[Image.Image]]]
 
 
-def openi_studies(folder: Path, split: str) -> list[dict[Path, str]]:
-    """The image paths and views of each study that has a frontal film."""
-    with (folder / "splits.csv").open() as splits, (folder / "views.csv").open() as views:
-        studies: dict[str, dict[Path, str]] = {r["study_id"]: {} for r in csv.DictReader(splits) if r["split"] == split}
-        for row in csv.DictReader(views):
-            path, study = folder / "images" / f"{row['image_id']}.jpg", row["image_id"].split("_")[0]
-            if study in studies and path.exists():
-                studies[study][path] = row["view"]
-    return [study for study in studies.values() if View.FRONTAL in study.values()]
-
-
-def nih_films(folder: Path, split: str) -> list[Path]:
-    with (folder / "splits.csv").open() as splits:
-        names = [name for name, *cells in csv.reader(splits) if split in cells]
-    return [folder / "images" / Path(name).with_suffix(".jpg") for name in names]
-
-
-def view_of(model: FilmCheck, picture: Image.Image) -> View | None:
-    try:
-        return model.judge(picture).view
-    except InputError:
-        return None
+def judged(model: FilmCheck, picture: Image.Image) -> ChestFilm | None:
+    film = verdict(model.judge, picture)
+    return film if isinstance(film, ChestFilm) else None
 
 
 def poses(picture: Image.Image) -> list[Image.Image]:
@@ -91,36 +75,88 @@ def bordered(film: Image.Image) -> Image.Image:
     return ImageOps.expand(film, (film.width // 4, film.height // 10))
 
 
-def row(name: str, hits: Sequence[bool]) -> None:
-    print(f"| {name} | {sum(hits)} of {len(hits)} ({np.mean(hits):.1%}) |")
+def cut_films(world: Path) -> Iterator[tuple[str, Image.Image, set[Region]]]:
+    """Each film cut in several ways by the radiologists' lung boxes, with the regions that are then missing."""
+    apices, bases = {Region.RIGHT_APEX, Region.LEFT_APEX}, {Region.RIGHT_BASE, Region.LEFT_BASE, Region.HEART}
+    for cells in read_rows(world / "films.csv"):
+        film = read_film(world / "images" / cells["image"])
+        lungs = np.array([cells[f"{side}_lung"].split() for side in ("right", "left")], dtype=float)
+        starts, ends = lungs[:, :2], lungs[:, :2] + lungs[:, 2:]
+        top, bottom, middle = starts[:, 1].max(), ends[:, 1].min(), (ends[0, 0] + starts[1, 0]) / 2
+        height = bottom - top
+        for name, box, missing in (
+            ("The lowest 15% of the lungs", (0, 0, 1, bottom - 0.15 * height), bases),
+            ("The lowest 30%", (0, 0, 1, bottom - 0.3 * height), bases),
+            ("The lowest 70%", (0, 0, 1, bottom - 0.7 * height), bases),
+            ("The top 15%", (0, top + 0.15 * height, 1, 1), apices),
+            ("The top 30%", (0, top + 0.3 * height, 1, 1), apices),
+            ("The top 70%", (0, top + 0.7 * height, 1, 1), apices),
+            ("The right lung", (middle, 0, 1, 1), {Region.RIGHT_APEX, Region.RIGHT_BASE, Region.HEART}),
+            ("The left lung", (0, 0, middle, 1), {Region.LEFT_APEX, Region.LEFT_BASE, Region.HEART}),
+        ):
+            # Enlarged, so that no part is refused for its few pixels.
+            yield name, read_film(film.resize((512, 512), box=tuple(np.multiply(box, film.size * 2)))), missing
 
 
-def main(checkpoint: Path, openi: Path, nih: Path, hannover: Path, photos: Path, split: str = "test") -> None:
+def chest_films(data: Sequence[Path], split: str, hannover: Path, world: Path) -> dict[tuple[str, str], list[Path]]:
+    """The paths under each source's name and view."""
+    films = defaultdict(list)
+    for folder in data:
+        for study in load_prepared(folder)[split]:
+            for path, view in zip(study.images, study.views, strict=True):
+                films[folder.name, view].append(Path(path))
+    others = {"Hannover": hannover.glob("*.png"), "Other hospitals": (world / "images").iterdir()}
+    return films | {(name, View.FRONTAL): sorted(paths) for name, paths in others.items()}
+
+
+def chest_row(model: FilmCheck, name: str, view: str, pictures: Iterable[Image.Image]) -> None:
+    verdicts = [judged(model, picture) for picture in pictures]
+    films = [film for film in verdicts if film and film.view == view]
+    answers = [(f.child, f.mirrored is True, f.mirrored is None, len(f.regions) < len(Region)) for f in films]
+    row(f"{name}, {view}", len(verdicts), len(films), *(np.sum(answers, axis=0) if view == View.FRONTAL else ()))
+
+
+def row(*cells: object) -> None:
+    print("", *cells, "", sep=" | ")
+
+
+def main(
+    checkpoint: Path,
+    hannover: Path,
+    world: Path,
+    photos: Path,
+    data: Annotated[list[Path], typer.Option(help="Prepared data, of adults or children. Repeat it for several.")],
+    split: str = "test",
+) -> None:
     torch.set_num_threads(1)
     model = FilmCheck.from_pretrained(checkpoint)
-    studies = openi_studies(openi, split)
-    foreign = [read_film(path) for path in sorted(hannover.glob("*.png"))]
+    sources = chest_films(data, split, hannover, world)
+    foreign = [read_film(path) for path in sources["Hannover", View.FRONTAL]]
 
-    print("| Chest films | Accepted as their view |\n| --- | --- |")
-    for view in View:
-        paths = [path for study in studies for path in study if study[path] == view]
-        row(f"Open-i {split}, {view}", [view_of(model, read_film(path)) == view for path in paths])
-    for name, frontals in {
-        f"NIH {split}": map(read_film, nih_films(nih, split)),
-        "Hannover": foreign,
-        "The same, in wide black borders": map(bordered, foreign),
-        "The sample DICOM": [read_film(sample_path())],
-    }.items():
-        row(name, [view_of(model, film) == View.FRONTAL for film in frontals])
+    row("Chest films", "Films", "Accepted as their view", "A child's", "Mirrored", "Can't tell", "A region missing")
+    for (name, view), paths in sources.items():
+        chest_row(model, name, view, map(read_film, paths))
+        if view == View.FRONTAL:
+            chest_row(model, f"{name} at 224 px", view, (read_film(read_film(p).resize((224, 224))) for p in paths))
+    chest_row(model, "Hannover in wide black borders", View.FRONTAL, map(bordered, foreign))
+    chest_row(model, "The sample DICOM", View.FRONTAL, [read_film(sample_path())])
 
-    print("\n| Other images | Refused |\n| --- | --- |")
-    chests = [read_film(path) for study in studies[:100] for path in study] + foreign
+    row("Cut off", "Films", "Refused", "Told as missing")
+    outcomes = defaultdict(list)
+    for name, picture, missing in cut_films(world):
+        film = judged(model, picture)
+        outcomes[name].append((film is None, film is not None and not film.regions & missing))
+    for name, pairs in outcomes.items():
+        row(name, len(pairs), *np.sum(pairs, axis=0))
+
+    row("Other images", "Trials", "Refused")
+    chests = [read_film(path) for view in View for path in sources[data[0].name, view][:100]] + foreign
     for name, films in (*other_pictures(photos), *drawn_pictures(), *spoilt_films(chests)):
-        row(name, [view is None for view in model.views(films)])
+        row(name, len(films), model.views(films).count(None))
 
     start = time.process_time()
-    for film in foreign:
-        model.views([film])
+    for picture in foreign:
+        judged(model, picture)
     print(f"\n{(time.process_time() - start) / len(foreign) * 1000:.1f} ms of one core for each Hannover film.")
 
 

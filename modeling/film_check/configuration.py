@@ -12,6 +12,10 @@ class FilmCheckConfig(VersionedConfig):
     channels, kernels, strides: One entry for each convolution.
     tolerance: How far a patch may be from the place that it claims, where a film runs from -1 to 1.
     thresholds: The least agreement of a frontal and of a lateral film. Training sets them.
+    whole_channels: The two convolutions that read all patches together, for a frontal film's age, handedness and
+        regions. A check without them takes every film for an adult's whole chest.
+    child_threshold: The log-odds above which a film is a child's. Training sets it if it has children's films.
+    mirror_threshold: The least log-odds at which a film is said to be mirrored, or not to be.
     """
 
     model_type = "cxr-film-check"
@@ -23,3 +27,6 @@ class FilmCheckConfig(VersionedConfig):
     strides: list[int] | tuple[int, ...] = (2, 2, 2, 1, 1)
     tolerance: float = 0.12
     thresholds: list[float] | tuple[float, ...] = (0.5, 0.5)
+    whole_channels: list[int] | tuple[int, ...] = ()
+    child_threshold: float | None = None
+    mirror_threshold: float = 3.0

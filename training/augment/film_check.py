@@ -10,6 +10,9 @@ from torch import Tensor
 from torch.nn import functional
 
 WHITE_OUT_SHARE = 0.25
+# For x and y: the share of frontal films that are cut, and the most that goes from the far and the near edge.
+# Little may go from the top, since what is left is soon an abdomen.
+CUT_SHARES, FAR_CUTS, NEAR_CUTS = torch.tensor([[0.2, 0.4], [0.62, 0.68], [0.62, 0.33]])
 
 
 class FilmVariations:
@@ -25,19 +28,21 @@ class FilmVariations:
         return self.uniform(low, high, *shape) * (self.uniform(0, 1, *shape) < share)
 
     def chests(self, films: Tensor, lateral: Tensor) -> tuple[Tensor, Tensor]:
-        """Films that are still upright chests, with the (batch, 2, 3) framing of each."""
+        """Films that are still upright chests, or a good part of one, with the (batch, 2, 3) framing of each."""
         count = len(films)
         spans = self.uniform(0.78, 1.15, count, 1) * self.uniform(0.85, 1.15, count, 2)
         angles = self.uniform(-0.15, 0.15, count) + self.uniform(-0.1, 0.1, count)
         angles = torch.where(lateral, 2 * angles, angles)  # a patient on a stretcher leans back
-        films = functional.avg_pool2d(films, 2)
+        is_cut = ~lateral[:, None] & (self.uniform(0, 1, count, 2) < CUT_SHARES)
+        cuts = is_cut * (self.uniform(0, 1, count, 2) * (FAR_CUTS + NEAR_CUTS) - FAR_CUTS)
+        shifts = self.uniform(-0.17, 0.17, count, 2) * (1 - cuts.abs()) + spans * cuts
         sick = ~lateral & (self.uniform(0, 1, count) < WHITE_OUT_SHARE)
-        films[sick] = self.whited_out(films[sick])
-        images, framings = self.framed(films, spans, angles, self.uniform(-0.17, 0.17, count, 2))
+        films = films.index_put((sick,), self.whited_out(films[sick]))
+        images, framings = self.framed(films, spans * (1 - cuts.abs()), angles, shifts)
         return self.exposed(self.diseased(images)), framings
 
-    def others(self, films: Tensor) -> Tensor:
-        """Negatives, turned films, close-ups of a part, and drawn patterns."""
+    def others(self, films: Tensor) -> tuple[Tensor, Tensor]:
+        """Negatives, turned films, close-ups of a part, and drawn patterns. Only an upright close-up has a framing."""
         count = len(films)
         kinds = torch.multinomial(torch.tensor([0.15, 0.3, 0.35, 0.2]), count, True, generator=self.generator)
         negative, turned, close, drawn = (kinds == kind for kind in range(4))
@@ -51,25 +56,25 @@ class FilmVariations:
         turned |= close & ~abdomen & (self.uniform(0, 1, count) < 0.4)
         angles[abdomen] /= 4
         angles += turned * torch.randint(1, 4, (count,), generator=self.generator) * math.pi / 2
-        images, _ = self.framed(functional.avg_pool2d(films, 2), spans, angles, shifts)
-        if close.any():  # cut from the full size, or its blur would give it away
-            images[close], _ = self.framed(films[close], spans[close], angles[close], shifts[close])
+        images, framings = self.framed(films, spans, angles, shifts)
         negative |= turned & (self.uniform(0, 1, count) < 0.3)
         images[negative] = 1 - images[negative]
         if drawn.any():
             images[drawn] = self.patterns(images[drawn])
-        return self.exposed(self.diseased(_stretched(images)))
+        framings[turned | ~close] = math.nan
+        return self.exposed(self.diseased(_stretched(images))), framings
 
     def framed(self, films: Tensor, spans: Tensor, angles: Tensor, shifts: Tensor) -> tuple[Tensor, Tensor]:
-        """Cut a frame from each film or its mirror image: a lateral may face either way, and so may a heart."""
-        films = torch.where(self.each(films, 1, 1, share=0.5) > 0, films.flip(-1), films)
+        """Cut a frame from each film. It is sampled finely and then reduced, or its blur would give away its span."""
         rotations = torch.stack([angles.cos(), -angles.sin(), angles.sin(), angles.cos()], dim=1).view(-1, 2, 2)
         framings = torch.cat([rotations * spans[:, None], shifts[..., None]], dim=2)
-        grid = functional.affine_grid(framings, [len(films), 1, self.size, self.size], align_corners=False)
-        if self.uniform(0, 1, 1) < 0.5:  # more of the body
-            return functional.grid_sample(films, grid, padding_mode="border", align_corners=False), framings
-        beyond = self.each(films, 0, 1, share=0.4)  # collimation or a border, mostly black
-        return functional.grid_sample(films - beyond, grid, align_corners=False) + beyond, framings
+        axis = (torch.arange(2 * self.size) + 0.5) / self.size - 1
+        across, down, centre = framings[..., None, None].unbind(dim=2)
+        grid = (across * axis + (down * axis[:, None] + centre)).permute(0, 2, 3, 1)  # `affine_grid` is far slower
+        # Beyond the film lies more of the body, or else collimation or a border, mostly black.
+        padding, beyond = "border" if self.uniform(0, 1, 1) < 0.5 else "zeros", self.each(films, 0, 1, share=0.4)
+        images = functional.grid_sample(films - beyond, grid, padding_mode=padding, align_corners=False)
+        return functional.avg_pool2d(images, 2) + beyond, framings
 
     def whited_out(self, films: Tensor) -> Tensor:
         """Frontal films with one lung filled to the grey of the heart, and at times part of the other."""

@@ -3,9 +3,11 @@ seed: 0
 stages:
   film_check:
     max_films: 10000
+    children_share: 0.12
     refused_share: 0.005
-    min_threshold: 0.2
-    optimisation: {epochs: 14, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 7}
+    min_threshold: [0.2, 0.17]
+    adults_refused_share: 0.002
+    optimisation: {epochs: 18, batch_size: 32, learning_rate: 6.0e-3, weight_decay: 0.05, validate_every: 18}
   classifier:
     backbone: timm/mobilenetv3_large_100.ra_in1k
     frozen: [embedder, encoder.stages.0]
