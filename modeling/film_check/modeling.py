@@ -136,8 +136,8 @@ class FilmCheck(PartModel):
 
     def agreement(self, output: FilmCheckOutput) -> Tensor:
         """(batch, views): the share of patches that show the view and lie where they claim to, from 0 to 1."""
-        shown = output.logits.softmax(dim=-1)[..., :ELSEWHERE]
-        misfits = misplacement(self.patch_centres(), output.places, shown.sum(dim=-1))
+        shown = output["logits"].softmax(dim=-1)[..., :ELSEWHERE]
+        misfits = misplacement(self.patch_centres(), output["places"], shown.sum(dim=-1))
         in_place = torch.exp(-0.5 * (misfits / self.config.tolerance) ** 2)
         return (shown * in_place[..., None]).mean(dim=1).cpu()
 
