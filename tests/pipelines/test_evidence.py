@@ -5,7 +5,7 @@ import pytest
 from pydicom import Dataset
 
 from cxr_report import annotate
-from cxr_report.clinical.facts import Fact
+from cxr_report.clinical.given import facts_from
 from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.imaging.study import ChestFilm, Region, View
 from cxr_report.modeling.classifier.calibration import Calibration, Reading
@@ -40,7 +40,7 @@ def classified(drafting, small_film, monkeypatch):
     """Drafts a film in which the checkpoint's classifier sees what `text` says."""
 
     def classified(text, film=small_film):
-        facts = [Fact(fact.name, fact.certainty, fact.locations) for fact in annotate(text).facts]
+        facts = facts_from(annotate(text).triples)
         chances = dict.fromkeys(drafting.drafter.observer.calibration.assessed, 0.4)
         monkeypatch.setattr(Calibration, "read", lambda *_: Reading(chances, chances, tuple(facts)))
         return drafting(film)
@@ -52,11 +52,11 @@ def classified(drafting, small_film, monkeypatch):
     ("chances", "expected"),
     [
         ({}, {"heart", *LUNGS, *PLEURA}),
-        ({"lung lesion": UNDECIDED}, {"heart", "lung opacity", *PLEURA}),
+        ({"lung lesion": UNDECIDED}, {"heart", "consolidation", *PLEURA}),
         ({"cardiomegaly": UNDECIDED, "pleural effusion": UNDECIDED}, {*LUNGS, "pneumothorax"}),
-        ({"cardiomegaly": STATED, "atelectasis": STATED}, {"lung opacity", *PLEURA}),
+        ({"cardiomegaly": STATED, "atelectasis": STATED}, {"consolidation", *PLEURA}),
         (ABNORMAL, {"heart", *PLEURA}),
-        (ONLY_EIGHT, {"heart", "lung opacity", "pleural effusion"}),
+        (ONLY_EIGHT, {"heart", "consolidation", "pleural effusion"}),
     ],
 )
 def test_a_negative_needs_all_that_it_rules_out_to_be_denied(observe, chances, expected):

@@ -52,19 +52,19 @@ def test_doubt_is_graded_by_the_probability(observe, probability, grade):
 @pytest.mark.parametrize(
     ("decoded", "source"),
     [
-        ("There is adenopathy.", "decoder"),
-        ("There is a adenopathy.", "plain"),
-        ("There is adenopathy is identified.", "plain"),
-        ("There is mild adenopathy.", "plain"),
-        ("There is stable adenopathy.", "plain"),
-        ("There is probable adenopathy.", "plain"),
-        ("There is 2 cm adenopathy.", "plain"),
-        ("There is XXXX adenopathy.", "plain"),
-        ("There is adenopathy in the.", "plain"),
+        ("There is atelectasis.", "decoder"),
+        ("There is a atelectasis.", "plain"),
+        ("There is atelectasis is identified.", "plain"),
+        ("There is mild atelectasis.", "plain"),
+        ("There is stable atelectasis.", "plain"),
+        ("There is probable atelectasis.", "plain"),
+        ("There is 2 cm atelectasis.", "plain"),
+        ("There is XXXX atelectasis.", "plain"),
+        ("There is atelectasis in the.", "plain"),
     ],
 )
 def test_a_garbled_or_inexact_sentence_is_dropped(write, decoded, source):
-    assert [sentence["source"] for sentence in write("Adenopathy.", decoded)] == [source]
+    assert [sentence["source"] for sentence in write("Atelectasis.", decoded)] == [source]
 
 
 def test_a_decoder_that_errs_is_overruled(write):

@@ -45,6 +45,13 @@ def test_what_is_not_understood_is_listed_and_carried_over(write):
     assert result["repaired"]
 
 
+def test_each_item_has_a_numbered_line_and_advice_shares_its_findings(write):
+    result = write("Mild cardiomegaly. 9 mm left lung nodule. Recommend CT. Right pneumothorax.", style="prose")
+    assert (
+        result["impression"] == "1. Right pneumothorax.\n2. 9 mm left lung nodule. Recommend CT.\n3. Mild cardiomegaly."
+    )
+
+
 def test_a_whole_reports_recommendation_is_kept(write):
     assert "CT" in write("FINDINGS: Small left effusion.\nRECOMMENDATION: Chest CT.")["impression"]
 

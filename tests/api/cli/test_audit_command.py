@@ -56,7 +56,7 @@ def test_an_archive_gives_a_table_and_an_escaped_page(tmp_path):
     )
     result = audit("--table", table, "--output", tmp_path / "out.xlsx", "--html", page)
     assert result.exit_code == 1 and "Flagged 1 of 2" in result.stderr
-    assert [row["flags"] for row in read_rows(tmp_path / "out.xlsx")] == ["1", "0", ""]
+    assert [row["flags"] for row in read_rows(tmp_path / "out.xlsx")] == ["2", "0", ""]
     html = page.read_text()
     assert "&lt;script&gt;alert(1)" in html and "&lt;b&gt;1" in html and "no impression" in html
     assert not any(text in html for text in ("<script", "Jane", "http://", "https://"))
