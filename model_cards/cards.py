@@ -132,7 +132,10 @@ def _install_lines(wheel: str, repo_id: str | None) -> list[str]:
 
 def _example(domain: dict[str, Any] | None) -> dict[str, Any]:
     """A card quotes no training report, so a model for other anatomy may refuse its example."""
-    return {"example": EXAMPLE_FINDINGS, "refused": bool(domain and Domain(**domain).objection(EXAMPLE_FINDINGS))}
+    return {
+        "example": EXAMPLE_FINDINGS,
+        "refused": bool(domain and Domain.from_dict(domain).objection(EXAMPLE_FINDINGS)),
+    }
 
 
 def _assessment(calibration: Calibration | None) -> dict[str, Any]:

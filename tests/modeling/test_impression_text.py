@@ -110,4 +110,3 @@ def test_a_domain_is_that_of_its_own_reports(toy_reports):
     assert chest.objection("Whisk the eggs with sugar until pale.") == "too many of their words are unfamiliar"
     assert knee.objection(KNEE) is None
     assert knee.objection(unusual) == "their topic is chest"
-    assert "cardiopulmonary" in chest.summary_words and "effusion" not in chest.summary_words

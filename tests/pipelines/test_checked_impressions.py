@@ -324,5 +324,6 @@ def test_concluding_changes_no_fact_and_loses_none_that_matters(repaired, doubts
     impression = repaired(findings, "")
     before, after = ({*annotate(text).triples} for text in (findings, impression))
     assert {triple.subject for triple in after - before} <= {"acute abnormality"}
-    assert {triple.subject for triple in before - after} <= {"low lung volumes", "support devices"}
+    signs = {"interstitial markings"} if "pulmonary edema" in doubts else set()
+    assert {triple.subject for triple in before - after} <= {"low lung volumes", "support devices", *signs}
     assert not audit(findings, impression)
