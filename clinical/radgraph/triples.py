@@ -106,6 +106,10 @@ def _by_study_id(graphs: dict[str, Graph]) -> dict[str, Graph]:
 class RadGraphAnnotator:
     """Triples from RadGraph's output for a collection of reports.
 
+    Entities are merged by `merge_entities`, and abbreviations that the report defines are spelt out. The lexicon then
+    normalises synonyms and splits compounds, and the schema filters the triples. Words of comparison are dropped:
+    RadGraph's denial or doubt stands, and a resolved finding is absent.
+
     `scispacy_model` is a model's name, its folder or a loaded pipeline. With None, RadGraph's entities stand alone.
     """
 

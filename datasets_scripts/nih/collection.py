@@ -18,7 +18,10 @@ from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.imaging.dates import ADULT_AGE, years
 
 DEVICES = Path(__file__).with_name("devices.csv")
-"""Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told."""
+"""Model-labelled from contact sheets, since NIH labels no devices. A blank is a film that could not be told.
+
+A film that RSNA's radiologists call normal has no device, unless this file says otherwise.
+"""
 _RSNA_CLASSES = {spelt(name): name for name in ("Lung Opacity", "Normal", "No Lung Opacity / Not Normal")}
 
 Rows = list[dict[str, str]]

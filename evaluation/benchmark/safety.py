@@ -79,6 +79,19 @@ class Safety:
         return self.bootstrap.estimates(results)
 
     def _overall(self) -> Json:
+        """The keys of `overall` whose names need explaining. Denials and normal impressions are read from the text.
+
+        six_findings_auroc: The mean AUROC of `SIX_FINDINGS`.
+        rsna_opacity_auroc: That of lung opacity against RSNA's radiologists.
+        denied_though_there: The share of real `NEVER_DENIED` findings that the findings or a normal impression deny.
+        normal_impression_though_grave: The share of studies with a `GRAVE` label that get a normal impression.
+        *_if_normal, *_if_abnormal: Shares of the studies coded normal, and of those with a significant finding.
+        not_excluded_a_draft: The mean length of `not_excluded`.
+        priority_*: `priority` against having an acute or critical label.
+        peak_in_box: The share of heat maps whose peak lies in one of their label's boxes.
+        placed: The share of stated `LOCAL` findings that have a place.
+        side_right, zone_right: The share that agree with the data, where both give a side or zone.
+        """
         acute = [label for label in self.truth if default_lexicon().is_acute(label)]
         priority, urgent = [draft.get("priority") or 0 for draft in self.drafts], self.there[acute].any(axis=1)
         # NIH's own "Infiltration" agrees poorly with radiologists.

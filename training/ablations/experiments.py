@@ -115,6 +115,8 @@ def ablate(
     """Write `tables.md` and `tables.json`, anew after each seed. The same call resumes, and may add seeds.
 
     An experiment is left out where a split has no study for it, as with reports that have no films.
+    One extractor feeds every generator of its seed, and the models stay in `seed-N/RECIPE`. Changes apply to every
+    variant, but spare what sets it apart: `stages.report.masking=0.2` changes only the masked model.
     """
     sizing = [f"stages={SMALL.read_text(encoding='utf-8')}"] if size == "small" else []
     plans = _plans(splits, [*sizing, *changes])

@@ -58,6 +58,7 @@ class StageSettings(Settings):
     bands: tuple[float, ...] = ()
     """The energies that the backbone scales a film's bands of detail to, so that its processing does not matter."""
     fine_width: int = 128
+    """The width of the head that makes the finer maps, or 0 for none."""
     image_size: int = 224
     lateral_size: int = 128
     early_sizes: tuple[int, ...] = ()
@@ -75,6 +76,7 @@ class StageSettings(Settings):
     held_out: float = 0.0
     """Each network leaves out this share of the training patients, which then help to calibrate it."""
     lateral_dropout: float = 0.25
+    """How often the lateral film is withheld, so that a frontal one alone will do. Likewise the indication."""
     indication_dropout: float = 0.3
     min_indications: int = 10
     """A word must be in this many indications to be learnt."""
@@ -82,6 +84,7 @@ class StageSettings(Settings):
     augmentation: FilmAugmentation = FilmAugmentation()
     optimisation: Optimisation = Optimisation()
     peers: tuple[Peer, ...] = ()
+    """More networks, whose scores are averaged. Each is trained apart, but fine-tuning trains them together."""
 
     def of_peer(self, peer: Peer) -> Self:
         scale = peer.image_size / self.image_size
