@@ -391,6 +391,8 @@ class _Comparer:
     def _position(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
         known, claimed = source.position, claim.position
         is_misplaced = known is not None and known.placement == Placement.MISPLACED
+        # Where a device is all the news, its position is the answer.
+        is_answer = sum(bool(fact.importance) for fact in self.stated) < 2
         if known and claimed:
             groups = self.lexicon.file.alike_landmarks
             alike = {*known.landmarks}.union(*(group for group in groups if {*group} & {*known.landmarks}))
@@ -399,12 +401,10 @@ class _Comparer:
             if is_elsewhere or {known.placement, claimed.placement} == {Placement.MISPLACED, Placement.SATISFACTORY}:
                 yield Kind.POSITION, Weight.ERROR
             elif known != claimed:
-                # Where a device is all the news, its position is the answer.
                 is_fine = known.placement == claimed.placement == Placement.SATISFACTORY and not claimed.landmarks
-                is_fine = is_fine and sum(bool(fact.importance) for fact in self.stated) > 1
-                yield Kind.POSITION, Weight(not is_fine)
+                yield Kind.POSITION, Weight(is_answer or not is_fine)
         elif known != claimed:
-            is_fine = known is not None and known.placement == Placement.SATISFACTORY
+            is_fine = known is not None and known.placement == Placement.SATISFACTORY and not is_answer
             yield (
                 Kind.POSITION,
                 Weight.ERROR

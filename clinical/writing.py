@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from cxr_report.clinical.annotator import Sentence, default_annotator
 from cxr_report.clinical.comparing import Difference, Kind, Weight, compare, sums_up
-from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, Placement, families, may_reassure
+from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing
 from cxr_report.clinical.phrasing.sentences import capitalised
@@ -169,7 +169,7 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     """Without "the heart is enlarged" where "mild cardiomegaly" is there too."""
     kept = list(lines)
     # One that names a finding by its sign, as "septal lines" does, goes before one that gives its name.
-    for line in sorted(lines[::-1], key=lambda line: line.facts[0].name.split(" ")[-1] in line.text):
+    for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
         others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
         if others and not any(map(_is_lost, compare(line.facts, others).differences)):
@@ -202,9 +202,7 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
 
     def urgency(line: Line) -> tuple[int, ...]:
         own = [fact for fact in line.facts if fact.name != ADVICE]
-        is_routine = all(
-            (f.position and f.position.placement == Placement.SATISFACTORY) or f.change == Change.RESOLVED for f in own
-        )
+        is_routine = all(map(_is_routine, own))
         return (
             is_routine,
             -max((fact.importance for fact in own), default=0),
@@ -222,6 +220,12 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
         else:
             items.append([line])
     return items
+
+
+def _is_routine(fact: Fact) -> bool:
+    """Whether it has gone, or is a device that is not said to be out of place."""
+    entry = default_lexicon().findings.get(fact.name)
+    return fact.change == Change.RESOLVED or bool(entry and entry.device and fact.importance <= Importance.NOTABLE)
 
 
 def asked_in(background: str, findings: str, facts: Iterable[Fact]) -> set[str]:

@@ -125,6 +125,8 @@ class Annotator:
         is_loose = is_loose and not any(t.has(Kind.FINDING) and t.certainty for t in mention.segment.body if not t.cue)
         if not fact.is_named or is_loose or (foreign and not is_significant):
             level = max(fact.importance, Importance.SIGNIFICANT)
+            if fact.certainty == Certainty.NORMAL:  # It is not known to be.
+                fact = fact._replace(name=UNNAMED, certainty=Certainty.PRESENT)
             foreign = foreign or [token for token in mention.segment.body if "EMPTY" not in symbols_of(token)]
             return with_own_words(fact, mention, foreign, text)._replace(importance=level, understood=False), foreign
         # An unknown word in a significant finding's own phrase only describes it. One in its predicate may say more.
@@ -195,7 +197,7 @@ def _carried_over(facts: list[Fact], segments: Sequence[Segment], text: str, spa
     goes_on = any(". " in fact.quote for fact in stated)  # Its quote has the next sentence too.
     unread = [fact.span[0] for fact in stated if not fact.understood]
     parts = (each for each in kept if any(each.body[0].start <= start < each.body[-1].end for start in unread))
-    if len(kept) < 2 or goes_on or all(part.stands_alone for part in parts):
+    if sum(each.role != Role.HEADING for each in kept) < 2 or goes_on or all(part.stands_alone for part in parts):
         return facts
     opening = (token for token in kept[0].tokens if "LEAD_IN" not in symbols_of(token) or token.has(Cue.DEFINITE))
     is_linked = kept[0].follows(Cue.CONCLUSION, Cue.SUGGESTION) or (kept[0].link and kept[0].link[0].text != "there")

@@ -107,8 +107,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     greater, comparing = _greater_side(stated)
     change = _change(mention, [token for token in tokens if token not in comparing])
     sizes = list(_measurements(stated))
-    earlier = [token.values[0] for token in stated if token.values and (token, token.values) not in sizes]
-    if earlier and sizes and not (change or device) and (growth := sizes[0][1][0] - earlier[0]):
+    earlier = [token for token in stated if token.values and (token, token.values) not in sizes]
+    if earlier and sizes and not (change or device) and (growth := sizes[0][1][0] - earlier[0].values[0]):
         change = Change.LARGER if growth > 0 else Change.SMALLER
     numbered = [token for token in placed if token.has(Kind.LEVEL) or (token.has(Kind.ORDINAL) and "rib" in locations)]
 
@@ -126,6 +126,7 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     )
     wording |= {name: own(head)} if is_noun and not is_shared else {}
     wording |= {"measurements": own(sizes[0][0])} if sizes else {}
+    wording |= {"earlier": own(earlier[0])} if sizes and earlier and change != Change.STABLE and not device else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
     telling = [token for token in stated if change and token.has(change)]
     wording |= {"change": own(telling[0])} if telling else {}

@@ -184,7 +184,7 @@ findings:
     sign: true
     when: {calcified: incidental, streaky: notable}
     say: increased density
-    synonyms: [radiodensity]
+    synonyms: [radiodensity, double density]
     supports: [nodule, granuloma, atelectasis, scarring, pneumonia, lung opacity, hiatal hernia, mass]
   granuloma:
     importance: incidental

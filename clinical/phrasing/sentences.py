@@ -20,6 +20,7 @@ _NOUN = re.compile(
     r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
     r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)"
 )
+_CHANGE = re.compile(r"(?:in|de)creased|improved|worsened|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)")
 _ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
 
 
@@ -101,7 +102,7 @@ class Phrasing:
                 # A sentence that is carried over whole stands after the finding that it concludes about.
                 whole = [other for other in family if other.quote.endswith(".") and other.quote != fact.quote]
                 texts = [self._item([other for other in family if other not in whole]), *(f.quote for f in whole)]
-                text = " ".join(f"{capitalised(_unshouted(each)).rstrip('.')}." for each in dict.fromkeys(texts))
+                text = " ".join(f"{capitalised(_tidied(each)).rstrip('.')}." for each in dict.fromkeys(texts))
                 lines.append(Line(text, family))
         if len(placed) == 1 and (site := placed[0].said("position")):
             lines.append(
@@ -126,14 +127,15 @@ class Phrasing:
         if fact.continues and fact.name == UNNAMED:
             return self._conclusions([fact]).removeprefix(", ")
         if fact.quote:
-            return _unshouted(fact.quote) + self._conclusions(conclusions)
+            return _tidied(fact.quote) + self._conclusions(conclusions)
         if fact.is_negative and not fact.change:
             return f"no {self._noun(fact).words}"
         if fact.is_negative and self.lexicon.findings[fact.name].device:
             return _Noun(self._noun(fact._replace(change=None)).words).in_template(self.style.impression.removed)
         kept = tuple(modifier for modifier in fact.modifiers if modifier not in self.lexicon.file.descriptive)
         fact = (on_side(fact, BILATERAL) if twins else fact)._replace(modifiers=kept)
-        return self._noun(fact).words + self._conclusions(conclusions)
+        earlier = f", previously {size}" if (size := fact.said("earlier")) else ""
+        return self._noun(fact).words + earlier + self._conclusions(conclusions)
 
     def _conclusions(self, conclusions: Sequence[Fact]) -> str:
         said = ""
@@ -173,9 +175,7 @@ class Phrasing:
         is_routine = fact.change == Change.STABLE and self.lexicon.findings[fact.name].device
         if fact.change and not (is_routine or name.startswith(("increased", "reduced", "decreased"))):
             own = fact.said("change")
-            is_adjective = (
-                fact.is_positive and fact.change != Change.NEW and re.fullmatch(r"[a-z]+(?:ed|ing|er|ive)|stable", own)
-            )
+            is_adjective = fact.is_positive and fact.change != Change.NEW and _CHANGE.fullmatch(own)
             yield (
                 "persistent" if fact.is_persistent else own if is_adjective else self.style.changes[fact.change.value]
             )
@@ -207,6 +207,7 @@ class Phrasing:
             and not sites
             and fact.name in self.lexicon.rules_out("lung")
             and not re.search("lung|pulmon|edema", name)
+            and (fact.said("lung") or not fact.said(fact.name))  # A writer's "left mass" need not be in the lung.
         ):
             return (
                 ([], ["in both lungs" if side == BILATERAL else f"in the {side} lung"])
@@ -238,7 +239,9 @@ class Phrasing:
         return ["" if is_said else side, fact.said("levels"), where], []
 
 
-def _unshouted(text: str) -> str:
+def _tidied(text: str) -> str:
+    """A quotation in ordinary letter case, with a gap for each word that de-identification took."""
+    text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", text)
     return text.lower() if text.isupper() and len(text) > 6 else text
 
 

@@ -13,8 +13,8 @@ from cxr_report.clinical.writing import write_findings, write_impression
 
 LEXICON = default_lexicon()
 EFFUSION = "pleural effusion"
-# The middle lobe and the lingula imply a side, which the sentence then says.
-PLACES = sorted(name for name, place in LEXICON.places.items() if name not in SIDES and not getattr(place, "side", ""))
+# The places of the lungs. The middle lobe and the lingula imply a side, which the sentence would add.
+PLACES = ["upper lobe", "lower lobe", "apex", "upper zone", "mid zone", "base", "retrocardiac"]
 both_styles = pytest.mark.parametrize("style", ["prose", "structured"])
 
 
@@ -102,6 +102,7 @@ def descriptions(draw):
 
     certainty = draw(st.sampled_from([Certainty.PRESENT, *DOUBTS.values()]))
     places = some(Relation.LOCATED_AT, SIDES, 1) + some(Relation.LOCATED_AT, PLACES, 3)
+    places = () if LEXICON.findings[name].toward else places
     suggests = some(Relation.SUGGESTIVE_OF, sorted(LEXICON.supports(name)), 2)
     fact = Fact(name, certainty, places, some(Relation.MODIFY, LEXICON.modifiers, 3), suggests=suggests)
     doubt = draw(st.sampled_from(list(DOUBTS.values())))
