@@ -365,7 +365,7 @@ class _Comparer:
         own = _stems([*claim.description, *claim.said(claim.name).split(), *claim.said("adjectives").split()])
         if not _stems(source.essentials) <= own:
             yield Kind.MISSING, Weight.LIBERTY
-        elif is_same and not own <= said | _own_words(claim.name, lexicon):
+        elif is_same and not own <= said | _own_words(claim, lexicon):
             yield Kind.UNSUPPORTED, Weight.LIBERTY
 
     def _size(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
@@ -466,9 +466,11 @@ def _stem(word: str) -> str:
     return _ENDING.sub("", word)
 
 
-def _own_words(name: str, lexicon: Lexicon) -> set[str]:
-    """The words that name a concept and nothing narrower. Not every catheter is a PICC."""
-    return _stems([name, lexicon.findings[name].say if name in lexicon.findings else ""])
+def _own_words(claim: Fact, lexicon: Lexicon) -> set[str]:
+    """The words that name its concept and nothing narrower that matters. Not every catheter is a PICC."""
+    entry = lexicon.findings.get(claim.name)
+    is_minor = entry and claim.importance <= Importance.NOTABLE and not lexicon.is_treatment(claim.name)
+    return _stems([claim.name, entry.say if entry else "", claim.said(claim.name) if is_minor else ""])
 
 
 def _share_words(source: Fact, claim: Fact) -> bool:

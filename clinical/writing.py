@@ -22,6 +22,7 @@ _BROKEN = re.compile(
     re.IGNORECASE,
 )
 _COMPARED = 20
+_WORDINESS = 1.4
 _HEADING = re.compile(r"^[A-Za-z][A-Za-z /&]{1,40}: ")
 
 
@@ -140,6 +141,7 @@ def write_impression(
         asked: The findings whose denial answers the study's question, and so is kept.
     """
     lines = checked(written, facts, phrasing.items, Weight.LIBERTY)
+    lines = [own for line in lines for own in _shortened(line, phrasing)]
     summaries = [line for line in lines if any(map(sums_up, line.facts)) and not any(f.is_positive for f in line.facts)]
     weight = max((fact.importance for fact in facts), default=Importance.INCIDENTAL)
     news = [
@@ -156,9 +158,19 @@ def write_impression(
     for item in items:
         due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]
         item += [Line(text, source="house") for text in dict.fromkeys(standing.pop(n) for n in due if n in standing)]
-    if is_normal and not any(sums_up(fact) for line in news for fact in line.facts):
+    # Beside a harmless finding, a generator may leave the normal line out.
+    is_due = is_normal and (summaries or not (weight and written))
+    if is_due and not any(sums_up(fact) for line in news for fact in line.facts):
         items.append(summaries[:1] or [Line(normal)])
     return items
+
+
+def _shortened(line: Line, phrasing: Phrasing) -> list[Line]:
+    """A generator's sentence that describes a finding at length gives way to the phrase for it."""
+    if line.source != "decoder" or not all(fact.is_positive for fact in line.facts):
+        return [line]
+    phrases = phrasing.items(line.facts)
+    return phrases if len(line.text) > _WORDINESS * sum(len(phrase.text) for phrase in phrases) else [line]
 
 
 def _names(fact: Fact) -> tuple[str, ...]:
@@ -172,7 +184,8 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
         others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
-        if others and not any(map(_is_lost, compare(line.facts, others).differences)):
+        is_quoted = any(line.text in other.text for other in kept if other is not line)
+        if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others).differences))):
             kept.remove(line)
     return kept
 

@@ -180,6 +180,12 @@ class MentionReader:
         signs = [mention.sign or mention for mention in near if mention and mention.is_positive]
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
         if segment.follows(*_INFERENCES):
+            # A device or an operation in the sentence before is no sign of anything.
+            signs = [
+                s
+                for s in signs
+                if topic or not (s.names[0] in self.lexicon.findings and self.lexicon.is_treatment(s.names[0]))
+            ]
             return next(iter(fitting), next(iter(signs), None) if topic or self._carried else None)
         # "Opacity, likely atelectasis" concludes with no linking word.
         is_doubted = segment.has(Cue.DOUBT, Cue.HEDGE) and bool(topic or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT))
