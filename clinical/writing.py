@@ -9,8 +9,9 @@ from cxr_report.clinical.annotator import Sentence, default_annotator
 from cxr_report.clinical.comparing import Difference, Kind, Weight, compare, sums_up
 from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.phrasing import Line, Phrasing
+from cxr_report.clinical.phrasing import Line, Phrasing, Style
 from cxr_report.clinical.phrasing.sentences import capitalised
+from cxr_report.clinical.phrasing.style import default_style
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
 
@@ -23,7 +24,7 @@ _BROKEN = re.compile(
 )
 _COMPARED = 20
 _WORDINESS = 1.4
-_HEADING = re.compile(r"^[A-Za-z][A-Za-z /&]{1,40}: ")
+HEADING = re.compile(r"^[A-Za-z][A-Za-z /&,()-]{1,40}:\s+")
 
 
 def checked(
@@ -62,14 +63,31 @@ def checked(
 
 def _is_sound(sentence: Sentence) -> bool:
     """Whether a sentence says something, stands alone and is not garbled."""
-    text = _HEADING.sub("", sentence.text)
+    text = HEADING.sub("", sentence.text)
     return bool(sentence.facts) and not (sentence.continues or _BROKEN.search(text) or has_placeholder(text))
+
+
+def in_style(written: str, style: Style) -> str:
+    """A generator's text without the sentences that a house style words otherwise, which are then phrased."""
+    if style is default_style():
+        return written
+
+    def follows(fact: Fact, text: str) -> bool:
+        term = re.sub("^an? ", "", style.terms.get(fact.name, "")).lower()
+        is_shortened = fact.is_negative and fact.said(fact.name, text).lower() in term  # "No effusion."
+        is_fixed = fact.is_negative and (fact.name in (*style.normal, *style.unsaid) or sums_up(fact))
+        heading, own = HEADING.match(text), style.parts[style.opener_of(style.part_of(fact.name))].heading
+        is_placed = not heading or heading[0].lower().split() == own.lower().split()
+        return is_placed and not is_fixed and (is_shortened or term in text.lower())
+
+    sentences = default_annotator()(written).sentences
+    return " ".join(each.text for each in sentences if all(follows(fact, each.text) for fact in each.facts))
 
 
 def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> list[list[Line]]:
     """The findings that state all the positive facts and nothing else, as the sentences of each line.
 
-    A negative may be left out, unless nothing else speaks of its system.
+    A negative may be left out, unless nothing else speaks of its system. A house style says which are.
 
     Args:
         written: What a generator wrote, or "" to have everything phrased.
@@ -77,31 +95,27 @@ def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> l
     """
     style = phrasing.style
     told = [fact for fact in facts if fact.certainty != Certainty.NOT_EXCLUDED]
-    lines = checked(written, told, phrasing.sentences, Weight.DESCRIPTION)
-    is_headed = any(part.heading for part in style.parts)
+    lines = checked(in_style(written, style), told, phrasing.sentences, Weight.DESCRIPTION)
 
-    def parts_of(line: Line) -> list[int]:
-        return [style.part_of(fact.name) for fact in line.facts]
+    # A denial about two headings would stand under the wrong one for half of it.
+    def is_astride(line: Line) -> bool:
+        return line.facts[0].is_negative and len({style.opener_of(style.part_of(f.name)) for f in line.facts}) > 1
 
-    # Under headings, a sentence about two parts would stand under the wrong one for half of it.
-    lines = [
-        line
-        for line in lines
-        if line.facts and not (is_headed and line.facts[0].is_negative and len({*parts_of(line)}) > 1)
-    ]
-    spoken = {style.system_of(fact.name) for line in lines for fact in line.facts}
-    silent = (
-        fact
-        for fact in told
-        if fact.is_negative and not fact.importance and (not written or style.system_of(fact.name) not in spoken)
-    )
-    lines += phrasing.sentences(silent)
-    placed = [(parts_of(line)[0], line) for line in lines]
+    lines = [line for line in lines if line.facts and not is_astride(line)]
+    said = [fact for line in lines for fact in line.facts]
+    silent = [fact for fact in told if fact.is_negative and not fact.importance and fact not in said]
+    is_free = bool(written) and style is default_style()
+    due = [] if is_free else [fact for fact in silent if fact.name not in style.unsaid]
+    spoken = {style.system_of(fact.name) for fact in (*said, *due)}
+    if not is_free:  # A house need not speak of a system that no part is kept open for.
+        spoken |= {system for part in style.parts for system in part.systems[bool(part.open) :]}
+    lines += phrasing.sentences(fact for fact in silent if fact in due or style.system_of(fact.name) not in spoken)
+    placed = [(style.part_of(line.facts[0].name), line) for line in lines]
     for at, part in enumerate(style.parts):
-        if part.open and not any(style.system_of(fact.name) == part.systems[0] for fact in told):
+        if part.open and not any(style.system_of(fact.name) in part.systems[:1] for fact in told):
             is_open = any(style.part_of(fact.name) == at for fact in facts)
             placed.append((at, Line(part.open if is_open else part.unassessed or part.open)))
-    return _under_headings(placed, phrasing) if is_headed else [_in_prose(placed)]
+    return [_in_prose(placed)] if is_free else _laid_out(placed, style)
 
 
 def _in_prose(placed: Sequence[tuple[int, Line]]) -> list[Line]:
@@ -118,15 +132,28 @@ def _rank(part: int, line: Line) -> tuple[int, int]:
     return part, -max((fact.importance + fact.is_positive for fact in line.facts), default=0)
 
 
-def _under_headings(placed: Sequence[tuple[int, Line]], phrasing: Phrasing) -> list[list[Line]]:
-    paragraphs = []
-    for at, part in enumerate(phrasing.style.parts):
-        own = [
-            line._replace(text=capitalised(_HEADING.sub("", line.text)))
-            for line in _in_prose([e for e in placed if e[0] == at])
-        ]
-        if own:
-            paragraphs.append([own[0]._replace(text=f"{part.heading} {own[0].text}".strip()), *own[1:]])
+def _laid_out(placed: Sequence[tuple[int, Line]], style: Style) -> list[list[Line]]:
+    """The style's order, headings, line breaks and letter case. An empty paragraph is an empty line."""
+
+    def order(entry: tuple[int, Line]) -> tuple[object, ...]:
+        at, line = entry
+        # "Clear." means something only straight after its heading.
+        leans = line.facts and not default_annotator()(line.text).mentions
+        return not leans, _rank(at, line), all(fact.certainty != Certainty.NORMAL for fact in line.facts)
+
+    bare = [(at, line._replace(text=capitalised(HEADING.sub("", line.text)))) for at, line in placed]
+    ordered = sorted(bare, key=order)
+    paragraphs: list[list[Line]] = []
+    for at, part in enumerate(style.parts):
+        own = [line for other, line in ordered if style.opener_of(other) == at]
+        if not (own := own or [Line(part.unassessed)] * bool(part.heading and part.unassessed)):
+            continue
+        if part.heading:
+            text = own[0].text
+            text = text[0].lower() + text[1:] if style.case == "lower" and not text[1:2].isupper() else text
+            own[0] = own[0]._replace(text=part.heading + " " * (not part.heading[-1].isspace()) + text)
+        paragraphs += [[] for _ in range(style.gap_before(at).count("\n") if paragraphs else 1)]
+        paragraphs[-1] += [line._replace(text=line.text.upper()) if style.case == "upper" else line for line in own]
     return paragraphs
 
 

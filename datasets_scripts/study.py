@@ -52,6 +52,7 @@ class Study:
         columns: Any other columns of the source, such as `modality` and `institution`.
         labels: What the source itself says is there or not. It says nothing of a label that is left out.
         collection: The prepared data that the study was read from, which tells hospitals apart in a run on several.
+        report: A table's whole report as it was typed. The sections that come from it have lost their line breaks.
     """
 
     id: str
@@ -68,6 +69,7 @@ class Study:
     labels: dict[str, bool] = field(default_factory=dict)
     boxes: tuple[Box, ...] = ()
     collection: str = field(default="", compare=False)
+    report: str = field(default="", compare=False, repr=False)
 
     @property
     def key(self) -> tuple[str, str]:

@@ -41,6 +41,7 @@ class Draft(TypedDict, total=False):
     model: Authors
     edited: list[list[str]]
     unmapped: dict[str, float]
+    house_advice: list[str]
     heat_maps: dict[str, list[list[float]]]
     heat_map_films: dict[str, int]
     main_film: int

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from cxr_report.clinical.errors import InputError
@@ -9,8 +10,9 @@ from cxr_report.clinical.facts import Certainty, Fact
 from cxr_report.clinical.given import facts_from, triples_of, with_changes
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style
+from cxr_report.clinical.phrasing.style import style_with
 from cxr_report.clinical.schema import Importance, Triple
-from cxr_report.clinical.writing import asked_in, impression_text, write_impression
+from cxr_report.clinical.writing import asked_in, impression_text
 from cxr_report.imaging.study import Region
 from cxr_report.modeling.classifier.calibration import Reading, Thresholds
 from cxr_report.pipelines.classifiers import Classifier
@@ -18,7 +20,16 @@ from cxr_report.pipelines.draft import NOT_ASSESSED, NOT_EXCLUDED, Draft, Senten
 from cxr_report.pipelines.evidence import Verdict, backed_facts
 from cxr_report.pipelines.observer import Observed, Observer, image_features
 from cxr_report.pipelines.request import Request
-from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter, Paragraphs, Sections, findings_text
+from cxr_report.pipelines.writers import (
+    FindingsWriter,
+    Impression,
+    ImpressionWriter,
+    Paragraphs,
+    Sections,
+    findings_text,
+    house_advice,
+    impression_items,
+)
 
 
 class Case(NamedTuple):
@@ -47,6 +58,14 @@ class Drafter:
     observer: Observer
     findings_writer: FindingsWriter
     impression_writer: ImpressionWriter
+
+    @cached_property
+    def _impression_phrasing(self) -> Phrasing:
+        """The impression model's style, with the findings' terms, so that a draft has one name for a finding."""
+        terms = self.findings_writer.phrasing.style.terms
+        return Phrasing(
+            style_with(({"terms": terms} if terms else {}) | (self.impression_writer.processor.style or {}))
+        )
 
     def draft(
         self,
@@ -78,7 +97,7 @@ class Drafter:
             cases = list(map(Case.of, requests, observed, self.observer.decode(requests, observed)))
             findings = writer.write_unchecked([triples_of(case.facts) for case in cases], features)
             reports = [Sections(findings_text(own), r.indication) for own, r in zip(findings, requests, strict=True)]
-            impressions = [impression.text for impression in self.impression_writer.generate(reports)]
+            impressions = self.impression_writer.generate(reports)
 
         drafts = list(map(_draft, cases, findings, impressions))
         for draft, (request, seen, *_) in zip(drafts, cases, strict=True) if heat_maps else ():
@@ -91,7 +110,7 @@ class Drafter:
 
     def _impressions(
         self, cases: Sequence[Case], findings: Sequence[Paragraphs], phrasing: Phrasing | None
-    ) -> list[str]:
+    ) -> list[Impression]:
         """The generator is asked only where there is something to conclude, and no style of the caller's."""
         reports = {
             row: Sections(
@@ -102,7 +121,8 @@ class Drafter:
         }
         generated = self.impression_writer.generate(list(reports.values()))
         written = {row: impression.text for row, impression in zip(reports, generated, strict=True)}
-        return [_concluded(written.get(row, ""), case, phrasing or Phrasing()) for row, case in enumerate(cases)]
+        phrasing = phrasing or self._impression_phrasing
+        return [_concluded(written.get(row, ""), case, phrasing) for row, case in enumerate(cases)]
 
 
 def _graded(facts: Sequence[Fact], reading: Reading) -> list[Fact]:
@@ -116,11 +136,11 @@ def _graded(facts: Sequence[Fact], reading: Reading) -> list[Fact]:
     ]
 
 
-def _concluded(written: str, case: Case, phrasing: Phrasing) -> str:
+def _concluded(written: str, case: Case, phrasing: Phrasing) -> Impression:
     """The impression, and under it what the draft leaves open."""
     verdict, wording = case.verdict, phrasing.style.impression
     asked = asked_in(case.request.indication, "", case.facts)
-    items = write_impression(written, case.facts, phrasing, wording.normal if verdict.is_clear else "", asked)
+    items = impression_items(written, case.facts, phrasing, wording.normal if verdict.is_clear else "", asked)
     lines = [impression_text(items, wording.numbered)]
     is_explained = any(fact.is_positive and default_lexicon().is_abnormal(fact.name) for fact in case.facts)
     if verdict.not_excluded:
@@ -131,14 +151,14 @@ def _concluded(written: str, case: Case, phrasing: Phrasing) -> str:
         lines.append(wording.nothing_seen)
     if verdict.gaps and (verdict.is_clear or not case.is_stated):
         lines.append(f"{NOT_ASSESSED}: {', '.join(verdict.gaps)}.")
-    return "\n".join(filter(None, lines))
+    return Impression("\n".join(filter(None, lines)), lines=tuple(line for item in items for line in item))
 
 
-def _draft(case: Case, findings: Paragraphs, impression: str) -> Draft:
+def _draft(case: Case, findings: Paragraphs, impression: Impression) -> Draft:
     request, seen, facts, verdict = case
     draft = Draft(
         findings=findings_text(findings),
-        impression=impression,
+        impression=impression.text,
         triples=[triple.as_list() for triple in triples_of(facts)],
         observations=seen.reading.observations,
         thresholds=seen.reading.thresholds,
@@ -153,6 +173,9 @@ def _draft(case: Case, findings: Paragraphs, impression: str) -> Draft:
     if request.triples:
         own = triples_of(Case.of(replace(request, triples=None), seen).facts)
         draft["edited"] = [triple.as_list() for triple in request.triples if triple not in own]
+    if advice := house_advice(impression.lines):
+        draft["house_advice"] = advice
+        draft["notes"].append(f"This is the institution's standing advice, not the model's: {' '.join(advice)}")
     if seen.unmapped:
         draft["unmapped"] = seen.unmapped
     return draft

@@ -1,7 +1,7 @@
 """The two generators, each with the checked writing that holds it to the facts."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -9,11 +9,13 @@ import torch
 from torch import Tensor
 
 from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.comparing import compare
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import DOUBTS, Fact, Span
 from cxr_report.clinical.phrasing import Line, Phrasing
+from cxr_report.clinical.phrasing.style import default_style, style_with
 from cxr_report.clinical.schema import Relation, Triple
-from cxr_report.clinical.writing import asked_in, impression_text, write_findings, write_impression
+from cxr_report.clinical.writing import asked_in, impression_text, in_style, write_findings, write_impression
 from cxr_report.modeling.impression.domain import is_about_the_chest
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.impression.processing import ImpressionProcessor
@@ -35,11 +37,27 @@ def findings_text(paragraphs: Paragraphs) -> str:
     return "\n".join(" ".join(line.text for line in lines) for lines in paragraphs)
 
 
+def house_advice(lines: Iterable[Line]) -> list[str]:
+    """The sentences that are the institution's standing advice, and follow from no fact."""
+    return [line.text for line in lines if line.source == "house"]
+
+
+def impression_items(
+    written: str, facts: Sequence[Fact], phrasing: Phrasing, normal: str, asked: Collection[str]
+) -> Paragraphs:
+    """`write_impression` in a house's words. Its normal line may say too much, as "Normal chest." does of emphysema."""
+    is_own = normal and phrasing.style is not default_style()
+    if is_own and any(difference.claim for difference in compare(facts, annotate(normal).facts).differences):
+        normal = default_style().impression.normal_elsewhere
+    return write_impression(in_style(written, phrasing.style), facts, phrasing, normal, asked)
+
+
 class FindingsWriter:
     """`features` are (studies, channels, rows, columns), or None for a model that takes no image."""
 
     def __init__(self, model: ReportGenerator, processor: ReportGeneratorProcessor) -> None:
         self.model, self.processor = model, processor
+        self.phrasing = Phrasing(style_with(processor.style))
 
     def write(
         self, facts: Sequence[Sequence[Fact]], features: Tensor | None, phrasing: Phrasing | None = None
@@ -49,7 +67,7 @@ class FindingsWriter:
         The generator knows only the wording that it was trained on, so a `phrasing` of the caller's words it all.
         """
         written = [""] * len(facts) if phrasing else self.generate(list(map(graded_triples, facts)), features)
-        return [write_findings(text, own, phrasing or Phrasing()) for text, own in zip(written, facts, strict=True)]
+        return [write_findings(text, own, phrasing or self.phrasing) for text, own in zip(written, facts, strict=True)]
 
     def write_unchecked(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[Paragraphs]:
         read = map(annotate, self.generate(triples, features))
@@ -84,18 +102,19 @@ class Impression:
     lines: tuple[Line, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
+        advice = house_advice(self.lines)
         return {
             "impression": self.text,
             "copied": [list(span) for span in self.copied],
             "repaired": self.repaired,
             "not_understood": list(self.not_understood),
-        }
+        } | ({"house_advice": advice} if advice else {})
 
 
 class ImpressionWriter:
     def __init__(self, model: ImpressionGenerator, processor: ImpressionProcessor) -> None:
         self.model, self.processor = model, processor
-        self.domain = processor.load_domain()
+        self.domain, self.phrasing = processor.load_domain(), Phrasing(style_with(processor.style))
 
     def check(self, report: Sections, strict: bool) -> None:
         """Refuse findings that are empty or too long, and if `strict` those outside the model's domain."""
@@ -114,7 +133,7 @@ class ImpressionWriter:
         """One impression for each report. Unless `strict`, it is the decoder's unchecked text."""
         drafts = [Impression("")] * len(reports) if strict and phrasing else self.generate(reports)
         if strict:
-            return [_checked(*pair, phrasing or Phrasing()) for pair in zip(drafts, reports, strict=True)]
+            return [_checked(*pair, phrasing or self.phrasing) for pair in zip(drafts, reports, strict=True)]
         unread = (tuple(annotate(report.findings).not_understood) for report in reports)
         return [Impression(draft.text, draft.copied, False, own) for draft, own in zip(drafts, unread, strict=True)]
 
@@ -137,7 +156,7 @@ def _checked(draft: Impression, report: Sections, phrasing: Phrasing) -> Impress
     normal = wording.normal if is_about_the_chest(report.findings) else wording.normal_elsewhere
     asked = asked_in(report.background, report.findings, read.facts)
     # Findings such as "No change." give grounds for no conclusion, and are their own impression.
-    items = write_impression(draft.text, read.facts, phrasing, normal, asked) or [
+    items = impression_items(draft.text, read.facts, phrasing, normal, asked) or [
         [Line(sentence.text, sentence.facts) for sentence in read.sentences]
     ]
     text, lines = impression_text(items, wording.numbered), tuple(line for item in items for line in item)
@@ -147,7 +166,7 @@ def _checked(draft: Impression, report: Sections, phrasing: Phrasing) -> Impress
 
 
 def _copied(text: str, lines: Sequence[Line], draft: Impression, findings: str) -> Iterator[Span]:
-    """The decoder tells which of its words it copied. Of any other line, they are the words that the findings have."""
+    """The decoder tells which of its words it copied. Of a phrased line, they are the words that the findings have."""
     known, at = {word.lower() for word in _WORD.findall(findings)}, 0
     for line in lines:
         start = text.index(line.text, at)
@@ -155,5 +174,5 @@ def _copied(text: str, lines: Sequence[Line], draft: Impression, findings: str) 
         if line.source == "decoder":
             shift = start - draft.text.index(line.text)
             yield from ((first + shift, last + shift) for first, last in draft.copied if start <= first + shift < at)
-        else:
+        elif line.source == "plain":
             yield from (word.span() for word in _WORD.finditer(text, start, at) if word[0].lower() in known)

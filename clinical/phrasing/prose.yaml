@@ -2,13 +2,19 @@
 format_version: 1
 
 # The parts of the findings, in order. A part that has `open` is always spoken of. It says that where nothing is
-# stated or denied of its first system, and `unassessed` where nothing in it could have been. With a `heading`, a part has its own line.
+# stated or denied of its first system, and `unassessed` where nothing in it could have been. A `heading` is
+# left out with nothing under it, unless its part has `unassessed`. `gap` is what goes before a part: " ", "\n" or
+# "\n\n". By default that is a space, or a line break in a style with headings.
 parts:
   - {systems: [devices]}
   - {systems: [lungs], open: The lungs need review., unassessed: The lungs are not assessed.}
   - {systems: [pleura], open: The pleural spaces need review., unassessed: The pleural spaces are not assessed.}
   - {systems: [heart, vessels], open: The heart size needs review., unassessed: The heart size is not assessed.}
   - {systems: [bones]}
+# "lower" goes on in small letters after a heading, and "upper" has all the findings in capitals.
+case: sentence
+# What you do not deny or call normal, as in [consolidation]. It is said only where its part would otherwise be silent.
+unsaid: []
 
 # $finding is a noun phrase with its article, $bare is one without, and $is is "is" or "are".
 sentences:

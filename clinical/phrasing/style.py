@@ -7,7 +7,7 @@ from pathlib import Path
 from string import Template
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.clinical.lexicon import default_lexicon
@@ -34,8 +34,9 @@ class _Entry(BaseModel):
 
 
 class Part(_Entry):
-    systems: tuple[str, ...] = Field(min_length=1)
+    systems: tuple[str, ...]
     heading: str = ""
+    gap: Literal[" ", "\n", "\n\n"] | None = None
     open: str = ""
     unassessed: str = ""
 
@@ -63,6 +64,8 @@ class Style(_Entry):
 
     format_version: int
     parts: tuple[Part, ...]
+    case: Literal["sentence", "lower", "upper"]
+    unsaid: tuple[str, ...]
     sentences: Sentences
     terms: dict[str, str]
     normal: dict[str, str]
@@ -80,6 +83,7 @@ class Style(_Entry):
             ("terms", self.terms, lexicon.findings),
             ("advice", self.impression.advice, lexicon.findings),
             ("normal", self.normal, lexicon.anatomy),
+            ("unsaid", self.unsaid, {*lexicon.findings, *lexicon.anatomy}),
             ("parts", placed, {*self.systems, DEVICES, LUNGS}),
         ):
             if unknown := [name for name in used if name not in known]:
@@ -95,6 +99,13 @@ class Style(_Entry):
         """The position of the part that speaks of a concept. The last part takes any system that has none."""
         system = self.system_of(name)
         return next((at for at, part in enumerate(self.parts) if system in part.systems), len(self.parts) - 1)
+
+    def gap_before(self, at: int) -> str:
+        return self.parts[at].gap or ("\n" if any(part.heading for part in self.parts) else " ")
+
+    def opener_of(self, at: int) -> int:
+        """The part that begins the heading or the line that this part is written in."""
+        return next((own for own in range(at, 0, -1) if self.parts[own].heading or self.gap_before(own) != " "), 0)
 
     def changed(self, changes: Mapping[str, Any]) -> "Style":
         """This style with some of its entries replaced."""
@@ -123,7 +134,12 @@ def load_style(source: str | PathLike[str] | None = None) -> Style:
     content = read_yaml(path, "style")
     version = str(content.get("format_version", FORMAT_VERSION))
     check_format_version(int(version) if version.isdecimal() else version, FORMAT_VERSION, f"The style {path}")
+    return style_with(content, f"The style {path}")
+
+
+def style_with(changes: Mapping[str, Any] | None, what: str = "The model's house style") -> Style:
+    """The default style with the entries of a file, or those that a model carries."""
     try:
-        return default_style().changed(content)
+        return default_style().changed(changes) if changes else default_style()
     except ValidationError as error:
-        raise InputError(f"The style {path} is invalid: {first_fault(error)}.") from error
+        raise InputError(f"{what} is invalid: {first_fault(error)}.") from error

@@ -135,6 +135,7 @@ def _study(study_id: str, rows: list[Row], folder: Path, need_sections: bool) ->
         findings=texts["findings"],
         impression=texts["impression"],
         columns={name: cell for name, cell in merged.items() if name not in dropped},
+        report=merged.get("report", ""),
     )
 
 

@@ -44,6 +44,7 @@ class ReportGeneratorProcessor(FusionProcessor):
     """With `marks_partial`, a leading [MASK] tells the model that some triples were withheld.
 
     It then learns both to fill gaps from the image, as in the paper, and to say no more than complete triples do.
+    `style` is the house style that an adapter brought: its changes to the default `Style`.
     """
 
     part = ReportGeneratorTokenizer.part
@@ -55,9 +56,10 @@ class ReportGeneratorProcessor(FusionProcessor):
         tokenizer: ReportGeneratorTokenizer | None = None,
         image_processor: FilmImageProcessor | None = None,
         marks_partial: bool = False,
+        style: dict[str, Any] | None = None,
     ) -> None:
         super().__init__(tokenizer, image_processor)
-        self.marks_partial = marks_partial
+        self.marks_partial, self.style = marks_partial, style
 
     def __call__(
         self,

@@ -1,4 +1,4 @@
-"""What an adapter's folder says of it, beside PEFT's own files. It holds no report text and no local path."""
+"""What an adapter's folder says of it, beside PEFT's own files. It holds no local path, and only shared wording."""
 
 import json
 from enum import StrEnum
@@ -70,6 +70,7 @@ class AdapterInfo(BaseModel):
     beams: An impression adapter's beam width, where it is not the base's.
     calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
+    style: What its reports change in the default `Style`, as a style's file would.
     scores: On the test patients. The first decides whether it `helped`.
     """
 
@@ -85,6 +86,7 @@ class AdapterInfo(BaseModel):
     beams: PositiveInt | None = None
     calibration: dict[str, Any] | None = None
     ignores_image: bool = False
+    style: dict[str, Any] | None = None
     scores: list[Score] = []
     notes: list[str] = []
 

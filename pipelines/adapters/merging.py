@@ -198,6 +198,8 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
         return Part(model, processor)
     if info.stage == Stage.IMPRESSION:
         processor.domain = info.domain
+    if info.style is not None:
+        processor.style = info.style
     if info.beams:
         model.generation_config.num_beams = info.beams
     if info.ignores_image:

@@ -15,6 +15,7 @@ from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.writers import ImpressionWriter, Sections
 from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
+from cxr_report.training.adapters.style import impression_style
 from cxr_report.training.augment.reports import Augmentation
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.impression import MIN_PATIENTS, ImpressionTask, paired_reports
@@ -43,7 +44,8 @@ class ImpressionMethod(Method):
             domain = replace(domain, words=sorted({*domain.words, *known.words}))
         words = [word for word in shared if word.lower() not in processor.vocabulary.ids]
         long = median(len(study.impression.split()) for study in context.train) >= LONG_IMPRESSION
-        return {"words": words, "domain": domain.to_dict(), "beams": BEAMS if long else None}
+        style = impression_style(context.train)
+        return {"words": words, "domain": domain.to_dict(), "beams": BEAMS if long else None, "style": style}
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         """PEFT has no LSTM layer, so the LSTMs' weight matrices are targeted as parameters."""
@@ -67,9 +69,11 @@ class ImpressionMethod(Method):
             return [impression.text for impression in in_batches(batch, studies)]
 
         written = {"ROUGE-L": write(strict=True), "ROUGE-L of plain decoding": write(strict=False)}
+        if drafts := self.drafted(part, studies, "impression"):
+            written = {"ROUGE-L from films": drafts} | written
         references = list(map(self.reference, studies))
         scores = {name: TextScores(texts, references, "impression").rouge_l for name, texts in written.items()}
-        return Performance(scores, written["ROUGE-L"])
+        return Performance(scores, drafts or written["ROUGE-L"])
 
     def reference(self, study: Study) -> str:
         return study.impression

@@ -4,19 +4,27 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from types import UnionType
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar, Literal, TypeVar
 
 from torch import nn
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.drafting import report_request
 from cxr_report.evaluation.intervals import Statistic
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.drafter import Drafter
+from cxr_report.pipelines.observer import Observer
+from cxr_report.pipelines.request import read_request
+from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Task
 
 BATCH_SIZE = 16
+MIN_FILMED_SHARE = 0.8
+"""With films for fewer of the studies, all their text teaches and shows more than those films would."""
 Result = TypeVar("Result")
 
 
@@ -78,6 +86,29 @@ class Method(ABC):
     @abstractmethod
     def reference(self, study: Study) -> str:
         """The radiologist's counterpart of `Performance.texts`."""
+
+    def drafted(self, part: Part, studies: Sequence[Study], section: Literal["findings", "impression"]) -> list[str]:
+        """A section of each study's default draft from its films, with `part` in the suite.
+
+        A refused study has an empty one. There are none if too many are refused, or the base is no whole suite.
+        """
+        parts = self.base.parts | {self.stage: part}
+        if parts.keys() != {*Stage}:
+            return []
+        drafter = Drafter(
+            Observer(*parts[Stage.TRIPLES]),
+            FindingsWriter(*parts[Stage.REPORT]),
+            ImpressionWriter(*parts[Stage.IMPRESSION]),
+        )
+
+        def draft(study: Study) -> str:
+            try:
+                return drafter.draft([read_request(report_request(study), self.base.model.film_check)])[0][section]
+            except InputError:
+                return ""
+
+        texts = list(map(draft, studies))
+        return texts if sum(map(bool, texts)) >= MIN_FILMED_SHARE * len(texts) else []
 
 
 def layers_under(model: nn.Module, *prefixes: str, kind: type | UnionType = nn.Linear) -> list[str]:

@@ -16,8 +16,9 @@ from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.writers import FindingsWriter, findings_text
-from cxr_report.training.adapters.method import Method, Performance, in_batches, transformer_targets
+from cxr_report.training.adapters.method import MIN_FILMED_SHARE, Method, Performance, in_batches, transformer_targets
 from cxr_report.training.adapters.studies import annotated
+from cxr_report.training.adapters.style import findings_style
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
@@ -25,9 +26,6 @@ from cxr_report.training.stages.fusion import ImageInputs, image_inputs, with_fr
 from cxr_report.training.stages.impression import MIN_PATIENTS
 from cxr_report.training.stages.report import ReportPair, ReportTask, StageSettings, shared_tokens
 from cxr_report.training.task import Optimisation
-
-MIN_FILMED_SHARE = 0.8
-"""With films for fewer of the studies, all their text teaches more than those films would."""
 
 
 class StyleTask(ReportTask):
@@ -68,7 +66,8 @@ class ReportMethod(Method):
     def before_training(self, context: Context) -> dict[str, Any]:
         processor = self.part.processor
         shared, known = shared_tokens(processor, context.train, MIN_PATIENTS), processor.tokenizer.get_vocab()
-        return {"words": [word for word in shared if word not in known], "ignores_image": self.ignores_image}
+        words = [word for word in shared if word not in known]
+        return {"words": words, "ignores_image": self.ignores_image, "style": findings_style(context.train)}
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         return transformer_targets(model)
@@ -76,10 +75,13 @@ class ReportMethod(Method):
     def task(self, part: Part, context: Context) -> StyleTask:
         """A base that learnt strict writing from recombined pairs gets such pairs of the site's own sentences."""
         settings = StageSettings(recombined=3.0 * part.processor.marks_partial)
-        return StyleTask(*part, self._images(context), context, settings)
+        task = StyleTask(*part, self._images(context), context, settings)
+        if settings.recombined:  # The negatives that the classifier gives and the site never writes get its words too.
+            task.recombiner.phrasing = FindingsWriter(*part).phrasing
+        return task
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        """Written from the real reports' triples, so that the extractor's errors do not blur the comparison."""
+        """Drafts from films decide, where there are films. The rest is written from the real reports' triples."""
         writer, images = FindingsWriter(*part), self._images(replace(context, train=studies, validation=()))
 
         def write(strict: bool) -> list[str]:
@@ -94,7 +96,10 @@ class ReportMethod(Method):
         strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
         plainly = TextScores(plain, references)
         scores = {"BLEU-4": TextScores(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
-        return Performance(scores | {"triple F1 of plain decoding": plainly.triples()["triple_f1"]}, strict)
+        scores["triple F1 of plain decoding"] = plainly.triples()["triple_f1"]
+        if drafts := self.drafted(part, studies, "findings"):
+            scores = {"BLEU-4 from films": TextScores(drafts, references).bleu_4} | scores
+        return Performance(scores, drafts or strict)
 
     def reference(self, study: Study) -> str:
         return study.findings
