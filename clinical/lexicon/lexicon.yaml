@@ -1172,7 +1172,8 @@ cues:
     in preparation for, before (the) planned,
     will need|require|undergo, is|was scheduled|planned|booked for a|an]
   # The same, said afterwards: "fractures may not be visible".
-  disclaimer: [may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
+  disclaimer: [": not assessed|evaluated",
+    may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
     is|are|was|has (being)
       planned|scheduled|proposed|anticipated|contemplated|pending|awaited|requested|ordered|arranged|booked]
   # The finding is still there, however it has changed.
