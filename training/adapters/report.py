@@ -81,7 +81,10 @@ class ReportMethod(Method):
         return task
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        """Drafts from films decide, where there are films. The rest is written from the real reports' triples."""
+        """Drafts from films, where there are films. Otherwise it writes from the real reports' triples."""
+        references = list(map(self.reference, studies))
+        if drafts := self.drafted(part, studies, "findings"):
+            return Performance({"BLEU-4 from films": TextScores(drafts, references).bleu_4}, drafts)
         writer, images = FindingsWriter(*part), self._images(replace(context, train=studies, validation=()))
 
         def write(strict: bool) -> list[str]:
@@ -93,13 +96,10 @@ class ReportMethod(Method):
 
             return list(map(findings_text, in_batches(batch, studies)))
 
-        strict, plain, references = write(strict=True), write(strict=False), list(map(self.reference, studies))
+        strict, plain = write(strict=True), write(strict=False)
         plainly = TextScores(plain, references)
         scores = {"BLEU-4": TextScores(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
-        scores["triple F1 of plain decoding"] = plainly.triples()["triple_f1"]
-        if drafts := self.drafted(part, studies, "findings"):
-            scores = {"BLEU-4 from films": TextScores(drafts, references).bleu_4} | scores
-        return Performance(scores, drafts or strict)
+        return Performance(scores | {"triple F1 of plain decoding": plainly.triples()["triple_f1"]}, strict)
 
     def reference(self, study: Study) -> str:
         return study.findings
