@@ -200,7 +200,8 @@ def _layout(reports: Sequence[Sequence[_Said]]) -> dict[str, Any]:
     for part in prose.parts:
         held |= {system: held.get(part.systems[0], spare) for system in part.systems if system not in held}
 
-    system_of, gaps = style_with({"systems": systems}).system_of, defaultdict(list)
+    system_of = style_with({"systems": systems}).system_of
+    gaps: defaultdict[str, list[str]] = defaultdict(list)
     turns: Counter[tuple[str, str]] = Counter()
     for report in reports:
         first: dict[str, _Said] = {}
