@@ -5,21 +5,18 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from transformers import AutoModel, AutoProcessor
+from transformers import AutoModel, AutoProcessor, pipeline
 
 from cxr_report import InputError, annotate, read_film
+from cxr_report.clinical.given import parse_triples, triples_of
 from cxr_report.clinical.labels import labels_from
+from cxr_report.imaging.study import ChestFilm, View
 from cxr_report.modeling.classifier.modeling import shrunk
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.report.processing import report_words
-from cxr_report.pipelines.observer import Observer
-from cxr_report.pipelines.request import Request
-from cxr_report.pipelines.strict.facts import backed_triples
-from cxr_report.pipelines.strict.findings.words import allowed_words, is_allowed
-from cxr_report.pipelines.strict.findings.writer import FindingsWriter
 from cxr_report.training import run
 from cxr_report.training.augment.films import FilmAugmentation
-from cxr_report.training.augment.phrasebook import phrased, random_passage
+from cxr_report.training.augment.phrasebook import phrased, random_finding
 from cxr_report.training.augment.recombine import Recombiner, is_exact
 from cxr_report.training.recipe import Recipe, load_recipe, recipe_names
 from cxr_report.training.stage import Context
@@ -71,21 +68,17 @@ def trained(recipe_file, toy_studies, tmp_path_factory):
     return output
 
 
-def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies):
-    suite, processor = AutoModel.from_pretrained(trained), AutoProcessor.from_pretrained(trained)
-    observer = Observer(suite.triples, processor.triples)
-    requests = [Request(read_film(study.images[0]), indication="Cough") for study in toy_studies[24:27]]
-    with torch.no_grad():
-        observed = observer.observe(requests)
-        decoded = observer.decode(requests, observed)
-        inputs = processor.report(decoded, partial=True)
-        sections = suite.report.generate(**inputs, image_features=observed.features)
-        writer = FindingsWriter(suite.report, processor.report)
-        drafts = writer.write_strict(list(map(backed_triples, observed.readings)), observed.features)
-    assert [labels_from(triples)["pleural effusion"] for triples in decoded] == ["absent", "present", "present"]
-    written = [annotate(text).labels.get("pleural effusion") for text in processor.report.batch_decode(sections)]
+def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies, monkeypatch):
+    draft = pipeline("cxr-report", model=str(trained), device="cpu")
+    suite = draft.model
+    monkeypatch.setattr(suite.film_check, "judge", lambda picture: ChestFilm(picture, View.FRONTAL, 1))
+    studies = [{"image": study.images[0], "indication": "Cough"} for study in toy_studies[24:27]]
+    unchecked = draft(studies, strict=False)
+    decoded = [labels_from(parse_triples(each["triples"]))["pleural effusion"] for each in unchecked]
+    assert decoded == ["absent", "present", "present"]
+    written = [annotate(each["findings"]).labels.get("pleural effusion") for each in unchecked]
     assert written == ["absent", "present", "present"], "the report generator's own text, with no plain sentence"
-    read = [annotate(" ".join(sentence.text for sentence in draft)) for draft in drafts]
+    read = [annotate(each["findings"]) for each in draft(studies)]
     assert [report.labels["pleural effusion"] for report in read] == ["absent", "present", "present"]
     assert not any("cardiomegaly" in report.labels for report in read), (
         "no heart was ever enlarged, so it is not assessed"
@@ -184,15 +177,15 @@ def test_a_recombined_text_states_exactly_its_triples(toy_studies, own_style):
     vocabulary = {"right", *(word for text in texts for word in report_words(text))}
     recombiner = Recombiner(studies, vocabulary, own_style=own_style)
     pairs = [recombiner.pair(studies[seed % 3], Random(seed)) for seed in range(150)]
-    assert all(set(annotate(text).triples) == set(passage.triples) for passage, text in pairs)
-    written = {text for _, text in pairs}
+    for facts, text in pairs:
+        assert set(annotate(text).triples) == set(triples_of(facts)), text
+    written = {sentence.text for _, text in pairs for sentence in annotate(text).sentences}
     assert "There is a small right pleural effusion." in written
     assert ("Mild cardiomegaly." in written) == own_style
     assert not any("Stable" in text or "XXXX" in text for text in written)
 
 
-def test_the_phrasebook_says_each_passage_in_words_that_a_draft_may_use():
+def test_the_phrasebook_says_each_finding_in_a_sentence_that_a_draft_keeps():
     random = Random(0)
-    for passage in (random_passage(random) for _ in range(600)):
-        text, words = phrased(passage, random), allowed_words(passage.concepts)
-        assert is_exact(text, passage) and all(is_allowed(word, words) for word in report_words(text)), text
+    pairs = [(phrased(facts, random), facts) for facts in (random_finding(random) for _ in range(600))]
+    assert [text for text, facts in pairs if not is_exact(text, facts)] == []

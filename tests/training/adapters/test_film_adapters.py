@@ -6,7 +6,8 @@ from cxr_report import InputError, adapt, merge_adapters, read_film
 from cxr_report.imaging.study import ChestFilm, View
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, fingerprint
-from cxr_report.pipelines.request import Request
+from cxr_report.pipelines.observer import image_features
+from cxr_report.pipelines.request import Frontal, Request
 from cxr_report.training import run
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.recipe import Recipe
@@ -85,19 +86,28 @@ def test_the_decoders_see_the_bases_features_under_a_triples_adapter_even_once_m
 ):
     merge_adapters([adapters[0] / name for name in adapters[1]], tmp_path / "merged", model=suite)
     merged = pipeline("cxr-report", model=str(tmp_path / "merged"))
-    with torch.no_grad():
-        base, adapted = (p.drafter.observer.observe([Request(read_film(site[1]["image"]))]) for p in (draft, merged))
-    assert torch.equal(base.features, adapted.features) and not torch.equal(base.maps, adapted.maps)
-    assert merged(site[1]["image"]) | {"adapters": ["style", "films"]} == draft(site[1]["image"])
+    requests = [Request((Frontal(read_film(site[1]["image"])),))]
+
+    @torch.no_grad()
+    def seen(observer):
+        observed = observer.observe(requests)
+        features = image_features(observer.model, observer.processor, requests, observed)
+        return features, observed[0].maps["pleural effusion"][1]
+
+    (features, evidence), adapted = seen(draft.drafter.observer), seen(merged.drafter.observer)
+    assert torch.equal(features, adapted[0]) and not torch.equal(evidence, adapted[1])
+    expected = draft(site[1]["image"])
+    assert expected["model"]["adapters"] == ["style", "films"]
+    assert merged(site[1]["image"]) | {"adapters": ["style", "films"], "model": expected["model"]} == expected
 
 
 def test_a_report_adapter_from_text_alone_writes_strict_drafts_in_its_style(adapters, draft, suite, site):
     study = {"images": site[0]["image"], "triples": [["heart", "STATUS", "normal"]]}
-    assert draft(study, adapter="style")["findings"] == "Heart size is considered normal."
+    assert draft(study, adapter="style")["findings"].endswith(". Heart size is considered normal.")
     strict = adapters[1]["style"].scores[0]
     assert strict.name == "BLEU-4" and strict.change.low > 0.2 and adapters[1]["style"].ignores_image
     assert draft(study, adapter=False) == pipeline("cxr-report", model=suite)(study)
-    assert draft(study, adapter=False)["findings"] == "The heart is normal in size."
+    assert draft(study, adapter=False)["findings"].endswith(". The heart is normal in size.")
 
 
 def test_a_report_adapter_uses_films_where_the_table_has_them(suite, site, write_table, tmp_path):
