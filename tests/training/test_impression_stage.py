@@ -40,7 +40,7 @@ def test_glove_puts_words_of_like_context_together():
 
 def test_recombined_pairs_are_new_and_faithful(toy_reports):
     reports = paired_reports(toy_reports[:12])
-    pairs = new_pairs(reports, ["cardiopulmonary"], Augmentation(pairs=30, unfamiliar_share=0), Random(0))
+    pairs = new_pairs(reports, Augmentation(pairs=30, unfamiliar_share=0), Random(0))
     assert len({pair.findings for pair in pairs} - {report.findings for report in reports}) > 15
     assert [flag for pair in pairs for flag in audit(pair.findings, pair.impression)] == []
 
@@ -51,7 +51,7 @@ def test_a_recombined_conclusion_brings_all_that_it_rests_on():
         PairedReport("2", "There is a left lung nodule. It measures 2 cm. No effusion.", "2 cm left lung nodule."),
         PairedReport("3", "A zorbex lies in the esophagus. The lungs are clear.", "Zorbex in the esophagus."),
     ]
-    pairs = new_pairs(reports, ["acute", "disease"], Augmentation(pairs=40, unfamiliar_share=0), Random(0))
+    pairs = new_pairs(reports, Augmentation(pairs=40, unfamiliar_share=0), Random(0))
     for word in ("2 cm", "zorbex"):
         having = [pair for pair in pairs if word in f"{pair.findings} {pair.impression}".lower()]
         assert having
