@@ -18,7 +18,7 @@ from cxr_report.clinical.wording import has_placeholder
 _LINKS = "of|or|nor|and|for|with|without|in|at|within|to|on|is|are"
 _BROKEN = re.compile(
     rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+) \1\b"
-    r"|\ba [aeiou]|\ban [^aeiou\d]"
+    r"|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
     re.IGNORECASE,
 )
@@ -64,7 +64,11 @@ def checked(
 def _is_sound(sentence: Sentence) -> bool:
     """Whether a sentence says something, stands alone and is not garbled."""
     text = HEADING.sub("", sentence.text)
-    return bool(sentence.facts) and not (sentence.continues or _BROKEN.search(text) or has_placeholder(text))
+    spans = [fact.span for fact in sentence.facts if fact.is_positive]
+    is_plain = len({*spans}) == len(spans)  # "Widened cardiomediastinum" only implies that the heart is large.
+    return (
+        bool(sentence.facts) and is_plain and not (sentence.continues or _BROKEN.search(text) or has_placeholder(text))
+    )
 
 
 def in_style(written: str, style: Style) -> str:
@@ -188,7 +192,8 @@ def write_impression(
     # Beside a harmless finding, a generator may leave the normal line out.
     is_due = is_normal and (summaries or not (weight and written))
     if is_due and not any(sums_up(fact) for line in news for fact in line.facts):
-        items.append(summaries[:1] or [Line(normal)])
+        # "No significant abnormality" says more than that nothing is acute.
+        items.append([line for line in summaries if "significant" not in line.text][:1] or [Line(normal)])
     return items
 
 

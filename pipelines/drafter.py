@@ -49,6 +49,12 @@ class Case(NamedTuple):
         return cls(request, seen, with_changes(facts, request.prior) if request.prior else facts, verdict)
 
     @property
+    def left_open(self) -> list[Fact]:
+        """What could have been denied and is not. A caller's own triples may leave out even what was."""
+        labels = self.verdict.not_excluded + sorted(self.seen.reading.denied if self.request.triples else ())
+        return [Fact(label, Certainty.NOT_EXCLUDED) for label in labels]
+
+    @property
     def is_stated(self) -> bool:
         return any(fact.importance >= Importance.NOTABLE for fact in self.facts)
 
@@ -88,10 +94,7 @@ class Drafter:
         if strict:
             # The extractor's decoder is left out, since it adds no finding that the classifier can back.
             cases, phrasing = list(map(Case.of, requests, observed)), Phrasing(style) if style else None
-            doubts = ([Fact(label, Certainty.NOT_EXCLUDED) for label in case.verdict.not_excluded] for case in cases)
-            findings = writer.write(
-                [case.facts + own for case, own in zip(cases, doubts, strict=True)], features, phrasing
-            )
+            findings = writer.write([case.facts + case.left_open for case in cases], features, phrasing)
             impressions = self._impressions(cases, findings, phrasing)
         else:
             cases = list(map(Case.of, requests, observed, self.observer.decode(requests, observed)))

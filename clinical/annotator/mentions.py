@@ -181,11 +181,7 @@ class MentionReader:
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
         if segment.follows(*_INFERENCES):
             # A device or an operation in the sentence before is no sign of anything.
-            signs = [
-                s
-                for s in signs
-                if topic or not (s.names[0] in self.lexicon.findings and self.lexicon.is_treatment(s.names[0]))
-            ]
+            signs = [sign for sign in signs if topic or not self._is_treatment(sign)]
             return next(iter(fitting), next(iter(signs), None) if topic or self._carried else None)
         # "Opacity, likely atelectasis" concludes with no linking word.
         is_doubted = segment.has(Cue.DOUBT, Cue.HEDGE) and bool(topic or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT))
@@ -324,6 +320,9 @@ class MentionReader:
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
             is_still_there = token.has(Cue.ASIDE, Cue.PERSISTENCE, Change.SMALLER, Change.LARGER, Kind.MEASUREMENT)
             mention.certainty = Certainty.PRESENT if is_still_there else Certainty.ABSENT
+
+    def _is_treatment(self, mention: Mention) -> bool:
+        return any(name in self.lexicon.findings and self.lexicon.is_treatment(name) for name in mention.names)
 
     def _is_device(self, mention: Mention) -> bool:
         return any(name in self.lexicon.findings and self.lexicon.findings[name].device for name in mention.names)

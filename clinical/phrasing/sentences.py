@@ -20,7 +20,9 @@ _NOUN = re.compile(
     r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
     r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)"
 )
-_CHANGE = re.compile(r"(?:in|de)creased|improved|worsened|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)")
+_CHANGE = re.compile(
+    r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"
+)
 _ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
 
 
