@@ -20,11 +20,11 @@ PIPELINES: dict[str, Any] = {REPORT_TASK: CxrReportPipeline, IMPRESSION_TASK: Im
 
 
 def load_pipeline(
-    task: str, model: str | PathLike[str] | None = None, adapters: Sequence[str] | None = None
+    task: str, model: str | PathLike[str] | None = None, adapters: Sequence[str] | None = None, **options: Any
 ) -> AdaptablePipeline:
     """On this process's GPU, if it has one. `model` is a folder or a Hub id, and by default the bundled model."""
     device = torch.cuda.current_device() if torch.cuda.is_available() else "cpu"
-    return PIPELINES[task](load_model(model), task=task, adapter=adapters, device=device, dtype="auto")
+    return PIPELINES[task](load_model(model), task=task, adapter=adapters, device=device, dtype="auto", **options)
 
 
 def task_of(model: str) -> str:

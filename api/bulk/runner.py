@@ -26,6 +26,7 @@ from cxr_report.datasets_scripts.tables import BadStudy
 from cxr_report.imaging.files import film_name
 
 Process = Callable[[Sequence[Study]], Iterable[Mapping[str, Any]]]
+_MODEL_FILES = ("*.safetensors", "*config.json", "adapter_info.json")
 
 
 @dataclass(frozen=True)
@@ -166,7 +167,7 @@ def _digest(options: Mapping[str, object]) -> str:
         if not (value and isinstance(value, str | Path) and Path(value).exists()):
             return value
         path = Path(value).resolve()
-        files = [path] if path.is_file() else sorted([*path.rglob("*.safetensors"), *path.rglob("*config.json")])
+        files = [path] if path.is_file() else sorted(file for name in _MODEL_FILES for file in path.rglob(name))
         return [path, *((file.stat().st_size, file.stat().st_mtime) for file in files)]
 
     stamped = {name: stamp(value) for name, value in options.items()}

@@ -20,6 +20,7 @@ COLUMNS = (
     "impression",
     "not_excluded",
     "not_assessed",
+    "notes",
     "films",
     "observations",
     "triples",

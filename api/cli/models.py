@@ -18,16 +18,24 @@ Strict = Annotated[bool, typer.Option("--strict/--no-strict", help="--no-strict 
 Adapters = Annotated[
     list[str] | None,
     typer.Option(
-        "--adapter", help="A folder that `adapt` wrote, or a Hub id. Repeat it to route a table's rows among several."
+        "--adapter",
+        help="A folder that `adapt` or `calibrate` wrote, or a Hub id. Repeat it to route rows among several.",
     ),
 ]
+Classifier = Annotated[
+    str | None,
+    typer.Option("--classifier", help="A multi-label image classifier's folder or Hub id, in place of the model's."),
+]
+Style = Annotated[str | None, typer.Option("--style", help='A house style\'s YAML file, or "structured".')]
 
 
-def load_pipeline(task: str, model: str | None, adapters: Sequence[str] | None = None) -> "AdaptablePipeline":
+def load_pipeline(
+    task: str, model: str | None, adapters: Sequence[str] | None = None, **options: Any
+) -> "AdaptablePipeline":
     """Loads torch, which takes seconds, so check the user's input first."""
     from cxr_report.pipelines import loading
 
-    return loading.load_pipeline(task, model, adapters)
+    return loading.load_pipeline(task, model, adapters, **options)
 
 
 def pipeline_job(
@@ -38,18 +46,16 @@ def pipeline_job(
     *,
     model: str | None,
     adapters: Sequence[str] | None,
-    strict: bool,
     batch_size: int,
-    **call_options: bool,
+    **options: Any,
 ) -> "Job":
     """A pipeline's run over many studies. `request` makes its input from a study."""
     from cxr_report.bulk.runner import Job, Process
 
     def load() -> Process:
-        pipeline = load_pipeline(task, model, adapters)
-        return lambda studies: pipeline(
-            list(map(request, studies)), batch_size=len(studies), strict=strict, **call_options
-        )
+        pipeline = load_pipeline(task, model, adapters, **options)
+        pipeline([])  # Options that do not go together stop the run here, and do not fail every study.
+        return lambda studies: pipeline(list(map(request, studies)), batch_size=len(studies))
 
-    options = {"model": model, "adapters": adapters, "strict": strict, **call_options}
-    return Job(command, load, [*columns, "adapters"] if adapters else columns, options, batch_size)
+    identity = {"model": model, "adapters": adapters, **options}
+    return Job(command, load, [*columns, "adapters"] if adapters else columns, identity, batch_size)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from cxr_report.cli.models import Adapters, Model, load_pipeline
+from cxr_report.cli.models import Adapters, Classifier, Model, Style, load_pipeline
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.sample import sample_path
 
@@ -16,6 +16,8 @@ from cxr_report.imaging.sample import sample_path
 def serve(
     model: Model = None,
     adapters: Adapters = None,
+    classifier: Classifier = None,
+    style: Style = None,
     host: Annotated[str, typer.Option(help="Where to listen. Beyond this machine, it needs a token.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535)] = 8000,
     token: Annotated[str, typer.Option(envvar="CXR_REPORT_TOKEN", help="The secret that clients must send.")] = "",
@@ -29,10 +31,10 @@ def serve(
 
     if host not in LOCAL_HOSTS and not token.strip():
         raise InputError(f"To listen on {host}, set CXR_REPORT_TOKEN to a secret that clients must send.")
-    drafting = _tried_pipeline(model, adapters, adapter=False)
+    drafting = _tried(load_pipeline("cxr-report", model, adapters, classifier=classifier, style=style), adapter=False)
     stages = (info.stage for info in drafting.adapters.values())
     for_impressions = [source for source, stage in zip(adapters or (), stages, strict=True) if stage == "impression"]
-    writing = load_pipeline("radiology-impression", model, for_impressions)
+    writing = load_pipeline("radiology-impression", model, for_impressions, style=style)
     app = create_app(drafting, writing, token=token.strip(), batch_size=batch_size, queue_size=queue_size)
     uvicorn.run(app, host=host, port=port, access_log=False)  # A client may put a patient's data in the URL.
 
@@ -52,6 +54,8 @@ def watch(
     token: Annotated[str, typer.Option(envvar="CXR_REPORT_ARCHIVE_TOKEN", help="The archive's bearer token.")] = "",
     model: Model = None,
     adapters: Adapters = None,
+    classifier: Classifier = None,
+    style: Style = None,
 ) -> None:
     """Draft a DICOMweb archive's new chest studies, and store a DICOM SR of each in it."""
     from cxr_report.service.archive import Archive, ArchiveError
@@ -70,7 +74,7 @@ def watch(
         log(f"It keeps its place in {state}.")
         if is_new or once:  # Before the model loads, so that "now" is now and a mistyped URL is told at once.
             watcher.search()
-        draft = _tried_pipeline(model, adapters)
+        draft = _tried(load_pipeline("cxr-report", model, adapters, classifier=classifier, style=style))
         while not once:
             try:
                 watcher.search()
@@ -85,8 +89,7 @@ def watch(
             raise InputError(f"Studies that failed or are still arriving: {watcher.unsettled}. Run it again.")
 
 
-def _tried_pipeline(model: str | None, adapters: list[str] | None, **options: Any) -> Any:
+def _tried(drafting: Any, **options: Any) -> Any:
     """Drafts the sample first, so that a model that cannot run stops the command and does not refuse every study."""
-    drafting = load_pipeline("cxr-report", model, adapters)
     drafting({"images": [sample_path()]}, **options)
     return drafting

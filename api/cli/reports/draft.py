@@ -10,16 +10,18 @@ import typer
 from rich.table import Table as Grid
 from rich.text import Text
 
-from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, finish
-from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
+from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, Table, finish, given_text
+from cxr_report.cli.models import Adapters, Classifier, Model, Strict, Style, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
+from cxr_report.datasets_scripts.study import Study
 from cxr_report.imaging.sample import sample_path
 
 if TYPE_CHECKING:
     from PIL import Image
 
 HEAT_MAP_EDGE = 640
+PRIOR_COLUMNS = ("prior", "prior_report", "previous_report")
 _OUT = "Reports for other systems"
 
 
@@ -28,6 +30,7 @@ def draft(
         list[Path] | None, typer.Argument(metavar="[IMAGE]...", help="One study's films, or a folder of DICOMs.")
     ] = None,
     indication: Annotated[str, typer.Option(help="Why the study was asked for.")] = "",
+    prior: Annotated[Path | None, typer.Option(help="The earlier report as text, or as --json printed it.")] = None,
     sample: Annotated[bool, typer.Option("--sample", help="Draft a bundled real chest DICOM.")] = False,
     triples: Annotated[
         Path | None, typer.Option(help="Write from these facts: an edited copy of --json's output.")
@@ -47,6 +50,8 @@ def draft(
     ] = None,
     model: Model = None,
     adapters: Adapters = None,
+    classifier: Classifier = None,
+    style: Style = None,
     strict: Strict = True,
     ignore_tags: Annotated[
         bool, typer.Option("--ignore-tags", help="Draft a child's study, or a film whose body-part tag is wrong.")
@@ -61,7 +66,6 @@ def draft(
     from cxr_report.bulk.runner import run_bulk
     from cxr_report.bulk.sources import image_source
     from cxr_report.bulk.worklist import COLUMNS, as_worklist
-    from cxr_report.evaluation.drafting import report_request
     from cxr_report.interchange.outbox import Outbox
 
     if bool(images) + sample + bool(table) != 1:
@@ -69,19 +73,12 @@ def draft(
     outbox = Outbox(dicom_sr, fhir, overwrite)
     outbox.check()
     many = table or (images[0] if images and len(images) == 1 and images[0].is_dir() else None)
+    options: dict[str, Any] = {"classifier": classifier, "style": style, "strict": strict, "ignore_tags": ignore_tags}
     if many:
-        if indication or triples or heat_maps:
-            raise InputError("--indication, --triples and --heat-maps go with one study.")
+        if indication or prior or triples or heat_maps:
+            raise InputError("--indication, --prior, --triples and --heat-maps go with one study.")
         job = pipeline_job(
-            "draft",
-            "cxr-report",
-            report_request,
-            COLUMNS,
-            model=model,
-            adapters=adapters,
-            strict=strict,
-            batch_size=batch_size,
-            ignore_tags=ignore_tags,
+            "draft", "cxr-report", _request, COLUMNS, model=model, adapters=adapters, batch_size=batch_size, **options
         )
         return finish(
             run_bulk(image_source(many), as_worklist(job, outbox, adapters), output, overwrite=overwrite), output
@@ -96,9 +93,10 @@ def draft(
         "images": paths,
         "indication": indication,
         "triples": triples and _read_triples(triples),
+        "prior": prior and _earlier(given_text(prior, None, None)),
         "ignore_tags": ignore_tags,
     }
-    pipeline = load_pipeline("cxr-report", model, adapters)
+    pipeline = load_pipeline("cxr-report", model, adapters, classifier=classifier, style=style)
     (request,) = pipeline.preprocess([study])
     result = pipeline(request, strict=strict, heat_maps=bool(heat_maps))
     if heat_maps:
@@ -113,6 +111,20 @@ def draft(
             print_message(f"Saved {path}.")
     if refusal := next((error for error in saved if isinstance(error, InputError)), None):
         raise refusal
+
+
+def _request(study: Study) -> dict[str, Any]:
+    from cxr_report.evaluation.drafting import report_request
+
+    return report_request(study) | {"prior": _earlier(next(filter(None, map(study.columns.get, PRIOR_COLUMNS)), None))}
+
+
+def _earlier(text: str | None) -> object:
+    """An earlier report's text as it is, or the draft that it holds as JSON."""
+    try:
+        return json.loads(text) if text and text.lstrip().startswith("{") else text
+    except ValueError:
+        raise InputError("The earlier report begins as JSON does, but is not valid JSON.") from None
 
 
 def _save_heat_maps(films: Mapping[str, "Image.Image"], grids: Mapping[str, list[list[float]]], folder: Path) -> None:

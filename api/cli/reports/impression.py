@@ -7,7 +7,7 @@ import typer
 from rich.text import Text
 
 from cxr_report.cli.inputs import AsJson, BatchSize, Output, Overwrite, ReportFile, Table, finish, given_text
-from cxr_report.cli.models import Adapters, Model, Strict, load_pipeline, pipeline_job
+from cxr_report.cli.models import Adapters, Model, Strict, Style, load_pipeline, pipeline_job
 from cxr_report.cli.output import print_json, stdout
 from cxr_report.clinical.errors import InputError
 
@@ -17,6 +17,7 @@ def impression(
     background: Annotated[str, typer.Option(help="The history or indication, instead of the report's own.")] = "",
     model: Model = None,
     adapters: Adapters = None,
+    style: Style = None,
     strict: Strict = True,
     as_json: AsJson = False,
     table: Table = None,
@@ -33,7 +34,7 @@ def impression(
     text = given_text(report, table, output)
     if text is not None:
         sections_or_findings(text)  # Refuses a text with no findings before the model takes seconds to load.
-        write = load_pipeline("radiology-impression", model, adapters)
+        write = load_pipeline("radiology-impression", model, adapters, style=style)
         result = write({"findings": text, "background": background}, strict=strict)
         return print_json(result) if as_json else _show(result)
     if background:
@@ -46,6 +47,7 @@ def impression(
         ["impression"],
         model=model,
         adapters=adapters,
+        style=style,
         strict=strict,
         batch_size=batch_size,
     )
