@@ -39,12 +39,14 @@ def adapt(
         model: The base's folder or Hub id. The bundled model by default.
         where: Use only the rows that have this value, or one of these values, in each column.
         boxes: For "triples", a table of boxes around findings.
-        options: `calibrate_only`, `rank`, `epochs`, `learning_rate`, `batch_size` and `seed`.
+        options: `rank`, `epochs`, `learning_rate`, `batch_size` and `seed`. `calibrate_only=True` does what
+            `cxr-report calibrate` does, and takes its `classifier` and `sensitivity`.
     """
     # Imported here, because every use of the package would otherwise wait for PEFT and the training code.
     from cxr_report.datasets_scripts.own_table import labelled
     from cxr_report.model_cards.cards import adapter_card
     from cxr_report.training.adapters.adapt import AdaptSettings, choose_method, make_adapter
+    from cxr_report.training.adapters.calibration import make_calibration
     from cxr_report.training.adapters.studies import read_table, row_filter
 
     if stage not in list(Stage):
@@ -66,6 +68,7 @@ def adapt(
         if unreadable:
             method.notes.append(f"{len(unreadable)} studies of the table could not be read and were left out.")
             logging.getLogger(__name__).warning("Leaving out unreadable studies. The first: %s", unreadable[0].error)
-        adaptation = make_adapter(method, studies, folder, settings, wanted)
+        make: Any = make_calibration if settings.calibrate_only else make_adapter
+        adaptation = make(method, studies, folder, settings, wanted)
         adapter_card(folder).save(folder / "README.md")
     return adaptation

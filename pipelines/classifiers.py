@@ -1,6 +1,7 @@
 """Probabilities from anywhere: another classifier, a study's own `observations`, and a user's thresholds."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from numbers import Real
 from os import PathLike
 from pathlib import Path
@@ -9,10 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import transformers
 from PIL import Image
+from torch import nn
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.modeling.classifier.calibration import Thresholds
+from cxr_report.modeling.classifier.calibration import Scores, Thresholds
+from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.pipelines.evidence import RULES
 
 MAX_LABELS = 200
@@ -26,10 +29,14 @@ class Observations(NamedTuple):
 
 
 class Classifier(NamedTuple):
-    """`predict` takes a PIL film in RGB, and gives `{label: probability}` or a pipeline's list of scores."""
+    """`predict` takes a PIL film in RGB, and gives `{label: probability}` or a pipeline's list of scores.
+
+    `fingerprint` is that of its weights, where they can be seen.
+    """
 
     name: str
     predict: Callable[[Image.Image], Any]
+    fingerprint: str = ""
 
     def __call__(self, film: Image.Image) -> Observations:
         """`film` is as `read_film` gives it."""
@@ -51,14 +58,25 @@ def load_classifier(source: Any, device: Any = None) -> Classifier:
             cause = str(error).splitlines()[0]
             raise InputError(f"Cannot load the classifier and its image processor: {cause}") from None
     if isinstance(source, transformers.Pipeline):
-        config, classify = source.model.config, source
+        config = source.model.config
         if config.problem_type not in (None, "multi_label_classification"):
             raise InputError("The classifier must be multi-label, with a probability of its own for each finding.")
         name = Path(config.name_or_path).name or type(source.model).__name__
-        return Classifier(name, lambda film: classify(film, function_to_apply="sigmoid", top_k=config.num_labels))
+        predict = partial(source, function_to_apply="sigmoid", top_k=config.num_labels)
+        return Classifier(name, predict, fingerprint(source.model))
     if not callable(source):
         raise InputError("A classifier is a folder, a Hub id, a model, or a function from a film to probabilities.")
-    return Classifier(getattr(source, "__name__", type(source).__name__), source)
+    weights = fingerprint(source) if isinstance(source, nn.Module) else ""
+    return Classifier(getattr(source, "__name__", type(source).__name__), source, weights)
+
+
+def scores_of(films: Sequence[Observations], labels: Sequence[str], source: str) -> Scores:
+    """One study's scores from those of its frontal films."""
+    if any(film.labels.keys() != {*labels} for film in films):
+        raise InputError(f"The classifier {source} must give the same labels for every film.")
+    return Scores.worst([Scores.of_probabilities([film.labels[label] for label in labels]) for film in films], labels)[
+        0
+    ]
 
 
 def label_for(name: object) -> str | None:

@@ -28,7 +28,8 @@ from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.pipelines.classifiers import Classifier, Observations
+from cxr_report.pipelines.adapters.info import OtherClassifier
+from cxr_report.pipelines.classifiers import Classifier, Observations, scores_of
 from cxr_report.pipelines.consensus import EvenSampling, agreed
 from cxr_report.pipelines.evidence import within
 from cxr_report.pipelines.request import Request
@@ -60,18 +61,24 @@ class Observer:
     def __init__(self, model: TripleExtractor, processor: TripleExtractorProcessor) -> None:
         self.model, self.processor = folded(model), processor
         self.calibration = Calibration.from_dict(model.classifier and model.classifier.config.calibration)
+        other = model.config.other_calibration or {}
+        self.other = OtherClassifier(**other["classifier"]) if other else None
+        self.other_calibration = Calibration.from_dict(other.get("calibration"))
 
     def observe(
         self, requests: Sequence[Request], classifier: Classifier | None = None, thresholds: Thresholds | None = None
     ) -> list[Observed]:
         """A study's own `observations` come first, then `classifier`, and then the checkpoint's classifier."""
+        if self.other and not all(request.observations for request in requests):
+            _check_fitted(self.other, classifier)
         own = iter(self._classify([r for r in requests if not (r.observations or classifier)], thresholds))
         observed = []
         for request in requests:
             if request.observations:
-                seen = _taken([request.observations], GIVEN, thresholds)
+                seen = self._taken([request.observations], GIVEN, thresholds)
             elif classifier:
-                seen = _taken([classifier(film.picture) for film in request.frontals], classifier.name, thresholds)
+                films = [classifier(film.picture) for film in request.frontals]
+                seen = self._taken(films, classifier.name, thresholds)
             else:
                 seen = next(own)
             unknown = (thresholds or {}).keys() - seen.reading.observations.keys()
@@ -79,6 +86,26 @@ class Observer:
                 raise InputError(f"There is a threshold for {min(unknown)}, which the classifier does not assess.")
             observed.append(replace(seen, reading=within(seen.reading, request.regions)))
         return observed
+
+    def _taken(self, films: Sequence[Observations], source: str, thresholds: Thresholds | None) -> Observed:
+        """Probabilities as they are, unless a calibration was fitted to them.
+
+        A likely finding that has no place in the lexicon still makes the study abnormal.
+        """
+        labels = list(films[0].labels)
+        scores, assessed = scores_of(films, labels, source), dict.fromkeys(labels, LabelCalibration())
+        if self.other:
+            if foreign := {*labels}.difference(self.other.labels):
+                raise InputError(f"The calibration was fitted to {self.other.name}, which has no {min(foreign)}.")
+            assessed = {label: shown for label, shown in self.other_calibration.assessed.items() if label in labels}
+            if not assessed:
+                raise InputError(f"The calibration of {self.other.name} assesses none of these labels.")
+            if source == GIVEN or not self.other.fingerprint:  # There are no weights to tell whose they are.
+                source = f"{source}, assumed to be what the calibration of {self.other.name} was fitted to"
+        reading = Calibration(assessed).read(labels, scores, thresholds)
+        unmapped = {name: max(film.unmapped.get(name, 0) for film in films) for name in films[0].unmapped}
+        abnormal = reading.abnormal or any(chance >= LIKELY for name, chance in unmapped.items() if name.strip())
+        return Observed(replace(reading, abnormal=abnormal), source, unmapped)
 
     def _classify(self, requests: Sequence[Request], thresholds: Thresholds | None) -> list[Observed]:
         classifier, processor = self.model.classifier, self.processor.classifier
@@ -164,18 +191,12 @@ def image_features(
     return features
 
 
-def _taken(films: Sequence[Observations], source: str, thresholds: Thresholds | None) -> Observed:
-    """Probabilities as they are. A likely finding that has no place in the lexicon still makes the study abnormal."""
-    labels = list(films[0].labels)
-    if any(film.labels.keys() != {*labels} for film in films):
-        raise InputError(f"The classifier {source} must give the same labels for every film.")
-    worst, _ = Scores.worst(
-        [Scores.of_probabilities([film.labels[label] for label in labels]) for film in films], labels
-    )
-    reading = Calibration(dict.fromkeys(labels, LabelCalibration())).read(labels, worst, thresholds)
-    unmapped = {name: max(film.unmapped.get(name, 0) for film in films) for name in films[0].unmapped}
-    abnormal = reading.abnormal or any(chance >= LIKELY for name, chance in unmapped.items() if name.strip())
-    return Observed(replace(reading, abnormal=abnormal), source, unmapped)
+def _check_fitted(fitted: OtherClassifier, given: Classifier | None) -> None:
+    if not given or (given.fingerprint or given.name) != (fitted.fingerprint or fitted.name):
+        raise InputError(
+            f"The calibration was fitted to the classifier {fitted.name}, and this is another or has other weights. "
+            "Pass that one as the classifier, or calibrate this one."
+        )
 
 
 def _patients_side(side: str | None, mirrored: bool | None) -> str | None:

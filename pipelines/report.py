@@ -85,6 +85,11 @@ class CxrReportPipeline(AdaptablePipeline):
         drafts = super()._run(batch, *arguments, **options)
         for draft in drafts:
             draft["model"] = {"checkpoint": self.checkpoint, "adapters": draft.get("adapters", []), **draft["model"]}
+            for name in draft["model"]["adapters"] if "classifier" in draft["model"] else ():
+                if (info := self.adapters[name]).calibration and not info.classifier:
+                    draft["notes"].append(
+                        f"The calibration of {name} is for this model's classifier, and was not used."
+                    )
         return drafts
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:

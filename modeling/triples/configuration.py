@@ -13,6 +13,7 @@ class TripleExtractorConfig(FusionConfig):
     or `backbone_config` for the paper's plain one.
 
     With `consensus`, a pipeline draws so many samples and keeps the triples that they agree on. 0 decodes once.
+    `other_calibration` is an adapter's `calibration` with the other `classifier` that it was fitted to.
     """
 
     model_type = "cxr-triple-extractor"
@@ -23,6 +24,7 @@ class TripleExtractorConfig(FusionConfig):
 
     classifier_config: Any = None
     consensus: int = 0
+    other_calibration: dict[str, Any] | None = None
 
     @property
     def labels(self) -> list[str]:

@@ -11,6 +11,7 @@ from cxr_report.clinical.errors import InputError, check_format_version
 
 FORMAT_VERSION = 1
 INFO_FILE = "adapter_info.json"
+CROSS_VALIDATION = "cross-validation"
 FIRST_RELEASE = frozenset(
     {
         "a481a8c7320918ddcf75163cd61ce6b0c3d6618a8f0f85c804fe3c6c2f4c6356",
@@ -58,17 +59,26 @@ class Score(BaseModel):
         return self.change.high < 0 if self.higher_is_better else self.change.low > 0
 
 
+class OtherClassifier(BaseModel):
+    """`fingerprint` is that of its weights. A function has none, and goes by its name and labels."""
+
+    name: str
+    fingerprint: str
+    labels: list[str]
+
+
 class AdapterInfo(BaseModel):
     """Attributes:
     base: The `fingerprint` of the stage's weights, and `base_name` the name of their folder or repository.
-        Empty for an adapter that PEFT alone made.
+        Empty for an adapter that PEFT alone made, and for the calibration of another classifier.
     rank: LoRA's. 0 for a recalibration, which has no weights.
     where: The values that each column of its rows was limited to.
-    studies: How many went to `train`, `validation` and `test`.
+    studies: How many went to `train`, `validation` and `test`, or to a calibration's `cross-validation`.
     words: What it adds to the base's vocabulary.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
     beams: An impression adapter's beam width, where it is not the base's.
     calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
+    classifier: The one that `calibration` was fitted to, where that is not the base's.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
     style: What its reports change in the default `Style`, as a style's file would.
     scores: On the test patients. The first decides whether it `helped`.
@@ -85,6 +95,7 @@ class AdapterInfo(BaseModel):
     domain: dict[str, Any] | None = None
     beams: PositiveInt | None = None
     calibration: dict[str, Any] | None = None
+    classifier: OtherClassifier | None = None
     ignores_image: bool = False
     style: dict[str, Any] | None = None
     scores: list[Score] = []
@@ -99,7 +110,7 @@ class AdapterInfo(BaseModel):
         """The scores in plain words."""
         improved = ", ".join(score.name for score in self.scores if score.improved)
         worsened = ", ".join(score.name for score in self.scores if score.worsened)
-        on = f"on {self.studies.get('test', 0)} held-out studies"
+        on = f"on {self.studies.get('test') or self.studies.get(CROSS_VALIDATION, 0)} held-out studies"
         if not self.scores:
             return f"The adapter is not shown to be better than the base: nothing could be scored {on}."
         if self.helped:

@@ -54,7 +54,7 @@ def parts_of(model: PreTrainedModel) -> dict[Stage, Part]:
     }
 
 
-def fingerprint(model: PreTrainedModel) -> str:
+def fingerprint(model: nn.Module) -> str:
     """A hash of the weights, the same in half and in single precision."""
     digest = hashlib.sha256()
     for name, tensor in sorted(model.state_dict().items()):
@@ -98,7 +98,7 @@ def load_adapter(source: Any, bases: Mapping[Stage, Part], **hub: Any) -> Adapte
             )
     info = AdapterInfo.read(folder)
     base = _base_for(info.stage, bases, f"The adapter {source}")
-    if info.base != fingerprint(base.model):
+    if not info.classifier and info.base != fingerprint(base.model):
         raise InputError(
             f"The adapter {source} was made for another {info.stage} model ({info.base_name}). "
             + (FIRST_RELEASE_ADVICE if info.base in FIRST_RELEASE else "Load it on that one, or adapt this one.")
@@ -117,6 +117,7 @@ def attach_adapter(model: PreTrainedModel, source: Any, **hub: Any) -> bool:
             setattr(model, stage, adapted)
         elif (
             adapter.info.base
+            or adapter.info.classifier
             or isinstance(source, nn.Module)
             or len(processor.tokenizer) > len(model.processor.tokenizer)
         ):
@@ -204,7 +205,10 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
         model.generation_config.num_beams = info.beams
     if info.ignores_image:
         nn.init.zeros_(model.image_norm.weight)
-    if info.calibration is not None:
+    if info.classifier:
+        model.config.other_calibration = info.model_dump(include={"classifier", "calibration"})
+    elif info.calibration is not None:
+        model.config.other_calibration = None
         model.classifier.config.calibration = model.config.classifier_config.calibration = info.calibration
     return _with_words(Part(model, processor), info.words)
 

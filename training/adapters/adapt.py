@@ -1,19 +1,20 @@
 """One adapter from a site's studies: hold out patients, train LoRA, save, and score what was saved."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 import torch
 from accelerate.utils import set_seed
 from peft import LoraConfig, PeftModel
-from pydantic import NonNegativeInt, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.intervals import Bootstrap, interval, paired_test
 from cxr_report.evaluation.provenance import check_unseen, record_studies
 from cxr_report.pipelines.adapters.info import AdapterInfo, Interval, Score, Stage
@@ -23,7 +24,7 @@ from cxr_report.training.adapters.impression import ImpressionMethod
 from cxr_report.training.adapters.method import Method, Performance
 from cxr_report.training.adapters.report import ReportMethod
 from cxr_report.training.adapters.studies import MIN_PATIENTS, hold_out
-from cxr_report.training.adapters.triples import ClassifierMethod, DecoderMethod, Recalibration
+from cxr_report.training.adapters.triples import ClassifierMethod, DecoderMethod
 from cxr_report.training.loop import fit
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Settings
@@ -35,6 +36,8 @@ class AdaptSettings(Settings):
     """None leaves a setting at the stage's default."""
 
     calibrate_only: bool = False
+    classifier: Any = None
+    sensitivity: Annotated[float, Field(ge=0.5, lt=1)] | None = None
     rank: PositiveInt | None = None
     epochs: PositiveInt | None = None
     learning_rate: PositiveFloat | None = None
@@ -55,15 +58,18 @@ class Adaptation:
 
     info: AdapterInfo
     examples: list[Example]
+    grids: list[Grid] = field(default_factory=list)
 
 
 def choose_method(stage: Stage, base: Base, settings: AdaptSettings) -> Method:
     if settings.calibrate_only:
         if stage != Stage.TRIPLES:
             raise InputError("Only the triples model has a calibration: use --calibrate-only with `adapt triples`.")
-        if settings.model_dump(exclude_none=True).keys() - {"calibrate_only", "seed"}:
+        if settings.rank or settings.epochs or settings.learning_rate or settings.batch_size:
             raise InputError("--calibrate-only trains nothing, so it takes no training settings.")
-        return Recalibration(base)
+        return ClassifierMethod(base)
+    if settings.classifier is not None or settings.sensitivity:
+        raise InputError("`classifier` and `sensitivity` go with `calibrate`.")
     if stage == Stage.TRIPLES:
         return DecoderMethod(base) if base.part(stage).model.classifier is None else ClassifierMethod(base)
     return ImpressionMethod(base) if stage == Stage.IMPRESSION else ReportMethod(base)
@@ -89,14 +95,13 @@ def make_adapter(
         **method.before_training(context),
     )
     trained = extended(method.part, info)
-    if info.rank:
-        _train(method, trained, info.rank, settings, context, folder)
+    _train(method, trained, info.rank, settings, context, folder)
     with torch.no_grad():
         info = info.model_copy(update=method.after_training(trained, context))
         info.write(folder)
         test, saved = splits["test"], load_adapter(folder, method.base.parts).parts[method.stage]
         before, after = (method.perform(part, test, context) for part in (method.part, saved))
-    info.scores = _compare(before, after, Bootstrap(seed=settings.seed, patients=list(map(patient_of, test))))
+    info.scores = compare(before, after, Bootstrap(seed=settings.seed, patients=list(map(patient_of, test))))
     info.notes = method.notes
     info.write(folder)
     record_studies(folder, context.train, context.validation)
@@ -105,7 +110,7 @@ def make_adapter(
     return Adaptation(info, sorted(examples, key=lambda example: example.before == example.after)[:EXAMPLES_SHOWN])
 
 
-def _splits(method: Method, studies: Sequence[Study], seed: int) -> dict[str, list[Study]]:
+def usable_studies(method: Method, studies: Sequence[Study]) -> list[Study]:
     usable = method.usable(studies)
     if (patients := len(set(map(patient_of, usable)))) < MIN_PATIENTS:
         raise InputError(
@@ -114,17 +119,26 @@ def _splits(method: Method, studies: Sequence[Study], seed: int) -> dict[str, li
         )
     if len(usable) < len(studies):
         method.notes.append(f"{len(studies) - len(usable)} studies were left out: each needs {method.needs}.")
+    return usable
+
+
+def _splits(method: Method, studies: Sequence[Study], seed: int) -> dict[str, list[Study]]:
+    usable = usable_studies(method, studies)
     if not any(study.patient_id for study in usable):
         method.notes.append(
             "There is no patient_id column. Each study was held out as a patient of its own, and since a word could be "
             "one patient's name, only words that are known to be ordinary were learnt."
         )
     splits = hold_out(usable, method.validation_share, method.test_share, seed)
+    note_seen(method, [*splits["validation"], *splits["test"]])
+    return splits
+
+
+def note_seen(method: Method, held_out: Sequence[Study]) -> None:
     try:
-        check_unseen(method.base.source, [*splits["validation"], *splits["test"]], allow_validation=True)
+        check_unseen(method.base.source, held_out, allow_validation=True)
     except InputError:
         method.notes.append("The base trained on some of the held-out studies, so figures from them are optimistic.")
-    return splits
 
 
 def _train(method: Method, part: Part, rank: int, settings: AdaptSettings, context: Context, folder: Path) -> None:
@@ -140,7 +154,7 @@ def _train(method: Method, part: Part, rank: int, settings: AdaptSettings, conte
     wrapped.save_pretrained(str(folder), save_embedding_layers=method.trains_embeddings)
 
 
-def _compare(before: Performance, after: Performance, bootstrap: Bootstrap) -> list[Score]:
+def compare(before: Performance, after: Performance, bootstrap: Bootstrap) -> list[Score]:
     """A score that these studies leave undefined, such as an AUROC with no positive case, is left out."""
     scores = []
     for name, first in before.scores.items():
@@ -152,3 +166,17 @@ def _compare(before: Performance, after: Performance, bootstrap: Bootstrap) -> l
                 Score(name=name, before=was, after=now, change=change, higher_is_better=name not in before.errors)
             )
     return scores
+
+
+def score_grid(info: AdapterInfo) -> Grid:
+    rows = [
+        [
+            score.name + ("" if score.higher_is_better else " (lower is better)"),
+            *(with_interval(**figure.model_dump()) for figure in (score.before, score.after)),
+            with_interval(**score.change.model_dump(), sign="+"),
+        ]
+        for score in info.scores
+    ]
+    counts = ", ".join(f"{count} {split}" for split, count in info.studies.items())
+    caption = f"Studies: {counts}. Brackets are 95% intervals over held-out patients."
+    return Grid(f"The {info.stage} model", ["Score", "Before", "After", "Change"], rows, caption)

@@ -1,4 +1,4 @@
-"""Adapt or recalibrate the triple extractor on a site's films."""
+"""Adapt the triple extractor on a site's films."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -16,7 +16,7 @@ from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic
 from cxr_report.evaluation.metrics.clinical import LabelCounts, triple_statistic
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic
-from cxr_report.modeling.classifier.calibration import Calibration
+from cxr_report.modeling.classifier.calibration import Calibration, Reading, Scores
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.training.adapters.base import Base
@@ -84,20 +84,28 @@ class ClassifierMethod(FilmMethod):
         return FrozenNormsTask(model, part.processor.classifier, context.train, context.validation, _SETTINGS)
 
     def after_training(self, part: Part, context: Context) -> dict[str, Any]:
-        calibration = self.calibrate(part, context.validation, context)
+        predictions = in_batches(self.task(part, context).predict, context.validation)
+        calibration = self.calibrate(part.model.classifier.config.labels, context.validation, predictions)
         if not calibration.assessed:
             self.notes.append("With no label assessed, it can back no strict draft.")
         return {"calibration": calibration.to_dict()}
 
-    def calibrate(self, part: Part, held_out: Sequence[Study], context: Context) -> Calibration:
-        labels, base = part.model.classifier.config.labels, self.base_calibration.assessed
-        predictions = in_batches(self.task(part, context).predict, held_out)
-        calibration = fit_calibration(labels, held_out, predictions, self.base_calibration)
+    def calibrate(
+        self,
+        labels: Sequence[str],
+        held_out: Sequence[Study],
+        predictions: Sequence[Scores],
+        sensitivity: float | None = None,
+    ) -> Calibration:
+        base = self.base_calibration.assessed
+        calibration = fit_calibration(labels, held_out, predictions, self.base_calibration, sensitivity)
         self.notes.append(f"It assesses: {', '.join(sorted(calibration.assessed)) or 'nothing'}.")
-        if kept := sorted(label for label, shown in calibration.assessed.items() if shown is base.get(label)):
+        truth = label_table(list(map(known_labels, held_out)), names := sorted(calibration.assessed))
+        if rare := [label for label, cases in zip(names, np.nansum(truth, axis=0), strict=True) if cases < MIN_CASES]:
+            self.notes.append(f"These have too few cases to be tested here, and follow the others: {', '.join(rare)}.")
+        if never := [label for label in names if not calibration.assessed[label].denial and label != NO_FINDING]:
             self.notes.append(
-                f"These keep the base's calibration, since {len(held_out)} held-out studies had too few cases to "
-                f"show whether they are detected here: {', '.join(kept)}."
+                f"Nothing shows that these can be ruled out, so they are never denied: {', '.join(never)}."
             )
         if lost := sorted(base.keys() - calibration.assessed.keys()):
             self.notes.append(f"The base assesses these too, but they are not detected here: {', '.join(lost)}.")
@@ -105,45 +113,33 @@ class ClassifierMethod(FilmMethod):
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        """Over the significant labels with cases enough. One counts for the studies that it is known of."""
         config = part.model.classifier.config
         predictions = in_batches(self.task(part, context).predict, studies)
         readings = [Calibration.from_dict(config.calibration).read(config.labels, scores) for scores in predictions]
-        labels, known = sorted(significant_labels() & {*config.labels}), list(map(known_labels, studies))
-        common = [label for label in labels if sum(row.get(label, False) for row in known) >= MIN_CASES]
-        labels = common or labels
-        logits = np.stack([scores.labels for scores in predictions])[:, list(map(config.labels.index, labels))]
-        stated = [reading.stated & given.keys() for reading, given in zip(readings, known, strict=True)]
-        scores = {
-            "AUROC": auroc_statistic(logits, _truth(known, labels)),
-            "finding F1": LabelCounts(stated, [set(filter(row.get, row)) for row in known], labels).macro("f1"),
-        }
+        return self.scored(config.labels, studies, readings, np.stack([scores.labels for scores in predictions]))
+
+    def scored(
+        self,
+        labels: Sequence[str],
+        studies: Sequence[Study],
+        readings: Sequence[Reading],
+        logits: np.ndarray | None = None,
+    ) -> Performance:
+        """Over the significant labels with cases enough. One counts for the studies that it is known of.
+
+        `logits` (studies, labels) add the AUROC, which a calibration alone cannot change.
+        """
+        chosen, known = sorted(significant_labels() & {*labels}), list(map(known_labels, studies))
+        chosen = [label for label in chosen if sum(row.get(label, False) for row in known) >= MIN_CASES] or chosen
+        scores = {}
+        if logits is not None:
+            scores["AUROC"] = auroc_statistic(logits[:, list(map(labels.index, chosen))], label_table(known, chosen))
         if self.compared:  # The labels that both models give a probability.
-            probabilities = np.array([[reading.observations[label] for label in self.compared] for reading in readings])
-            errors = np.ma.masked_invalid(probabilities - _truth(known, self.compared))
-            scores[BRIER] = Statistic.mean((errors**2).mean(axis=1).filled(0))
+            probabilities = label_table([reading.observations for reading in readings], self.compared)
+            scores[BRIER] = Statistic.mean((probabilities - label_table(known, self.compared)) ** 2)
+        stated = [reading.stated & given.keys() for reading, given in zip(readings, known, strict=True)]
+        scores["finding F1"] = LabelCounts(stated, [set(filter(row.get, row)) for row in known], chosen).macro("f1")
         return Performance(scores, [_listed(reading.stated) for reading in readings], frozenset({BRIER}))
-
-
-class Recalibration(ClassifierMethod):
-    """Nothing is trained, so every study outside the test split can set the calibration."""
-
-    rank = 0
-
-    def after_training(self, part: Part, context: Context) -> dict[str, Any]:
-        calibration = self.calibrate(part, [*context.train, *context.validation], context)
-        if not calibration.assessed:
-            raise InputError(
-                f"These studies do not show that any label is detected. Each needs {MIN_CASES} positive and "
-                f"{MIN_CASES} negative ones or more. Add studies, or adapt without --calibrate-only."
-            )
-        return {"calibration": calibration.to_dict()}
-
-    def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        """A calibration cannot change the AUROC."""
-        performance = super().perform(part, studies, context)
-        scores = {name: performance.scores[name] for name in (BRIER, "finding F1") if name in performance.scores}
-        return replace(performance, scores=scores)
 
 
 class DecoderMethod(FilmMethod):
@@ -164,7 +160,7 @@ class DecoderMethod(FilmMethod):
         return Performance({"triple F1": score}, [_listed(positive_labels_from(found)) for found in decoded])
 
 
-def _truth(known: Sequence[Mapping[str, bool]], labels: Sequence[str]) -> np.ndarray:
+def label_table(known: Sequence[Mapping[str, float]], labels: Sequence[str]) -> np.ndarray:
     """(studies, labels), not a number where unknown."""
     return np.array([[row.get(label, np.nan) for label in labels] for row in known], dtype=float)
 

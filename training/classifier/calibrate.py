@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
+from scipy.optimize import minimize
 from scipy.special import expit, softmax
 from scipy.stats import binomtest
 from sklearn.linear_model import LogisticRegression
@@ -22,8 +23,6 @@ from cxr_report.training.classifier.targets import FindingTargets, finding_targe
 MIN_CASES = 5
 MIN_AUROC = 0.7
 MIN_AUROC_BOUND = 0.6
-PRECISE_MARGIN = 0.08
-"""With an AUROC known this closely, there are cases enough to calibrate a label anew."""
 MIN_THRESHOLD = 0.1
 MISS_RATE = 0.1
 """Of a finding's real cases, the share that may fall under its denial threshold.
@@ -61,9 +60,16 @@ class Detection(NamedTuple):
 
 
 def fit_calibration(
-    labels: Sequence[str], held_out: Sequence[Study], predictions: Sequence[Scores], base: Calibration | None = None
+    labels: Sequence[str],
+    held_out: Sequence[Study],
+    predictions: Sequence[Scores],
+    base: Calibration | None = None,
+    sensitivity: float | None = None,
 ) -> Calibration:
-    """A label of `base` stays assessed unless these studies disprove it, and as it was where they are too few."""
+    """A label of `base` stays assessed unless these studies disprove it, and is moved to fit them.
+
+    `sensitivity` is the share of each deniable finding's cases that must not be denied, in place of the miss rates.
+    """
     scores = Scores(*(np.stack(part) for part in zip(*predictions, strict=True)))
     targets = finding_targets(held_out, labels)
     truth, accepted = targets.labels.numpy(), _accepted(held_out, labels, targets)
@@ -75,20 +81,23 @@ def fit_calibration(
         for label, was in (base.assessed if base else {}).items()
         if not detected[labels.index(label)].disproved
     }
-    columns = [
-        column
-        for column, found in enumerate(detected)
-        if found.shown or (labels[column] in inherited and found.margin <= PRECISE_MARGIN)
-    ]
     scaling: dict[int, tuple[float, float]] = {}
     # "No finding" is the one common label, so it shares nothing with the others.
-    for group in ([c for c in columns if labels[c] != NO_FINDING], [c for c in columns if labels[c] == NO_FINDING]):
-        scaling.update(zip(group, _platt(scores.labels[:, group], truth[:, group]) if group else (), strict=True))
+    for whole in (False, True):
+        group = [column for column, label in enumerate(labels) if (label == NO_FINDING) == whole]
+        if new := [c for c in group if detected[c].shown and labels[c] not in inherited]:
+            scaling.update(zip(new, _platt(scores.labels[:, new], truth[:, new]), strict=True))
+        old = [c for c in group if labels[c] in inherited]
+        if min((truth[:, old] == answer).sum() for answer in (0, 1)) >= MIN_CASES:
+            moved = _moved([inherited[labels[c]] for c in old], scores.labels[:, old], truth[:, old])
+            scaling.update(zip(old, moved, strict=True))
 
     assessed = {}
     for column, (slope, intercept) in scaling.items():
         label, known = labels[column], truth[:, column] != UNKNOWN
-        probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[known, column]
+        known |= not known.any()  # With no study read for it, a label goes by the cases that its probabilities expect.
+        probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[:, column] == 1
+        was, found = inherited.get(label, LabelCalibration()), detected[column]
         threshold = best_threshold(probabilities[known]) if label in significant_labels() - LESSER else LIKELY
         denial, stated = threshold, probabilities >= threshold
         if label == NO_FINDING:
@@ -98,7 +107,15 @@ def fit_calibration(
             # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
             rows = known & undrained if label == "pneumothorax" and (known & undrained).any() else known
             miss_rate = JOINT_MISS_RATE if label in JOINT else MISS_RATE
-            denial = denial_threshold(probabilities[rows], truth[rows, column], miss_rate)
+            denial = denial_threshold(probabilities[rows], cases[rows], miss_rate)
+            if sensitivity:  # It must hold of the cases that were seen too, and not only of those expected.
+                denial = denial_threshold(probabilities[rows], cases[rows], 1 - sensitivity)
+                if (rows & cases).any():
+                    denial = min(denial, np.quantile(probabilities[rows & cases], 1 - sensitivity, method="lower"))
+        if label == NO_FINDING and sensitivity:
+            denial = 1  # A film that is cleared as a whole has its findings denied more readily than was asked for.
+        elif label != NO_FINDING and not (was.denial or found.shown):
+            denial = 0  # Nothing has shown, here or before, that a low probability rules it out.
         confidences = {
             name: least_confidence(accepted[name][stated, column], getattr(scores, name)[stated, column])
             for name in ATTRIBUTES
@@ -108,9 +125,9 @@ def fit_calibration(
             intercept=float(intercept),
             threshold=threshold,
             denial=round(float(denial), 4),
-            auroc=detected[column].auroc,
-            positives=int(cases.sum()),
-            confidences={name: least for name, least in confidences.items() if least is not None},
+            auroc=found.auroc if np.isfinite(found.margin) else was.auroc,
+            positives=int(cases.sum()) if np.isfinite(found.margin) else was.positives,
+            confidences=was.confidences | {name: least for name, least in confidences.items() if least is not None},
         )
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     normal = ~truth[:, [label != NO_FINDING for label in labels]].any(axis=1)
@@ -190,6 +207,30 @@ def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
     return list(zip(shared * slope + own_slope * slopes, fitted.intercept_ + own_intercept * intercepts, strict=True))
 
 
+def _moved(base: Sequence[LabelCalibration], logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
+    """Each label's slope and intercept at a new hospital, where few of them have cases enough to be fitted alone.
+
+    All log-odds are stretched and shifted together, and each label leaves that as far as its own cases justify.
+    """
+    slopes, intercepts = np.array([(was.slope, was.intercept) for was in base]).T
+    odds, known = slopes * logits + intercepts, truth != UNKNOWN
+    # The priors' standard deviations, for the log of the stretch and for the shift: the shared term, then each label's.
+    priors = np.array([[0.5] + [0.2] * len(base), [2] + [0.7] * len(base)])
+
+    def change(terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        scaled = priors * terms.reshape(priors.shape)
+        log_stretch, shift = scaled[:, :1] + scaled[:, 1:]
+        return np.exp(log_stretch), shift
+
+    def loss(terms: np.ndarray) -> float:
+        stretch, shift = change(terms)
+        new = (stretch * odds + shift)[known]
+        return (np.logaddexp(0, new) - truth[known] * new).sum() + terms @ terms / 2
+
+    stretch, shift = change(minimize(loss, np.zeros(priors.size), method="L-BFGS-B").x)
+    return list(zip(stretch * slopes, stretch * intercepts + shift, strict=True))
+
+
 def _spare_normal_studies(
     assessed: dict[str, LabelCalibration], normal_logits: dict[str, np.ndarray]
 ) -> dict[str, LabelCalibration]:
@@ -201,7 +242,9 @@ def _spare_normal_studies(
     factor = max(1.0, float(np.quantile(np.max(margins, axis=0), 1 - NORMAL_FLAG_RATE)))
     return assessed | {
         label: replace(
-            shown, threshold=raised, denial=min(shown.denial, raised) if label in deniable_labels() else raised
+            shown,
+            threshold=raised,
+            denial=min(shown.denial, raised) if label in deniable_labels() or not shown.denial else raised,
         )
         for label, shown in significant.items()
         for raised in [round(min(LIKELY, shown.threshold * factor), 3)]

@@ -1,4 +1,4 @@
-"""`cxr-report adapt` and `cxr-report merge`."""
+"""`cxr-report adapt`, `cxr-report calibrate` and `cxr-report merge`."""
 
 from collections import defaultdict
 from pathlib import Path
@@ -9,7 +9,7 @@ from rich.text import Text
 
 import cxr_report
 from cxr_report.cli.inputs import AsJson
-from cxr_report.cli.models import Model
+from cxr_report.cli.models import Classifier, Model
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
 
@@ -34,7 +34,7 @@ def adapt(
     output: NewFolder,
     model: Model = None,
     calibrate_only: Annotated[
-        bool, typer.Option("--calibrate-only", help="For triples: refit the probabilities and thresholds alone.")
+        bool, typer.Option("--calibrate-only", help="For triples: do what `calibrate` does, on the chosen rows.")
     ] = False,
     boxes: Annotated[
         Path | None, typer.Option(help="For triples: a table of image, label, x, y, width and height.")
@@ -60,15 +60,22 @@ def adapt(
     result = cxr_report.adapt(
         stage, table, output, model=model, where=wanted, boxes=boxes, calibrate_only=calibrate_only, **training
     )
-    if as_json:
-        print_json(
-            result.info.model_dump(include={"stage", "studies", "scores", "notes"})
-            | {"helped": result.info.helped, "verdict": result.info.verdict}
-            | {"examples": [example._asdict() for example in result.examples]}
-        )
-    else:
-        show_adaptation(result)
-    print_message(f"Saved the adapter in {output}. Load it with --adapter.")
+    _report(result, output, as_json)
+
+
+def calibrate(
+    table: Annotated[Path, typer.Argument(help="Your films, with their labels or reports.")],
+    output: NewFolder,
+    model: Model = None,
+    classifier: Classifier = None,
+    sensitivity: Annotated[
+        float | None, typer.Option(help="The share of a finding's cases that must not be denied, such as 0.95.")
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Fit a classifier's probabilities and thresholds to your own labelled films, and measure each finding."""
+    options = {"model": model, "classifier": classifier, "sensitivity": sensitivity}
+    _report(cxr_report.adapt("triples", table, output, calibrate_only=True, **options), output, as_json)
 
 
 def merge(
@@ -81,9 +88,27 @@ def merge(
     print_message(f"Saved the merged model in {output}.")
 
 
+def _report(result: "Adaptation", output: Path, as_json: bool) -> None:
+    if as_json:
+        print_json(
+            result.info.model_dump(include={"stage", "studies", "scores", "notes"})
+            | {"helped": result.info.helped, "verdict": result.info.verdict}
+            | {"examples": [example._asdict() for example in result.examples]}
+            | {
+                grid.title.lower(): [dict(zip(grid.header, row, strict=True)) for row in grid.rows]
+                for grid in result.grids
+            }
+        )
+    else:
+        show_adaptation(result)
+    print_message(f"Saved the adapter in {output}. Load it with --adapter.")
+    for page in output.glob("*.html"):
+        print_message(f"Its curves are in {page}.")
+
+
 def show_adaptation(result: "Adaptation") -> None:
     from cxr_report.cli.score_tables import print_grids
-    from cxr_report.evaluation.display import Grid, with_interval
+    from cxr_report.training.adapters.adapt import score_grid
 
     for example in result.examples:
         stdout.print(f"Study {example.id}", style="bold")
@@ -91,17 +116,7 @@ def show_adaptation(result: "Adaptation") -> None:
             stdout.print(Text.assemble((f"  {title}: ", "dim"), text))
     stdout.print()
     info = result.info
-    rows = [
-        [
-            score.name + ("" if score.higher_is_better else " (lower is better)"),
-            *(with_interval(**figure.model_dump()) for figure in (score.before, score.after)),
-            with_interval(**score.change.model_dump(), sign="+"),
-        ]
-        for score in info.scores
-    ]
-    counts = ", ".join(f"{count} {split}" for split, count in info.studies.items())
-    caption = f"Studies: {counts}. Brackets are 95% intervals over the test patients."
-    print_grids([Grid(f"The {info.stage} model", ["Score", "Before", "After", "Change"], rows, caption)])
+    print_grids([*result.grids, score_grid(info)])
     for note in info.notes:
         stdout.print(note)
     stdout.print(info.verdict, style="bold green" if info.helped else "bold yellow", soft_wrap=True)
