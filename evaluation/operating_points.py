@@ -37,8 +37,8 @@ class Outcomes:
 
     def lacks(self, least: int) -> str:
         """What it would take to measure this finding, or "" if there is enough."""
-        short = {"cases": least - self.count(1), "studies without it": least - self.count(0)}
-        return " and ".join(f"{number} more {what}" for what, number in short.items() if number > 0)
+        short = {"with": least - self.count(1), "without": least - self.count(0)}
+        return " and ".join(f"{number} more {what} it" for what, number in short.items() if number > 0)
 
     def roc(self) -> np.ndarray:
         """(points, 2): the false and the true positive rate."""

@@ -130,7 +130,10 @@ def fit_calibration(
             confidences=was.confidences | {name: least for name, least in confidences.items() if least is not None},
         )
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
-    normal = ~truth[:, [label != NO_FINDING for label in labels]].any(axis=1)
+    findings = truth[:, [label != NO_FINDING for label in labels]]
+    normal = ~findings.any(axis=1)
+    if base and not normal.any():  # A hospital's label columns never cover every label.
+        normal = ~(findings == 1).any(axis=1)
     assessed = _spare_normal_studies(assessed, dict(zip(labels, scores.labels[normal].T, strict=True)))
     return Calibration(inherited | assessed)
 

@@ -50,7 +50,7 @@ def test_it_mends_the_probabilities_and_measures_each_finding(fitted):
     assert result.info.scores[0].name == "Brier score" and result.info.scores[0].improved
     assert result.info.studies == {"cross-validation": 240} and "Zorbs" in " ".join(result.info.notes)
     findings, thresholds = result.grids
-    assert findings.rows[0] == ["edema", "2", "needs 3 more cases"]
+    assert findings.rows[0] == ["edema", "2", "needs 3 more with it"]
     _, denial = thresholds.rows
     assert denial[1].startswith("denied below") and float(denial[2].split()[0]) == pytest.approx(0.95, abs=0.04)
     page = (folder / "calibration.html").read_text()
