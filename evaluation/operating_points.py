@@ -48,13 +48,10 @@ class Outcomes:
     def reliability(self, name: str) -> np.ndarray:
         """(bins, 2): the mean probability and the share of cases, in bins of equally many studies."""
         known = np.isfinite(self.truth + self.probabilities[name])
-        curve = (
-            calibration_curve(
-                self.truth[known], self.probabilities[name][known], n_bins=CURVE_BINS, strategy="quantile"
-            )
-            if known.any()
-            else ([], [])
-        )
+        if not known.any():
+            return np.empty((0, 2))
+        pairs = self.truth[known], self.probabilities[name][known]
+        curve = calibration_curve(*pairs, n_bins=CURVE_BINS, strategy="quantile")
         return np.column_stack(curve[::-1])
 
 

@@ -68,7 +68,8 @@ def make_calibration(
             f"These studies have too few cases, or show that the classifier detects none. It takes {MIN_CASES} cases "
             "or more of what it detects. Check the labels, add studies, or train with `adapt triples`."
         )
-    patients, read = list(map(patient_of, studies)), {}
+    patients = list(map(patient_of, studies))
+    read: dict[int, Reading] = {}
     for rest, fold in GroupKFold(FOLDS, shuffle=True, random_state=settings.seed).split(patients, groups=patients):
         others = [studies[row] for row in rest], [predictions[row] for row in rest]
         without = fit_calibration(labels, *others, method.base_calibration, settings.sensitivity)

@@ -74,7 +74,7 @@ def calibrate(
     as_json: AsJson = False,
 ) -> None:
     """Fit a classifier's probabilities and thresholds to your own labelled films, and measure each finding."""
-    options = {"model": model, "classifier": classifier, "sensitivity": sensitivity}
+    options: dict[str, Any] = {"model": model, "classifier": classifier, "sensitivity": sensitivity}
     _report(cxr_report.adapt("triples", table, output, calibrate_only=True, **options), output, as_json)
 
 

@@ -6,13 +6,14 @@ import numpy as np
 import pytest
 import torch
 from PIL import Image
-from scipy.special import expit
+from scipy.special import expit, logit
 from transformers import ResNetConfig, ResNetForImageClassification, ViTImageProcessorPil, pipeline
 from typer.testing import CliRunner
 
 from cxr_report import InputError, adapt, merge_adapters, sample_path
 from cxr_report.cli.main import app
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Scores
 from cxr_report.pipelines.adapters.info import AdapterInfo
 from cxr_report.pipelines.adapters.merging import fingerprint
@@ -45,14 +46,18 @@ def fitted(table, tmp_path_factory):
     return folder, adapt("triples", table, folder, calibrate_only=True, classifier=eager, sensitivity=0.95)
 
 
-def test_it_mends_the_probabilities_and_measures_each_finding(fitted):
+def test_it_mends_the_probabilities_and_measures_each_finding(fitted, table):
     folder, result = fitted
     assert result.info.scores[0].name == "Brier score" and result.info.scores[0].improved
     assert result.info.studies == {"cross-validation": 240} and "Zorbs" in " ".join(result.info.notes)
     findings, thresholds = result.grids
     assert findings.rows[0] == ["edema", "2", "needs 3 more with it"]
     _, denial = thresholds.rows
-    assert denial[1].startswith("denied below") and float(denial[2].split()[0]) == pytest.approx(0.95, abs=0.04)
+    shown = Calibration.from_dict(result.info.calibration).assessed["pleural effusion"]
+    assert denial[1] == f"denied below {shown.denial:.3f}"
+    films = [Image.open(row["image"]).convert("RGB") for row in list(read_rows(table))[:240] if row["effusion"] == "1"]
+    chances = shown.probability(logit([eager(film)["Effusion"] for film in films])).round(4)
+    assert 0.95 <= np.mean(chances >= shown.denial) < 1
     page = (folder / "calibration.html").read_text()
     assert page.count("<polyline") == 3 and denial[1] in page
 
