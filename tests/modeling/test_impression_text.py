@@ -25,7 +25,7 @@ def retyped(words):
     [
         "A 1.5 cm (previously 1.2 cm) right-sided nodule, at T12.",
         "Atelectasis/scarring vs. pneumonia; 50% of the lobe.",
-        "1. Cardiomegaly. 2. Nodule of 3 x .5 cm.",
+        "1. Cardiomegaly.\n2. Nodule of 3 x .5 cm.",
     ],
 )
 def test_text_is_typed_back_as_it_was(text):

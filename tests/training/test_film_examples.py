@@ -56,7 +56,10 @@ def test_a_drawn_finding_is_in_the_targets_on_its_side(chest, tmp_path, kind, la
     column = LABELS.index(label)
     answers = {(*row,) for row in targets["labels"][:, [column, LABELS.index("no finding")]].tolist()}
     assert answers == {(1, 0), (UNKNOWN, UNKNOWN)}, "a plain one is a case, and a faint one only a place"
-    assert targets["sides"][:, column].tolist() == sides_of(targets["regions"][:, column])
+    sides, regions = targets["sides"][:, column], targets["regions"][:, column]
+    both = sides == SIDES.index("bilateral")
+    assert sides[~both].tolist() == sides_of(regions[~both]) != []
+    assert all(region[:, :16].any() and region[:, 16:].any() for region in regions[both])
 
 
 def test_nothing_is_drawn_where_no_lungs_are_found(tmp_path):
