@@ -5,6 +5,7 @@ import pytest
 from scipy.special import expit, logit
 
 from cxr_report import annotate
+from cxr_report.clinical.given import triples_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Scores
 from cxr_report.training.classifier.calibrate import MISS_RATE, NORMAL_FLAG_RATE, best_threshold, fit_calibration
@@ -48,7 +49,7 @@ def test_the_true_probabilities_are_recovered(calibration):
 def test_an_attribute_is_stated_only_if_it_beat_chance(calibration):
     stored = Calibration.from_dict(calibration.to_dict())
     sure = np.tile([0.0, 9.0, 0.0], (4, 1))
-    assert set(stored.read(LABELS, Scores(np.full(4, 20.0), sure, sure, sure)).triples) == {
+    assert set(triples_of(stored.read(LABELS, Scores(np.full(4, 20.0), sure, sure, sure)).facts)) == {
         ("pleural effusion", "STATUS", "present"),
         ("pleural effusion", "LOCATED_AT", "right"),
         ("cardiomegaly", "STATUS", "present"),
@@ -57,7 +58,7 @@ def test_an_attribute_is_stated_only_if_it_beat_chance(calibration):
 
 def test_few_normal_studies_get_a_finding(calibration, held_out):
     flagged = [
-        bool(calibration.read(LABELS, scores).triples)
+        bool(calibration.read(LABELS, scores).facts)
         for study, scores in zip(*held_out, strict=True)
         if not study.coded_triples
     ]
@@ -118,7 +119,7 @@ def test_a_version_1_calibration_keeps_its_one_threshold():
 def test_a_finding_on_any_film_counts():
     sides = np.eye(3)[[0, 0]]
     normal, sick = Scores(np.array([-5, 4]), sides, sides, sides), Scores(np.array([3, -2]), -sides, sides, sides)
-    worst = Scores.worst([normal, sick], ["edema", "no finding"])
+    worst, _ = Scores.worst([normal, sick], ["edema", "no finding"])
     assert worst.labels.tolist() == [3, -2] and (worst.side == -sides).all()
 
 
