@@ -10,6 +10,7 @@ from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
 
+from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import (
     ADVICE,
     OTHER,
@@ -25,6 +26,7 @@ from cxr_report.clinical.facts import (
     on_side,
 )
 from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.limits import MAX_FACTS
 from cxr_report.clinical.schema import Importance
 
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|us|um|al|ar|ic|ly|[aesy])$")
@@ -83,8 +85,22 @@ def compare(source: Iterable[Fact], claims: Iterable[Fact], lexicon: Lexicon | N
     >>> found = compare(annotate("Left effusion.").facts, annotate("Right effusion.").facts)
     >>> [difference.kind.value for difference in found.differences]
     ['side']
+
+    Raises:
+        InputError: Either has far more facts than a report, and comparing every pair would take too long.
     """
-    return _Comparer(list(source), list(claims), lexicon or default_lexicon()).run()
+    return _Comparer(_distinct(source), _distinct(claims), lexicon or default_lexicon()).run()
+
+
+def _distinct(facts: Iterable[Fact]) -> list[Fact]:
+    first: dict[Fact, Fact] = {}
+    for fact in facts:
+        first.setdefault(fact._replace(span=(0, 0)), fact)
+    if len(first) > MAX_FACTS:
+        raise InputError(
+            f"The text states or denies {len(first):,} things, and the limit is {MAX_FACTS}. Is it one report?"
+        )
+    return list(first.values())
 
 
 def explains(diagnosis: Fact, sign: Fact, lexicon: Lexicon) -> bool:

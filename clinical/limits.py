@@ -1,8 +1,9 @@
-"""The limit on the length of a text."""
+"""The limits on the length of a text."""
 
 from cxr_report.clinical.errors import InputError
 
 MAX_TEXT_CHARS = 100_000
+MAX_FACTS = 250
 
 
 def check_text(text: object, what: str) -> None:
