@@ -485,8 +485,9 @@ def _stem(word: str) -> str:
 def _own_words(claim: Fact, lexicon: Lexicon) -> set[str]:
     """The words that name its concept and nothing narrower that matters. Not every catheter is a PICC."""
     entry = lexicon.findings.get(claim.name)
-    is_minor = entry and claim.importance <= Importance.NOTABLE and not lexicon.is_treatment(claim.name)
-    return _stems([claim.name, entry.say if entry else "", claim.said(claim.name) if is_minor else ""])
+    is_minor = entry and entry.importance <= Importance.NOTABLE and not lexicon.is_treatment(claim.name)
+    names = [claim.name, entry.say, lexicon.plural(entry.say.split()[-1])] if entry and entry.say else [claim.name]
+    return _stems([*names, lexicon.plural(claim.name), claim.said(claim.name) if is_minor else "", "lung"])
 
 
 def _share_words(source: Fact, claim: Fact) -> bool:

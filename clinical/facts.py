@@ -230,8 +230,6 @@ def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
     lexicon = lexicon or default_lexicon()
     if fact.importance != Importance.NOTABLE or not fact.is_named:
         return fact.importance <= Importance.NOTABLE
-    if fact.position:
-        return fact.position.placement == Placement.SATISFACTORY and not fact.change
     harmless = lexicon.findings[fact.name].harmless
     if not fact.is_positive or not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
         return False

@@ -18,6 +18,7 @@ from cxr_report.clinical.wording import has_placeholder
 _LINKS = "of|or|nor|and|for|with|without|in|at|within|to|on|is|are"
 _BROKEN = re.compile(
     rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+) \1\b"
+    r"|^there (?:is|are) (?:(?!which|that| and )[^,])* (?:is|are)\b"
     r"|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
     re.IGNORECASE,

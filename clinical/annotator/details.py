@@ -285,7 +285,11 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         or (not fact.is_named and "ESSENTIAL" in symbols_of(token))
     ]
     lead = noun_phrase(mention.segment.body, mention.token)[0]
-    adjectives = [t for t in kept if (t in lead or t.has(Kind.TELLING)) and not (t.meaning.concepts or t.cue is t)]
+    adjectives = [
+        t
+        for t in kept
+        if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
+    ]
     words = " ".join(text[token.start : token.end].lower() for token in adjectives)
     return fact._replace(
         essentials=_content(iter(kept)),

@@ -64,6 +64,7 @@ class Matcher:
             "END": sum(1 << end for end in ends),
             "HEADING_END": sum(1 << end for end in ends if (link := ended[end]) and link.has(Cue.COLON)),
         }
+        self._known: dict[tuple[str, int, int], int] = {}
         self._masks: defaultdict[str, int] = defaultdict(int)
         for position, token in enumerate(tokens):
             symbols = symbols_of(token)
@@ -76,7 +77,7 @@ class Matcher:
     def lenient(self) -> "Matcher":
         """A matcher for the reach of cues, which an unknown word or a doubtful comma does not cut short."""
         other = copy(self)
-        other._masks = self._masks.copy()
+        other._masks, other._known = self._masks.copy(), {}
         other._masks["LOOSE_COMMA"] = self._masks["COMMA"]
         for symbol in ("ILL", "DENIED_WORD", "ABNORMAL"):
             other._masks[symbol] |= self._masks["UNKNOWN"]
@@ -101,6 +102,10 @@ class Matcher:
             return positions & self._places[symbol]
         if symbol not in _RULES:
             return (positions & self._masks[symbol]) << 1
+        # A rule is tried again and again at one place. Only a fresh start at or after it can change the answer.
+        key = (symbol, positions, self._places["AFRESH"] & -(positions & -positions))
+        if (reached := self._known.get(key)) is not None:
+            return reached
         reached = 0
         for steps in _RULES[symbol]:
             current = positions
@@ -115,4 +120,5 @@ class Matcher:
                 if not (current := found):
                     break
             reached |= current
+        self._known[key] = reached
         return reached

@@ -125,9 +125,8 @@ class MentionReader:
             if token not in heads:
                 self._describe(_owner(token, own, segment), token)
         for mention in own[1:]:  # "The left lung is collapsed by a large pneumothorax"
-            mention.details += (
-                [] if mention.sides or len(own[0].sides) != 1 else [t for t in own[0].details if t.has(Kind.SIDE)][:1]
-            )
+            if len(own[0].sides) == 1 and not (mention.sides or mention.token.cue):
+                mention.details += [token for token in own[0].details if token.has(Kind.SIDE)][:1]
         if own[1:] and not any(t.places for t in own[0].details) and any(t.text == "within" for t in segment.body):
             own[0].details += [token for token in own[1].details if token.places]  # "Air bronchograms within"
         if (

@@ -278,7 +278,7 @@ kinds:
       infected superinfected spontaneous passive obstructive hypostatic incipient beginning evolutive miliary
       micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory rapid rapidly abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
-      angulated active ununited
+      angulated active ununited doubled tripled
     phrases: [non calcified, ground glass, age indeterminate]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:

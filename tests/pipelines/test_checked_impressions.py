@@ -140,7 +140,7 @@ def test_what_the_findings_never_mention_is_dropped(repaired, invented):
 
 def test_only_a_harmless_finding_leaves_room_for_no_acute_disease(repaired):
     assert repaired("There is mild cardiomegaly. No effusion.") == f"Mild cardiomegaly. {NORMAL}"
-    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
+    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == "Mild cardiomegaly."
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
     assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
     assert repaired("Tuberculosis. The heart is normal.") == "Tuberculosis."
@@ -166,8 +166,8 @@ def test_normal_reports_get_one_line(repaired):
     assert [text for text in lines_of("normal_reports.txt") if repaired(text) != NORMAL] == []
 
 
-def test_a_courtesy_is_kept_only_beside_a_finding(repaired):
-    assert repaired("Left effusion. Please correlate clinically.") == "Left effusion. Please correlate clinically."
+def test_a_courtesy_is_left_out(repaired):
+    assert repaired("Left effusion. Please correlate clinically.") == "Left effusion."
     assert repaired("No effusion. Please correlate clinically.") == NORMAL
 
 
@@ -208,7 +208,7 @@ def test_technique_alone_is_no_ground_to_reassure(repaired):
 
 def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding(repaired):
     findings = "Mild cardiomegaly. 9 mm left nodule. Recommend CT. The bones are normal. Right pneumothorax."
-    assert repaired(findings) == "Right pneumothorax. 9 mm left lung nodule. Recommend CT. Mild cardiomegaly."
+    assert repaired(findings) == "Right pneumothorax. 9 mm left nodule. Recommend CT. Mild cardiomegaly."
 
 
 @pytest.mark.parametrize(
@@ -219,9 +219,9 @@ def test_the_most_urgent_comes_first_and_advice_stays_with_its_finding(repaired)
         ("RIGHT LUNG: Spiculated 2 cm nodule.", "2 cm spiculated right lung nodule."),
         ("PLEURA: Small left effusion.", "Small left effusion."),
         ("Pneumothorax: Yes, 2 cm\nEffusion: No", "2 cm pneumothorax."),
-        ("The heart is normal, but there is a dense left mass.", "Left lung mass."),
+        ("The heart is normal, but there is a dense left mass.", "Left mass."),
         ("The lungs are clear apart from a hairline at the apex.", "Hairline at the apex."),
-        ("Left mass with no acute bony abnormality.", "Left lung mass."),
+        ("Left mass with no acute bony abnormality.", "Left mass."),
         ("There is a granuloma. It has doubled in size.", "Granuloma. It has doubled in size."),
         ("Left e\ufb00usion. Left effusion is seen.", "Left effusion."),
         ("Note XXXX of a retention XXXX.", "Note [\u2026] of a retention [\u2026]."),
@@ -253,10 +253,7 @@ def test_a_sentence_that_was_cut_off_is_not_used(repaired):
 
 def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade(repaired):
     findings = "The heart could be mildly enlarged. A left pleural effusion is likely present."
-    assert (
-        repaired(findings, "Possible cardiomegaly.")
-        == "Probable left pleural effusion. Questionable mild cardiomegaly."
-    )
+    assert repaired(findings, "Possible cardiomegaly.") == "Probable left pleural effusion. Possible mild cardiomegaly."
 
 
 @pytest.mark.parametrize(
@@ -295,7 +292,7 @@ def test_clear_lungs_is_no_conclusion(repaired):
         ),
         ("Questionable lung lesion. Probable atelectasis.", "Probable atelectasis. Questionable lung lesion."),
         ("Lung lesion. Mild cardiomegaly.", "Lung lesion. Mild cardiomegaly."),
-        ("Support device. Possible low lung volumes.", "Support device. Possible low lung volumes."),
+        ("Support device. Possible low lung volumes.", "Possible low lung volumes. Support device."),
         ("Support device. Possible cardiomegaly.", "Possible cardiomegaly. Support device."),
     ],
 )

@@ -19,7 +19,7 @@ from cxr_report.modeling.classifier.modeling import SIZES, ZONES
 from cxr_report.pipelines.evidence import CONCLUSIONS
 
 _BOOK = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
-_LOBES = ("upper lobe", "middle lobe", "lower lobe")
+_LOBES = ("upper lobe", "lower lobe")
 _GRADES = (Certainty.QUESTIONABLE, Certainty.POSSIBLE, Certainty.PROBABLE, Certainty.PRESENT)
 OWN_FRAME_SHARE = 0.6
 

@@ -36,5 +36,5 @@ modifiers:
   pleural effusion: [loculated]
 places:
   pleural effusion: []
-  pneumothorax: [apex, upper zone, base]
+  pneumothorax: [apex, upper zone]
   degenerative changes: [spine, thoracic spine]
