@@ -23,7 +23,7 @@ MAX_FILE_BYTES = 256_000_000
 TOO_MANY_PIXELS = f"the image is over the limit of {MAX_PIXELS // 10**6} million pixels"
 TOO_MANY_BYTES = f"the file is over the limit of {MAX_FILE_BYTES // 10**6} MB"
 DAMAGED = "the file is truncated or damaged"
-OVERRULE = "If the tag is wrong, pass ignore_tags=True (--ignore-tags)"
+OVERRULE = "If that is wrong, pass ignore_tags=True (--ignore-tags)"
 DICOM_SUFFIXES = (".dcm", ".dicom")
 PICTURE_SUFFIXES = (".png", ".jpg", ".jpeg", ".tif", ".tiff", ".bmp", ".webp", ".jp2")
 

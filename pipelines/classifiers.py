@@ -74,9 +74,8 @@ def scores_of(films: Sequence[Observations], labels: Sequence[str], source: str)
     """One study's scores from those of its frontal films."""
     if any(film.labels.keys() != {*labels} for film in films):
         raise InputError(f"The classifier {source} must give the same labels for every film.")
-    return Scores.worst([Scores.of_probabilities([film.labels[label] for label in labels]) for film in films], labels)[
-        0
-    ]
+    each = [Scores.of_probabilities([film.labels[label] for label in labels]) for film in films]
+    return Scores.worst(each, labels)[0]
 
 
 def label_for(name: object) -> str | None:

@@ -36,7 +36,6 @@ from cxr_report.pipelines.request import Request
 
 HEAT_MAP_CELLS = 32
 GIVEN = "given with the study"
-_OTHER_SIDE = {LEFT: RIGHT, RIGHT: LEFT}
 
 
 @dataclass(frozen=True)
@@ -77,7 +76,7 @@ class Observer:
             if request.observations:
                 seen = self._taken([request.observations], GIVEN, thresholds)
             elif classifier:
-                films = [classifier(film.picture) for film in request.frontals]
+                films = [classifier(film.usual) for film in request.frontals]
                 seen = self._taken(films, classifier.name, thresholds)
             else:
                 seen = next(own)
@@ -111,18 +110,15 @@ class Observer:
         classifier, processor = self.model.classifier, self.processor.classifier
         if classifier is None or processor is None or not requests:
             return [Observed()] * len(requests)
-        films = [
-            (film.picture, request.lateral, request.indication) for request in requests for film in request.frontals
-        ]
+        films = [(film.usual, request.lateral, request.indication) for request in requests for film in request.frontals]
         output = classifier(**processor(*zip(*films, strict=True)).to(self.model.device))
         labels, scores, start, observed = classifier.config.labels, Scores.of_each(output), 0, []
         for request in requests:
             worst, chosen = Scores.worst(scores[start : start + len(request.frontals)], labels)
             reading = self.calibration.read(labels, worst, thresholds)
             film_of = dict(zip(labels, chosen, strict=True))
-            facts = (
-                on_side(f, _patients_side(f.side, request.frontals[film_of[f.name]].mirrored)) for f in reading.facts
-            )
+            unsided = {label for label, at in film_of.items() if request.frontals[at].mirrored is None}
+            facts = (on_side(f, None) if f.name in unsided and f.side in (LEFT, RIGHT) else f for f in reading.facts)
             maps = {label: (at, output.maps[start + at, labels.index(label)]) for label, at in film_of.items()}
             # An adapted classifier's features are not those that the decoders know.
             features = output.image_features[start] if self.model.backbone is None else None
@@ -157,7 +153,7 @@ class Observer:
     def heat_maps(self, seen: Observed, request: Request) -> dict[str, list[list[float]]]:
         """Each observation's evidence over its whole film, from 0 to 1, dimmed where it is under its threshold."""
         finds_film = self.processor.classifier and self.processor.classifier.framing == "find"
-        frames = [find_film(film.picture) if finds_film else None for film in request.frontals]
+        frames = [find_film(film.usual) if finds_film else None for film in request.frontals]
         heat = {}
         for label, probability in seen.reading.observations.items() if seen.maps else ():
             at, evidence = seen.maps[label]
@@ -165,6 +161,7 @@ class Observer:
                 evidence, probability = -evidence, 1 - probability
             grid = (evidence - evidence.max()).double().exp().cpu().numpy()
             grid = _over_whole(grid, frame, request.frontals[at].picture.size) if (frame := frames[at]) else grid
+            grid = np.fliplr(grid) if request.frontals[at].mirrored else grid
             threshold = seen.reading.thresholds[label]
             strength = 1 if probability >= threshold else probability / threshold
             heat[label] = (grid * strength / grid.max()).round(3).tolist()
@@ -185,7 +182,7 @@ def image_features(
         elif request.frontals:
             unseen.append(row)
     if unseen:
-        films = [requests[row].frontals[0].picture for row in unseen]
+        films = [requests[row].frontals[0].usual for row in unseen]
         pixels = film_tensor(films, processor.image_size, processor.framing).to(model.device)
         features[unseen] = pooled(model.image_features(pixels), grid).to(features.dtype)
     return features
@@ -197,13 +194,6 @@ def _check_fitted(fitted: OtherClassifier, given: Classifier | None) -> None:
             f"The calibration was fitted to the classifier {fitted.name}, and this is another or has other weights. "
             "Pass that one as the classifier, or calibrate this one."
         )
-
-
-def _patients_side(side: str | None, mirrored: bool | None) -> str | None:
-    """The classifier takes every film to be the usual way round. `mirrored` is None where that is in doubt."""
-    if side not in _OTHER_SIDE or mirrored is False:
-        return side
-    return _OTHER_SIDE[side] if mirrored else None
 
 
 def _over_whole(grid: np.ndarray, frame: Frame, size: tuple[int, int]) -> np.ndarray:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
-from PIL import Image
+from PIL import Image, ImageOps
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import Fact
@@ -43,6 +43,11 @@ class Frontal(NamedTuple):
     picture: Image.Image
     position: int = 0
     mirrored: bool | None = False
+
+    @property
+    def usual(self) -> Image.Image:
+        """The picture the usual way round, as the models take it."""
+        return ImageOps.mirror(self.picture) if self.mirrored else self.picture
 
 
 @dataclass(frozen=True)

@@ -64,7 +64,7 @@ class ReportPage(Page):
             try:
                 return self._reply(asked, films) | {"belong": belong}
             except InputError as error:
-                plain = str(error).replace(OVERRULE, f'If the tag is wrong, tick "{OVERRULE_BOX}"')
+                plain = str(error).replace(OVERRULE, f'If that is wrong, tick "{OVERRULE_BOX}"')
                 return {"error": plain, "belong": belong, "lateral": ONLY_LATERAL in plain}
 
         return await in_turn(request, work)

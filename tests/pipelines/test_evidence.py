@@ -125,7 +125,7 @@ def test_an_opacity_takes_from_what_it_may_be_the_side_or_zone_that_it_lacks(cla
     [
         (None, None, "left"),
         ("L", False, "left"),
-        ("R", True, "right"),
+        ("R", True, "left"),
         ("R", False, None),
         ("R", None, None),
         ("L", True, None),
@@ -142,6 +142,19 @@ def test_a_side_is_given_only_where_the_tag_and_the_anatomy_agree(classified, ju
         assert "pneumothorax" in text.lower()
         assert {word for word in ("left", "right") if word in text.lower()} == {side} - {None}
     assert any("No side is given from image 1" in note for note in draft["notes"]) == (side is None)
+
+
+def test_a_film_that_is_surely_mirrored_is_read_the_usual_way_round(drafting, judged, small_film):
+    drafts = []
+    for tag, pixels in (("L", np.asarray(small_film)), ("R", np.fliplr(small_film))):
+        film = Dataset()
+        film.set_pixel_data(np.ascontiguousarray(pixels), "MONOCHROME2", 8)
+        film.PatientOrientation = [tag, "F"]
+        judged(mirrored=tag == "R")
+        drafts.append(drafting(film, heat_maps=True))
+    usual, mirrored = drafts
+    assert mirrored["observations"] == usual["observations"]
+    assert mirrored["heat_maps"]["pneumothorax"] == np.fliplr(usual["heat_maps"]["pneumothorax"]).tolist()
 
 
 @pytest.mark.parametrize(
