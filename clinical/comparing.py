@@ -152,7 +152,9 @@ class _Comparer:
             return Weight.DESCRIPTION
         # A vague sign that is restated by itself is no grounds for a diagnosis beside it.
         is_spent = lexicon.findings[source.name].vague if source.name in lexicon.findings else False
-        is_spent = is_spent and claim.severity and any(c.name == source.name and not c.suggests for c in self.claims)
+        is_spent = (
+            is_spent and bool(claim.severity) and any(c.name == source.name and not c.suggests for c in self.claims)
+        )
         is_drawn = claim.name in source.suggests or (claim.name in lexicon.supports(source.name) and not is_spent)
         return Weight.LIBERTY if is_kin or is_drawn else None
 

@@ -62,8 +62,8 @@ def normal_facts(clause: Sequence[Segment]) -> Iterator[Fact]:
                     yield Fact(name, Certainty.NORMAL, locations, narrowed, span=(token.start, token.end))
     description = _content(token for token in tokens if not token.has(Kind.ANATOMY, Cue.NORMAL))
     if not (found or any(token.has(Kind.FINDING) for token in tokens)):
-        # "Normal." and "Nothing acute." speak of the whole study.
-        is_bare = not any(leader) and all(token.has(Cue.NORMAL, Cue.VERB, Kind.NARROWING) for token in tokens)
+        # "Normal." and "Normal study." speak of the whole study.
+        is_bare = not any(leader) and all("WHOLE" in symbols_of(token) for token in tokens)
         fact = Fact(WHOLE_STUDY if is_bare else UNNAMED, Certainty.NORMAL, (), narrowed, description=description)
         yield fact._replace(span=(tokens[0].start, tokens[-1].end))
 
@@ -200,7 +200,7 @@ def _greater_side(tokens: Sequence[Token]) -> tuple[str | None, list[Token]]:
 def _change(mention: Mention, tokens: Sequence[Token]) -> Change | None:
     """The most telling one. What "has not grown" is stable, and only what is absent can have resolved."""
     tokens = [*tokens, *filter(None, [mention.token.cue])]
-    said: set[Change] = set()
+    said: set[str] = set()
     for token in tokens:
         is_denied = mention.is_positive and token.certainty == Certainty.ABSENT and token.cue is not token
         said |= {Change.STABLE} if token.has(Cue.NO_CHANGE) or (is_denied and token.has(*Change)) else token.kinds

@@ -51,6 +51,7 @@ groups:
   BODY_PART: PART STRUCTURE
   BODY_WORD: PART STRUCTURE SIDE ATTRIBUTE SIZE POSITION NARROWING ORDINAL LEVEL visualized imaged included visible
     OTHER_SIDE partially assessed examined depicted shown overlying two aerated GAP
+  WHOLE: NORMAL VERB NARROWING ARTICLE STUDY study radiograph radiographs film findings appearances
   SAYS: VERB OBSERVED can
   BONE: rib ribs clavicle clavicles scapula sternum spine ORDINAL LEVEL
   CHANGE: NEW LARGER SMALLER STABLE RESOLVED

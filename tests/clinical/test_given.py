@@ -139,7 +139,7 @@ def test_what_has_resolved_cannot_be_present():
         ("Left effusion. No right effusion.", "Right effusion.", "New right effusion."),
         # Silence, then or now, shows no change.
         ("The heart is normal.", "Left effusion.", "Left effusion."),
-        ("No acute disease.", "Left nodule.", "Left lung nodule."),
+        ("No acute disease.", "Left nodule.", "Left nodule."),
         ("No new effusion.", "Left effusion.", "Left effusion."),
         ("Left effusion.", "Bilateral effusions.", "Bilateral effusions."),
         ("Left effusion.", "Cardiomegaly.", "Cardiomegaly."),

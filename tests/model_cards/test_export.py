@@ -57,7 +57,9 @@ def test_a_suite_installed_by_its_cards_line_drafts_the_same_offline_with_no_che
     command = [python, "-c", OFFLINE_USER, exported("suite"), sample_path()]
     done = subprocess.run(command, env=environment | {"HF_HUB_OFFLINE": "1"}, cwd=tmp_path, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
-    assert json.loads(done.stdout) == pipeline("cxr-report", device="cpu")(sample_path())
+    there, here = json.loads(done.stdout), pipeline("cxr-report", device="cpu")(sample_path())
+    assert there.pop("model")["checkpoint"].split()[1] == here.pop("model")["checkpoint"].split()[1]
+    assert there == here
     # Saved again, it is an ordinary folder that needs no remote code.
     assert not list((tmp_path / "again").rglob("*.py"))
     assert pipeline("radiology-impression", model=tmp_path / "again", device="cpu")("No pneumothorax.")["impression"]

@@ -181,7 +181,7 @@ def test_a_recombined_text_states_exactly_its_triples(toy_studies, own_style):
         assert set(annotate(text).triples) == set(triples_of(facts)), text
     written = {sentence.text for _, text in pairs for sentence in annotate(text).sentences}
     assert "There is a small right pleural effusion." in written
-    assert ("Mild cardiomegaly." in written) == own_style
+    assert "Mild cardiomegaly." in written
     assert not any("Stable" in text or "XXXX" in text for text in written)
 
 

@@ -103,7 +103,7 @@ def test_the_decoders_see_the_bases_features_under_a_triples_adapter_even_once_m
 
 def test_a_report_adapter_from_text_alone_writes_strict_drafts_in_its_style(adapters, draft, suite, site):
     study = {"images": site[0]["image"], "triples": [["heart", "STATUS", "normal"]]}
-    assert draft(study, adapter="style")["findings"].endswith(". Heart size is considered normal.")
+    assert draft(study, adapter="style")["findings"].startswith("Heart size is considered normal. ")
     strict = adapters[1]["style"].scores[0]
     assert strict.name == "BLEU-4" and strict.change.low > 0.2 and adapters[1]["style"].ignores_image
     assert draft(study, adapter=False) == pipeline("cxr-report", model=suite)(study)
