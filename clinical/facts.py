@@ -15,6 +15,7 @@ WHOLE_STUDY = "chest"
 OTHER, QUALIFIED = "other", "qualified"
 """Two modifiers that only narrow a denial: "otherwise clear", and "no effusion, though the angles are cut off"."""
 LARGE_MM = 20
+PERSISTING = re.compile("persist|again|redemonstr|^not .*(?:resolved|cleared|sorbed|subsided)")
 
 
 class Certainty(IntEnum):
@@ -133,7 +134,7 @@ class Fact(NamedTuple):
     @property
     def is_persistent(self) -> bool:
         """Whether it is only said to be still there, which does not say that it is unchanged."""
-        return self.change == Change.STABLE and bool(re.search("persist|again|redemonstr", self.said("change")))
+        return self.change == Change.STABLE and bool(PERSISTING.search(self.said("change")))
 
     @property
     def sides(self) -> frozenset[str]:

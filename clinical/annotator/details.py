@@ -8,12 +8,24 @@ from cxr_report.clinical.annotator.mentions import Mention
 from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
 from cxr_report.clinical.annotator.tokens import ASSERTING, Token, levels_in
-from cxr_report.clinical.facts import ADVICE, OTHER, UNNAMED, WHOLE_STUDY, Certainty, Change, Fact, Placement, Position
+from cxr_report.clinical.facts import (
+    ADVICE,
+    OTHER,
+    PERSISTING,
+    UNNAMED,
+    WHOLE_STUDY,
+    Certainty,
+    Change,
+    Fact,
+    Placement,
+    Position,
+)
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue, Device
 from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, merge_sides
 
+_COMPARATIVES = ("larger", "bigger", "smaller", "worse", "better")
 _WITHIN = ("of", "in", "within")
 _PLACES = ("midline", "central", "position", "place", "location")
 
@@ -129,7 +141,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     wording |= {"earlier": own(earlier[0])} if sizes and earlier and change != Change.STABLE and not device else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
     telling = [token for token in stated if change and token.has(change)]
-    wording |= {"change": own(telling[0])} if telling else {}
+    # "Again seen and unchanged" says more than that it is still there.
+    wording |= {"change": own(min(telling, key=lambda token: bool(PERSISTING.search(token.text))))} if telling else {}
     position = _position(device, head, stated, sizes, lexicon) if device and mention.is_positive else None
     if position and position.landmarks:
         after = [token for token in stated if token.start > head.start and token in mention.passage[-1].body]
@@ -204,6 +217,10 @@ def _change(mention: Mention, tokens: Sequence[Token]) -> Change | None:
     for token in tokens:
         is_denied = mention.is_positive and token.certainty == Certainty.ABSENT and token.cue is not token
         said |= {Change.STABLE} if token.has(Cue.NO_CHANGE) or (is_denied and token.has(*Change)) else token.kinds
+    # "Last week it was larger" says that it is smaller now.
+    is_past = any(one.text in ("was", "were") and other.text in _COMPARATIVES for one, other in pairwise(tokens))
+    if is_past and Kind.COMPARISON in said and not any("than" in token.text.split() for token in tokens):
+        said ^= {Change.LARGER, Change.SMALLER}
     if mention.is_positive:
         return next((change for change in Change if change in said and change != Change.RESOLVED), None)
     # "The nodule is not seen" takes it to have been there.
@@ -291,6 +308,8 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
     ]
     words = " ".join(text[token.start : token.end].lower() for token in adjectives)
+    if any(text[token.end : token.end + 1] == "-" and lead and token is not lead[-1] for token in adjectives[-1:]):
+        adjectives, words = [], ""  # Half of a compound such as "re-expansion" cannot stand alone.
     return fact._replace(
         essentials=_content(iter(kept)),
         quote=_quote(mention, text) if len(adjectives) < len(kept) or not _can_be_phrased(fact, mention) else "",
@@ -343,15 +362,16 @@ def _only_reports(tokens: Sequence[Token]) -> bool:
 def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexicon) -> str | None:
     """The side that "on the same side" or "contralateral" means."""
     kinds = {kind for token in mention.details for kind in token.kinds}
-    sides = [fact.side for fact in reversed(earlier) if fact.side and not _is_direction(fact, lexicon)]
-    side = next((side for side in sides if side in (LEFT, RIGHT)), None)
+    side = next((fact.side for fact in reversed(earlier) if fact.side in (LEFT, RIGHT)), None)
     if side and Kind.OTHER_SIDE in kinds:
         return LEFT if side == RIGHT else RIGHT
     # "This is a tension pneumothorax" and "beneath them lies a pneumothorax" lie where all that went before does.
     pointing = (token for each in mention.passage for token in (each.previous or each).tokens + each.tokens)
     points_back = any(t.has(Kind.POINTING) and t.start < mention.token.start for t in pointing)
-    is_placed = mention.sides or not mention.is_positive or len({*sides}) > 1
-    return side if Kind.SAME_SIDE in kinds or (points_back and not is_placed) else None
+    sides = {fact.side for fact in earlier if fact.side and not _is_direction(fact, lexicon)}
+    if points_back and mention.is_positive and not mention.sides and sides in ({LEFT}, {RIGHT}):
+        return sides.pop()
+    return side if Kind.SAME_SIDE in kinds else None
 
 
 def _is_direction(fact: Fact, lexicon: Lexicon) -> bool:

@@ -904,7 +904,7 @@ modifiers:
   small: []
   moderate: [moderately]
   large: []
-  severe: [severely, marked, markedly, advanced, extensive, massive, massively, pronounced]
+  severe: [severely, marked, markedly, advanced, extensive, massive, massively, pronounced, florid]
   diffuse: [diffusely, widespread]
   multifocal: []
   focal: []
@@ -1181,12 +1181,13 @@ cues:
     improved, improving, improvement, worsened, worsening, worse, increased, increasing, decreased, decreasing,
     partial|incomplete|slow|some recovery from, resolving, all but resolved|gone|cleared|disappeared,
     fail|fails|failed to resolve|clear,
-    partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared,
+    partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared|gone|disappeared,
     partial|near|incomplete|almost|nearly resolution|clearing (of), not removed, in place|situ,
     withdrawn|pulled back|by|to|into|slightly|approximately, pulled up|down|upward|upwards|over|toward|towards,
     withdrawn|pulled 1|2|3|4|5]
   # Looks like a denial, but says that what follows is still there.
   no_change: [no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
+    neither better|larger|smaller|worse nor better|larger|smaller|worse,
     no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse,

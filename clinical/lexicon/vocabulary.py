@@ -44,6 +44,7 @@ class Kind(StrEnum):
     PLANNED = auto()
     RELATION = auto()
     PARTITIVE = auto()
+    COMPARISON = auto()
     POINTING = auto()
     PROFORM = auto()
     TEST = auto()

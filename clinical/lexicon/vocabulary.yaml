@@ -299,7 +299,8 @@ kinds:
       fibro almost nearly incipient paracicatricial unimportant insignificant internal state certain mature
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,
-      arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related]
+      arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
+      post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis]
   # Confines a denial to what has not been named.
   narrowing:
     words: other otherwise additional further remaining remainder rest else
@@ -455,12 +456,12 @@ kinds:
       inhalation exhalation coverage visit ed department ward pacs archive read scout overview magnifies accentuates
       exaggerates posture rotational tilt tilted p ris sections administered shielding admission preadmission
       radiographed inspired centring centering collimation kv mas apicolordotic swimmer swimmers radiographer outpatient
-      inpatient review fluorography fluorogram shield viewed direct single two three slightly mildly mild slight good
-      adequate satisfactory lateral postprocedure postprocedural trauma graphy teleradiograph teleradiography
-      teleradiogram roentgenography incidence orthogonal front face realized realised done studied achieved interpreted
-      criteria sole forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap
-      cgy mgy dicom room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair
-      reading trolley coned angled sequential immediate executed bipap cpap chair nonrotated
+      inpatient review fluorography fluorogram shield viewed direct single slightly mildly mild slight good adequate
+      satisfactory lateral postprocedure postprocedural trauma graphy teleradiograph teleradiography teleradiogram
+      roentgenography incidence orthogonal front face realized realised done studied achieved interpreted criteria sole
+      forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap cgy mgy dicom
+      room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair reading trolley
+      coned angled sequential immediate executed bipap cpap chair nonrotated
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -635,9 +636,9 @@ kinds:
     words: >
       larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
       progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
-      enlarged enlargement widened deeper worsens extended coalesced
+      enlarged enlargement widened deeper worsens extended coalesced spread
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
-      larger|worse|bigger than, gone up]
+      larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
@@ -650,13 +651,13 @@ kinds:
       resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
       some|slight|slightly|somewhat|substantially (interval)
       resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
-      not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided,
       almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated,
       almost|nearly|near complete|completely|total|totally|full|fully|entirely
       drainage|evacuation|absorption|absorbed|disappearance|disappeared|gone|removal|receded|abated|subsided|settled,
       partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared,
       down from, smaller|less than, ", but not completely|entirely|fully",
-      "almost|nearly|largely (,) but not (completely|entirely) (,) resolved|cleared", gone down]
+      "almost|nearly|largely (,) but not (completely|entirely) (,) resolved|cleared", gone down,
+      better|smaller than yesterday|before|previously, nearly|almost|mostly|largely gone|disappeared]
   stable:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
@@ -689,7 +690,7 @@ kinds:
   suggestion:
     words: suggestive evoking evokes
     phrases: [speaks|speak for, orient|orients toward|towards, worrying|worrisome|concerning for|of,
-      point|points|pointing to|toward|towards]
+      point|points|pointing to|toward|towards, hint|hints at]
   hedge not_excluded:
     phrases: ["not excluded :"]
   hypothetical referral:
@@ -782,6 +783,7 @@ kinds:
     words: this these them it
   # Speaks of only some of them, so the rest are still there.
   partitive:
+    words: mostly nearly almost largely partly
     phrases: [one|two|three|some|most|several|many|part|half of (the)]
   # After "cannot", casts doubt on a denial that follows.
   sure:
@@ -789,6 +791,9 @@ kinds:
   # After a disease, gives the reason for the study.
   following:
     words: surveillance staging restaging
+  # Is still there, and no more than that.
+  persistence stable:
+    phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided]
 
 # A word that is listed nowhere and has one of these endings is `abnormal`.
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage

@@ -33,6 +33,7 @@ _ADVICE = re.compile(
     r"recommend|advis|suggest(?:ed)?\b|consider|follow|further|correlat|indicated|warrant|better", re.I
 )
 _REFERENCE = re.compile(r"\b(?:on|by|with|from|at|to|for|recent|known)(?: \w+){0,2} $", re.IGNORECASE)
+_GUIDING = re.compile(r"[- ]guid", re.IGNORECASE)
 
 
 class PairedReport(NamedTuple):
@@ -147,9 +148,11 @@ def modality_of(findings: str, examination: str = "") -> str | None:
     own = [sentence for sentence in sentences if not (has_comparison(sentence) or _ADVICE.search(sentence))]
     scores = {}
     for modality, (name, marks) in _modality_patterns().items():
-        # "As seen on CT" names another examination.
+        # "As seen on CT" and "CT-guided biopsy" name another examination.
         named = (match for text in [examination, *own[:2]] for match in name.finditer(text))
-        is_named = any(not _REFERENCE.search(match.string, 0, match.start()) for match in named)
+        is_named = any(
+            not (_REFERENCE.search(m.string, 0, m.start()) or _GUIDING.match(m.string, m.end())) for m in named
+        )
         found = {mark.lower()[:5] for text in [examination, *own] for mark in marks.findall(text)}
         scores[modality] = len(found) + is_named * (MIN_MARKS + 1)
     radiograph = scores.pop(RADIOGRAPH)
