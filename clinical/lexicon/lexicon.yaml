@@ -708,7 +708,8 @@ findings:
       acute|active (xxxx) cardiopulmonary|intrathoracic (abnormality|disease|process|finding|pathology),
       cardiopulmonary|intrathoracic disease|process|finding|pathology,
       cardio pulmonary disease|process|finding, pulmonary or pleural disease,
-      cardiac or pulmonary disease|process|finding]
+      cardiac or pulmonary disease|process|finding, "cardiac , pulmonary or pleural disease",
+      acute preoperative finding]
     denial_clears: [lung, bones, rib, spine, thoracic spine, soft tissue, pleura, mediastinum, hilum, abdomen]
     rules_out: [consolidation, pneumonia, edema, pneumothorax, pleural effusion, pneumomediastinum, pneumoperitoneum,
       pneumonitis, hemothorax, empyema, lung abscess, pulmonary contusion, ards]

@@ -265,7 +265,7 @@ kinds:
       in accordance with (the) age, age adequate|typical, (at) the upper end of the normal range,
       within (the) physiological, usual level|orientation, (in) situs solitus, appropriate to|for (the) age,
       normal (thoracic|spinal) curvature, respect of, attached|apposed to the chest|thoracic wall, where expected,
-      as intended, customary position, without remark|remarks]
+      as intended, customary position, without remark|remarks, normal limits]
   normal nothing:
     phrases: [nothing special|particular, nothing to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance]
