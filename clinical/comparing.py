@@ -196,7 +196,11 @@ class _Comparer:
 
     def _weight_of_unsupported(self, claim: Fact) -> Weight:
         """It is an error only if nothing that was not understood could be its grounds."""
-        could_be_grounds = any(fact.name == UNNAMED and _may_lie_together(fact, claim) for fact in self.stated)
+        unread = [fact for fact in self.stated if fact.name == UNNAMED and _may_lie_together(fact, claim)]
+        # A side must come from somewhere.
+        could_be_grounds = bool(unread) and (
+            len(claim.sides) != 1 or any(claim.side in f.description or f.sides for f in unread)
+        )
         is_all_normal = may_reassure(self.source, self.lexicon) and not self.is_reassured
         is_weighty = claim.is_named or (claim.name == UNNAMED and is_all_normal and bool(claim.essentials))
         is_weighty = is_weighty and claim.is_positive and claim.importance >= Importance.NOTABLE
@@ -394,7 +398,7 @@ class _Comparer:
             all(abs(mm - own) > slack for own in source.measurements) for mm in claim.measurements
         ):
             yield Kind.SIZE, Weight.ERROR
-        elif max(source.measurements, default=0) != max(claim.measurements, default=0):
+        elif source.measurements != claim.measurements:
             is_fine = source.position and source.position.placement == Placement.SATISFACTORY and not claim.measurements
             yield Kind.SIZE, Weight(not is_fine)
 

@@ -36,9 +36,11 @@ def checked(
     Args:
         limit: The least difference that is mended.
     """
-    sentences = [each for each in default_annotator()(written).sentences if _is_sound(each)] if written else []
     family_of = {fact: family for family in families(facts) for fact in family}
     while True:
+        # What is left is read again, since a sentence may have taken details from one that has gone.
+        read = default_annotator()(written).sentences
+        sentences = [each for each in read if _is_sound(each)]
         comparison = compare(facts, (fact for sentence in sentences for fact in sentence.facts))
         faults = [difference for difference in comparison.differences if difference.weight >= limit]
         wrong = {fault.claim for fault in faults}
@@ -57,9 +59,9 @@ def checked(
             if wrong.isdisjoint(sentence.facts) and (any(wrong) or lacking.isdisjoint(own)) and is_new and is_once:
                 summary = (fact for fact in sentence.facts if sums_up(fact))
                 lines[sentence] = Line(sentence.text, (*own, *summary), "decoder")
-        if len(lines) == len(sentences):
+        if len(lines) == len(read):
             return [*lines.values(), *phrase([fact for fact in facts if fact in lacking])]
-        sentences = list(lines)
+        written = "\n".join(sentence.text for sentence in lines)
 
 
 def _is_sound(sentence: Sentence) -> bool:
@@ -173,7 +175,7 @@ def write_impression(
         asked: The findings whose denial answers the study's question, and so is kept.
     """
     lines = checked(written, facts, phrasing.items, Weight.LIBERTY)
-    lines = [own for line in lines for own in _shortened(line, phrasing)]
+    lines = [own for line in lines for own in _shortened(line, facts, phrasing)]
     summaries = [line for line in lines if any(map(sums_up, line.facts)) and not any(f.is_positive for f in line.facts)]
     weight = max((fact.importance for fact in facts), default=Importance.INCIDENTAL)
     news = [
@@ -198,9 +200,10 @@ def write_impression(
     return items
 
 
-def _shortened(line: Line, phrasing: Phrasing) -> list[Line]:
+def _shortened(line: Line, facts: Sequence[Fact], phrasing: Phrasing) -> list[Line]:
     """A generator's sentence that describes a finding at length gives way to the phrase for it."""
-    if line.source != "decoder" or not all(fact.is_positive for fact in line.facts):
+    concluded = {name for fact in facts if fact not in line.facts for name in fact.suggests}  # Its sign has its place.
+    if line.source != "decoder" or not all(fact.is_positive and fact.name not in concluded for fact in line.facts):
         return [line]
     phrases = phrasing.items(line.facts)
     return phrases if len(line.text) > _WORDINESS * sum(len(phrase.text) for phrase in phrases) else [line]
