@@ -21,7 +21,7 @@ BATCH_SIZE = 16
 
 def report_request(study: Study) -> dict[str, Any]:
     fields = {"images": list(study.images), "indication": study.indication, "columns": study.columns}
-    return fields | given_dates(study.columns)
+    return fields | {"views": list(study.views)} | given_dates(study.columns)
 
 
 def impression_request(study: Study) -> dict[str, Any]:

@@ -15,6 +15,7 @@ from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.clinical.triples import contradictions, reconcile
 from cxr_report.imaging.dates import check_adult
+from cxr_report.imaging.dicom.header import KNOWN_VIEWS, unknown_view
 from cxr_report.imaging.read import is_image
 from cxr_report.imaging.study import FilmRecord, Region, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
@@ -96,6 +97,8 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
         raise InputError("ignore_tags must be True or False.")
     if not ignore_tags:
         _check_age(fields)
+        if view := unknown_view(f"{fields.get('view')} {fields.get('views')}"):
+            raise InputError(f"The study lists a film whose view is {view}, {KNOWN_VIEWS}, or leave that film out.")
     prior = () if fields.get("prior") in (None, "") else tuple(prior_facts(fields["prior"]))
     request = Request(indication=indication, triples=triples, observations=observations, prior=prior)
     if not images:

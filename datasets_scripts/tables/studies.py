@@ -15,6 +15,7 @@ from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name
 from cxr_report.datasets_scripts.tables.grouping import grouped_rows
 from cxr_report.datasets_scripts.tables.headers import SECTIONS, Layout, role_of
 from cxr_report.imaging.dates import possible_dates
+from cxr_report.imaging.dicom.header import unknown_view
 
 JOINED_BY = "films joined by"
 """A column of a study whose rows have only a number in common that may be many patients'. It holds that header."""
@@ -216,7 +217,8 @@ def _images(row: Row, view: str, folder: Path) -> dict[str, str]:
     for header, paths in cells.items():
         named = _VIEW_IN_HEADER.search(header.lower())
         alone = sum(map(len, cells.values())) == 1
-        views |= dict.fromkeys(paths, _VIEWS[named[0]] if named else _VIEWS.get(view.lower(), "") if alone else "")
+        own = _VIEWS[named[0]] if named else _VIEWS.get(view.lower(), "") if alone else ""
+        views |= dict.fromkeys(paths, own or unknown_view(view) or "")
     return views
 
 

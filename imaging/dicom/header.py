@@ -14,6 +14,8 @@ from pydicom.multival import MultiValue
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.files import MAX_FILE_BYTES, OVERRULE, TOO_MANY_BYTES, File, check_size, opened
 
+KNOWN_VIEWS = f"and the model knows PA, AP and lateral ones only. {OVERRULE}"
+
 
 def is_dicom(source: File) -> bool:
     """Whether the file has DICOM's marker or, as old archives write it, starts at an early tag of group 2 or 8."""
@@ -95,7 +97,12 @@ def _check_chest_tags(header: Dataset) -> None:
         raise InputError(f"not a chest radiograph: its DICOM body part is {min(parts)}. {OVERRULE}")
     codes = [code for name in ("View", "PatientOrientation") for code in header.get(f"{name}CodeSequence") or ()]
     meanings = [str(element.value) for code in codes for element in code.iterall() if element.keyword == "CodeMeaning"]
-    described = " ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings]).upper()
-    for view, names in _not_chest()["views"].items():
-        if set(names).intersection(re.findall("[A-Z]+", described)):
-            raise InputError(f"its DICOM view is {view}, and the model knows PA, AP and lateral ones only. {OVERRULE}")
+    described = " ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings])
+    if view := unknown_view(described):
+        raise InputError(f"its DICOM view is {view}, {KNOWN_VIEWS}")
+
+
+def unknown_view(described: str) -> str | None:
+    """The view that a description names, if it is one that the model has not learnt, such as "oblique"."""
+    words = re.findall("[A-Z]+", described.upper())
+    return next((view for view, names in _not_chest()["views"].items() if set(names).intersection(words)), None)

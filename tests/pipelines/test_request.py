@@ -6,6 +6,8 @@ from PIL import ImageOps
 from pydicom import Dataset
 
 from cxr_report import InputError
+from cxr_report.datasets_scripts.tables.studies import read_studies
+from cxr_report.evaluation.drafting import report_request
 from cxr_report.pipelines.draft import draft_text
 
 
@@ -97,3 +99,13 @@ def test_a_data_sets_other_columns_pass(drafting, film):
     columns = {"id": 1, "impression": "", "image_id": "a", "lateral": False, "column": 2, "age": 70, "medication": ""}
     columns |= {"priority": "urgent", "problem": "cough"}
     assert drafting({"image": film, **columns})["films"][0]["used"]
+
+
+@pytest.mark.parametrize(("view", "named"), [("Left lateral decubitus", "decubitus"), ("RAO", "oblique")])
+def test_a_view_that_a_table_names_and_the_model_lacks_is_refused(drafting, film, tmp_path, view, named):
+    film.convert("L").save(tmp_path / "a.png")
+    (tmp_path / "studies.csv").write_text(f"id,image,view\n1,a.png,{view}\n")
+    (study,) = read_studies(tmp_path / "studies.csv")
+    with pytest.raises(InputError, match=f"view is {named}"):
+        drafting(report_request(study))
+    assert drafting(report_request(study), ignore_tags=True)["findings"]
