@@ -32,7 +32,8 @@ def clock(monkeypatch):
 @pytest.fixture
 def watch(orthanc, drafting, tmp_path, monkeypatch):
     """Runs the command, and gives its log."""
-    monkeypatch.setattr(service, "_tried_pipeline", lambda *chosen: drafting)
+    monkeypatch.setattr(service, "load_pipeline", lambda *chosen, **options: drafting)
+    monkeypatch.setattr(service, "_tried", lambda drafting: drafting)
     monkeypatch.setattr(archive, "PAGE", 2)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
 
