@@ -15,7 +15,7 @@ from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.clinical.triples import contradictions, reconcile
 from cxr_report.imaging.dates import check_adult
-from cxr_report.imaging.dicom.header import KNOWN_VIEWS, unknown_view
+from cxr_report.imaging.not_chest import KNOWN_VIEWS, unknown_view
 from cxr_report.imaging.read import is_image
 from cxr_report.imaging.study import FilmRecord, Region, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck

@@ -15,7 +15,7 @@ from cxr_report.datasets_scripts.tables.cells import COLUMNS, Row, column_name
 from cxr_report.datasets_scripts.tables.grouping import grouped_rows
 from cxr_report.datasets_scripts.tables.headers import SECTIONS, Layout, role_of
 from cxr_report.imaging.dates import possible_dates
-from cxr_report.imaging.dicom.header import unknown_view
+from cxr_report.imaging.not_chest import unknown_view
 
 JOINED_BY = "films joined by"
 """A column of a study whose rows have only a number in common that may be many patients'. It holds that header."""

@@ -2,19 +2,14 @@
 
 import re
 import zlib
-from functools import cache
-from importlib.resources import files
-from typing import Any
 
-import yaml
 from pydicom import Dataset, dcmread, uid
 from pydicom.filereader import read_dataset, read_preamble
 from pydicom.multival import MultiValue
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.files import MAX_FILE_BYTES, OVERRULE, TOO_MANY_BYTES, File, check_size, opened
-
-KNOWN_VIEWS = f"and the model knows PA, AP and lateral ones only. {OVERRULE}"
+from cxr_report.imaging.not_chest import KNOWN_VIEWS, not_chest, unknown_view
 
 
 def is_dicom(source: File) -> bool:
@@ -82,27 +77,16 @@ def _kind(header: Dataset) -> uid.UID:
     return uid.UID(header.get("SOPClassUID") or meta.get("MediaStorageSOPClassUID") or "")
 
 
-@cache
-def _not_chest() -> dict[str, Any]:
-    return yaml.safe_load(files("cxr_report.imaging.dicom").joinpath("not_chest.yaml").read_text(encoding="utf-8"))
-
-
 def _check_chest_tags(header: Dataset) -> None:
     """Only words from our own lists reach the message, since a tag may hold free text."""
-    if (modality := text(header, "Modality")) in _not_chest()["modalities"]:
+    if (modality := text(header, "Modality")) in not_chest()["modalities"]:
         raise InputError(f"not a chest radiograph: its DICOM modality is {modality}. {OVERRULE}")
     words = set(re.findall(r"[A-Z]+", text(header, "BodyPartExamined")))
-    parts = words.intersection(_not_chest()["body_parts"])
-    if parts and words.isdisjoint(_not_chest()["chest_words"]):
+    parts = words.intersection(not_chest()["body_parts"])
+    if parts and words.isdisjoint(not_chest()["chest_words"]):
         raise InputError(f"not a chest radiograph: its DICOM body part is {min(parts)}. {OVERRULE}")
     codes = [code for name in ("View", "PatientOrientation") for code in header.get(f"{name}CodeSequence") or ()]
     meanings = [str(element.value) for code in codes for element in code.iterall() if element.keyword == "CodeMeaning"]
     described = " ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings])
     if view := unknown_view(described):
         raise InputError(f"its DICOM view is {view}, {KNOWN_VIEWS}")
-
-
-def unknown_view(described: str) -> str | None:
-    """The view that a description names, if it is one that the model has not learnt, such as "oblique"."""
-    words = re.findall("[A-Z]+", described.upper())
-    return next((view for view, names in _not_chest()["views"].items() if set(names).intersection(words)), None)
