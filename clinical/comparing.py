@@ -128,6 +128,8 @@ class _Comparer:
         self.claimed = [fact for fact in claims if _is_news(fact)]
         self.is_reassured = any(sums_up(claim, lexicon) and OTHER not in claim.modifiers for claim in claims)
         self.is_advised = any(claim.name == ADVICE for claim in claims)
+        # Where a device is all the news, its position is the answer.
+        self.is_lone = sum(bool(fact.importance) for fact in self.stated) < 2
 
     def run(self) -> Comparison:
         differences: list[Difference] = []
@@ -413,8 +415,6 @@ class _Comparer:
     def _position(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
         known, claimed = source.position, claim.position
         is_misplaced = known is not None and known.placement == Placement.MISPLACED
-        # Where a device is all the news, its position is the answer.
-        is_answer = sum(bool(fact.importance) for fact in self.stated) < 2
         if known and claimed:
             groups = self.lexicon.file.alike_landmarks
             alike = {*known.landmarks}.union(*(group for group in groups if {*group} & {*known.landmarks}))
@@ -424,9 +424,9 @@ class _Comparer:
                 yield Kind.POSITION, Weight.ERROR
             elif known != claimed:
                 is_fine = known.placement == claimed.placement == Placement.SATISFACTORY and not claimed.landmarks
-                yield Kind.POSITION, Weight(is_answer or not is_fine)
+                yield Kind.POSITION, Weight(self.is_lone or not is_fine)
         elif known != claimed:
-            is_fine = known is not None and known.placement == Placement.SATISFACTORY and not is_answer
+            is_fine = known is not None and known.placement == Placement.SATISFACTORY and not self.is_lone
             yield (
                 Kind.POSITION,
                 Weight.ERROR

@@ -151,6 +151,11 @@ class Fact(NamedTuple):
         """Those of `modifiers` that grade it, mildest first. Two make a range."""
         return tuple(degree for degree in default_lexicon().file.degrees if degree in self.modifiers)
 
+    @property
+    def size(self) -> str:
+        """Its measurements as text: "12 x 8 mm"."""
+        return f"{' x '.join(f'{mm:g}' for mm in self.measurements)} mm"
+
     def said(self, key: str, default: str = "") -> str:
         """The writer's words for a concept or a field."""
         return dict(self.wording).get(key, default)
@@ -166,7 +171,7 @@ class Fact(NamedTuple):
     def size_and_change(self) -> Iterator[Triple]:
         """The details that no lexicon lists, as modifiers: "8 mm", "new"."""
         if self.measurements and not self.position:
-            yield Triple(f"{' x '.join(f'{mm:g}' for mm in self.measurements)} mm", Relation.MODIFY, self.name)
+            yield Triple(self.size, Relation.MODIFY, self.name)
         if self.change:
             yield Triple("persistent" if self.is_persistent else self.change.value, Relation.MODIFY, self.name)
 

@@ -140,7 +140,7 @@ def _detail(fact: Fact, kind: Kind) -> str:
     said = {
         Kind.SIDE: f"greater on the {fact.greater}" if fact.greater else fact.side,
         Kind.LOCATION: f"at {', '.join([*fact.places, *fact.levels])}",
-        Kind.SIZE: f"{' x '.join(f'{mm:g}' for mm in fact.measurements)} mm",
+        Kind.SIZE: fact.size,
         Kind.SEVERITY: ", ".join(fact.modifiers),
         Kind.CHANGE: fact.change,
         Kind.POSITION: position and f"{position.placement} ({', '.join(position.landmarks)})".removesuffix(" ()"),

@@ -193,7 +193,7 @@ class Phrasing:
                     else word
                 )
         if fact.measurements and not fact.position:
-            yield fact.said("measurements") or f"{' x '.join(f'{mm:g}' for mm in fact.measurements)} mm"
+            yield fact.said("measurements") or fact.size
         yield fact.said("adjectives")
 
     def _where(self, fact: Fact, name: str, in_prose: bool) -> tuple[list[str], list[str]]:
