@@ -11,6 +11,7 @@ from cxr_report.modeling.classifier.modeling import SIDES, UNKNOWN, region_loss
 from cxr_report.training.augment.drawing import Drawing
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.examples import FilmExamples
+from cxr_report.training.film_cache import FilmCache
 
 LABELS = sorted(default_lexicon().labels)
 MOVED = FilmAugmentation(rotation=7, zoom=(0.95, 1.1), shift=0.04, horizontal_flip=True)
@@ -28,7 +29,8 @@ def chest():
 def batch(film, path, drawing, **known):
     film.save(path)
     study = Study("1", images=(str(path),), views=("frontal",), **known)
-    pixels, targets = FilmExamples(LABELS, 128, "find", MOVED, drawing).frontals([study] * 24, 128, Random(0))
+    cache = FilmCache(path.parent / "films", 128, "find")
+    pixels, targets = FilmExamples(LABELS, cache, MOVED, drawing).frontals([study] * 24, 128, Random(0))
     return pixels[:, 0], targets
 
 

@@ -81,7 +81,7 @@ class ClassifierMethod(FilmMethod):
 
     def task(self, part: Part, context: Context) -> ClassifierTask:
         model = part.model.classifier.to(memory_format=torch.channels_last)
-        return FrozenNormsTask(model, part.processor.classifier, context.train, context.validation, _SETTINGS)
+        return FrozenNormsTask(model, part.processor.classifier, context, _SETTINGS)
 
     def after_training(self, part: Part, context: Context) -> dict[str, Any]:
         predictions = in_batches(self.task(part, context).predict, context.validation)

@@ -1,63 +1,34 @@
 """Studies to the classifier's training batches: films moved and drawn on, with targets that follow."""
 
 from collections.abc import Sequence
-from functools import lru_cache
 from random import Random
-from typing import NamedTuple
 
 import numpy as np
 import torch
-from PIL import Image, ImageDraw
+from PIL import Image
 from torch import Tensor
 
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.datasets_scripts.study import Box, Study
-from cxr_report.imaging.framing import Frame, find_film
-from cxr_report.imaging.overlay import display_image
-from cxr_report.imaging.read import read_film
+from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.modeling import SIDES, SIZES, UNKNOWN, ZONES
-from cxr_report.modeling.common.films import Framing, film_tensor
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.training.augment.drawing import Drawing, Drawn
 from cxr_report.training.augment.films import FilmAugmentation
-from cxr_report.training.augment.lungs import find_lungs
 from cxr_report.training.classifier.targets import FindingTargets, finding_targets
+from cxr_report.training.film_cache import FilmCache
 
-REMEMBERED_FILMS = 20_000
 REGION_GRID = 32
 _MIRRORED_SIDES = torch.tensor([SIDES.index({"left": "right", "right": "left"}.get(side, side)) for side in SIDES])
 
 
-class Framed(NamedTuple):
-    """A film in bytes, cut to its `frame` within a picture of `whole` pixels."""
-
-    film: Image.Image
-    frame: Frame
-    whole: tuple[int, int]
-
-    def at(self, size: int) -> Image.Image:
-        resized = self.film.resize((size, size), Image.Resampling.BILINEAR)
-        return Image.fromarray(np.asarray(resized, np.float32) / 255)
-
-    def region(self, boxes: Sequence[Box], size: int) -> np.ndarray:
-        mask = Image.new("L", self.whole)
-        for _, *edges in boxes:
-            ImageDraw.Draw(mask).rectangle((np.array(edges) * (self.whole * 2)).tolist(), fill=255)
-        return np.asarray(mask.resize((size, size), Image.Resampling.BOX, box=self.frame)) > 0
-
-
 class FilmExamples:
-    """Keeps films in memory, because decoding them anew would take much of each epoch."""
-
     def __init__(
-        self, labels: Sequence[str], size: int, framing: Framing, augmentation: FilmAugmentation, drawing: Drawing
+        self, labels: Sequence[str], cache: FilmCache, augmentation: FilmAugmentation, drawing: Drawing
     ) -> None:
-        self.labels, self.framing, self.augmentation, self.drawing = list(labels), framing, augmentation, drawing
-        self.kept_edge = round(1.5 * size)
-        self.framed = lru_cache(REMEMBERED_FILMS)(self._read)
-        self.lungs = lru_cache(REMEMBERED_FILMS)(lambda path: find_lungs(self.framed(path).film))
+        self.labels, self.cache, self.augmentation, self.drawing = list(labels), cache, augmentation, drawing
 
     def lateral(self, path: str, size: int, random: Random) -> Tensor:
-        return film_tensor([self.augmentation(self.framed(path).at(size), random)], size)
+        return film_tensor([self.augmentation(self.cache[path].at(size), random)], size)
 
     def frontals(
         self, studies: Sequence[Study], size: int, random: Random, twins: int = 0
@@ -91,12 +62,12 @@ class FilmExamples:
         self, study: Study, size: int, targets: FindingTargets, random: Random
     ) -> tuple[Image.Image, dict[str, np.ndarray]]:
         """The frontal film with any drawings, and the region of each label that has one. Updates `targets`."""
-        framed = self.framed(path := study.image("frontal"))
+        framed = self.cache[str(study.image("frontal"))]
         marks = {
             label: framed.region([box for box in study.boxes if box.label == label], size)
             for label in {box.label for box in study.boxes}.intersection(self.labels)
         }
-        pixels, lungs = np.array(framed.at(size)), self.lungs(path)
+        pixels, lungs = np.array(framed.at(size)), framed.lungs
         for drawn in self.drawing(pixels, lungs, random) if lungs else ():
             marks.pop(drawn.label, None)
             if self._add(drawn, targets):
@@ -117,10 +88,3 @@ class FilmExamples:
             if targets.labels[like] != 1:
                 targets.labels[like] = UNKNOWN
         return alone
-
-    def _read(self, path: str) -> Framed:
-        picture = read_film(path)
-        frame = find_film(picture) if self.framing == "find" else Frame(0, 0, *picture.size)
-        film = picture.crop(frame)
-        size = min(film.width, self.kept_edge), min(film.height, self.kept_edge)
-        return Framed(display_image(film.resize(size, Image.Resampling.BILINEAR)), frame, picture.size)

@@ -3,9 +3,10 @@
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import cached_property
 from random import Random
 from statistics import fmean
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -13,6 +14,7 @@ from accelerate.utils import set_seed
 from PIL import Image
 from pydantic import PositiveInt
 from torch import Tensor
+from torch.utils.data import DataLoader
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import significant_labels
@@ -34,6 +36,7 @@ from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration, rankings
 from cxr_report.training.classifier.examples import FilmExamples
 from cxr_report.training.classifier.targets import finding_targets
+from cxr_report.training.film_cache import FilmCache
 from cxr_report.training.loop import predict_all
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
 from cxr_report.training.task import Optimisation, Settings, Task
@@ -134,23 +137,29 @@ class ClassifierTask(Task[Study]):
         self,
         model: FindingClassifier,
         processor: FindingClassifierProcessor,
-        train: Sequence[Study],
-        validation: Sequence[Study],
+        context: Context,
         settings: StageSettings,
     ) -> None:
         self.model: FindingClassifier = model
         self.processor, self.settings = processor, settings
-        self.validation = settings.usable(validation)
+        self.validation = settings.usable(context.validation)
         self.normal, self.others = list[Study](), list[Study]()
-        for study in map(undisputed, settings.usable(train)):
+        for study in map(undisputed, settings.usable(context.train)):
             present = [label for label, there in known_labels(study).items() if there]
             if study.read_by_panel or ("pneumothorax" in present and study.has_drain is False):
                 self.others += [study] * settings.trusted_repeats
             else:
                 (self.normal if present == [NO_FINDING] else self.others).append(study)
-        self.films = FilmExamples(
-            model.config.labels, processor.image_size, processor.framing, settings.augmentation, settings.drawing
-        )
+        cache = FilmCache(context.work / "films", processor.image_size, processor.framing)
+        self.films = FilmExamples(model.config.labels, cache, settings.augmentation, settings.drawing)
+
+    @cached_property
+    def widths(self) -> dict[str | None, int]:
+        """Of each frontal film as it is cached."""
+        paths: Any = [study.image("frontal") for study in self.others + self.normal]
+        workers = self.settings.optimisation.loader_workers
+        widths = DataLoader(paths, batch_size=None, collate_fn=self.films.cache.width, num_workers=workers)
+        return dict(zip(paths, widths, strict=True))
 
     def examples(self, epoch: int, random: Random) -> list[Study]:
         drawn = self.others + random.sample(self.normal, round(len(self.normal) * self.settings.normal_share))
@@ -158,7 +167,7 @@ class ClassifierTask(Task[Study]):
             study
             for study in drawn
             if random.random() < self.settings.coarse_share
-            or self.films.framed(study.image("frontal")).film.width >= 2 / 3 * self._size(epoch)
+            or self.widths[study.image("frontal")] >= 2 / 3 * self._size(epoch)
         ]
 
     def _size(self, epoch: int) -> int:
@@ -238,7 +247,7 @@ def fitted(
         for key, parameter in network.backbone.named_parameters():
             parameter.requires_grad = not key.startswith(settings.frozen)
     model.to(memory_format=torch.channels_last)
-    task = ClassifierTask(model, processor, context.train, context.validation, settings)
+    task = ClassifierTask(model, processor, context, settings)
     context.fit(name, task, settings.optimisation)
     return model
 
@@ -246,7 +255,7 @@ def fitted(
 def scored(
     model: FindingClassifier, processor: FindingClassifierProcessor, studies: Sequence[Study], context: Context
 ) -> list[tuple[Study, Scores]]:
-    task = ClassifierTask(model, processor, (), (), StageSettings())
+    task = ClassifierTask(model, processor, replace(context, train=(), validation=()), StageSettings())
     return list(zip(studies, predict_all(task, studies, 24, context.accelerator), strict=True))
 
 

@@ -22,11 +22,8 @@ from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.training.loop import predict_all
 from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
-from cxr_report.training.stages.classifier import ClassifierTask
-from cxr_report.training.stages.classifier import StageSettings as ClassifierSettings
-from cxr_report.training.stages.feature_cache import BATCH_SIZE
+from cxr_report.training.stages.classifier import scored
 from cxr_report.training.stages.fusion import (
     FusionSettings,
     ImageInputs,
@@ -107,8 +104,7 @@ def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, con
     calibration = Calibration.from_dict(config.calibration)
     assessed = calibration.assessed.keys() - {NO_FINDING}
     classifier = folded(model.classifier).to(context.accelerator.device)
-    task = ClassifierTask(classifier, processor.classifier, (), (), ClassifierSettings())
-    scores = zip(validation, predict_all(task, validation, BATCH_SIZE, context.accelerator), strict=True)
+    scores = scored(classifier, processor.classifier, validation, context)
     true = {study.key: described_labels(study.triples).keys() & assessed for study in context.train}
     return true | {study.key: calibration.read(config.labels, own).stated for study, own in scores}
 
