@@ -181,15 +181,16 @@ class _Epoch(Dataset):
     def random(self, purpose: str, index: int) -> Random:
         return Random(f"{self.seed} {purpose} {index}")
 
-    def __getitem__(self, index: int) -> Mapping[str, Tensor]:
+    def __getitem__(self, index: int) -> Mapping[str, Any]:
         examples = [self.examples[position] for position in self.batches[index]]
-        return dict(self.task.collate(examples, self.number, self.random("batch", index)))
+        return self.task.collate(examples, self.number, self.random("batch", index))
 
     def steps(self, start: int) -> Iterator[tuple[Mapping[str, Tensor], ...]]:
         accumulation = self.settings.gradient_accumulation
         remaining = range(start * accumulation, len(self.batches))
-        loader = iter(DataLoader(self, batch_size=None, sampler=remaining, num_workers=self.settings.loader_workers))
-        return zip(*[loader] * accumulation, strict=True)
+        workers = self.settings.loader_workers
+        loader = DataLoader(self, batch_size=None, sampler=remaining, num_workers=workers, collate_fn=dict)
+        return zip(*[map(self.task.completed, loader)] * accumulation, strict=True)
 
 
 def _step(

@@ -3,9 +3,10 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from random import Random
+from types import SimpleNamespace
 from typing import Any, Generic, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
+from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
 from torch import Tensor, nn
 
 Example = TypeVar("Example")
@@ -35,7 +36,8 @@ class Optimisation(Settings):
     validate_every: PositiveInt = 1
     patience: PositiveInt | None = None
     """Stop after this many validations with no better score."""
-    loader_workers: int = 0
+    loader_workers: NonNegativeInt = 0
+    """Processes that make batches while the model trains. They do not change the result."""
 
 
 class Task(ABC, Generic[Example]):
@@ -49,8 +51,12 @@ class Task(ABC, Generic[Example]):
         """This epoch's training examples, in any order, and about as many every epoch."""
 
     @abstractmethod
-    def collate(self, examples: Sequence[Example], epoch: int, random: Random) -> Mapping[str, Tensor]:
-        """An augmented batch, such that `model(**batch).loss` is the loss."""
+    def collate(self, examples: Sequence[Example], epoch: int, random: Random) -> Mapping[str, Any]:
+        """An augmented batch. This may run in a loader worker, which has only the `config` of the model."""
+
+    def completed(self, batch: Mapping[str, Any]) -> Mapping[str, Tensor]:
+        """A collated batch as the model's arguments. This runs in the training process, so it may use the GPU."""
+        return batch
 
     @abstractmethod
     def predict(self, examples: Sequence[Example]) -> Sequence[Any]:
@@ -66,3 +72,7 @@ class Task(ABC, Generic[Example]):
 
     def train_mode(self) -> None:
         self.model.train()
+
+    def __getstate__(self) -> dict[str, Any]:
+        """What a spawned loader worker is sent. With the weights, each would take a share of the GPU."""
+        return vars(self) | {"model": SimpleNamespace(config=getattr(self.model, "config", None))}

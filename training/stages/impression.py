@@ -1,6 +1,6 @@
 """Train the impression generator, new or from a checkpoint."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
@@ -116,18 +116,22 @@ class ImpressionTask(Task[Any]):
     def length(self, example: ImpressionPair) -> int:
         return len(example.findings) + 3 * len(example.impression)
 
-    def collate(self, examples: Sequence[ImpressionPair], epoch: int, random: Random) -> dict[str, Tensor]:
+    def collate(self, examples: Sequence[ImpressionPair], epoch: int, random: Random) -> dict[str, Any]:
         findings = [pair.findings for pair in examples]
         backgrounds = [() if random.random() < self.augmentation.no_background_rate else p.background for p in examples]
         hidden = [self._words_to_hide(words, random) for words in findings]
         impressions = [pair.impression for pair in examples]
         encode = self.processor.tokenizer.encode_words
-        batch = dict(encode(findings, backgrounds, impressions, hidden, padding=True, return_tensors="pt"))
-        if self.processor.text_encoder:
-            vectors = self._encode([*findings, *backgrounds])
-            batch["findings_features"] = stacked(vectors[: len(findings)])
-            batch["background_features"] = stacked(vectors[len(findings) :])
-        return batch
+        ids = encode(findings, backgrounds, impressions, hidden, padding=True, return_tensors="pt")
+        return {"ids": dict(ids), "words": {"findings": findings, "background": backgrounds}}
+
+    def completed(self, batch: Mapping[str, Any]) -> dict[str, Tensor]:
+        """With the text encoder's vectors."""
+        sections = batch["words"] if self.processor.text_encoder else {}
+        return batch["ids"] | {f"{name}_features": stacked(self._encode(texts)) for name, texts in sections.items()}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return super().__getstate__() | {"_features": {}}
 
     def predict(self, examples: Sequence[PairedReport]) -> list[str]:
         reports = [Sections(report.findings, report.background) for report in examples]
