@@ -28,7 +28,7 @@ from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.drafting import impression_request, run_pipeline
 from cxr_report.evaluation.intervals import Statistic, interval, paired_test
-from cxr_report.evaluation.metrics.text_scores import TextScores
+from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.evaluation.provenance import check_unseen
 from cxr_report.imaging.read import read_film
 from cxr_report.pipelines.adapters.merging import extended

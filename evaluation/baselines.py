@@ -15,7 +15,7 @@ from sklearn.metrics.pairwise import cosine_similarity
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Floats
-from cxr_report.evaluation.metrics.overlap import bleu, impression_rouge_l, word_tokens
+from cxr_report.evaluation.metrics.overlap import TextScores, impression_rouge_l, word_tokens
 from cxr_report.imaging.read import read_film
 
 Item = TypeVar("Item")
@@ -35,7 +35,7 @@ class Baseline:
 
 
 def constant_findings(train: Sequence[Study], studies: Sequence[Study]) -> Baseline:
-    text = _best_constant([study.findings for study in train], lambda ours, theirs: bleu(ours, theirs)[-1])
+    text = _best_constant([study.findings for study in train], lambda *texts: TextScores(*texts).bleu_4.value)
     return Baseline("One common training report for every study, chosen by BLEU-4 in training", [text] * len(studies))
 
 

@@ -14,7 +14,8 @@ from cxr_report.clinical.schema import POSITIVE, Status, Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
 from cxr_report.evaluation.choices import Uncertain
-from cxr_report.evaluation.metrics.clinical import LabelCounts
+from cxr_report.evaluation.intervals import Statistic
+from cxr_report.evaluation.metrics.clinical import MEASURES, LabelCounts, triple_statistic
 from cxr_report.evaluation.metrics.overlap import word_tokens
 
 Labels = Mapping[str, Status]
@@ -38,6 +39,12 @@ def read_text(text: str) -> TextFacts:
         return TextFacts({}, ())
     annotation = annotate(text)
     return TextFacts(annotation.labels, annotation.triples)
+
+
+def triple_scores(predictions: Sequence[str], references: Sequence[str]) -> dict[str, Statistic]:
+    """Precision, recall and F1 of the triples that the annotator reads in both texts."""
+    ours, theirs = ([read_text(text).triples for text in texts] for texts in (predictions, references))
+    return {f"triple_{measure}": triple_statistic(ours, theirs, measure) for measure in MEASURES}
 
 
 @dataclass(frozen=True)

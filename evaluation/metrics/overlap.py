@@ -3,17 +3,19 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from types import SimpleNamespace
 
 import numpy as np
 from nltk.stem import PorterStemmer
 from nltk.translate.meteor_score import single_meteor_score
 
-from cxr_report.evaluation.intervals import Floats
+from cxr_report.evaluation.choices import Tokenisation
+from cxr_report.evaluation.intervals import Floats, Statistic
 
 Tokens = Sequence[str]
 
+SECTIONS = ("findings", "impression")
 BLEU_ORDERS = (1, 2, 3, 4)
 COCO_BETA = 1.2  # pycocoevalcap's ROUGE-L favours recall
 METEOR_VARIANT = (
@@ -38,24 +40,39 @@ def word_tokens(text: str) -> list[str]:
     return re.findall(r"[a-z0-9]+", text.lower())
 
 
-def ngram_counts(pairs: Iterable[tuple[Tokens, Tokens]]) -> Floats:
-    """`(studies, orders, 3)`: how many n-grams are shared, in the prediction, and in the reference."""
-    grams = ((_ngrams(tuple(ours), n), _ngrams(tuple(theirs), n)) for ours, theirs in pairs for n in BLEU_ORDERS)
-    counts = [(sum(min(a[gram], b[gram]) for gram in a.keys() & b.keys()), a.total(), b.total()) for a, b in grams]
-    return np.reshape(counts, (-1, len(BLEU_ORDERS), 3))
+class TextScores:
+    """Each score follows the convention of the section's published scores, and is computed when asked for."""
 
+    def __init__(
+        self,
+        predictions: Sequence[str],
+        references: Sequence[str],
+        section: str = "findings",
+        tokens: Tokenisation = Tokenisation.R2GEN,
+    ) -> None:
+        if section not in SECTIONS:
+            raise ValueError(f"The section must be one of {SECTIONS}, not {section!r}.")
+        tokenize = r2gen_tokens if section == "findings" and tokens == "r2gen" else word_tokens
+        self._pairs = list(zip(map(tokenize, predictions), map(tokenize, references), strict=True))
+        self._beta = COCO_BETA if section == "findings" else 1
 
-def bleu_of_totals(totals: Floats, order: int) -> Floats:
-    """Corpus BLEU from `(resamples, orders, 3)` sums of `ngram_counts`."""
-    precisions = totals[:, :order, 0] / np.maximum(totals[:, :order, 1], 1)
-    brevity = np.exp(np.minimum(0, 1 - totals[:, 0, 2] / np.maximum(totals[:, 0, 1], 1)))
-    return brevity * precisions.prod(axis=1) ** (1 / order)
+    @property
+    def bleu_4(self) -> Statistic:
+        return Statistic.of_totals(_ngram_counts(self._pairs), partial(_bleu, order=4))
 
+    @cached_property
+    def rouge_l(self) -> Statistic:
+        return Statistic.mean([rouge_l(*pair, self._beta) for pair in self._pairs])
 
-def bleu(predictions: Iterable[str], references: Iterable[str]) -> list[float]:
-    """Corpus BLEU-1 to BLEU-4 of findings."""
-    counts = ngram_counts(zip(map(r2gen_tokens, predictions), map(r2gen_tokens, references), strict=True))
-    return [bleu_of_totals(counts.sum(axis=0, keepdims=True), order).item() for order in BLEU_ORDERS]
+    def overlap(self) -> dict[str, Statistic]:
+        """BLEU, ROUGE and METEOR."""
+        counts = _ngram_counts(self._pairs)
+        return {
+            **{f"bleu_{n}": Statistic.of_totals(counts, partial(_bleu, order=n)) for n in BLEU_ORDERS},
+            **{f"rouge_{n}": Statistic.mean([f_measure(*study) for study in counts[:, n - 1]]) for n in (1, 2)},
+            "rouge_l": self.rouge_l,
+            "meteor": Statistic.mean([meteor(*pair) for pair in self._pairs]),
+        }
 
 
 def rouge_l(prediction: Tokens, reference: Tokens, beta: float = 1.0) -> float:
@@ -81,6 +98,20 @@ def count_distinct(texts: Iterable[str]) -> int:
 def f_measure(shared: float, predicted: float, expected: float, beta: float = 1.0) -> float:
     """The harmonic mean of precision and recall, with recall counting `beta` times as much."""
     return (1 + beta**2) * shared / (beta**2 * expected + predicted) if shared else 0.0
+
+
+def _ngram_counts(pairs: Iterable[tuple[Tokens, Tokens]]) -> Floats:
+    """`(studies, orders, 3)`: how many n-grams are shared, in the prediction, and in the reference."""
+    grams = ((_ngrams(tuple(ours), n), _ngrams(tuple(theirs), n)) for ours, theirs in pairs for n in BLEU_ORDERS)
+    counts = [(sum(min(a[gram], b[gram]) for gram in a.keys() & b.keys()), a.total(), b.total()) for a, b in grams]
+    return np.reshape(counts, (-1, len(BLEU_ORDERS), 3))
+
+
+def _bleu(totals: Floats, order: int) -> Floats:
+    """Corpus BLEU from `(resamples, orders, 3)` sums of `_ngram_counts`."""
+    precisions = totals[:, :order, 0] / np.maximum(totals[:, :order, 1], 1)
+    brevity = np.exp(np.minimum(0, 1 - totals[:, 0, 2] / np.maximum(totals[:, 0, 1], 1)))
+    return brevity * precisions.prod(axis=1) ** (1 / order)
 
 
 @lru_cache(maxsize=2048)  # Choosing a constant report compares the same few texts many times.

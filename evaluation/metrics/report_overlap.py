@@ -1,6 +1,6 @@
 from cxr_report.evaluation.choices import Tokenisation
+from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.evaluation.metrics.text_metric import TextMetric
-from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
 class ReportOverlap(TextMetric):

@@ -1,5 +1,5 @@
+from cxr_report.evaluation.labelling import triple_scores
 from cxr_report.evaluation.metrics.text_metric import TextMetric
-from cxr_report.evaluation.metrics.text_scores import TextScores
 
 
 class TripleF1(TextMetric):
@@ -7,4 +7,4 @@ class TripleF1(TextMetric):
 
     def _compute(self, predictions: list[str], references: list[str]) -> dict[str, float]:
         """Triples must match exactly, and are counted over all reports together."""
-        return {name: statistic.value for name, statistic in TextScores(predictions, references).triples().items()}
+        return {name: statistic.value for name, statistic in triple_scores(predictions, references).items()}

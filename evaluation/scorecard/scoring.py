@@ -11,8 +11,7 @@ from cxr_report.evaluation.baselines import BASELINES
 from cxr_report.evaluation.intervals import CONFIDENCE, Json
 from cxr_report.evaluation.labelling import Labeller
 from cxr_report.evaluation.metrics.field import Scorer
-from cxr_report.evaluation.metrics.overlap import METEOR_VARIANT
-from cxr_report.evaluation.metrics.text_scores import SECTIONS
+from cxr_report.evaluation.metrics.overlap import METEOR_VARIANT, SECTIONS
 from cxr_report.evaluation.scorecard.section_results import Mistake, ReferenceSection, Scored, Settings
 from cxr_report.evaluation.systems import System
 

@@ -12,11 +12,10 @@ from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.choices import Tokenisation, Uncertain
 from cxr_report.evaluation.intervals import RESAMPLES, Bootstrap, Json, Statistic, paired_test
-from cxr_report.evaluation.labelling import Labeller, annotator_labeller, count_labels
+from cxr_report.evaluation.labelling import Labeller, annotator_labeller, count_labels, triple_scores
 from cxr_report.evaluation.metrics.clinical import LabelCounts
 from cxr_report.evaluation.metrics.field import Scorer, checked_mean
-from cxr_report.evaluation.metrics.overlap import count_distinct, impression_rouge_l
-from cxr_report.evaluation.metrics.text_scores import TextScores
+from cxr_report.evaluation.metrics.overlap import TextScores, count_distinct, impression_rouge_l
 
 WORST_CASES = 15
 _TAKEN = {"studies", "distinct", "intervals", "labels", "abnormal", "per_label", "by", "baselines", "comparison"}
@@ -70,7 +69,7 @@ class ReferenceSection:
         said = labeller.read_all(self.studies, texts)
         counts = count_labels(said, self.labels, (labeller, self.labeller), self.settings.uncertain)
         compared = TextScores(texts, self.texts, self.name, self.settings.tokens)
-        scores = counts.averages() | compared.triples() | compared.overlap()
+        scores = counts.averages() | triple_scores(texts, self.texts) | compared.overlap()
         for name, values in (item for scorer in scorers for item in scorer(list(texts), list(self.texts)).items()):
             if name in (*scores, *_TAKEN):
                 raise InputError(f"The name {name} is taken. Give your score another.")

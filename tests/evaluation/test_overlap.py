@@ -6,8 +6,7 @@ from pycocoevalcap.rouge.rouge import Rouge
 from rouge_score.rouge_scorer import RougeScorer
 
 from cxr_report.evaluation.choices import Tokenisation
-from cxr_report.evaluation.metrics.overlap import bleu, count_distinct, impression_rouge_l, meteor, r2gen_tokens
-from cxr_report.evaluation.metrics.text_scores import TextScores
+from cxr_report.evaluation.metrics.overlap import TextScores, count_distinct, impression_rouge_l, meteor, r2gen_tokens
 
 WORDS = ["The", "heart", "is", "normal.", "No", "effusion,", "left-sided", "1.5", "cm", "lungs"]
 texts = st.lists(st.sampled_from(WORDS), min_size=1, max_size=90).map(" ".join)
@@ -41,10 +40,10 @@ def test_findings_agree_with_pycocoevalcap(pairs):
     # With no n-gram of some length at all, pycocoevalcap's guard against dividing by zero shows in its score.
     lengths = range(min(4, max(len(text.split()) for [text] in ours.values())))
     expected = Bleu(4).compute_score(theirs, ours, verbose=0)[0]
-    assert [bleu(predictions, references)[n] for n in lengths] == pytest.approx(
-        [expected[n] for n in lengths], abs=1e-3
-    )
-    rouge = TextScores(predictions, references, "findings").overlap()["rouge_l"].value
+    scores = TextScores(predictions, references, "findings").overlap()
+    assert [scores[f"bleu_{n + 1}"].value for n in lengths] == pytest.approx([expected[n] for n in lengths], abs=1e-3)
+    assert TextScores(predictions, references).bleu_4.value == scores["bleu_4"].value
+    rouge = scores["rouge_l"].value
     assert rouge == pytest.approx(Rouge().compute_score(theirs, ours)[0])
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from torch import nn
 
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.text_scores import TextScores
+from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.pipelines.adapters.info import Stage

@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from cxr_report.clinical.given import facts_from
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.text_scores import TextScores
+from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part

@@ -14,7 +14,7 @@ from cxr_report.clinical.given import facts_from
 from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
-from cxr_report.evaluation.metrics.overlap import bleu
+from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.modeling import ReportGenerator
@@ -112,7 +112,7 @@ class ReportTask(Task[ReportPair]):
         written = [annotate(text).triples for text in predictions]
         real = [pair.study.triples for pair in self.validation]
         facts, findings = triple_f1(written, real), finding_f1_of_triples(written, real)
-        bleu_4 = bleu(predictions, [pair.study.findings for pair in self.validation])[3]
+        bleu_4 = TextScores(predictions, [pair.study.findings for pair in self.validation]).bleu_4.value
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings, "BLEU-4": bleu_4}
 
 
@@ -135,7 +135,8 @@ class StrictTask(ReportTask):
 
     def score(self, predictions: Sequence[Any]) -> dict[str, float]:
         texts, exact = zip(*predictions, strict=True)
-        bleu_4, right = bleu(texts, [pair.study.findings for pair in self.validation])[3], sum(exact) / len(exact)
+        bleu_4 = TextScores(texts, [pair.study.findings for pair in self.validation]).bleu_4.value
+        right = sum(exact) / len(exact)
         return {"score": (right + bleu_4) / 2, "sentences kept": right, "BLEU-4": bleu_4}
 
 
