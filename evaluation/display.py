@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from cxr_report.evaluation.intervals import Json
 from cxr_report.evaluation.metrics.overlap import METEOR_VARIANT
-from cxr_report.evaluation.scorecard.section_results import Settings
+from cxr_report.evaluation.scorecard import Settings
 
 _NAMES = {
     "bleu": "BLEU-",

@@ -6,7 +6,7 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from cxr_report.evaluation.display import section_grids, settings_line
-from cxr_report.evaluation.scorecard.scoring import Scorecard
+from cxr_report.evaluation.scorecard import Scorecard
 
 
 def render_html(card: Scorecard) -> str:

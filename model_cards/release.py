@@ -8,7 +8,7 @@ from typing import Self
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT
-from cxr_report.evaluation.scorecard.section_results import Json
+from cxr_report.evaluation.intervals import Json
 from cxr_report.model_cards.identity import bundled_identity, identities, parts_of
 from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.suite.modeling import CxrReportModel

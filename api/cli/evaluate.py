@@ -70,8 +70,7 @@ def evaluate(
     from cxr_report.evaluation.html_report import render_html
     from cxr_report.evaluation.labelling import codes_labeller, table_labeller
     from cxr_report.evaluation.metrics.field import radeval_scorer
-    from cxr_report.evaluation.scorecard import group_studies, score_system
-    from cxr_report.evaluation.scorecard.section_results import Settings
+    from cxr_report.evaluation.scorecard import Settings, group_studies, score_system
     from cxr_report.evaluation.systems import read_references, read_system, read_training_studies
 
     # Everything is read before a model runs, so that a wrong file costs no drafting.

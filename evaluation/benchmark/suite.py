@@ -19,7 +19,7 @@ from cxr_report.evaluation.labelling import Labeller, annotator_labeller
 from cxr_report.evaluation.metrics.clinical import LabelCounts, triple_statistic
 from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.metrics.probabilities import auroc_statistic, calibration_statistic
-from cxr_report.evaluation.scorecard.section_results import ReferenceSection, Scored
+from cxr_report.evaluation.scorecard import ReferenceSection, Scored
 from cxr_report.pipelines.draft import Draft
 
 RESULTS_FORMAT = 1

@@ -15,7 +15,7 @@ from cxr_report.evaluation.baselines import commonest_triples, constant_findings
 from cxr_report.evaluation.labelling import annotator_labeller
 from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import count_distinct
-from cxr_report.evaluation.scorecard.section_results import ReferenceSection
+from cxr_report.evaluation.scorecard import ReferenceSection
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.training.ablations.tables import Row, Tables
