@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from tqdm import tqdm
 
-from cxr_report.clinical.errors import InputError, describe, isolating
+from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables.studies import given_dates
 
@@ -31,11 +31,8 @@ def impression_request(study: Study) -> dict[str, Any]:
 
 def run_pipeline(pipeline: Pipeline, requests: Sequence[dict[str, Any]], title: str, **options: Any) -> list["Draft"]:
     """One draft for each request, with progress on standard error."""
-    drafts: list[Draft] = []
-    with tqdm(desc=title, total=len(requests), unit=" studies", disable=None) as progress:
-        for start in range(0, len(requests), BATCH_SIZE):
-            drafts += _draft_batch(pipeline, list(requests[start : start + BATCH_SIZE]), options)
-            progress.update(len(drafts) - start)
+    results = pipeline(iter(requests), batch_size=BATCH_SIZE, on_error="return", **options)
+    drafts = list(tqdm(results, desc=title, total=len(requests), unit=" studies", disable=None))
     if drafts and all("error" in draft for draft in drafts):
         raise InputError(f"The model refused every study. The first: {drafts[0]['error']}")
     return drafts
@@ -82,8 +79,3 @@ def run_model(
     }
     name = " + ".join(Path(folder).resolve().name for folder in (model, *adapters))
     return System(name, reports, notes=notes), usable
-
-
-def _draft_batch(pipeline: Pipeline, requests: list[dict[str, Any]], options: dict[str, Any]) -> list["Draft"]:
-    outcomes = isolating(lambda batch: pipeline(batch, batch_size=len(batch), **options), requests)
-    return [{"error": describe(outcome)} if isinstance(outcome, Exception) else outcome for outcome in outcomes]

@@ -47,7 +47,7 @@ def run(tmp_path_factory):
     def draft(request, strict):
         *_, text, probability = CASES[int(request["images"][-1][-5])]
         if text is None:
-            raise InputError("Not a chest radiograph.")
+            return {"error": "Not a chest radiograph."}
         text = text if strict else NORMAL
         return {
             "findings": text,
@@ -59,12 +59,13 @@ def run(tmp_path_factory):
             "sentences": [{"text": text, "source": "decoder" if probability else "plain"}],
         }
 
-    def report(batch, batch_size, strict=True, heat_maps=False):
-        drafts = [draft(request, strict) for request in batch]
-        requests.extend(batch)
-        return drafts
+    def report(inputs, batch_size, on_error, strict=True, heat_maps=False):
+        assert on_error == "return"
+        for request in inputs:
+            requests.append(request)
+            yield draft(request, strict)
 
-    def impression(batch, batch_size):
+    def impression(batch, batch_size, on_error):
         return [
             {"impression": "Cardiomegaly." if request["findings"] == ENLARGED else "Normal chest."} for request in batch
         ]
