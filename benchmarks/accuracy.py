@@ -20,7 +20,7 @@ from cxr_report.datasets_scripts.labels.columns import answer
 from cxr_report.datasets_scripts.labels.names import is_known, listed_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_rows
-from cxr_report.evaluation.benchmark.safety import Reader, panel_codes
+from cxr_report.evaluation.benchmark.safety import Reader
 from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT, measure_accuracy, measure_safety
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import benchmark_grids
@@ -78,7 +78,7 @@ def read_readers(table: Path, studies: list[Study]) -> dict[str, Reader]:
         seen = [name for name in row if (is_known(name) or name == "abnormal") and answer(row[name], name, table)]
         if row["reader id"] not in MAJORITY:
             readers[f"radiologist_{row['reader id']}"][Path(row["image id"]).stem] = listed_labels(seen or [NO_FINDING])
-    films = {study.id for study in studies if panel_codes(study)}
+    films = {study.id for study in studies if study.read_by_panel}
     if not films:
         raise InputError("--readers needs a --labelled folder with films that a panel read.")
     if not readers or not all(films <= reads.keys() for reads in readers.values()):

@@ -93,6 +93,11 @@ class Study:
         """Whether the labels are those that several radiologists agreed on."""
         return any(code.startswith(PANEL) for code in self.codes)
 
+    @property
+    def best_codes(self) -> set[str]:
+        """A panel's, without their prefix, where one read the film. They outrank the collection's own."""
+        return {code.removeprefix(PANEL) for code in self.codes if code.startswith(PANEL) == self.read_by_panel}
+
     def image(self, view: str) -> str | None:
         """The first image of this view."""
         return next((path for path, seen in zip(self.images, self.views, strict=True) if seen == view), None)

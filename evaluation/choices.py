@@ -18,13 +18,6 @@ class Tokenisation(StrEnum):
     WORDS = "words"
 
 
-class LabelSource(StrEnum):
-    """Who labels the references: our annotator, or the data set's own codes."""
-
-    ANNOTATOR = "annotator"
-    DATASET = "dataset"
-
-
 class FieldScore(StrEnum):
     """RadEval's scores that run on this machine. Some of its others send the reports to a company's service."""
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from pydantic import BaseModel, ValidationError
 
 from cxr_report.clinical.errors import InputError, check_format_version
+from cxr_report.clinical.saving import whole
 from cxr_report.datasets_scripts.splits import study_fingerprint
 from cxr_report.datasets_scripts.study import Study
 
@@ -31,10 +32,8 @@ def record_studies(
         train=sorted(set(map(study_fingerprint, train)).union(*(record.train for record in earlier))),
         validation=sorted(set(map(study_fingerprint, validation)).union(*(record.validation for record in earlier))),
     )
-    Path(folder).mkdir(parents=True, exist_ok=True)
-    unfinished = Path(folder, f"{TRAINED_ON}.part")
-    unfinished.write_text(record.model_dump_json(), encoding="utf-8")
-    unfinished.replace(Path(folder, TRAINED_ON))
+    with whole(Path(folder, TRAINED_ON)) as new:
+        new.write_text(record.model_dump_json(), encoding="utf-8")
 
 
 def check_unseen(model: str | Path, studies: Iterable[Study], *, allow_validation: bool = False) -> str:

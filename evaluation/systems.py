@@ -8,10 +8,11 @@ from cxr_report.clinical.errors import InputError, describe
 from cxr_report.clinical.sections import split_sections
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables import BadStudy, read_studies, scan_studies
+from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.datasets_scripts.tables.cells import column_name
 from cxr_report.evaluation.labelling import Labeller, read_text
 
+_IDS = ["id"]  # Without them, tables would be joined by the order of their rows, which nothing guarantees.
 _IDS_SHOWN = 5
 
 
@@ -63,14 +64,14 @@ class System:
 
 def read_system(path: Path, labeller: Labeller | None = None) -> System:
     """A table of `id` and `findings`, `impression` or `report`, such as `cxr-report draft --table` writes."""
-    reports = map(_empty_if_unreadable, _identified_studies(path, need_sections=False))
+    reports = map(_empty_if_unreadable, read_studies(path, needs=_IDS, need_sections=False))
     return System(path.name, {report.id: report for report in reports}, labeller)
 
 
 def read_references(path: Path, split: str) -> list[Study]:
     """One split of a prepared folder, or all of a table."""
     if not path.is_dir():
-        return _identified_studies(path)
+        return list(read_studies(path, needs=_IDS))
     if studies := list(load_prepared(path)[split]):
         return studies
     raise InputError(f"{path} has no {split} studies.")
@@ -79,16 +80,6 @@ def read_references(path: Path, split: str) -> list[Study]:
 def read_training_studies(path: Path) -> list[Study]:
     """The train split of a prepared folder, or all of a table."""
     return list(load_prepared(path)["train"] if path.is_dir() else read_studies(path))
-
-
-def _identified_studies(path: Path, need_sections: bool = True) -> list[Study]:
-    """A table with no ids would be joined by the order of its rows, which nothing guarantees."""
-    studies = []
-    for study in scan_studies(path, needs=["id"], need_sections=need_sections):
-        if isinstance(study, BadStudy):
-            raise InputError(study.error)
-        studies.append(study)
-    return studies
 
 
 def _empty_if_unreadable(report: Study) -> Study:

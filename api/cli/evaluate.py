@@ -3,7 +3,7 @@
 import sys
 from contextlib import redirect_stdout
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import typer
 
@@ -11,7 +11,7 @@ from cxr_report.checkpoints import BUNDLED
 from cxr_report.cli.inputs import AsJson
 from cxr_report.cli.output import print_json, print_message, stdout
 from cxr_report.clinical.errors import InputError
-from cxr_report.evaluation.choices import FieldScore, LabelSource, Split, Tokenisation, Uncertain
+from cxr_report.evaluation.choices import FieldScore, Split, Tokenisation, Uncertain
 
 
 def _option(panel: str, text: str, *names: str, **settings: Any) -> Any:
@@ -30,8 +30,9 @@ def evaluate(
     strict: Annotated[bool, _option(_MODEL, "--no-strict scores the decoders' unchecked text.")] = True,
     split: Annotated[Split, typer.Option(help="Which split of a prepared folder to score.")] = Split.TEST,
     labels: Annotated[
-        LabelSource, _option(_LABELS, "Label the references with our annotator or the data set's own codes.")
-    ] = LabelSource.ANNOTATOR,
+        Literal["annotator", "dataset"],
+        _option(_LABELS, "Label the references with our annotator or the data set's own codes."),
+    ] = "annotator",
     reference_labels: Annotated[Path | None, _option(_LABELS, "A CheXpert or CheXbert CSV of the references.")] = None,
     predicted_labels: Annotated[Path | None, _option(_LABELS, "The same, of the predictions.")] = None,
     compare_labels: Annotated[Path | None, _option(_LABELS, "The same, of the system in --compare.")] = None,
@@ -54,7 +55,7 @@ def evaluate(
         raise InputError("Pass --predictions and --references, or --model and --data.")
     misplaced = {
         "--model, --adapter and --no-strict go with --data.": predictions and (model or adapter or not strict),
-        "Pass --labels dataset or --reference-labels, not both.": reference_labels and labels == LabelSource.DATASET,
+        "Pass --labels dataset or --reference-labels, not both.": reference_labels and labels == "dataset",
         "--predicted-labels and --score go with --predictions.": (predicted_labels or score) and not predictions,
         "--compare-labels goes with --compare.": compare_labels and not compare,
     }
@@ -78,7 +79,7 @@ def evaluate(
     of_references, of_predictions, of_other = (
         table_labeller(path) if path else None for path in (reference_labels, predicted_labels, compare_labels)
     )
-    labeller = codes_labeller(studies) if labels == LabelSource.DATASET else of_references
+    labeller = codes_labeller(studies) if labels == "dataset" else of_references
     other = read_system(compare, of_other) if compare else None
     training = read_training_studies(train or source) if train or source.is_dir() else []
     with redirect_stdout(sys.stderr):  # RadEval prints as it works, and standard output is for the results.

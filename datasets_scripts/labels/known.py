@@ -8,7 +8,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Triple
-from cxr_report.datasets_scripts.study import PANEL, Study
+from cxr_report.datasets_scripts.study import Study
 
 _ZONE_OF = {"apex": "upper zone", "upper lobe": "upper zone", "lower lobe": "base", "retrocardiac": "base"}
 
@@ -51,7 +51,6 @@ def known_attributes(study: Study) -> dict[str, set[str]]:
     for box in study.boxes:
         if default_lexicon().findings[box.label].located:
             described.setdefault(box.label, set()).update([box.side, *box.zones])
-    named = {code.removeprefix(PANEL) for code in study.codes if code.startswith(PANEL) == study.read_by_panel}
-    if study.labels.get("lung lesion") and named & {"Mass", "Nodule"}:
-        described.setdefault("lung lesion", set()).add("large" if "Mass" in named else "small")
+    if study.labels.get("lung lesion") and study.best_codes & {"Mass", "Nodule"}:
+        described.setdefault("lung lesion", set()).add("large" if "Mass" in study.best_codes else "small")
     return {label: {_ZONE_OF.get(word, word) for word in words} for label, words in described.items()}

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 from unicodedata import normalize
 
 from cxr_report.clinical.errors import InputError, tell
@@ -42,9 +43,9 @@ class BadStudy:
     columns: dict[str, str] = field(default_factory=dict)
 
 
-def read_studies(path: str | Path) -> Iterator[Study]:
+def read_studies(path: str | Path, **options: Any) -> Iterator[Study]:
     """The studies of `scan_studies`, where the first bad one raises `InputError`."""
-    for study in scan_studies(path):
+    for study in scan_studies(path, **options):
         if isinstance(study, BadStudy):
             raise InputError(study.error)
         yield study

@@ -11,9 +11,8 @@ import pandas as pd
 from cxr_report.clinical.labels import GRAVE, positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.labels.known import known_attributes, known_labels
-from cxr_report.datasets_scripts.nih.collection import RSNA_OPACITY
 from cxr_report.datasets_scripts.splits import patient_of
-from cxr_report.datasets_scripts.study import Study
+from cxr_report.datasets_scripts.study import RSNA_OPACITY, Study
 from cxr_report.evaluation.benchmark import faithfulness
 from cxr_report.evaluation.intervals import Bootstrap, Json, Statistic, paired_test
 from cxr_report.evaluation.labelling import read_text
@@ -40,14 +39,8 @@ def probabilities(drafts: Iterable[Draft]) -> pd.DataFrame:
     return by_label(draft.get("observations", {}) for draft in drafts).fillna(0)
 
 
-def panel_codes(study: Study) -> set[str]:
-    """What a panel of radiologists called the film, such as "Panel/Normal". Empty where no panel read it."""
-    return {code for code in study.codes if code.startswith("Panel/")}
-
-
 def coded_normal(study: Study) -> bool:
-    """A panel outranks the collection's own coding."""
-    return not {"Panel/Normal", "normal", "No Finding"}.isdisjoint(panel_codes(study) or study.codes)
+    return not {"Normal", "normal", "No Finding"}.isdisjoint(study.best_codes)
 
 
 class Safety:
@@ -74,7 +67,7 @@ class Safety:
     def results(self, readers: Mapping[str, Reader] | None = None) -> Json:
         """One entry of the benchmark's `hospitals`. `readers` are scored beside the drafts, against a panel."""
         results = {"studies": len(self.studies), "overall": self._overall(), "per_label": self._per_label()}
-        if any(map(panel_codes, self.studies)):
+        if any(study.read_by_panel for study in self.studies):
             results["panel"] = self._panel(readers or {})
         return self.bootstrap.estimates(results)
 
@@ -147,7 +140,7 @@ class Safety:
 
     def _panel(self, readers: Mapping[str, Reader]) -> Json:
         """The drafts and each reader against the panel, on the films that it read."""
-        read = np.array([bool(panel_codes(study)) for study in self.studies])
+        read = np.array([study.read_by_panel for study in self.studies])
         truth = self.there[PANEL_FINDINGS].to_numpy()
 
         def scores(stated: pd.DataFrame, cleared: pd.Series) -> Json:

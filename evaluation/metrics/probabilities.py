@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from cxr_report.evaluation.intervals import Floats, Statistic, defined_mean, ratio
 
-CALIBRATION_BINS = 10
+BINS = 10
 
 
 def auroc_statistic(probabilities: ArrayLike, truth: ArrayLike) -> Statistic:
@@ -21,13 +21,13 @@ def auroc_statistic(probabilities: ArrayLike, truth: ArrayLike) -> Statistic:
     return Statistic(np.stack(_as_columns(probabilities, truth), axis=-1), formula)
 
 
-def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike, bins: int = CALIBRATION_BINS) -> Statistic:
+def calibration_statistic(probabilities: ArrayLike, truth: ArrayLike) -> Statistic:
     """The mean over labels of the expected calibration error, in bins of equal width.
 
     Each label is binned alone: pooled, one label's excess would cancel another's shortfall.
     """
     scores, positive = _as_columns(probabilities, truth)
-    in_bin = np.minimum(scores * bins, bins - 1).astype(int)[..., None] == np.arange(bins)
+    in_bin = np.minimum(scores * BINS, BINS - 1).astype(int)[..., None] == np.arange(BINS)
 
     def formula(weights: Floats, gaps: Floats) -> Floats:
         return ratio(np.abs(np.tensordot(weights, gaps, axes=1)).sum(axis=-1).mean(axis=-1), weights.sum(axis=1))
