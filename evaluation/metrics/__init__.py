@@ -1,6 +1,5 @@
 """The scores, and `load_metric` for using them as `evaluate` modules, which work offline."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:

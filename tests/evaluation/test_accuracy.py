@@ -62,8 +62,9 @@ def run(tmp_path_factory):
     def report(inputs, batch_size, on_error, strict=True, heat_maps=False):
         assert on_error == "return"
         for request in inputs:
-            requests.append(request)
-            yield draft(request, strict)
+            if "error" not in (result := draft(request, strict)):
+                requests.append(request)
+            yield result
 
     def impression(batch, batch_size, on_error):
         return [
