@@ -9,7 +9,6 @@ import pytest
 from typer.testing import CliRunner
 
 from cxr_report.cli.main import app
-from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.openi.mesh import coded_triples
 from cxr_report.datasets_scripts.prepared import MANIFEST, SCHEMA, to_row
 from cxr_report.datasets_scripts.study import Study
@@ -236,10 +235,11 @@ def test_the_page_is_self_contained_and_keeps_text_as_text(tmp_path):
 def model(tmp_path, monkeypatch):
     """An impression model that copies the findings, and refuses those that are unsure."""
 
-    def copy(requests, batch_size, strict):
-        if strict and any("Possible" in request["findings"] for request in requests):
-            raise InputError("Not chest findings.")
-        return [{"impression": request["findings"]} for request in requests]
+    def copy(requests, batch_size, on_error, strict):
+        assert on_error == "return"
+        for request in requests:
+            refused = strict and "Possible" in request["findings"]
+            yield {"error": "Not chest findings."} if refused else {"impression": request["findings"]}
 
     (tmp_path / "model").mkdir()
     (tmp_path / "model" / "config.json").write_text('{"model_type": "cxr-impression-generator"}')
@@ -272,3 +272,7 @@ def test_a_trained_impression_model_is_scored_through_its_pipeline(toy_impressio
     result = scores("--model", str(toy_impression_model), "--data", table)
     assert (result["about"]["refused"], result["impression"]["studies"]) == (0, 11)
     assert result["impression"]["rouge_l"] > 0.8
+
+    write("toy.csv", [["id", "indication", "findings", "impression"], *rows, ["x", "Cough. " * 20_000, *rows[0][2:]]])
+    result = scores("--model", str(toy_impression_model), "--data", table)
+    assert (result["about"]["refused"], result["impression"]["studies"]) == (1, 12)
