@@ -604,9 +604,9 @@ findings:
       side vein, artery, pleural space, lung]}
     labels: [support devices]
     say: a catheter
-    synonyms: [picc|pic (line|catheter), central (venous) line|catheter, venous|jugular|ij|subclavian|dialysis|hemodialysis line,
-     
-      cvc, (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
+    synonyms: [picc|pic (line|catheter), central (venous) line|catheter,
+      venous|jugular|ij|subclavian|dialysis|hemodialysis line, cvc,
+      (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
       port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
       cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir]
   pacemaker:
@@ -735,7 +735,7 @@ anatomy:
     adjective: mediastinal
     normal: The mediastinal contours are normal.
     at: in the mediastinum
-    synonyms: [mediastinal (contour|silhouette), central shadow]
+    synonyms: [mediastinal (contour|silhouette|shadow), central shadow]
     rules_out: [enlarged cardiomediastinum, mediastinal shift, pneumomediastinum]
     denies: [enlarged cardiomediastinum]
   lung:
@@ -783,7 +783,7 @@ anatomy:
     rules_out: [hilar enlargement]
   pericardium: {normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
   vena cava: {normal: The superior vena cava is normal., synonyms: [svc, cavoatrial, caval]}
-  lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal], rules_out: [lymphadenopathy]}
+  lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal, lymph gland], rules_out: [lymphadenopathy]}
   trachea: {normal: The trachea is midline., synonyms: [tracheal], rules_out: [tracheal deviation]}
   diaphragm:
     adjective: diaphragmatic
@@ -992,6 +992,7 @@ compounds:
   hydropneumothorax: [pleural effusion, pneumothorax]
   hemopneumothorax: [hemothorax, pneumothorax]
   pyopneumothorax: [empyema, pneumothorax]
+  aortic ectasia|tortuosity /|and ectasia|tortuosity: [aortic ectasia, tortuous aorta]
   calcified|atherosclerotic tortuous aorta: [aortic calcification, tortuous aorta]
   free air|gas in|within (the) pleural: [pneumothorax]
   free air|gas in|within (the) left pleural: [left, pneumothorax]

@@ -24,7 +24,7 @@ kinds:
       subjacent abnormally much typically harmoniously constantly strongly instead safely formally actually
       fundamentally principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically
       projectionally fairly distinctly plainly manifestly sensibly macroscopically explored co separately reactively
-      optimally existing
+      optimally existing alternatively routinely
     phrases: [in particular, in addition,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
@@ -52,7 +52,8 @@ kinds:
       for (the) age of the patient, for (the) (patient) (s) stated age, for (the) age and constitution|habitus|sex,
       as far as included|evaluated|depicted, as a result, taken together,
       considering|given (the) posture|projection|position|technique|incidence,
-      taking (into) account (of) the posture|projection|position|technique|incidence, for a young|elderly adult|patient]
+      taking (into) account (of) the posture|projection|position|technique|incidence, for a young|elderly adult|patient,
+      as well, (in|into) the bargain]
   # More cues, beside the lexicon's.
   with:
     phrases: [along|together|associated|combined with, accompanied by]
@@ -62,7 +63,7 @@ kinds:
     words: including
     phrases: [such as]
   stop:
-    words: whilst whose when that
+    words: whilst whose when that considering
     phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
       state|status|condition after]
   # Begins a clause of its own, wherever it stands.
@@ -99,7 +100,7 @@ kinds:
       redemonstrated reidentified contain contains containing affect affects formed occurred delimitable objectivated
       objectifiable distinguished distinguishable perceived notes coexist coexists represented visualize observe
       appreciate recognize observable checked registered definable provable seeing involve involves individualized
-      superposed accompanies accumulated resulted
+      superposed accompanies accumulated resulted undergone underwent delimited include includes relates persisting
     phrases: [made out, picked up, presence of, (can) pointed out, put in evidence,
       can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
@@ -108,7 +109,7 @@ kinds:
       evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
       explanation source stigmata manifestation manifestations correlate change changes image images sequela sequelae
       suspicion type kind form amount anything picture formation proof trace development character nature argument
-      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon
+      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon zone zones
     phrases: [indication|indications of]
   # Stands for a finding of the sentence before.
   reference:
@@ -239,7 +240,7 @@ kinds:
       competent mineralized mineralised ossified domed arched deflate unimpeded central acute fine clean unharmed
       diaphanous normodiaphanous normoventilated normoaerated normoinflated normotransparent normopositioned normosized
       normoconfigured levocardia convex vaulted continuous median kept unfilled unobscured nonprominent nonthickened
-      undistorted congruent equally
+      undistorted congruent equally straight
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       centrally placed|located|positioned|situated, non dilated|obstructive|distended|widened, age appropriate,
       of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
@@ -265,7 +266,9 @@ kinds:
       in accordance with (the) age, age adequate|typical, (at) the upper end of the normal range,
       within (the) physiological, usual level|orientation, (in) situs solitus, appropriate to|for (the) age,
       normal (thoracic|spinal) curvature, respect of, attached|apposed to the chest|thoracic wall, where expected,
-      as intended, customary position, without remark|remarks, normal limits]
+      as intended, customary position, without remark|remarks, normal limits, not increased,
+      upper|top limit|limits (of) normal, top normal limit|limits, returned to (the) normal|midline,
+      back in (the) midline, in joint, within normal variation]
   normal nothing:
     phrases: [nothing special|particular, nothing to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance]
@@ -396,7 +399,8 @@ kinds:
       lobus (venae) azygos, lobe of the azygos (vein), norm variant, variant of normal|normality, senile chest|change,
       cement augmentation, congenital|normal|anatomic|anatomical variation, calcified costal|rib cartilage,
       costal|rib cartilages are (partly) calcified, forked|fused rib, dense breast tissue,
-      vertebroplasty|kyphoplasty cement, companion shadow, interposition of (the) colon]
+      vertebroplasty|kyphoplasty cement, companion shadow, interposition of (the) colon, epipericardial fat,
+      prominent (left|right) epicardial|pericardial|epipericardial fat (pad)]
   # These lie on the patient, or in a superficial place. Anywhere else they are findings.
   object:
     words: >
@@ -461,7 +465,7 @@ kinds:
       roentgenography incidence orthogonal front face realized realised done studied achieved interpreted criteria sole
       forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap cgy mgy dicom
       room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair reading trolley
-      coned angled sequential immediate executed bipap cpap chair nonrotated
+      coned angled sequential immediate executed bipap cpap chair nonrotated intraoperative
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -471,7 +475,7 @@ kinds:
       full|deep|maximal|maximum inspiration, face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
       technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
       rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
-      shock|recovery room|area, non rotated]
+      shock|recovery room|area, non rotated, apical lordotic]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
@@ -513,7 +517,7 @@ kinds:
       out|outside|beyond (of) the field of view, not well|fully|adequately evaluated|assessed|characterized,
       cannot|can't (be) assessed|evaluated|judged, difficult to assess|evaluate|judge,
       not assessable|assessed|evaluable, cannot|can't (be) commented|estimated|measured (on|upon),
-      cannot|can't (be) determined, not interpretable]
+      cannot|can't (be) determined, not interpretable, not evaluable|valuable|assessable, hard to assess|evaluate|judge]
   # A study may lack this much.
   marginal:
     words: angle sulcus sulci wall extreme tissue spine size
@@ -567,7 +571,7 @@ kinds:
     words: >
       recommend recommends recommended recommendation advise advised advisable advice warranted warrant warrants should
       needs needed need requires required require merits obtain correlation repositioning reposition advance advancing
-      retract withdraw consultation consult refer must adv rec desirable opportune indispensable deserves
+      retract withdraw consultation consult refer must adv rec desirable opportune indispensable deserves arrange
     phrases: [is|are indicated, correlate clinically|with|for, clinically correlate, attention on|at|to,
       follow up in|to|after|with|until|is|ct|per|as, followup in|to|after|with|until|is|ct|per|as,
       in|after 0 (to) (0) day|week|month|year,
@@ -576,7 +580,7 @@ kinds:
       to (be) checked|verified|compared|confirmed|correlated, pull back, "suggestion|plan :", helpful, useful,
       beneficial, "recommendation :", is|are to be, recommended|advised to, is|are necessary,
       to (be) completed|confronted|complemented|controlled|done|valued|followed|monitored, combine with,
-      recommended|advised for clarification|confirmation|characterization, evaluate with]
+      recommended|advised for clarification|confirmation|characterization, evaluate with, recommended|advised for]
   # Ends some advice, and adds nothing to it.
   purpose:
     phrases: [for further evaluation|characterization|characterisation|assessment|workup,
@@ -723,7 +727,8 @@ kinds:
   doubt:
     words: questionably
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
-      considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is]
+      considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is,
+      differential (diagnosis) for]
   # After a denial or a word of `inability`, makes a doubt: "does not permit exclusion of".
   exclusion:
     words: exclude excludes excluded excluding exclusion discount discounted dismiss dismissed discard discarded
@@ -772,7 +777,7 @@ kinds:
   conclusion:
     phrases: [those|typical|evocative of, referable|attributed|attributable to, in relation to|with,
       correspond|corresponds to, in favour|favor of, in accord with, accord|accords with, belonging to,
-      to be referred to, translating, expression of, in the sense of, testifying to]
+      to be referred to, translating, expression of, in the sense of, testifying to, relate|relates to]
   # Stands for the last finding that was named.
   proform:
     words: one
@@ -828,6 +833,8 @@ subjects:
   - {words: domed arched vaulted convex, of: diaphragm hemidiaphragm dome cupola}
   - {words: unfolded, of: lung sinus sinuses recess}
   - {words: continuous, of: cortex cortices rib lead}
+  - {words: increased, of: heart cardiac cardiomediastinal cardiothoracic ctr marking}
+  - {words: straight, of: spine trachea}
   - {words: kept, of: angle sinus sinuses}
   - {words: empty, of: lungs pleural pleura pleurae recess sinus sinuses angle}
   - {words: homogeneous homogeneously uniform uniformly,
