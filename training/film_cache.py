@@ -15,11 +15,11 @@ from cxr_report.datasets_scripts.study import Box
 from cxr_report.imaging.framing import Frame, find_film
 from cxr_report.imaging.overlay import display_image
 from cxr_report.imaging.read import read_film
-from cxr_report.modeling.common.films import Framing
+from cxr_report.modeling.common.films import CROP_SHARE, Framing
 from cxr_report.training.augment.lungs import find_lungs
 
 SPARE = 1.5
-"""A film is kept this much larger than it is shown, so that zooming and cropping lose no detail."""
+"""A film is kept this much larger than it is shown, so that zooming loses no detail. A crop has its own margin."""
 
 
 class CachedFilm(NamedTuple):
@@ -69,7 +69,8 @@ class FilmCache:
         picture = read_film(path)
         frame = find_film(picture) if self.framing == "find" else Frame(0, 0, *picture.size)
         film = picture.crop(frame)
-        scale = min(1, SPARE * self.size / min(film.size))
+        spare = 1 / CROP_SHARE if self.framing == "crop" else SPARE
+        scale = min(1, spare * self.size / min(film.size))
         film = film.resize((round(film.width * scale), round(film.height * scale)), Image.Resampling.BILINEAR)
         film = display_image(film)
         lungs = np.array(find_lungs(film) or (), bool)

@@ -1,5 +1,6 @@
 """The one training loop: any `Task`, on one process or many, resumable after a kill."""
 
+import gc
 import math
 import sys
 import time
@@ -188,7 +189,8 @@ class _Epoch(Dataset):
     def steps(self, start: int) -> Iterator[tuple[Mapping[str, Tensor], ...]]:
         accumulation = self.settings.gradient_accumulation
         remaining = range(start * accumulation, len(self.batches))
-        workers = self.settings.loader_workers
+        if workers := self.settings.loader_workers:
+            gc.collect()  # A forked worker that frees a CUDA tensor may crash.
         loader = DataLoader(self, batch_size=None, sampler=remaining, num_workers=workers, collate_fn=dict)
         return zip(*[map(self.task.completed, loader)] * accumulation, strict=True)
 

@@ -31,3 +31,4 @@ stages:
       # Not stated: as in paper-triples.
       epochs: 30
       batch_size: 16
+      loader_workers: 4

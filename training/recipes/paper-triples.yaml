@@ -30,3 +30,4 @@ stages:
       # Not stated.
       epochs: 30
       batch_size: 16
+      loader_workers: 4

@@ -27,16 +27,17 @@ class FeatureCache:
     ) -> None:
         self.rows = {path: row for row, path in enumerate(sorted(set(films)))}
         digest = hashlib.sha256(save({key: value.contiguous() for key, value in backbone.state_dict().items()}))
+        digest.update(backbone.config.to_json_string().encode())  # It says how films are prepared.
         digest.update(repr((size, framing, grid, [(path, Path(path).stat().st_mtime) for path in self.rows])).encode())
-        file = folder / f"features-{digest.hexdigest()[:16]}.npy"
-        if not file.exists():
-            with whole(file) as new:
+        self.file = folder / f"features-{digest.hexdigest()[:16]}.npy"
+        if not self.file.exists():
+            with whole(self.file) as new:
                 self._compute(folded(backbone), size, framing, grid, new)
-        self.features = np.load(file, mmap_mode="r")
 
     def __getitem__(self, films: Sequence[str]) -> Tensor:
         """(films, channels, grid, grid)."""
-        return torch.from_numpy(self.features[[self.rows[path] for path in films]]).float()
+        features = np.load(self.file, mmap_mode="r")  # Not kept, since pickling it would copy the whole file.
+        return torch.from_numpy(features[[self.rows[path] for path in films]]).float()
 
     @torch.no_grad()
     def _compute(self, backbone: PreTrainedModel, size: int, framing: Framing, grid: int, file: Path) -> None:

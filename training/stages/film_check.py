@@ -34,7 +34,7 @@ THRESHOLD_DRAWS = 5
 # A check that starts from one without these convolutions gains them.
 WHOLE_CHANNELS = (64, 128)
 FRONTAL, LATERAL = range(len(View))
-_MIRRORED_MAP = torch.tensor([[1, -1, -1], [-1, 1, 1], [-1, 1, 1]])
+_MIRRORED_MAP = np.array([[1, -1, -1], [-1, 1, 1], [-1, 1, 1]], np.float32)
 
 Share = Annotated[float, Field(gt=0, lt=1)]
 
@@ -59,14 +59,15 @@ class StageSettings(Settings):
 class Film:
     """`lungs` (3, 3) is the affine map from the box around both lungs to the film, or NaN where none were found."""
 
-    pixels: Tensor
+    # Arrays, since each tensor would take a file descriptor on its way to a loader worker.
+    pixels: np.ndarray
     view: int
-    lungs: Tensor
+    lungs: np.ndarray
     child: bool
     collection: str
 
     def mirrored(self) -> "Film":
-        return replace(self, pixels=self.pixels.flip(-1), lungs=self.lungs * _MIRRORED_MAP)
+        return replace(self, pixels=self.pixels[:, ::-1], lungs=self.lungs * _MIRRORED_MAP)
 
 
 class Prediction(NamedTuple):
@@ -96,7 +97,7 @@ def _film(study: Study, path: str, view: str) -> Film:
         (top, bottom), (left, right) = ((at.min(), at.max() + 1) for at in (rows, columns))
         box = torch.tensor([[right - left, 0, right + left], [0, bottom - top, bottom + top]]) / len(fields[0])
         lungs = _square(box - torch.tensor([0, 0, 1]))
-    return Film(torch.from_numpy(np.array(film)), list(View).index(View(view)), lungs, study.is_child, study.collection)
+    return Film(np.array(film), list(View).index(View(view)), lungs.numpy(), study.is_child, study.collection)
 
 
 def _kept(path: str) -> Image.Image:
@@ -132,13 +133,13 @@ class FilmCheckTask(Task[Film]):
         # A lateral may face either way, and so may a heart.
         flips = (variations.uniform(0, 1, len(films)) < 0.5).tolist()
         films = [film.mirrored() if flip else film for film, flip in zip(films, flips, strict=True)]
-        pixels = torch.stack([film.pixels for film in films])[:, None] / 255
+        pixels = torch.from_numpy(np.stack([film.pixels for film in films]))[:, None] / 255
         views = torch.tensor([film.view for film in films])
         chests, framings = variations.chests(pixels, lateral=views == LATERAL)
         others, close_ups = variations.others(pixels[:other_count])
         images, framings = torch.cat([chests, others]), torch.cat([framings, close_ups])
         traits = torch.tensor([[film.child for film in films], flips]).T.where(views[:, None] == FRONTAL, math.nan)
-        lungs = torch.stack([film.lungs for film in (*films, *films[:other_count])])
+        lungs = torch.from_numpy(np.stack([film.lungs for film in (*films, *films[:other_count])]))
         return {
             "pixel_values": functional.layer_norm(images, images.shape[1:]),
             "labels": functional.pad(views, (0, other_count), value=ELSEWHERE),

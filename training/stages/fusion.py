@@ -1,6 +1,7 @@
 """What the stages of the two Transformers share: their settings, and how their images arrive."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any, TypeVar
@@ -12,7 +13,6 @@ from transformers import PreTrainedModel
 
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.imaging.read import read_film
 from cxr_report.modeling.backbones.features import feature_width
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.common.films import Framing, film_tensor
@@ -23,6 +23,7 @@ from cxr_report.modeling.tokenization.triple_tokens import Spelling
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.augment.films import FilmAugmentation
+from cxr_report.training.film_cache import FilmCache
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.feature_cache import FeatureCache
 from cxr_report.training.task import Optimisation, Settings
@@ -113,27 +114,41 @@ def image_inputs(
     augmentation: FilmAugmentation,
     context: Context,
 ) -> ImageInputs:
-    """Pixels for a backbone that is being trained, and cached features for a frozen one."""
-
-    def frontals(studies: Iterable[Study]) -> list[str]:
-        return [path for study in studies if (path := study.image("frontal"))]
-
-    def pixels(studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
-        films = [read_film(path) for path in frontals(studies)]
-        films = [augmentation(film, random) for film in films] if random else films
-        return {"pixel_values": film_tensor(films, processor.image_size, processor.framing)}
-
+    """Pixels for a backbone that is being trained, and cached features for a frozen one. The result pickles."""
     if backbone is None or not model.config.image_width:
-        return lambda studies, random: {}
+        return _no_images
+    size, framing = processor.image_size, processor.framing
     if any(parameter.requires_grad for parameter in backbone.parameters()):
-        return pixels
+        return partial(_pixels, FilmCache(context.work / "films", size, framing), augmentation)
     with context.accelerator.main_process_first():
         cache = FeatureCache(
             backbone.to(context.accelerator.device),
-            frontals(context.train) + frontals(context.validation),
-            size=processor.image_size,
-            framing=processor.framing,
+            _frontals([*context.train, *context.validation]),
+            size=size,
+            framing=framing,
             grid=model.config.image_grid,
             folder=context.feature_folder or context.work,
         )
-    return lambda studies, random: {"image_features": cache[frontals(studies)]}
+    return partial(_features, cache)
+
+
+def _no_images(studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
+    return {}
+
+
+def _pixels(
+    cache: FilmCache, augmentation: FilmAugmentation, studies: Sequence[Study], random: Random | None
+) -> dict[str, Tensor]:
+    # The cache has cut off any borders already. A crop must be moved about before it is cut.
+    framing: Framing = "crop" if cache.framing == "crop" else "squeeze"
+    films = [cache[path].at(None if framing == "crop" else cache.size) for path in _frontals(studies)]
+    films = [augmentation(film, random) for film in films] if random else films
+    return {"pixel_values": film_tensor(films, cache.size, framing)}
+
+
+def _features(cache: FeatureCache, studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
+    return {"image_features": cache[_frontals(studies)]}
+
+
+def _frontals(studies: Iterable[Study]) -> list[str]:
+    return [path for study in studies if (path := study.image("frontal"))]
