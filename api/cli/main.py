@@ -17,6 +17,7 @@ from cxr_report.cli.reports.impression import impression
 from cxr_report.cli.service import serve, watch
 from cxr_report.cli.training.ablate import ablate
 from cxr_report.cli.training.adapt import adapt, calibrate, merge
+from cxr_report.cli.training.check_gpu import check_gpu
 from cxr_report.cli.training.prepare import prepare
 from cxr_report.cli.training.publish import publish
 from cxr_report.cli.training.train import train
@@ -62,6 +63,7 @@ app.command()(annotate)
 app.command()(audit)
 app.command()(prepare)
 app.command()(train)
+app.command()(check_gpu)
 app.command()(adapt)
 app.command()(calibrate)
 app.command()(merge)
