@@ -7,7 +7,8 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from enum import StrEnum
-from itertools import combinations
+from functools import partial
+from itertools import combinations, zip_longest
 from typing import Any, NamedTuple, TypedDict, TypeVar
 
 from PIL import Image
@@ -18,6 +19,7 @@ from cxr_report.imaging.dates import ADULT_AGE, ADULTS_ONLY, CHILD
 from cxr_report.imaging.dicom.geometry import tagged_mirrored
 from cxr_report.imaging.dicom.visit import Visit
 from cxr_report.imaging.files import OVERRULE, film_name, reading
+from cxr_report.imaging.not_chest import check_view
 from cxr_report.imaging.read import FilmSource, dicom_header, read_film
 
 Value = TypeVar("Value")
@@ -111,12 +113,15 @@ class StudyFilms:
         return self.positions[0]
 
 
-def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool = False) -> StudyFilms:
+def read_study(
+    images: Sequence[FilmSource], judge: Judge, *, views: Sequence[str] = (), ignore_tags: bool = False
+) -> StudyFilms:
     """Read every image, and set aside those that cannot be used.
 
     Args:
-        ignore_tags: Overrule the age, date, modality, body part and view in DICOM headers, and a film that looks like
-            a child's. The pixels must still show a chest.
+        views: What a table calls each image's view. It can rule a film out, as the film's own tags can.
+        ignore_tags: Overrule `views`, the age, date, modality, body part and view in DICOM headers, and a film that
+            looks like a child's. The pixels must still show a chest.
 
     Raises:
         InputError: A file is missing, the films are not one adult's on one day, or there is no usable frontal film.
@@ -124,7 +129,13 @@ def read_study(images: Sequence[FilmSource], judge: Judge, *, ignore_tags: bool 
     names = [film_name(image, f"image {n}" if len(images) > 1 else "image") for n, image in enumerate(images, 1)]
     visits = [(name, visit) for name, image in zip(names, images, strict=True) if (visit := _tag(Visit.of, image))]
     _check_visits(visits, ignore_tags)
-    films = [verdict(lambda source: judge(read_film(source, ignore_tags=ignore_tags)), image) for image in images]
+
+    def judged(image: FilmSource, view: str) -> ChestFilm:
+        if not ignore_tags:
+            check_view(view, "listed")
+        return judge(read_film(image, ignore_tags=ignore_tags))
+
+    films = [verdict(partial(judged, view=view), image) for image, view in zip_longest(images, views, fillvalue="")]
     study = choose_films(films, names)
     for at, film in zip(study.positions, study.judged, strict=True):
         if film.child and not ignore_tags:  # Whatever age the tags give, since anonymisers make up birth dates.

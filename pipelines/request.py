@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any, NamedTuple
 
+import numpy as np
 from PIL import Image, ImageOps
 
 from cxr_report.clinical.errors import InputError
@@ -15,7 +16,6 @@ from cxr_report.clinical.limits import check_text
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.clinical.triples import contradictions, reconcile
 from cxr_report.imaging.dates import check_adult
-from cxr_report.imaging.not_chest import KNOWN_VIEWS, unknown_view
 from cxr_report.imaging.read import is_image
 from cxr_report.imaging.study import FilmRecord, Region, View, read_study
 from cxr_report.modeling.film_check.modeling import FilmCheck
@@ -97,14 +97,12 @@ def read_request(study: Any, film_check: FilmCheck) -> Request:
         raise InputError("ignore_tags must be True or False.")
     if not ignore_tags:
         _check_age(fields)
-        if view := unknown_view(f"{fields.get('view')} {fields.get('views')}"):
-            raise InputError(f"The study lists a film whose view is {view}, {KNOWN_VIEWS}, or leave that film out.")
     prior = () if fields.get("prior") in (None, "") else tuple(prior_facts(fields["prior"]))
     request = Request(indication=indication, triples=triples, observations=observations, prior=prior)
     if not images:
         return request
 
-    films = read_study(images, film_check.judge, ignore_tags=ignore_tags)
+    films = read_study(images, film_check.judge, views=_views(fields, len(images)), ignore_tags=ignore_tags)
     frontals = tuple(
         Frontal(film.picture, at, _mirrored(films.records[at].mirrored, film.mirrored))
         for at, film in zip(films.positions, films.judged, strict=True)
@@ -150,6 +148,13 @@ def _images(fields: Mapping[str, Any], needed: bool) -> list[Any]:
     if len(images) > MAX_IMAGES:
         raise InputError(f"The study has {len(images)} images, and the limit is {MAX_IMAGES}.")
     return list(images)
+
+
+def _views(fields: Mapping[str, Any], images: int) -> list[str]:
+    """What a table or data set calls each image's view. Without one for each, any image may be meant."""
+    given = [np.array(fields[key], object) for key in ("views", "view") if fields.get(key) is not None]
+    views = [str(view) for listed in given for view in listed.flat]
+    return views if len(views) == images else [" ".join(views)] * images
 
 
 def _check_age(fields: Mapping[str, Any]) -> None:

@@ -9,7 +9,7 @@ from pydicom.multival import MultiValue
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.files import MAX_FILE_BYTES, OVERRULE, TOO_MANY_BYTES, File, check_size, opened
-from cxr_report.imaging.not_chest import KNOWN_VIEWS, not_chest, unknown_view
+from cxr_report.imaging.not_chest import check_view, not_chest
 
 
 def is_dicom(source: File) -> bool:
@@ -87,6 +87,4 @@ def _check_chest_tags(header: Dataset) -> None:
         raise InputError(f"not a chest radiograph: its DICOM body part is {min(parts)}. {OVERRULE}")
     codes = [code for name in ("View", "PatientOrientation") for code in header.get(f"{name}CodeSequence") or ()]
     meanings = [str(element.value) for code in codes for element in code.iterall() if element.keyword == "CodeMeaning"]
-    described = " ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings])
-    if view := unknown_view(described):
-        raise InputError(f"its DICOM view is {view}, {KNOWN_VIEWS}")
+    check_view(" ".join([text(header, "ViewPosition"), text(header, "SeriesDescription"), *meanings]), "DICOM")

@@ -102,10 +102,18 @@ def test_a_data_sets_other_columns_pass(drafting, film):
 
 
 @pytest.mark.parametrize(("view", "named"), [("Left lateral decubitus", "decubitus"), ("RAO", "oblique")])
-def test_a_view_that_a_table_names_and_the_model_lacks_is_refused(drafting, film, tmp_path, view, named):
+def test_a_view_that_a_table_names_and_the_model_lacks_is_set_aside(drafting, film, tmp_path, view, named):
     film.convert("L").save(tmp_path / "a.png")
-    (tmp_path / "studies.csv").write_text(f"id,image,view\n1,a.png,{view}\n")
-    (study,) = read_studies(tmp_path / "studies.csv")
-    with pytest.raises(InputError, match=f"view is {named}"):
-        drafting(report_request(study))
-    assert drafting(report_request(study), ignore_tags=True)["findings"]
+    ImageOps.mirror(film.convert("L")).save(tmp_path / "b.png")
+    rows = f"id,image,view\n1,b.png,{view}\n1,a.png,PA\n2,a.png,{view}\n3,a.png;b.png,PA and {view}\n4,a.png,PA\n"
+    (tmp_path / "studies.csv").write_text(rows)
+    mixed, alone, unclear, plain = map(report_request, read_studies(tmp_path / "studies.csv"))
+
+    draft = drafting(mixed)
+    assert [given["used"] for given in draft["films"]] == [False, True]
+    assert f"Image 1: its listed view is {named}" in draft_text(draft)
+    assert draft["observations"] == drafting(plain)["observations"]
+    for study in (alone, unclear, {"image": film, "view": view}):
+        with pytest.raises(InputError, match=f"view is {named}"):
+            drafting(study)
+        assert all(given["used"] for given in drafting(study | {"ignore_tags": True})["films"])
