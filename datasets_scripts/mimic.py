@@ -13,7 +13,7 @@ import pandas as pd
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.schema import Relation, Status, Triple
 from cxr_report.clinical.sections import split_sections
-from cxr_report.datasets_scripts.prepared.source import NO_REPORT, NOT_IN_SPLIT_FILE, UNREADABLE, Source
+from cxr_report.datasets_scripts.source import NO_REPORT, NOT_IN_SPLIT_FILE, UNREADABLE, Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, read_split_file, split_named
 from cxr_report.datasets_scripts.study import Study
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from cxr_report.clinical.errors import InputError, tell
 from cxr_report.datasets_scripts.labels.boxes import has_boxes, with_boxes
 from cxr_report.datasets_scripts.labels.columns import with_labels
-from cxr_report.datasets_scripts.prepared.source import Source
+from cxr_report.datasets_scripts.source import Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, patient_of, split_named
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.datasets_scripts.tables import read_studies

@@ -6,12 +6,10 @@ from pathlib import Path
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING
-from cxr_report.datasets_scripts.archives import archive_files
 from cxr_report.datasets_scripts.labels.boxes import NIH_PIXELS, box_in
 from cxr_report.datasets_scripts.labels.columns import answer
 from cxr_report.datasets_scripts.labels.names import is_known, label_named, listed_labels, listed_names, spelt
-from cxr_report.datasets_scripts.prepared import MANIFEST
-from cxr_report.datasets_scripts.prepared.source import NOT_IN_SPLIT_FILE, Source
+from cxr_report.datasets_scripts.source import NOT_IN_SPLIT_FILE, Source
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, split_named
 from cxr_report.datasets_scripts.study import PANEL, RSNA_NORMAL, RSNA_OPACITY, Study
 from cxr_report.datasets_scripts.tables import read_rows
@@ -50,7 +48,8 @@ class Nih(Source):
         self._boxes, self._rsna = self._table("BBox_List_2017.csv"), self._table("rsna.csv")
         self._adjudicated, self._panel = self._table("adjudicated.csv"), self._table("test_labels.csv")
         self._devices = _by_film(DEVICES)
-        self._images = {image.stem: image for image in self._find_images(self.path)}
+        archives = [*self.path.glob("images_*.tar.gz"), *self.path.glob("images/images_*.tar.gz")]
+        self.find_images(self._entries, self.path, archives)
 
         self._splits: dict[str, str] | None = None
         self._test: set[str] = set()
@@ -66,26 +65,6 @@ class Nih(Source):
     def _table(self, pattern: str) -> dict[str, Rows]:
         return _by_film(max(found)) if (found := list(self.path.glob(pattern))) else {}
 
-    def _is_image(self, path: Path) -> bool:
-        return path.stem in self._entries and path.suffix.lower() in {".png", ".jpg", ".jpeg"}
-
-    def _find_images(self, folder: Path) -> Iterator[Path]:
-        for path in sorted(folder.iterdir(), reverse=True):
-            if self._is_image(path):
-                yield path
-            elif path.is_dir() and not path.name.startswith(".") and not (path / MANIFEST).exists():
-                yield from self._find_images(path)
-
-    def unpack_images(self, folder: Path) -> None:
-        if self._entries.keys() <= self._images.keys():
-            return
-        for archive in sorted([*self.path.glob("images_*.tar.gz"), *self.path.glob("images/images_*.tar.gz")]):
-            folder.mkdir(exist_ok=True)
-            for name, content in archive_files(archive, self._is_image):
-                if name.stem not in self._images:
-                    (folder / name).write_bytes(content)
-                    self._images[name.stem] = folder / name
-
     def studies(self, split: str) -> Iterator[Study]:
         for film, (entry, *_) in sorted(self._entries.items()):
             patient = film.partition("_")[0]
@@ -93,7 +72,7 @@ class Nih(Source):
                 continue
             if (age := years(entry.get("patientage", ""))) is not None and age < ADULT_AGE:
                 self.left_out[f"under {ADULT_AGE}"] += 1
-            elif film not in self._images:
+            elif film not in self.images:
                 self.left_out["no image file"] += 1
             else:
                 yield self._study(film, patient, entry)
@@ -146,7 +125,7 @@ class Nih(Source):
         return Study(
             id=film,
             patient_id=patient,
-            images=(str(self._images[film]),),
+            images=(str(self.images[film]),),
             views=("frontal",),
             codes=codes,
             columns={"projection": entry.get("viewposition", ""), "chest drain": devices.get("chestdrain", "")},

@@ -1,16 +1,21 @@
 """Open-i, the Indiana University chest X-ray collection."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts.archives import archive_files
 from cxr_report.datasets_scripts.openi.mesh import coded_triples
-from cxr_report.datasets_scripts.prepared import MANIFEST
-from cxr_report.datasets_scripts.prepared.source import NO_REPORT, NOT_IN_SPLIT_FILE, UNREADABLE, Source
+from cxr_report.datasets_scripts.source import (
+    NO_REPORT,
+    NOT_IN_SPLIT_FILE,
+    UNREADABLE,
+    Source,
+    archive_files,
+    files_under,
+)
 from cxr_report.datasets_scripts.splits import BY_HASH, hashed_split, read_pairs, read_split_file
 from cxr_report.datasets_scripts.study import Study
 
@@ -43,23 +48,19 @@ class OpenI(Source):
 
         self._reports = self._read_reports()
         self._views = _read_views(views_file) if views_file else {}
-        self._images_archive = _if_there(folder / IMAGES_ARCHIVE)
-        self._image_ids = {image for study in self._reports.values() for image in study.images}
-        images = _files_under(self.path if path.is_dir() else folder / Path(IMAGES_ARCHIVE).stem, self._is_image)
-        self._images = {image.stem: image for image in images}
+        names = (image for study in self._reports.values() for image in study.images)
+        unpacked = self.path if path.is_dir() else folder / Path(IMAGES_ARCHIVE).stem
+        self.find_images(names, unpacked, folder.glob(IMAGES_ARCHIVE))
         self._splits = read_split_file(split_file) if split_file else {id_: hashed_split(id_) for id_ in self._reports}
         self.left_out[NOT_IN_SPLIT_FILE] = len(self._reports.keys() - self._splits.keys())
         self.left_out[NO_REPORT] = len(self._splits.keys() - self._reports.keys())
-
-    def _is_image(self, path: Path) -> bool:
-        return path.stem in self._image_ids and path.suffix.lower() in {".png", ".jpg", ".jpeg"}
 
     def _read_reports(self) -> dict[str, Study]:
         archive = self.path if self.path.is_file() else _if_there(self.path / REPORTS_ARCHIVE)
         if archive:
             documents = (content for _, content in archive_files(archive, _is_report))
         else:
-            documents = (path.read_bytes() for path in _files_under(self.path, _is_report))
+            documents = (path.read_bytes() for path in files_under(self.path, _is_report))
         reports = {}
         for document in documents:
             if study := _parse_report(document):
@@ -70,21 +71,12 @@ class OpenI(Source):
             raise InputError(f"{self.path} holds no Open-i reports: expected {REPORTS_ARCHIVE} or its XML files.")
         return reports
 
-    def unpack_images(self, folder: Path) -> None:
-        if not self._images_archive or self._image_ids <= self._images.keys():
-            return
-        folder.mkdir()
-        for name, content in archive_files(self._images_archive, self._is_image):
-            if name.stem not in self._images:
-                (folder / name).write_bytes(content)
-                self._images[name.stem] = folder / name
-
     def studies(self, split: str) -> Iterator[Study]:
         for id_, study in sorted(self._reports.items()):
             if self._splits.get(id_) == split:
                 yield replace(
                     study,
-                    images=tuple(str(self._images.get(image, "")) for image in study.images),
+                    images=tuple(str(self.images.get(image, "")) for image in study.images),
                     views=tuple(self._views.get(image, "") for image in study.images),
                     coded_triples=coded_triples(study.codes),
                 )
@@ -96,17 +88,6 @@ def _if_there(path: Path) -> Path | None:
 
 def _is_report(path: Path) -> bool:
     return re.fullmatch(r"\d+\.xml", path.name, re.IGNORECASE) is not None
-
-
-def _files_under(folder: Path, wanted: Callable[[Path], bool]) -> Iterator[Path]:
-    """Passes over hidden folders and prepared data, whose copies of the images may be about to be replaced."""
-    if not folder.is_dir() or (folder / MANIFEST).exists():
-        return
-    for path in sorted(folder.iterdir()):
-        if wanted(path):
-            yield path
-        elif not path.name.startswith("."):
-            yield from _files_under(path, wanted)
 
 
 def _parse_report(document: bytes) -> Study | None:

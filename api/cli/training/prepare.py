@@ -11,7 +11,7 @@ from cxr_report.clinical.errors import InputError
 
 if TYPE_CHECKING:
     from cxr_report.datasets_scripts.prepared import Manifest
-    from cxr_report.datasets_scripts.prepared.source import Source
+    from cxr_report.datasets_scripts.source import Source
 
 
 class Collection(StrEnum):
