@@ -10,7 +10,7 @@ import yaml
 
 from cxr_report.clinical.labels import labels_from, positive_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import POSITIVE, Relation, Triple
+from cxr_report.clinical.schema import POSITIVE, Triple
 from cxr_report.clinical.triples import statuses
 from cxr_report.pipelines.draft import draft_sections
 
@@ -62,7 +62,7 @@ class Outcome:
 def outcomes_of(draft: Mapping[str, Any]) -> list[Outcome]:
     """The stated findings first. A label with no probability is left out, unless the draft states or denies it."""
     lexicon, observations = default_lexicon(), draft["observations"]
-    triples, edits = _triples(draft["triples"]), _triples(draft.get("edited", ()))
+    triples, edits = (list(map(Triple.from_list, rows)) for rows in (draft["triples"], draft.get("edited", ())))
     subjects = {name: status for name, status in statuses(triples).items() if status in POSITIVE}
     stated = {label: status for label, status in labels_from(triples).items() if status in POSITIVE}
     implied = positive_labels(stated) - stated.keys()  # Consolidation is an opacity.
@@ -111,7 +111,3 @@ def report_sections(draft: Mapping[str, Any]) -> dict[str, str]:
         "Model": ", ".join(map(" ".join, model_names(draft))),
     }
     return draft_sections(draft) | {title: text for title, text in authors.items() if text}
-
-
-def _triples(rows: Any) -> list[Triple]:
-    return [Triple(head, Relation(relation), tail) for head, relation, tail in rows]

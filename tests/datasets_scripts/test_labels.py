@@ -10,7 +10,7 @@ from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.nih import Nih
 from cxr_report.datasets_scripts.own_table import OwnTable
 from cxr_report.datasets_scripts.prepared import load_prepared, load_together
-from cxr_report.datasets_scripts.prepared.preparing import prepare
+from cxr_report.datasets_scripts.preparing import prepare
 from cxr_report.datasets_scripts.study import Box, Study
 
 ENTRIES = """Image Index,Finding Labels,Follow-up #,Patient ID,Patient Age,Patient Gender,View Position,OriginalImage[Width,Height],OriginalImagePixelSpacing[x,y],

@@ -8,7 +8,7 @@ import pytest
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.mimic import MimicCxr
 from cxr_report.datasets_scripts.prepared import load_prepared
-from cxr_report.datasets_scripts.prepared.preparing import prepare
+from cxr_report.datasets_scripts.preparing import prepare
 from cxr_report.datasets_scripts.splits import hashed_split
 
 REPORT = """                                 FINAL REPORT

@@ -10,7 +10,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts import archives
 from cxr_report.datasets_scripts.openi import OpenI
 from cxr_report.datasets_scripts.prepared import load_prepared
-from cxr_report.datasets_scripts.prepared.preparing import prepare
+from cxr_report.datasets_scripts.preparing import prepare
 from cxr_report.datasets_scripts.splits import hashed_split
 
 

@@ -8,7 +8,7 @@ from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.own_table import OwnTable
 from cxr_report.datasets_scripts.prepared import load_prepared
-from cxr_report.datasets_scripts.prepared.preparing import prepare
+from cxr_report.datasets_scripts.preparing import prepare
 from cxr_report.datasets_scripts.study import Study
 
 TABLE = """id,patient_id,image,findings,split,modality

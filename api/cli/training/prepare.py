@@ -48,7 +48,7 @@ def prepare(
         if given:
             raise InputError(message)
 
-    from cxr_report.datasets_scripts.prepared.preparing import prepare as prepare_source
+    from cxr_report.datasets_scripts.preparing import prepare as prepare_source
 
     annotator = None
     if radgraph:

@@ -11,7 +11,7 @@ import pyarrow.parquet as pq
 from pydantic import BaseModel
 
 from cxr_report.clinical.errors import InputError, check_format_version
-from cxr_report.clinical.schema import Relation, Triple
+from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.splits import SPLITS, check_splits_agree
 from cxr_report.datasets_scripts.study import Box, Study
 
@@ -66,10 +66,6 @@ def to_row(study: Study) -> dict[str, Any]:
     }
 
 
-def _triples(rows: list[list[str]]) -> tuple[Triple, ...]:
-    return tuple(Triple(head, Relation(relation), tail) for head, relation, tail in rows)
-
-
 class PreparedSplit(Sequence[Study]):
     """A split's studies. The file is read on first use and stays in Arrow's compact form."""
 
@@ -87,13 +83,14 @@ class PreparedSplit(Sequence[Study]):
             raise InputError(f"{self._path} is missing or damaged. Prepare the data again.") from error
 
     def _study(self, row: dict[str, Any]) -> Study:
+        coded = row["coded_triples"]
         rebuilt: dict[str, Any] = {
             # Images unpacked from an archive are stored relative to the folder, so that it can be moved.
             "images": tuple(str(self._path.parent / image) for image in row["images"]),
             "views": tuple(row["views"]),
-            "triples": _triples(row["triples"]),
+            "triples": tuple(map(Triple.from_list, row["triples"])),
             "codes": tuple(row["codes"]),
-            "coded_triples": None if row["coded_triples"] is None else _triples(row["coded_triples"]),
+            "coded_triples": None if coded is None else tuple(map(Triple.from_list, coded)),
             "columns": {column["name"]: column["value"] for column in row["columns"]},
             "labels": {label["name"]: label["present"] for label in row.get("labels", ())},
             "boxes": tuple(Box(**box) for box in row.get("boxes", ())),
