@@ -9,25 +9,28 @@ from typing import TYPE_CHECKING, Any
 
 from wrapt import register_post_import_hook
 
-if TYPE_CHECKING:
-    from cxr_report.adaptation import adapt, merge_adapters
-    from cxr_report.checkpoints import BUNDLED
-    from cxr_report.clinical.audit import audit, audit_report
-    from cxr_report.clinical.errors import InputError
-    from cxr_report.clinical.sections import read_report, split_sections
-    from cxr_report.imaging.read import read_film
-    from cxr_report.imaging.sample import sample_path
-    from cxr_report.interchange.dicom_sr import to_dicom_sr
-    from cxr_report.interchange.fhir import to_fhir
-    from cxr_report.modeling.impression.modeling import ImpressionGenerator
-    from cxr_report.modeling.impression.processing import ImpressionProcessor
-    from cxr_report.modeling.report.modeling import ReportGenerator
-    from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-    from cxr_report.modeling.suite.modeling import CxrReportModel
-    from cxr_report.modeling.suite.processing import CxrReportProcessor
-    from cxr_report.modeling.triples.modeling import TripleExtractor
-    from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-    from cxr_report.reports import annotate
+if TYPE_CHECKING:  # `as` tells a type checker that a name is public.
+    from cxr_report.adaptation import adapt as adapt
+    from cxr_report.adaptation import merge_adapters as merge_adapters
+    from cxr_report.checkpoints import BUNDLED as BUNDLED
+    from cxr_report.clinical.audit import audit as audit
+    from cxr_report.clinical.audit import audit_report as audit_report
+    from cxr_report.clinical.errors import InputError as InputError
+    from cxr_report.clinical.sections import read_report as read_report
+    from cxr_report.clinical.sections import split_sections as split_sections
+    from cxr_report.imaging.read import read_film as read_film
+    from cxr_report.imaging.sample import sample_path as sample_path
+    from cxr_report.interchange.dicom_sr import to_dicom_sr as to_dicom_sr
+    from cxr_report.interchange.fhir import to_fhir as to_fhir
+    from cxr_report.modeling.impression.modeling import ImpressionGenerator as ImpressionGenerator
+    from cxr_report.modeling.impression.processing import ImpressionProcessor as ImpressionProcessor
+    from cxr_report.modeling.report.modeling import ReportGenerator as ReportGenerator
+    from cxr_report.modeling.report.processing import ReportGeneratorProcessor as ReportGeneratorProcessor
+    from cxr_report.modeling.suite.modeling import CxrReportModel as CxrReportModel
+    from cxr_report.modeling.suite.processing import CxrReportProcessor as CxrReportProcessor
+    from cxr_report.modeling.triples.modeling import TripleExtractor as TripleExtractor
+    from cxr_report.modeling.triples.processing import TripleExtractorProcessor as TripleExtractorProcessor
+    from cxr_report.reports import annotate as annotate
 
 _HOMES = {
     "BUNDLED": "checkpoints",
@@ -52,29 +55,7 @@ _HOMES = {
     "to_dicom_sr": "interchange.dicom_sr",
     "to_fhir": "interchange.fhir",
 }
-__all__ = [
-    "BUNDLED",
-    "CxrReportModel",
-    "CxrReportProcessor",
-    "ImpressionGenerator",
-    "ImpressionProcessor",
-    "InputError",
-    "ReportGenerator",
-    "ReportGeneratorProcessor",
-    "TripleExtractor",
-    "TripleExtractorProcessor",
-    "adapt",
-    "annotate",
-    "audit",
-    "audit_report",
-    "merge_adapters",
-    "read_film",
-    "read_report",
-    "sample_path",
-    "split_sections",
-    "to_dicom_sr",
-    "to_fhir",
-]
+__all__ = list(_HOMES)
 
 
 def __getattr__(name: str) -> Any:
