@@ -6,15 +6,14 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from cxr_report.cli.apps.demo import demo
-from cxr_report.cli.apps.review import review
 from cxr_report.cli.evaluate import evaluate
 from cxr_report.cli.output import print_error
 from cxr_report.cli.reports.annotate import annotate
 from cxr_report.cli.reports.audit import audit
 from cxr_report.cli.reports.draft import draft
 from cxr_report.cli.reports.impression import impression
-from cxr_report.cli.service import serve, watch
+from cxr_report.cli.review import review
+from cxr_report.cli.service import demo, serve, watch
 from cxr_report.cli.training.ablate import ablate
 from cxr_report.cli.training.adapt import adapt, calibrate, merge
 from cxr_report.cli.training.check_gpu import check_gpu

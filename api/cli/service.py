@@ -1,4 +1,4 @@
-"""`cxr-report serve` and `cxr-report watch`."""
+"""The commands that run until they are stopped: `demo`, `serve` and `watch`."""
 
 import hashlib
 import time
@@ -8,9 +8,18 @@ from typing import Annotated, Any
 
 import typer
 
+from cxr_report.cli.inputs import Host, Port
 from cxr_report.cli.models import Adapters, Classifier, Model, Style, load_pipeline
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.sample import sample_path
+
+
+def demo(model: Model = None, adapters: Adapters = None, host: Host = "127.0.0.1", port: Port = None) -> None:
+    """Serve the Report, Impression and Annotate apps until Ctrl-C."""
+    from cxr_report.spaces.demo import build
+    from cxr_report.spaces.serving import launch
+
+    launch(build(model, adapters or ()), host, port)
 
 
 def serve(

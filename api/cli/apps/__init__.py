@@ -1,1 +1,0 @@
-"""The commands that serve an app in the browser."""
