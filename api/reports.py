@@ -25,10 +25,15 @@ def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
     Raises:
         InputError: It is not text, is too long, or is not in English.
     """
-    annotator = default_annotator() if lexicon is None else Annotator(Lexicon(lexicon))
+    annotator = load_annotator(lexicon)
     report = read_report(text, annotator.lexicon)
     annotation = annotator(report.reported)
     return annotation if report.reported == text else _Alignment(report, text, annotation).moved()
+
+
+def load_annotator(lexicon: str | Path | None) -> Annotator:
+    """The annotator of a user's lexicon file, or else the bundled one."""
+    return default_annotator() if lexicon is None else Annotator(Lexicon(lexicon))
 
 
 class _Alignment:

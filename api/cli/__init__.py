@@ -1,1 +1,1 @@
-"""The command line, one thin file per command."""
+"""The command line. A command only checks its arguments and shows its results."""

@@ -8,10 +8,9 @@ from typer.core import TyperGroup
 
 from cxr_report.cli.evaluate import evaluate
 from cxr_report.cli.output import print_error
-from cxr_report.cli.reports.annotate import annotate
-from cxr_report.cli.reports.audit import audit
 from cxr_report.cli.reports.draft import draft
 from cxr_report.cli.reports.impression import impression
+from cxr_report.cli.reports.reading import annotate, audit
 from cxr_report.cli.review import review
 from cxr_report.cli.service import demo, serve, watch
 from cxr_report.cli.training.ablate import ablate
