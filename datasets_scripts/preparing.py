@@ -14,7 +14,7 @@ from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.saving import whole
 from cxr_report.clinical.schema import Triple
-from cxr_report.datasets_scripts.prepared.folder import MANIFEST, SCHEMA, SPLITS, Manifest, read_manifest, to_row
+from cxr_report.datasets_scripts.prepared import MANIFEST, SCHEMA, SPLITS, Manifest, read_manifest, to_row
 from cxr_report.datasets_scripts.source import Source
 from cxr_report.datasets_scripts.study import Study
 

@@ -7,7 +7,6 @@ import datasets
 import pytest
 
 from cxr_report.clinical.errors import InputError
-from cxr_report.datasets_scripts import archives
 from cxr_report.datasets_scripts.openi import OpenI
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.preparing import prepare
@@ -126,7 +125,7 @@ def test_a_cut_or_oversized_archive_is_named_and_leaves_nothing(download, tmp_pa
     with pytest.raises(InputError, match=r"NLMCXR_png\.tgz is not a whole tar archive"):
         prepare(OpenI(download), tmp_path / "data")
     assert list(tmp_path.iterdir()) == [download]
-    monkeypatch.setattr(archives, "MAX_MEMBER_BYTES", 10)
+    monkeypatch.setattr("cxr_report.datasets_scripts.source.MAX_MEMBER_BYTES", 10)
     with pytest.raises(InputError, match="holds a file of more than"):
         OpenI(download)
 
