@@ -11,6 +11,7 @@ from torch import Tensor, nn
 
 from cxr_report.clinical.given import facts_from
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.evaluation.labelling import triple_scores
 from cxr_report.evaluation.metrics.overlap import TextScores
 from cxr_report.modeling.report.processing import report_words
 from cxr_report.pipelines.adapters.info import Stage
@@ -99,7 +100,9 @@ class ReportMethod(Method):
         strict, plain = write(strict=True), write(strict=False)
         plainly = TextScores(plain, references)
         scores = {"BLEU-4": TextScores(strict, references).bleu_4, "BLEU-4 of plain decoding": plainly.bleu_4}
-        return Performance(scores | {"triple F1 of plain decoding": plainly.triples()["triple_f1"]}, strict)
+        return Performance(
+            scores | {"triple F1 of plain decoding": triple_scores(plain, references)["triple_f1"]}, strict
+        )
 
     def reference(self, study: Study) -> str:
         return study.findings
