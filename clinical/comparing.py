@@ -123,9 +123,9 @@ class _Comparer:
     def __init__(self, source: list[Fact], claims: list[Fact], lexicon: Lexicon) -> None:
         self.lexicon, self.source, self.claims = lexicon, source, claims
         self.full = {fact: fact for fact in (*source, *claims)} | _with_signs(source) | _with_signs(claims)
-        self.stated = [fact for fact in source if _is_news(fact)]
+        self.stated = [fact for fact in source if fact.is_news]
         self.denials = [fact for fact in source if fact.is_negative]
-        self.claimed = [fact for fact in claims if _is_news(fact)]
+        self.claimed = [fact for fact in claims if fact.is_news]
         self.is_reassured = any(sums_up(claim, lexicon) and OTHER not in claim.modifiers for claim in claims)
         self.is_advised = any(claim.name == ADVICE for claim in claims)
         # Where a device is all the news, its position is the answer.
@@ -135,7 +135,7 @@ class _Comparer:
         differences: list[Difference] = []
         agreed = []
         for claim in self.claims:
-            own, sources = self._of_statement(claim) if _is_news(claim) else self._of_denial(claim)
+            own, sources = self._of_statement(claim) if claim.is_news else self._of_denial(claim)
             differences += own
             if sources and all(difference.weight < Weight.ERROR for difference in own):
                 agreed.append(Match(claim, tuple(sources), _shared_details(self.full[sources[0]], self.full[claim])))
@@ -346,9 +346,8 @@ class _Comparer:
             is_acute = source.importance >= Importance.ACUTE and claim.is_positive and claim.change is None
             is_lost = is_acute and not any(source.sides <= other.sides for other in self.claimed)
             is_wrong = is_same and entry and not entry.device and len(source.sides | claim.sides) == 1
-            is_made_up = claim.sides and not any(
-                claim.sides == other.sides and not other.understood for other in self.stated
-            )
+            # "The left angle is blunted, with a small effusion" gives the effusion a side.
+            is_made_up = claim.sides and {other.sides for other in self.stated if other.sides} != {claim.sides}
             yield Kind.SIDE, Weight.ERROR if is_wrong and (is_made_up or is_lost) else Weight.LIBERTY
         is_elsewhere = source.levels and claim.levels and not _span(claim.levels) <= _span(source.levels)
         facing = [_FACING.intersection(fact.description) for fact in (source, claim)]
@@ -433,11 +432,6 @@ class _Comparer:
                 if is_misplaced and not (self.is_advised or claim.said(claim.name) == "intubation")
                 else Weight(not is_fine),
             )
-
-
-def _is_news(fact: Fact) -> bool:
-    """Whether it says that something is there, may be there or has gone, or was not understood."""
-    return not fact.is_negative or bool(fact.importance)
 
 
 def _with_signs(facts: Sequence[Fact]) -> dict[Fact, Fact]:

@@ -128,6 +128,11 @@ class Fact(NamedTuple):
         return self.certainty < Certainty.NOT_EXCLUDED
 
     @property
+    def is_news(self) -> bool:
+        """Whether it says that something is there, may be there or has gone, or was not understood."""
+        return not self.is_negative or bool(self.importance)
+
+    @property
     def is_named(self) -> bool:
         return self.name not in (UNNAMED, ADVICE)
 
@@ -234,8 +239,8 @@ def _weigh(fact: Fact, signs: Mapping[str, Fact], weights: Mapping[str, Importan
 def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
     """Whether "no acute abnormality" may stand beside it: it is incidental, or beyond dispute chronic and mild."""
     lexicon = lexicon or default_lexicon()
-    if fact.importance != Importance.NOTABLE or not fact.is_named:
-        return fact.importance <= Importance.NOTABLE
+    if fact.importance != Importance.NOTABLE or not (fact.is_named and fact.understood):
+        return fact.importance <= Importance.NOTABLE and fact.understood
     harmless = lexicon.findings[fact.name].harmless
     if not fact.is_positive or not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
         return False

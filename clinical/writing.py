@@ -36,7 +36,8 @@ def checked(
     Args:
         limit: The least difference that is mended.
     """
-    family_of = {fact: family for family in families(facts) for fact in family}
+    # A sign and what it suggests are phrased together, and so are the facts of one quote.
+    phrase_of = {fact: family[0].quote or family[0] for family in families(facts) for fact in family}
     while True:
         # What is left is read again, since a sentence may have taken details from one that has gone.
         read = default_annotator()(written).sentences
@@ -44,8 +45,8 @@ def checked(
         comparison = compare(facts, (fact for sentence in sentences for fact in sentence.facts))
         faults = [difference for difference in comparison.differences if difference.weight >= limit]
         wrong = {fault.claim for fault in faults}
-        # A sign and what it suggests are phrased together, so a sentence that has only part of them goes too.
-        lacking = {fact for fault in faults if not fault.claim and fault.source for fact in family_of[fault.source]}
+        due = {phrase_of[fault.source] for fault in faults if fault.source and not fault.claim}
+        lacking = {fact for fact in facts if phrase_of[fact] in due}
         sources = {match.claim: match.sources for match in comparison.agreed}
         lines: dict[Sentence, Line] = {}
         for sentence in sentences:
@@ -243,7 +244,7 @@ def _answers(fact: Fact, facts: Iterable[Fact]) -> bool:
 
 
 def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]]:
-    """Advice joins the item of the last weighty finding before it, and devices that are well placed come last."""
+    """Advice joins the weighty finding just before it, or else the most urgent one. Well-placed devices come last."""
     order = {fact: at for at, fact in reversed(list(enumerate(facts)))}
 
     def position(line: Line) -> int:
@@ -259,13 +260,14 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
             position(line),
         )
 
-    advice = [line for line in lines if all(fact.continues for fact in line.facts)]
+    advice = [line for line in lines if all(fact.name == ADVICE for fact in line.facts)]
     items = [[line] for line in sorted((line for line in lines if line not in advice), key=urgency)]
     for line in sorted(advice, key=position):
         before = [item for item in items if position(item[0]) < position(line)]
         weighty = [item for item in before if any(fact.importance >= Importance.SIGNIFICANT for fact in item[0].facts)]
-        if item := max(weighty or before, key=lambda item: position(item[0]), default=None):
-            item.append(line)
+        next_to = [item for item in weighty if position(line) - 1 in map(order.get, item[0].facts)]
+        if before:
+            (next_to or before)[0].append(line)
         else:
             items.append([line])
     return items

@@ -6,15 +6,10 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from cxr_report.clinical.annotator.details import (
-    facts_of,
-    foreign_tokens,
-    normal_facts,
-    side_by_reference,
-    with_own_words,
-)
+from cxr_report.clinical.annotator.details import facts_of, normal_facts, side_by_reference
 from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention, MentionReader
+from cxr_report.clinical.annotator.quoting import foreign_tokens, with_own_words, with_statements_quoted
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
 from cxr_report.clinical.annotator.scope import apply_grammar
 from cxr_report.clinical.annotator.segments import Segment, name_descriptors, noun_phrase, split_segments
@@ -52,7 +47,9 @@ class Annotator:
         facts: dict[int, list[Fact]] = defaultdict(list)
         unread: dict[int, list[Token]] = defaultdict(list)
         sequels: set[int] = set()
-        for mention, fact, foreign in self._facts(reader.mentions, text):
+        read = list(self._facts(reader.mentions, text))
+        quoted = with_statements_quoted([(mention, fact) for mention, fact, _ in read], text)
+        for (mention, _, foreign), fact in zip(read, quoted, strict=True):
             facts[own := bisect_right(starts, fact.span[0]) - 1].append(fact)
             for token in foreign:
                 unread[bisect_right(starts, token.start) - 1].append(token)
@@ -66,7 +63,7 @@ class Annotator:
         )
         triples = reconcile((triple for sentence in sentences for triple in sentence.triples), self.lexicon)
         labels = labels_from(triples, self.lexicon, complete=any(s.role == Role.NORMAL for s in sentences))
-        if any(sentence.importance >= Importance.SIGNIFICANT for sentence in sentences):
+        if any(s.importance >= Importance.SIGNIFICANT or s.role == Role.NOT_UNDERSTOOD for s in sentences):
             labels.pop(NO_FINDING, None)
         named = (own for own, sentence in zip(parsed, sentences, strict=True) if sentence.mentions)
         entities = (entity for own in named for segment in own for t in segment.tokens for entity in self._entities(t))
@@ -124,7 +121,9 @@ class Annotator:
         is_loose = fact.is_negative and not (fact.change or mention.model or mention.segment.follows(Cue.COLON))
         is_loose = is_loose and not any(t.has(Kind.FINDING) and t.certainty for t in mention.segment.body if not t.cue)
         if not fact.is_named or is_loose or (foreign and not is_significant):
-            level = max(fact.importance, Importance.SIGNIFICANT)
+            symbols = {symbol for token in mention.details for symbol in symbols_of(token)}
+            is_calm = "ALARMING" not in symbols and (fact.is_named or "CALMING" in symbols)
+            level = max(fact.importance, Importance.NOTABLE if is_calm else Importance.SIGNIFICANT)
             if fact.certainty == Certainty.NORMAL:  # It is not known to be.
                 fact = fact._replace(name=UNNAMED, certainty=Certainty.PRESENT)
             foreign = foreign or [token for token in mention.segment.body if "EMPTY" not in symbols_of(token)]
@@ -161,7 +160,7 @@ class Annotator:
             facts = [
                 fact._replace(modifiers=(*fact.modifiers, QUALIFIED)) if fact.is_negative else fact for fact in facts
             ]
-        facts = sorted(_carried_over(facts, segments, text, span), key=lambda fact: fact.span)
+        facts = sorted(facts, key=lambda fact: fact.span)
         triples = reconcile((triple for fact in facts for triple in fact.triples()), self.lexicon)
         words = tuple(dict.fromkeys(token.text for token in unread))
         role = _role(facts, {segment.role for segment in segments}, continues)
@@ -180,30 +179,6 @@ _STATUS_CUES = (
     | dict.fromkeys((Cue.NEGATION, Cue.ABSENCE), Status.ABSENT)
     | dict.fromkeys((Cue.DOUBT, Cue.HEDGE, Cue.SUGGESTION, Cue.VERSUS), Status.UNCERTAIN)
 )
-
-
-def _carried_over(facts: list[Fact], segments: Sequence[Segment], text: str, span: Span) -> list[Fact]:
-    """A sentence that is not all understood is restated whole, since its parts may mean something else alone.
-
-    Only the harmless clauses at its ends are left out.
-    """
-    stated = [fact for fact in facts if fact.name != ADVICE and (fact.importance or not fact.is_negative)]
-    quotes = " ".join(fact.quote for fact in stated).lower()
-    kept = [
-        segment
-        for segment in segments
-        if segment.body and (not segment.role or text[segment.body[0].start : segment.body[-1].end].lower() in quotes)
-    ]
-    goes_on = any(". " in fact.quote for fact in stated)  # Its quote has the next sentence too.
-    unread = [fact.span[0] for fact in stated if not fact.understood]
-    parts = (each for each in kept if any(each.body[0].start <= start < each.body[-1].end for start in unread))
-    if sum(each.role != Role.HEADING for each in kept) < 2 or goes_on or all(part.stands_alone for part in parts):
-        return facts
-    opening = (token for token in kept[0].tokens if "LEAD_IN" not in symbols_of(token) or token.has(Cue.DEFINITE))
-    is_linked = kept[0].follows(Cue.CONCLUSION, Cue.SUGGESTION) or (kept[0].link and kept[0].link[0].text != "there")
-    first = span[0] if is_linked and kept[0] is segments[0] else next(opening, kept[0].body[0]).start
-    whole = " ".join(text[first : span[1] if kept[-1] is segments[-1] else kept[-1].body[-1].end].split())
-    return [fact._replace(quote=f"{whole.rstrip('.')}.") if fact in stated else fact for fact in facts]
 
 
 def _role(facts: Sequence[Fact], roles: set[Role | None], continues: bool) -> Role:

@@ -1,13 +1,12 @@
 """A mention's tokens to the fields of its facts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import dropwhile, pairwise
 
 from cxr_report.clinical.annotator.grammar import symbols_of
 from cxr_report.clinical.annotator.mentions import Mention
-from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
-from cxr_report.clinical.annotator.tokens import ASSERTING, Token, levels_in
+from cxr_report.clinical.annotator.tokens import Token, levels_in
 from cxr_report.clinical.facts import (
     ADVICE,
     OTHER,
@@ -72,7 +71,7 @@ def normal_facts(clause: Sequence[Segment]) -> Iterator[Fact]:
                 # A heart that lies in the normal place may still be large.
                 if found := name == "trachea" or not about_position:
                     yield Fact(name, Certainty.NORMAL, locations, narrowed, span=(token.start, token.end))
-    description = _content(token for token in tokens if not token.has(Kind.ANATOMY, Cue.NORMAL))
+    description = content_words(token for token in tokens if not token.has(Kind.ANATOMY, Cue.NORMAL))
     if not (found or any(token.has(Kind.FINDING) for token in tokens)):
         # "Normal." and "Normal study." speak of the whole study.
         is_bare = not any(leader) and all("WHOLE" in symbols_of(token) for token in tokens)
@@ -162,7 +161,7 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
         continues=name == ADVICE or (name == UNNAMED and mention.sign is not None),
         span=(mention.token.start, mention.token.end),
         wording=tuple(wording.items()),
-        description=_content(token for token in tokens if not (entry and token.meaning.concepts)),
+        description=content_words(token for token in tokens if not (entry and token.meaning.concepts)),
     )
 
 
@@ -192,7 +191,7 @@ def _until(tokens: Sequence[Token], kind: str) -> list[Token]:
     return list(tokens[:stop])
 
 
-def _content(tokens: Iterator[Token]) -> tuple[str, ...]:
+def content_words(tokens: Iterable[Token]) -> tuple[str, ...]:
     """The words that are not only grammar."""
     return tuple(dict.fromkeys(w for t in tokens if "EMPTY" not in symbols_of(t) for w in t.text.split()))
 
@@ -274,91 +273,6 @@ def _landmarks(tokens: Sequence[Token], lexicon: Lexicon) -> list[tuple[str, boo
     return found
 
 
-def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
-    """The words of a mention's statement that the grammar does not know to be harmless beside such a finding."""
-    read = {"READ", "READ_IF_SIGNIFICANT"} if is_significant else {"READ"}
-    in_clauses = {token for segment in [mention.segment, *mention.passage] if segment.role for token in segment.tokens}
-
-    def is_foreign(token: Token) -> bool:
-        if token.has(*ASSERTING) or (token.cue and token.cue.is_idle_cue):
-            return token.is_idle_cue or not token.has(*ASSERTING)
-        symbols = symbols_of(token)
-        is_denied = token.has(Kind.MISPLACED) and token.cue is not None
-        return not is_denied and (read.isdisjoint(symbols) or (not is_significant and "SIGNIFICANT_ONLY" in symbols))
-
-    return [token for token in mention.details if token not in in_clauses and is_foreign(token)]
-
-
-def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text: str) -> Fact:
-    """The fact with the words that a restatement must keep: beside its name if they stand there, or else quoted."""
-    tokens = _passage(mention)
-    needs_place = not fact.places and not fact.position
-    kept = [
-        token
-        for token in (mention.details if fact.is_named else tokens)
-        if token in foreign
-        or token.has(Kind.TELLING)
-        or (needs_place and token.has(Kind.STRUCTURE) and not token.has(Kind.DIRECTION, Kind.PART, Kind.DEVICE))
-        or (not fact.is_named and "ESSENTIAL" in symbols_of(token))
-    ]
-    lead = noun_phrase(mention.segment.body, mention.token)[0]
-    adjectives = [
-        t
-        for t in kept
-        if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
-    ]
-    words = " ".join(text[token.start : token.end].lower() for token in adjectives)
-    if any(text[token.end : token.end + 1] == "-" and lead and token is not lead[-1] for token in adjectives[-1:]):
-        adjectives, words = [], ""  # Half of a compound such as "re-expansion" cannot stand alone.
-    return fact._replace(
-        essentials=_content(iter(kept)),
-        quote=_quote(mention, text) if len(adjectives) < len(kept) or not _can_be_phrased(fact, mention) else "",
-        wording=(*fact.wording, ("adjectives", words)) if words else fact.wording,
-    )
-
-
-def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
-    """Whether its fields tell all. They do not for a tube that is out of place, or for a size among several."""
-    sizes = [token for token in mention.details if token.values and {*token.values} & {*fact.measurements}]
-    is_gone = fact.change == Change.RESOLVED and not any(
-        t.has(Change.RESOLVED) for t in [mention.token, *mention.details]
-    )
-    is_compared = fact.greater is not None and mention.token not in mention.segment.subject
-    if fact.position:
-        return fact.position.placement == Placement.SATISFACTORY
-    is_difference = any(one.text == "by" and other in sizes for one, other in pairwise(mention.details))
-    return fact.is_named and len(sizes) < 2 and not is_difference and not (is_gone or is_compared)
-
-
-def _passage(mention: Mention) -> list[Token]:
-    return sorted({token for segment in mention.passage for token in segment.tokens}, key=lambda token: token.start)
-
-
-def _quote(mention: Mention, text: str) -> str:
-    """A mention's statement, without "there is also a" before it or "is seen" after it."""
-    tokens = _passage(mention)
-    # A conclusion's doubt is phrased with its link. That of anything else is quoted, wherever it stands.
-    skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
-    skipped = {"COMMA", "AND", "STOP", "BREAK"} if mention.names == (ADVICE,) else skipped
-    tokens = list(dropwhile(lambda token: not skipped.isdisjoint(symbols_of(token)), tokens)) or tokens
-    is_advice = mention.names == (ADVICE,)
-    while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or (_only_reports(tokens) and not is_advice)):
-        tokens.pop()
-    cue = None if mention.sign else mention.token.cue
-    quoted = " ".join(text[min(tokens[0].start, (cue or tokens[0]).start) : tokens[-1].end].split())
-    if mention.passage[0].role == Role.HEADING:
-        heading, _, rest = quoted.partition(": ")
-        quoted = f"{heading.capitalize()} {rest[:1].lower()}{rest[1:]}".strip()
-    return quoted + ")" * (quoted.count("(") > quoted.count(")"))
-
-
-def _only_reports(tokens: Sequence[Token]) -> bool:
-    """Whether the last token is part of a plain "is seen", or is the "may" of a conclusion that follows."""
-    is_plain = not any(token.has(Cue.NEGATION) or token.cue is token for token in tokens[-4:])
-    is_modal = tokens[-1].has(Cue.DOUBT, Cue.HEDGE)
-    return is_plain and (is_modal or tokens[-1].kinds <= {Cue.VERB, Kind.OBSERVED, Cue.STOP, Kind.REFERENCE, Cue.COMMA})
-
-
 def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexicon) -> str | None:
     """The side that "on the same side" or "contralateral" means."""
     kinds = {kind for token in mention.details for kind in token.kinds}
@@ -369,7 +283,7 @@ def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexico
     pointing = (token for each in mention.passage for token in (each.previous or each).tokens + each.tokens)
     points_back = any(t.has(Kind.POINTING) and t.start < mention.token.start for t in pointing)
     sides = {fact.side for fact in earlier if fact.side and not _is_direction(fact, lexicon)}
-    if points_back and mention.is_positive and not mention.sides and sides in ({LEFT}, {RIGHT}):
+    if points_back and mention.is_positive and not (mention.sides or mention.sign) and sides in ({LEFT}, {RIGHT}):
         return sides.pop()
     return side if Kind.SAME_SIDE in kinds else None
 

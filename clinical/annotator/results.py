@@ -48,7 +48,7 @@ class Sentence(NamedTuple):
 
     @property
     def importance(self) -> Importance:
-        """Its weightiest fact's. What was not understood is at least significant, as is advice with no "if"."""
+        """Its weightiest fact's. What was not understood is at least notable, and advice with no "if" significant."""
         return max((fact.importance for fact in self.facts), default=Importance.INCIDENTAL)
 
 

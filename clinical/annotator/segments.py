@@ -24,6 +24,7 @@ class Segment:
     start: The position of its body's first token in the sentence.
     role: What the grammar made of the clause that it is in. None for one that states something.
     clause: The segments of that clause.
+    statement: The segments that it must be read with. A sentence has several statements where each could stand alone.
     """
 
     link: list[Token]
@@ -32,6 +33,7 @@ class Segment:
     previous: "Segment | None"
     role: Role | None = None
     clause: list["Segment"] = field(default_factory=list)
+    statement: list["Segment"] = field(default_factory=list)
 
     @property
     def tokens(self) -> list[Token]:
@@ -42,12 +44,6 @@ class Segment:
         """What stands before its verb, or before a cue such as "not" that does for one."""
         ends = (at for at, token in enumerate(self.body) if token.has(Cue.VERB, *(ASSERTING if at else ())))
         return self.body[: next(ends, None)]
-
-    @property
-    def stands_alone(self) -> bool:
-        """Whether it is a whole clause about a part of the body, which needs no other to be read."""
-        is_joined = not self.link or self.follows(Cue.AND) or self.link[0].text == ";"
-        return is_joined and self.has(Cue.VERB) and any(token.has(Kind.PART, Kind.STRUCTURE) for token in self.subject)
 
     def has(self, *kinds: str) -> bool:
         return any(token.has(*kinds) for token in self.body)
@@ -81,7 +77,19 @@ def split_segments(tokens: Sequence[Token]) -> list[Segment]:
             segments.append(Segment([], [], position, segments[-1]))
         (segments[-1].link if is_link else segments[-1].body).append(token)
         segments[-1].start += is_link
+    for segment in segments:
+        segment.statement = segment.previous.statement if segment.previous and not _stands_alone(segment) else []
+        segment.statement.append(segment)
     return segments
+
+
+def _stands_alone(segment: Segment) -> bool:
+    """Whether it begins a whole clause with a subject of its own, after another: "and the heart is enlarged"."""
+    has_subject = any(token.has(Kind.PART, Kind.STRUCTURE, Kind.FINDING) for token in segment.subject)
+    is_whole = (has_subject and segment.has(Cue.VERB)) or any(token.text == "there" for token in segment.link)
+    after_clause = segment.previous and any(earlier.has(Cue.VERB) for earlier in segment.previous.statement[-6:])
+    is_joined = (segment.follows(Cue.AND) and after_clause) or any(token.text == ";" for token in segment.link)
+    return is_whole and is_joined
 
 
 def noun_phrase(tokens: Sequence[Token], token: Token) -> tuple[list[Token], list[Token]]:

@@ -109,7 +109,7 @@ kinds:
       evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
       explanation source stigmata manifestation manifestations correlate change changes image images sequela sequelae
       suspicion type kind form amount anything picture formation proof trace development character nature argument
-      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon zone zones
+      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon
     phrases: [indication|indications of]
   # Stands for a finding of the sentence before.
   reference:
@@ -536,7 +536,8 @@ kinds:
       initial preliminary precedent antecedent documentation time mos yr yrs wk fortnight discharge final serial
       meantime pre preprocedure
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
-      outside|external (hospital) study|film|image|radiograph|exam|examination, on file]
+      outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
+      two|three|four|five hour|day|week|month|year]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before

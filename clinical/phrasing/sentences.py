@@ -7,7 +7,7 @@ from itertools import groupby
 from string import Template
 from typing import Literal, NamedTuple
 
-from cxr_report.clinical.facts import UNNAMED, Certainty, Change, Fact, Placement, concluded, families, on_side
+from cxr_report.clinical.facts import Certainty, Change, Fact, Placement, concluded, families, on_side
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing.style import Style, default_style
 from cxr_report.clinical.schema import BILATERAL, LEFT, RIGHT
@@ -96,16 +96,12 @@ class Phrasing:
     def items(self, facts: Iterable[Fact]) -> list[Line]:
         """For the impression: a short phrase for each finding, and one for all the devices that are well placed."""
         lines, placed = [], []
-        for family in _with_sides_joined(families(facts)):
+        for family in _statements(facts):
             fact = family[0]
             if fact.position and fact.position.placement == Placement.SATISFACTORY and not fact.quote:
                 placed.append(fact)
             else:
-                # A sentence that is carried over whole stands after the finding that it concludes about.
-                whole = [other for other in family if other.quote.endswith(".") and other.quote != fact.quote]
-                texts = [self._item([other for other in family if other not in whole]), *(f.quote for f in whole)]
-                text = " ".join(f"{capitalised(_tidied(each)).rstrip('.')}." for each in dict.fromkeys(texts))
-                lines.append(Line(text, family))
+                lines.append(Line(f"{capitalised(_tidied(self._item(family))).rstrip('.')}.", family))
         if len(placed) == 1 and (site := placed[0].said("position")):
             lines.append(
                 Line(f"{capitalised(self._noun(placed[0]._replace(locations=())).words)} {site}.", tuple(placed))
@@ -120,16 +116,11 @@ class Phrasing:
         fact, *others = family
         twins = [other for other in others if other.name == fact.name]
         conclusions = [other for other in others if other not in twins and not _is_said_with(other, fact)]
-        is_vague = not fact.is_named or (self.lexicon.findings[fact.name].vague and not fact.essentials)
-        if fact.quote.endswith("."):
-            return fact.quote.rstrip(".") + self._conclusions(conclusions)
-        if is_vague and len(conclusions) == 1 and all(each.certainty == Certainty.PRESENT for each in family):
-            sign = fact if fact.is_named else fact._replace(locations=(), modifiers=(), measurements=(), change=None)
-            fact, conclusions = concluded(conclusions[0], sign), []  # An opacity that is pneumonia is pneumonia.
-        if fact.continues and fact.name == UNNAMED:
-            return self._conclusions([fact]).removeprefix(", ")
+        is_vague = not fact.quote and self.lexicon.findings[fact.name].vague and not fact.essentials
         if fact.quote:
-            return _tidied(fact.quote) + self._conclusions(conclusions)
+            return fact.quote + self._conclusions(conclusions)
+        if is_vague and len(conclusions) == 1 and all(f.certainty == Certainty.PRESENT and not f.quote for f in family):
+            fact, conclusions = concluded(conclusions[0], fact), []  # An opacity that is pneumonia is pneumonia.
         if fact.is_negative and not fact.change:
             return f"no {self._noun(fact).words}"
         if fact.is_negative and self.lexicon.findings[fact.name].device:
@@ -254,11 +245,11 @@ def _is_said_with(other: Fact, fact: Fact) -> bool:
     )
 
 
-def _with_sides_joined(found: Sequence[tuple[Fact, ...]]) -> list[tuple[Fact, ...]]:
-    """Families that would read alike are one, and so are two that differ only in their side."""
+def _statements(facts: Iterable[Fact]) -> list[tuple[Fact, ...]]:
+    """The facts that one phrase states: a sign with its conclusions, a quote's facts, or a finding on both sides."""
     joined: dict[object, tuple[Fact, ...]] = {}
     last: object = None
-    for family in found:
+    for family in families(facts):
         fact = family[0]
         details = (
             fact.places,

@@ -1,0 +1,138 @@
+"""The writer's own words, for whatever a fact's fields cannot restate."""
+
+from collections.abc import Iterator, Sequence, Set
+from itertools import dropwhile, pairwise
+
+from cxr_report.clinical.annotator.details import content_words
+from cxr_report.clinical.annotator.grammar import symbols_of
+from cxr_report.clinical.annotator.mentions import Mention
+from cxr_report.clinical.annotator.results import Role
+from cxr_report.clinical.annotator.segments import Segment, noun_phrase
+from cxr_report.clinical.annotator.tokens import ASSERTING, Token
+from cxr_report.clinical.facts import ADVICE, Change, Fact, Placement
+from cxr_report.clinical.lexicon.file_format import Cue
+from cxr_report.clinical.lexicon.vocabulary import Kind
+
+_BEFORE_CLAUSE = {"COMMA", "AND", "BREAK"}
+
+
+def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
+    """The words of a mention's statement that the grammar does not know to be harmless beside such a finding."""
+    read = {"READ", "READ_IF_SIGNIFICANT"} if is_significant else {"READ"}
+    in_clauses = {token for segment in [mention.segment, *mention.passage] if segment.role for token in segment.tokens}
+
+    def is_foreign(token: Token) -> bool:
+        if token.has(*ASSERTING) or (token.cue and token.cue.is_idle_cue):
+            return token.is_idle_cue or not token.has(*ASSERTING)
+        symbols = symbols_of(token)
+        is_denied = token.has(Kind.MISPLACED) and token.cue is not None
+        return not is_denied and (read.isdisjoint(symbols) or (not is_significant and "SIGNIFICANT_ONLY" in symbols))
+
+    return [token for token in mention.details if token not in in_clauses and is_foreign(token)]
+
+
+def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text: str) -> Fact:
+    """The fact with the words that a restatement must keep: beside its name if they stand there, or else quoted."""
+    tokens = _in_order(mention.passage)
+    needs_place = not fact.places and not fact.position
+    kept = [
+        token
+        for token in (mention.details if fact.is_named else tokens)
+        if token in foreign
+        or token.has(Kind.TELLING)
+        or (needs_place and token.has(Kind.STRUCTURE) and not token.has(Kind.DIRECTION, Kind.PART, Kind.DEVICE))
+        or (not fact.is_named and "ESSENTIAL" in symbols_of(token))
+    ]
+    lead = noun_phrase(mention.segment.body, mention.token)[0]
+    adjectives = [
+        t
+        for t in kept
+        if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
+    ]
+    words = " ".join(text[token.start : token.end].lower() for token in adjectives)
+    if any(text[token.end : token.end + 1] == "-" and lead and token is not lead[-1] for token in adjectives[-1:]):
+        adjectives, words = [], ""  # Half of a compound such as "re-expansion" cannot stand alone.
+    is_phrased = len(adjectives) == len(kept) and _can_be_phrased(fact, mention)
+    # A conclusion's doubt is phrased with its link.
+    skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
+    skipped = {*_BEFORE_CLAUSE, "STOP"} if fact.name == ADVICE else skipped
+    return fact._replace(
+        essentials=content_words(kept),
+        quote="" if is_phrased else _quote(tokens, text, skipped),
+        wording=(*fact.wording, ("adjectives", words)) if words else fact.wording,
+    )
+
+
+def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
+    """Whether its fields tell all. They do not for a tube that is out of place, or for a size among several."""
+    sizes = [token for token in mention.details if token.values and {*token.values} & {*fact.measurements}]
+    is_gone = fact.change == Change.RESOLVED and not any(
+        t.has(Change.RESOLVED) for t in [mention.token, *mention.details]
+    )
+    is_compared = fact.greater is not None and mention.token not in mention.segment.subject
+    if fact.position:
+        return fact.position.placement == Placement.SATISFACTORY
+    is_difference = any(one.text == "by" and other in sizes for one, other in pairwise(mention.details))
+    return fact.is_named and len(sizes) < 2 and not is_difference and not (is_gone or is_compared)
+
+
+def with_statements_quoted(read: Sequence[tuple[Mention, Fact]], text: str) -> list[Fact]:
+    """The facts, of which all in one statement share a quote if any needs one. Part of a statement may mislead.
+
+    A statement is a clause, with every other that describes the same finding or draws a conclusion from it.
+    """
+    statement_of: dict[Segment, set[Segment]] = {}
+    stated = [(mention, fact) for mention, fact in read if fact.name != ADVICE and fact.is_news]
+    for mention, _ in stated:
+        parts = [*mention.passage, *(mention.sign.passage if mention.sign else ())]
+        joined = {each for part in parts for segment in part.statement for each in statement_of.get(segment, [segment])}
+        statement_of |= dict.fromkeys(joined, joined)
+    told = {segment for mention, _ in stated for segment in mention.passage}
+    quotes: dict[Segment, str] = {}
+    for mention, fact in stated:
+        # A conclusion of a few words can follow its sign's phrase.
+        is_short = mention.sign and len(mention.passage) == 1 and not mention.segment.has(Cue.VERB, Cue.PREPOSITION)
+        if fact.quote and fact.importance and not is_short and mention.segment not in quotes:
+            segments = sorted(statement_of[mention.segment], key=lambda segment: segment.tokens[0].start)
+            quotes |= dict.fromkeys(segments, ". ".join(_clauses(segments, told, text)))
+    return [
+        fact._replace(quote=quotes.get(mention.segment, fact.quote)) if fact.name != ADVICE and fact.is_news else fact
+        for mention, fact in read
+    ]
+
+
+def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iterator[str]:
+    """The text of each unbroken run of segments, without the harmless ones at its ends that no fact is `told` by."""
+    breaks = [at for at, segment in enumerate(segments) if not at or segment.previous is not segments[at - 1]]
+    for start, stop in pairwise([*breaks, len(segments)]):
+        run = segments[start:stop]
+        needed = (s in told or not s.role or (s.role == Role.HEADING and s.has(Kind.SIDE)) for s in run)
+        if kept := [at for at, is_needed in enumerate(needed) if is_needed and run[at].body]:
+            is_linked = start or run[kept[0]].follows(Cue.CONCLUSION, Cue.SUGGESTION)
+            quoted = _quote(_in_order(run[kept[0] : kept[-1] + 1]), text, _BEFORE_CLAUSE if is_linked else {"LEAD_IN"})
+            if run[kept[0]].role == Role.HEADING:
+                heading, _, rest = quoted.partition(": ")
+                quoted = f"{heading.capitalize()} {rest[:1].lower()}{rest[1:]}".strip()
+            yield quoted[:1].upper() + quoted[1:] if start else quoted
+
+
+def _in_order(segments: Sequence[Segment]) -> list[Token]:
+    return sorted({token for segment in segments for token in segment.tokens}, key=lambda token: token.start)
+
+
+def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
+    """The text of some tokens, without the `skipped` symbols before it ("there is a") or an "is seen" after it."""
+    tokens = list(dropwhile(lambda token: not skipped.isdisjoint(symbols_of(token)), tokens)) or list(tokens)
+    while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or (_only_reports(tokens) and "LEAD_IN" in skipped)):
+        tokens.pop()
+    # A cue may stand in an earlier segment, as the "no" of a list does.
+    start = min(tokens[0].start, tokens[0].cue.start if tokens[0].cue and "DOUBT" not in skipped else len(text))
+    quoted = " ".join(text[start : tokens[-1].end].split())
+    return quoted + ")" * (quoted.count("(") > quoted.count(")"))
+
+
+def _only_reports(tokens: Sequence[Token]) -> bool:
+    """Whether the last token is part of a plain "is seen", or is the "may" of a conclusion that follows."""
+    is_plain = not any(token.has(Cue.NEGATION) or token.cue is token for token in tokens[-4:])
+    is_modal = tokens[-1].has(Cue.DOUBT, Cue.HEDGE)
+    return is_plain and (is_modal or tokens[-1].kinds <= {Cue.VERB, Kind.OBSERVED, Cue.STOP, Kind.REFERENCE, Cue.COMMA})
