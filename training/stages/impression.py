@@ -13,6 +13,7 @@ from torch import Tensor
 from transformers import GenerationConfig
 
 from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import EIGHT_FINDINGS, positive_labels
 from cxr_report.datasets_scripts.study import Study
@@ -45,7 +46,8 @@ class StageSettings(Settings):
     glove: A GloVe text file. With none, vectors are trained on the corpus.
     min_patients: A word that fewer patients' reports share is saved nowhere.
     clinical_weight: See `ImpressionTask`.
-    written_reports: Also learn from the project's model-written chest reports, and validate on a tenth of them.
+    written_reports: Also learn from those of the project's model-written chest reports that the audit does not flag.
+        A tenth of them all join the validation reports.
     """
 
     model: dict[str, Any] = Field(default_factory=dict)
@@ -229,7 +231,7 @@ def run(settings: StageSettings, context: Context) -> None:
     train, validation = [*context.train], [*context.validation]
     if settings.written_reports:
         written = written_reports()
-        train += written["train"]
+        train += [study for study in written["train"] if not audit(study.findings, study.impression)]
         validation += written["validation"]
     if context.start_from:
         model = ImpressionGenerator.from_pretrained(context.start_from / "impression")
