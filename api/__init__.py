@@ -22,6 +22,7 @@ if TYPE_CHECKING:  # `as` tells a type checker that a name is public.
     from cxr_report.imaging.sample import sample_path as sample_path
     from cxr_report.interchange.dicom_sr import to_dicom_sr as to_dicom_sr
     from cxr_report.interchange.fhir import to_fhir as to_fhir
+    from cxr_report.modeling.classifier.modeling import FindingClassifier as FindingClassifier
     from cxr_report.modeling.impression.modeling import ImpressionGenerator as ImpressionGenerator
     from cxr_report.modeling.impression.processing import ImpressionProcessor as ImpressionProcessor
     from cxr_report.modeling.report.modeling import ReportGenerator as ReportGenerator
@@ -36,6 +37,7 @@ _HOMES = {
     "BUNDLED": "checkpoints",
     "CxrReportModel": "modeling.suite.modeling",
     "CxrReportProcessor": "modeling.suite.processing",
+    "FindingClassifier": "modeling.classifier.modeling",
     "ImpressionGenerator": "modeling.impression.modeling",
     "ImpressionProcessor": "modeling.impression.processing",
     "InputError": "clinical.errors",

@@ -35,10 +35,10 @@ def adapt(
         >>> print(result.info.verdict)
 
     Args:
-        stage: "impression", "report" or "triples".
+        stage: "impression", "report" or "classifier". "triples" is the classifier too, unless the base has none.
         model: The base's folder or Hub id. The bundled model by default.
         where: Use only the rows that have this value, or one of these values, in each column.
-        boxes: For "triples", a table of boxes around findings.
+        boxes: For "classifier", a table of boxes around findings.
         options: `rank`, `epochs`, `learning_rate`, `batch_size` and `seed`. `calibrate_only=True` does what
             `cxr-report calibrate` does, and takes its `classifier` and `sensitivity`.
     """
@@ -51,8 +51,9 @@ def adapt(
 
     if stage not in list(Stage):
         raise InputError(f"The stage must be one of {', '.join(Stage)}.")
-    if boxes and stage != Stage.TRIPLES:
-        raise InputError("Only the triples model learns from boxes.")
+    from_films = stage in (Stage.CLASSIFIER, Stage.TRIPLES)
+    if boxes and not from_films:
+        raise InputError("Only the classifier learns from boxes.")
     try:
         settings = AdaptSettings(**options)
     except ValidationError as error:
@@ -60,9 +61,9 @@ def adapt(
         raise InputError(f"The option {first['loc'][0]} is invalid: {first['msg']}.") from None
     wanted = row_filter(where or {})
     with new_folder(output) as folder:
-        needs = ["image"] if stage == Stage.TRIPLES else ["findings", "impression", "report"]
+        needs = ["image"] if from_films else ["findings", "impression", "report"]
         studies, unreadable = read_table(Path(table), wanted, needs)
-        if stage == Stage.TRIPLES:
+        if from_films:
             studies = labelled(studies, Path(table), Path(boxes) if boxes else None)
         method = choose_method(Stage(stage), Base(model), settings)
         if unreadable:

@@ -7,6 +7,7 @@ _POINTER_GENERATOR = ["findings_attention.query", "findings_attention.key", "com
 
 TRANSFORMERS_MODELS_TO_LORA_TARGET_MODULES_MAPPING.update(
     {
+        "cxr-finding-classifier": ["frontal_head", "lateral_head", "detail", "context", "evidence"],
         "cxr-triple-extractor": _TRANSFORMER,
         "cxr-report-generator": _TRANSFORMER,
         "cxr-impression-generator": _POINTER_GENERATOR,

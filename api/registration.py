@@ -8,7 +8,6 @@ from transformers import (
     AutoConfig,
     AutoImageProcessor,
     AutoModel,
-    AutoModelForImageClassification,
     AutoProcessor,
     AutoTokenizer,
 )
@@ -32,6 +31,7 @@ __all__ = ["CxrReportPipeline", "ImpressionPipeline"]  # Published repositories 
 
 _IMAGE_PROCESSORS: dict[Any, type] = {
     CxrReportModel: StudyImageProcessor,
+    FindingClassifier: FilmImageProcessor,
     TripleExtractor: FilmImageProcessor,
     ReportGenerator: FilmImageProcessor,
 }
@@ -54,18 +54,18 @@ def _draft_texts(suite: CxrReportModel, studies: list[Any], **options: Any) -> l
 def _register() -> None:
     PublishableModel.publisher, PublishableModel.adapter_loader = _push_model, attach_adapter
     CxrReportModel.drafter = _draft_texts
-    for model in (CxrReportModel, FindingClassifier, *PART_MODELS.values()):
+    for model in (CxrReportModel, *PART_MODELS.values()):
         AutoConfig.register(model.config_class.model_type, model.config_class, exist_ok=True)
         AutoModel.register(model.config_class, model, exist_ok=True)
         if task_class := getattr(model, "task_class", None):
             getattr(transformers, task_class).register(model.config_class, model, exist_ok=True)
         if processor := getattr(model, "processor_class", None):
             AutoProcessor.register(model.config_class, processor, exist_ok=True)
-            AutoTokenizer.register(model.config_class, processor.tokenizer_type, exist_ok=True)
+        if tokenizer := getattr(processor, "tokenizer_type", None):
+            AutoTokenizer.register(model.config_class, tokenizer, exist_ok=True)
     for model, image_processor in _IMAGE_PROCESSORS.items():
         backends = dict.fromkeys(("pil", "torchvision"), image_processor)
         AutoImageProcessor.register(model.config_class, image_processor_classes=backends, exist_ok=True)
-    AutoModelForImageClassification.register(FindingClassifier.config_class, FindingClassifier, exist_ok=True)
     for task, pipeline in PIPELINES.items():
         default = {"model": (str(BUNDLED), "main")}
         PIPELINE_REGISTRY.register_pipeline(task, pipeline_class=pipeline, pt_model=AutoModel, default=default)

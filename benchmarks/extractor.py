@@ -9,7 +9,7 @@ from typing import Annotated
 import torch
 import typer
 
-from cxr_report import BUNDLED, TripleExtractor, read_film
+from cxr_report import BUNDLED, CxrReportModel, read_film
 from cxr_report.clinical.given import triples_of
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.clinical.triples import reconcile
@@ -20,6 +20,7 @@ from cxr_report.evaluation.intervals import interval, paired_test
 from cxr_report.evaluation.metrics.clinical import triple_statistic
 from cxr_report.modeling.classifier.calibration import Reading
 from cxr_report.pipelines.evidence import backed_facts, can_deny
+from cxr_report.pipelines.extractor import Extractor
 from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Frontal, Request
 
@@ -46,8 +47,8 @@ def combinations(reading: Reading, decoded: tuple[Triple, ...]) -> dict[str, tup
 
 @torch.inference_mode()
 def main(data: Annotated[Path, typer.Option()], split: Annotated[Split, typer.Option()], model: Path = BUNDLED) -> None:
-    extractor = TripleExtractor.from_pretrained(model)
-    observer, rows = Observer(extractor, extractor.processor), []
+    suite, rows = CxrReportModel.from_pretrained(model), []
+    observer, extractor = Observer(suite.classifier), Extractor(suite.triples, suite.triples.processor)
     studies = [study for study in load_prepared(data)[split] if study.findings and study.image("frontal")]
     for start in range(0, len(studies), BATCH_SIZE):
         requests = [
@@ -59,7 +60,7 @@ def main(data: Annotated[Path, typer.Option()], split: Annotated[Split, typer.Op
             for study in studies[start : start + BATCH_SIZE]
         ]
         observed = observer.observe(requests)
-        rows += map(combinations, (seen.reading for seen in observed), observer.decode(requests, observed))
+        rows += map(combinations, (seen.reading for seen in observed), extractor.decode(requests, observed))
     real = [study.triples for study in studies]
     scores = {name: triple_statistic([row[name] for row in rows], real) for name in rows[0]}
     for name, score in scores.items():

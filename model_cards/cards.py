@@ -10,12 +10,11 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.evaluation.display import Grid, benchmark_grids, title_of, with_interval
-from cxr_report.model_cards.identity import bundled_part, stored_calibration
+from cxr_report.model_cards.identity import bundled_part
 from cxr_report.model_cards.release import Release
 from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.impression.domain import Domain
 from cxr_report.modeling.impression.processing import LOCAL_ENCODER
-from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.pipelines.adapters.info import AdapterInfo
 from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.training.recipe import load_recipe
@@ -33,11 +32,13 @@ NON_COMMERCIAL: dict[str, Any] = {
 }
 _UNSTATED: dict[str, Any] = {"license": "unknown"}
 _HEADLINES = {
-    "triples": [("observations", "mean_auroc"), ("triples", "f1")],
+    "classifier": [("observations", "mean_auroc")],
+    "triples": [("triples", "f1")],
     "report": [("findings", "finding_f1"), ("findings", "bleu_4")],
     "impression": [("impression", "rouge_l"), ("impression", "rouge_l_abnormal"), ("impression", "finding_f1")],
 }
-_TABLES = ("report", "triples", "triples", "triples", "report", "impression")
+_TASKS = {"classifier": "image-classification", "impression": "text-generation"}
+_TABLES = ("report", "classifier", "classifier", "triples", "report", "impression")
 """The part that each of the benchmark's first tables is about. The rest are the classifier's."""
 _TEMPLATES = Environment(
     loader=PackageLoader("cxr_report.model_cards"),
@@ -54,32 +55,33 @@ def render(template: str, **values: Any) -> str:
 
 
 def model_card(release: Release, repo_id: str | None = None, wheel: str = "cxr_report-*.whl") -> ModelCard:
-    """It has no `datasets`, which are Hub ids, since the data's publishers keep none there. Nor has it a
-    `pipeline_tag`: the Hub would show a snippet for that stock pipeline, and none of them runs these models."""
+    """It has no `datasets`, which are Hub ids, since the data's publishers keep none there. Only the classifier has a
+    `pipeline_tag`: the Hub shows a snippet for that stock pipeline, and none of them runs the other models."""
     parts = release.parts
     stages = load_recipe(BUNDLED_RECIPE).stages
     # A checkpoint does not record where its backbone came from, so only the bundled one's is known.
-    borrowed = release.kind == "report" and release.is_bundled and parts["report"].backbone is not None
-    backbone = stages.classifier.backbone if stages.classifier and ("triples" in release.bundled or borrowed) else None
+    sees = any(getattr(parts[name], "backbone", None) for name in release.bundled)
+    backbone = stages.classifier.backbone if stages.classifier and sees else None
     processor = parts["impression"].own_processor() if "impression" in parts else None
     encoder = processor.encoder_name if processor and processor.encoder_name != LOCAL_ENCODER else None
     data = ModelCardData(
         model_name=repo_id or f"cxr-report ({release.kind})",
         language="en",
         library_name="transformers",
+        pipeline_tag=_TASKS[release.kind] if release.kind == "classifier" else None,
         tags=TAGS,
         base_model=list(filter(None, (backbone, encoder))) or None,
         eval_results=list(_eval_results(release)) or None,
         **(NON_COMMERCIAL if release.bundled else _UNSTATED),
     )
-    calibration = Calibration.from_dict(stored_calibration(parts["triples"])) if "triples" in parts else None
+    calibration = Calibration.from_dict(parts["classifier"].config.calibration) if "classifier" in parts else None
     content = render(
         "model.md",
         header=data.to_yaml(),
         release=release,
         location=repo_id or PLACEHOLDER,
         install=_install_lines(wheel, repo_id),
-        drafts=len(parts) == len(PARTS),
+        drafts=release.drafts,
         backbone=backbone,
         encoder=encoder,
         glove_file=bool(stages.impression and stages.impression.glove),
@@ -146,7 +148,7 @@ def _assessment(calibration: Calibration | None) -> dict[str, Any]:
 def _grids(release: Release) -> list[Grid]:
     if release.results is None:
         return []
-    about = chain(_TABLES, repeat("triples"))
+    about = chain(_TABLES, repeat("classifier"))
     return [grid for grid, part in zip(benchmark_grids(release.results), about, strict=False) if part in release.parts]
 
 
@@ -163,5 +165,5 @@ def _eval_results(release: Release) -> Iterator[EvalResult]:
 
 def _eval_result(part: str, dataset: str, title: str, split: str, name: str, value: float) -> EvalResult:
     kind = "_".join(name.lower().replace(":", "").replace("-", " ").split())
-    task = "text-generation" if part == "impression" else "image-text-to-text"
+    task = _TASKS.get(part, "image-text-to-text")
     return EvalResult(task, dataset, title, kind, round(value, 3), dataset_split=split, metric_name=name)

@@ -14,16 +14,11 @@ def parts_of(model: PublishableModel) -> dict[str, PartModel]:
     return model.parts if isinstance(model, CxrReportModel) else {model.part: model}
 
 
-def stored_calibration(model: PartModel) -> dict | None:
-    classifier = getattr(model, "classifier", None)
-    return classifier and classifier.config.calibration
-
-
 def identities(parts: dict[str, PartModel]) -> dict[str, str]:
     """A hash of each part's weights and calibration. Either one changes what it writes."""
     return {
         name: hashlib.sha256(
-            json.dumps([fingerprint(model), stored_calibration(model)], sort_keys=True).encode()
+            json.dumps([fingerprint(model), getattr(model.config, "calibration", None)], sort_keys=True).encode()
         ).hexdigest()
         for name, model in parts.items()
     }

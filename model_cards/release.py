@@ -11,6 +11,7 @@ from cxr_report.evaluation.benchmark.suite import RESULTS_FORMAT
 from cxr_report.evaluation.intervals import Json
 from cxr_report.model_cards.identity import bundled_identity, identities, parts_of
 from cxr_report.modeling.common.base import PartModel, PublishableModel
+from cxr_report.modeling.suite.configuration import DRAFTING_PARTS
 from cxr_report.modeling.suite.modeling import CxrReportModel
 
 RESULTS_FILE = "results.json"
@@ -36,6 +37,10 @@ class Release:
     def is_bundled(self) -> bool:
         return self.bundled >= self.parts.keys()
 
+    @property
+    def drafts(self) -> bool:
+        return self.parts.keys() >= {*DRAFTING_PARTS}
+
     @classmethod
     def of(cls, model: PublishableModel, part: str | None = None) -> Self:
         parts = parts_of(model)
@@ -44,14 +49,7 @@ class Release:
         kind = part or (SUITE if isinstance(model, CxrReportModel) else model.part)
         chosen = parts if kind == SUITE else {kind: parts[kind]}
         own = identities(chosen)
-        if kind == "report" and chosen[kind].shares_backbone:
-            extractor = parts.get("triples") or chosen[kind].extractor_beside()
-            chosen[kind].share_backbone_of(extractor)
-            chosen = {kind: chosen[kind].with_own_backbone()}
-            own |= identities({"triples": extractor})
-        same = {name for name in own if own[name] == bundled_identity(name)}
-        # A report generator with another model's backbone is no longer the bundled one.
-        bundled = same if kind == SUITE or same == own.keys() else set()
+        bundled = {name for name in own if own[name] == bundled_identity(name)}
         folder = Path(model.name_or_path).resolve()
         found = (_results_of(own, place / RESULTS_FILE) for place in (folder, folder.parent, BUNDLED))
         results = next(filter(None, found), None)

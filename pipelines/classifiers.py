@@ -1,5 +1,6 @@
 """Probabilities from anywhere: another classifier, a study's own `observations`, and a user's thresholds."""
 
+import copy
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from numbers import Real
@@ -8,6 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+import torch
 import transformers
 from PIL import Image
 from torch import nn
@@ -15,6 +17,10 @@ from torch import nn
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.modeling.classifier.calibration import Scores, Thresholds
+from cxr_report.modeling.classifier.modeling import FindingClassifier
+from cxr_report.modeling.common.hub import SUITE_TYPE, saved_config
+from cxr_report.modeling.suite.modeling import CxrReportModel
+from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.pipelines.evidence import RULES
 
@@ -31,12 +37,18 @@ class Observations(NamedTuple):
 class Classifier(NamedTuple):
     """`predict` takes a PIL film in RGB, and gives `{label: probability}` or a pipeline's list of scores.
 
-    `fingerprint` is that of its weights, where they can be seen.
+    `fingerprint` is that of its weights, where they can be seen. One of this package's is run as `model` instead.
     """
 
     name: str
     predict: Callable[[Image.Image], Any]
     fingerprint: str = ""
+    model: FindingClassifier | None = None
+
+    def equals(self, other: FindingClassifier | None) -> bool:
+        if self.model is None or other is None:
+            return False
+        return self.model.config.calibration == other.config.calibration and self.fingerprint == fingerprint(other)
 
     def __call__(self, film: Image.Image) -> Observations:
         """`film` is as `read_film` gives it."""
@@ -46,17 +58,24 @@ class Classifier(NamedTuple):
         return read_observations(given, f"What the classifier {self.name} returns")
 
 
-def load_classifier(source: Any, device: Any = None) -> Classifier:
-    """From a folder, a Hub id, a model or a pipeline for multi-label image classification, or from a function."""
-    if isinstance(source, str | PathLike | transformers.PreTrainedModel):
-        model = str(source) if isinstance(source, PathLike) else source
-        safely = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
-        processor = {"image_processor": model.name_or_path} if not isinstance(model, str) else {}
-        try:
+def load_classifier(source: Any, device: Any = None, dtype: torch.dtype = torch.float32) -> Classifier:
+    """From a folder, a Hub id, a model or a pipeline for multi-label image classification, or from a function.
+
+    One of this package's may also be given as the suite that holds it, and runs in `dtype`.
+    """
+    source = without_peft(source)
+    try:
+        if own := _of_this_package(source):
+            name = Path(own.name_or_path).name or type(own).__name__
+            return Classifier(name, own, fingerprint(own), own.to(device, dtype).eval())
+        if isinstance(source, str | PathLike | transformers.PreTrainedModel):
+            model = str(source) if isinstance(source, PathLike) else source
+            safely = {"trust_remote_code": False, "model_kwargs": {"use_safetensors": True}}
+            processor = {"image_processor": model.name_or_path} if not isinstance(model, str) else {}
             source = transformers.pipeline("image-classification", model, device=device, **safely, **processor)
-        except (OSError, ValueError) as error:
-            cause = str(error).splitlines()[0]
-            raise InputError(f"Cannot load the classifier and its image processor: {cause}") from None
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"Cannot load the classifier and its image processor: {cause}") from None
     if isinstance(source, transformers.Pipeline):
         config = source.model.config
         if config.problem_type not in (None, "multi_label_classification"):
@@ -68,6 +87,16 @@ def load_classifier(source: Any, device: Any = None) -> Classifier:
         raise InputError("A classifier is a folder, a Hub id, a model, or a function from a film to probabilities.")
     weights = fingerprint(source) if isinstance(source, nn.Module) else ""
     return Classifier(getattr(source, "__name__", type(source).__name__), source, weights)
+
+
+def _of_this_package(source: Any) -> FindingClassifier | None:
+    """A caller's own model is copied, so that it stays on its device and in its mode."""
+    if isinstance(source, str | PathLike):
+        is_ours = saved_config(source, {}).get("model_type") in (SUITE_TYPE, FindingClassifier.config_class.model_type)
+        return FindingClassifier.from_pretrained(source) if is_ours else None
+    model = source.model if isinstance(source, transformers.Pipeline) else source
+    model = model.classifier if isinstance(model, CxrReportModel) else model
+    return copy.deepcopy(model) if isinstance(model, FindingClassifier) else None
 
 
 def scores_of(films: Sequence[Observations], labels: Sequence[str], source: str) -> Scores:

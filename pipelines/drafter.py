@@ -1,6 +1,6 @@
 """The three steps in turn: films to facts, facts to findings, and both to an impression."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -15,10 +15,13 @@ from cxr_report.clinical.schema import Importance, Triple
 from cxr_report.clinical.writing import asked_in, impression_text
 from cxr_report.imaging.study import Region
 from cxr_report.modeling.classifier.calibration import Reading, Thresholds
+from cxr_report.pipelines.adapters.info import Stage
+from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.classifiers import Classifier
 from cxr_report.pipelines.draft import NOT_ASSESSED, NOT_EXCLUDED, Draft, SentenceEntry
 from cxr_report.pipelines.evidence import Verdict, backed_facts
-from cxr_report.pipelines.observer import Observed, Observer, image_features
+from cxr_report.pipelines.extractor import Extractor
+from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
 from cxr_report.pipelines.writers import (
     FindingsWriter,
@@ -62,8 +65,19 @@ class Case(NamedTuple):
 @dataclass(frozen=True)
 class Drafter:
     observer: Observer
+    extractor: Extractor
     findings_writer: FindingsWriter
     impression_writer: ImpressionWriter
+
+    @classmethod
+    def of(cls, parts: Mapping[Stage, Part], classifier_name: str = "") -> "Drafter":
+        """`classifier_name` is given where the classifier is not the suite's."""
+        return cls(
+            Observer(parts[Stage.CLASSIFIER].model if Stage.CLASSIFIER in parts else None, classifier_name),
+            Extractor(*parts[Stage.TRIPLES]),
+            FindingsWriter(*parts[Stage.REPORT]),
+            ImpressionWriter(*parts[Stage.IMPRESSION]),
+        )
 
     @cached_property
     def _impression_phrasing(self) -> Phrasing:
@@ -90,21 +104,21 @@ class Drafter:
                 "Pass strict=False (--no-strict) for its decoders' unchecked text."
             )
         writer = self.findings_writer
-        features = image_features(writer.model, writer.processor, requests, observed)
+        features = writer.model.film_features([request.main_film for request in requests], writer.processor)
         if strict:
             # The extractor's decoder is left out, since it adds no finding that the classifier can back.
             cases, phrasing = list(map(Case.of, requests, observed)), Phrasing(style) if style else None
             findings = writer.write([case.facts + case.left_open for case in cases], features, phrasing)
             impressions = self._impressions(cases, findings, phrasing)
         else:
-            cases = list(map(Case.of, requests, observed, self.observer.decode(requests, observed)))
+            cases = list(map(Case.of, requests, observed, self.extractor.decode(requests, observed)))
             findings = writer.write_unchecked([triples_of(case.facts) for case in cases], features)
             reports = [Sections(findings_text(own), r.indication) for own, r in zip(findings, requests, strict=True)]
             impressions = self.impression_writer.generate(reports)
 
         drafts = list(map(_draft, cases, findings, impressions))
         for draft, (request, seen, *_) in zip(drafts, cases, strict=True) if heat_maps else ():
-            draft["heat_maps"] = self.observer.heat_maps(seen, request)
+            draft["heat_maps"] = seen.heat_maps(request)
             draft["heat_map_films"] = {
                 name: request.frontals[seen.maps[name][0]].position for name in draft["heat_maps"]
             }

@@ -1,20 +1,20 @@
 """Films and indications, or a caller's own probabilities, to a reading of each study."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
-import torch
 from scipy import ndimage
 from torch import Tensor
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import on_side
-from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
-from cxr_report.clinical.schema import LEFT, RIGHT, Triple
-from cxr_report.clinical.triples import reconcile
+from cxr_report.clinical.lexicon import NO_FINDING
+from cxr_report.clinical.schema import LEFT, RIGHT
 from cxr_report.imaging.framing import Frame, find_film
-from cxr_report.modeling.backbones.features import folded, pooled
+from cxr_report.modeling.backbones.features import folded
 from cxr_report.modeling.classifier.calibration import (
     LIKELY,
     Calibration,
@@ -23,14 +23,9 @@ from cxr_report.modeling.classifier.calibration import (
     Scores,
     Thresholds,
 )
-from cxr_report.modeling.common.films import film_tensor
-from cxr_report.modeling.common.fusion import FusionModel
-from cxr_report.modeling.common.processing import FusionProcessor
-from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.triples.processing import TripleExtractorProcessor
+from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.pipelines.adapters.info import OtherClassifier
 from cxr_report.pipelines.classifiers import Classifier, Observations, scores_of
-from cxr_report.pipelines.consensus import EvenSampling, agreed
 from cxr_report.pipelines.evidence import within
 from cxr_report.pipelines.request import Request
 
@@ -45,22 +40,41 @@ class Observed:
     Attributes:
         source: Whose probabilities they are, where they are not the checkpoint's.
         unmapped: The probabilities whose names the lexicon has no place for.
-        features: (channels, rows, columns) of the main film, where the decoders' own backbone gave them.
         maps: For each label, the frontal film that gave its score, and the (rows, columns) evidence on it.
+        framed: The maps cover the film within its borders, not the whole picture.
     """
 
     reading: Reading = field(default_factory=Reading)
     source: str = ""
     unmapped: dict[str, float] = field(default_factory=dict)
-    features: Tensor | None = None
     maps: dict[str, tuple[int, Tensor]] = field(default_factory=dict)
+    framed: bool = False
+
+    def heat_maps(self, request: Request) -> dict[str, list[list[float]]]:
+        """Each observation's evidence over its whole film, from 0 to 1, dimmed where it is under its threshold."""
+        frames = [find_film(film.usual) if self.framed else None for film in request.frontals]
+        heat = {}
+        for label, probability in self.reading.observations.items() if self.maps else ():
+            at, evidence = self.maps[label]
+            if label == NO_FINDING:  # The evidence against it is what a reader looks for.
+                evidence, probability = -evidence, 1 - probability
+            grid = (evidence - evidence.max()).double().exp().cpu().numpy()
+            grid = _over_whole(grid, frame, request.frontals[at].picture.size) if (frame := frames[at]) else grid
+            grid = np.fliplr(grid) if request.frontals[at].mirrored else grid
+            threshold = self.reading.thresholds[label]
+            strength = 1 if probability >= threshold else probability / threshold
+            heat[label] = (grid * strength / grid.max()).round(3).tolist()
+        return heat
 
 
 class Observer:
-    def __init__(self, model: TripleExtractor, processor: TripleExtractorProcessor) -> None:
-        self.model, self.processor = folded(model), processor
-        self.calibration = Calibration.from_dict(model.classifier and model.classifier.config.calibration)
-        other = model.config.other_calibration or {}
+    """`model` is None for the paper's suite, which has no classifier. It has a `name` if it is not the suite's."""
+
+    def __init__(self, model: FindingClassifier | None, name: str = "") -> None:
+        self.model, self.name = model, name
+        self.faster: Any = model and folded(model)
+        self.calibration = Calibration.from_dict(model and model.config.calibration)
+        other = (model and model.config.other_calibration) or {}
         self.other = OtherClassifier(**other["classifier"]) if other else None
         self.other_calibration = Calibration.from_dict(other.get("calibration"))
 
@@ -70,6 +84,8 @@ class Observer:
         """A study's own `observations` come first, then `classifier`, and then the checkpoint's classifier."""
         if self.other and not all(request.observations for request in requests):
             _check_fitted(self.other, classifier)
+        if classifier and classifier.model:  # One of this package's, which tells places and has its calibration.
+            return _observer_of(classifier, self).observe(requests, None, thresholds)
         own = iter(self._classify([r for r in requests if not (r.observations or classifier)], thresholds))
         observed = []
         for request in requests:
@@ -107,12 +123,12 @@ class Observer:
         return Observed(replace(reading, abnormal=abnormal), source, unmapped)
 
     def _classify(self, requests: Sequence[Request], thresholds: Thresholds | None) -> list[Observed]:
-        classifier, processor = self.model.classifier, self.processor.classifier
-        if classifier is None or processor is None or not requests:
+        if self.model is None or not requests:
             return [Observed()] * len(requests)
         films = [(film.usual, request.lateral, request.indication) for request in requests for film in request.frontals]
-        output = classifier(**processor(*zip(*films, strict=True)).to(self.model.device))
-        labels, scores, start, observed = classifier.config.labels, Scores.of_each(output), 0, []
+        processor = self.model.own_processor()
+        output = self.faster(**processor.encode(*zip(*films, strict=True)).to(self.model.device))
+        labels, scores, start, observed = self.model.config.labels, Scores.of_each(output), 0, []
         for request in requests:
             worst, chosen = Scores.worst(scores[start : start + len(request.frontals)], labels)
             reading = self.calibration.read(labels, worst, thresholds)
@@ -120,72 +136,15 @@ class Observer:
             unsided = {label for label, at in film_of.items() if request.frontals[at].mirrored is None}
             facts = (on_side(f, None) if f.name in unsided and f.side in (LEFT, RIGHT) else f for f in reading.facts)
             maps = {label: (at, output.maps[start + at, labels.index(label)]) for label, at in film_of.items()}
-            # An adapted classifier's features are not those that the decoders know.
-            features = output.image_features[start] if self.model.backbone is None else None
-            observed.append(Observed(replace(reading, facts=tuple(facts)), features=features, maps=maps))
+            reading = replace(reading, facts=tuple(facts))
+            observed.append(Observed(reading, self.name, maps=maps, framed=processor.framing == "find"))
             start += len(request.frontals)
         return observed
 
-    def decode(self, requests: Sequence[Request], observed: Sequence[Observed]) -> list[tuple[Triple, ...]]:
-        """The decoder's triples, less any that are outside the schema or contradict another.
 
-        A consensus is of samples, so it gives way to a caller's beams or sampling. It keeps the classifier's findings.
-        """
-        steering = [seen.reading.stated for seen in observed]
-        inputs = self.processor([request.indication for request in requests], steering=steering).to(self.model.device)
-        features, settings = (
-            image_features(self.model, self.processor, requests, observed),
-            self.model.generation_config,
-        )
-        if (samples := self.model.config.consensus) and not settings.do_sample and (settings.num_beams or 1) == 1:
-            sampled = self._sample({**inputs, "image_features": features}, samples)
-            stated = ([triple for fact in seen.reading.facts for triple in fact.triples()] for seen in observed)
-            decoded = [[*own, *agreed(drawn)] for own, drawn in zip(stated, sampled, strict=True)]
-        else:
-            decoded = self.processor.decode_triples(self.model.generate(**inputs, image_features=features))
-        return [reconcile(filter(default_lexicon().fits, triples)) for triples in decoded]
-
-    def _sample(self, inputs: Mapping[str, Tensor | None], samples: int) -> list[list[list[Triple]]]:
-        repeated = {name: rows.repeat_interleave(samples, dim=0) for name, rows in inputs.items() if rows is not None}
-        drawn = self.processor.decode_triples(self.model.generate(**repeated, logits_processor=[EvenSampling(samples)]))
-        return [drawn[start : start + samples] for start in range(0, len(drawn), samples)]
-
-    def heat_maps(self, seen: Observed, request: Request) -> dict[str, list[list[float]]]:
-        """Each observation's evidence over its whole film, from 0 to 1, dimmed where it is under its threshold."""
-        finds_film = self.processor.classifier and self.processor.classifier.framing == "find"
-        frames = [find_film(film.usual) if finds_film else None for film in request.frontals]
-        heat = {}
-        for label, probability in seen.reading.observations.items() if seen.maps else ():
-            at, evidence = seen.maps[label]
-            if label == NO_FINDING:  # The evidence against it is what a reader looks for.
-                evidence, probability = -evidence, 1 - probability
-            grid = (evidence - evidence.max()).double().exp().cpu().numpy()
-            grid = _over_whole(grid, frame, request.frontals[at].picture.size) if (frame := frames[at]) else grid
-            grid = np.fliplr(grid) if request.frontals[at].mirrored else grid
-            threshold = seen.reading.thresholds[label]
-            strength = 1 if probability >= threshold else probability / threshold
-            heat[label] = (grid * strength / grid.max()).round(3).tolist()
-        return heat
-
-
-def image_features(
-    model: FusionModel, processor: FusionProcessor, requests: Sequence[Request], observed: Sequence[Observed]
-) -> Tensor | None:
-    """What a decoder sees of each study's main film. None if it takes no image, and zeros for a study with no film."""
-    width, grid = model.config.image_width, model.config.image_grid
-    if not width:
-        return None
-    features, unseen = torch.zeros(len(requests), width, grid, grid, dtype=model.dtype, device=model.device), []
-    for row, (request, seen) in enumerate(zip(requests, observed, strict=True)):
-        if seen.features is not None and model.backbone is None:
-            features[row] = pooled(seen.features[None], grid)[0]
-        elif request.frontals:
-            unseen.append(row)
-    if unseen:
-        films = [requests[row].frontals[0].usual for row in unseen]
-        pixels = film_tensor(films, processor.image_size, processor.framing).to(model.device)
-        features[unseen] = pooled(model.image_features(pixels), grid).to(features.dtype)
-    return features
+@lru_cache(maxsize=1)  # Once for a call, not for each of its batches.
+def _observer_of(classifier: Classifier, own: Observer) -> Observer:
+    return own if classifier.equals(own.model) else Observer(classifier.model, classifier.name)
 
 
 def _check_fitted(fitted: OtherClassifier, given: Classifier | None) -> None:

@@ -12,9 +12,9 @@ from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.read import IMAGE_TYPES
 from cxr_report.modeling.common.base import PartModel
-from cxr_report.modeling.suite.configuration import PARTS
+from cxr_report.modeling.suite.configuration import DRAFTING_PARTS
 from cxr_report.modeling.suite.modeling import CxrReportModel
-from cxr_report.modeling.suite.processing import CxrReportProcessor
+from cxr_report.modeling.suite.processing import PART_PROCESSORS, CxrReportProcessor
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.lora import without_peft
 from cxr_report.pipelines.adapters.merging import Part, fingerprint
@@ -22,9 +22,7 @@ from cxr_report.pipelines.adapters.routing import AdaptablePipeline, Adapters
 from cxr_report.pipelines.classifiers import load_classifier, read_thresholds
 from cxr_report.pipelines.draft import Draft, NotebookDraft
 from cxr_report.pipelines.drafter import Drafter
-from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import Request, read_request, study_fields
-from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter
 
 READING_THREADS = 2
 
@@ -63,21 +61,23 @@ class CxrReportPipeline(AdaptablePipeline):
         adapted, model = hasattr(model, "peft_config"), without_peft(model)
         if adapted and isinstance(model, PartModel):
             model = CxrReportModel.around(model)
-        if missing := [part for part in PARTS if getattr(model, part, None) is None]:
+        if missing := [part for part in DRAFTING_PARTS if getattr(model, part, None) is None]:
             raise InputError(
                 f"Drafting needs a whole suite, and {model.name_or_path} has no {', '.join(missing)} model."
             )
         processor = processor or model.processor
         super().__init__(model, processor=processor, **options)
-        parts = {stage: Part(getattr(self.model, stage), getattr(processor, stage)) for stage in Stage}
-        self.use_parts(parts, adapter)
+        parts = {stage: Part(getattr(self.model, stage), getattr(processor, stage)) for stage in PART_PROCESSORS}
+        classifier, self._classifier_name = self.model.classifier, ""
+        if (given := self._forward_params.get("classifier")) and given.model:  # Adapters then apply to this one.
+            self._classifier_name = "" if given.equals(classifier) else given.name
+            classifier = self._forward_params.pop("classifier").model.to(self.model.dtype)
+        if classifier is not None:
+            parts[Stage.CLASSIFIER] = Part(classifier, classifier.own_processor())
+        self.use_parts({Stage(stage): part for stage, part in parts.items()}, adapter)
 
     def make_worker(self, parts: Mapping[Stage, Part]) -> Drafter:
-        return Drafter(
-            Observer(*parts[Stage.TRIPLES]),
-            FindingsWriter(*parts[Stage.REPORT]),
-            ImpressionWriter(*parts[Stage.IMPRESSION]),
-        )
+        return Drafter.of(parts, self._classifier_name)
 
     def _run(self, batch: Sequence[Any], *arguments: Any, **options: Any) -> list[Any]:
         if options.pop("ignore_tags", False):
@@ -85,7 +85,8 @@ class CxrReportPipeline(AdaptablePipeline):
         drafts = super()._run(batch, *arguments, **options)
         for draft in drafts:
             draft["model"] = {"checkpoint": self.checkpoint, "adapters": draft.get("adapters", []), **draft["model"]}
-            for name in draft["model"]["adapters"] if "classifier" in draft["model"] else ():
+            is_other = draft["model"].get("classifier", self._classifier_name) != self._classifier_name
+            for name in draft["model"]["adapters"] if is_other else ():
                 if (info := self.adapters[name]).calibration and not info.classifier:
                     draft["notes"].append(
                         f"The calibration of {name} is for this model's classifier, and was not used."
@@ -94,7 +95,7 @@ class CxrReportPipeline(AdaptablePipeline):
 
     def _sanitize_parameters(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any], dict[str, Any]]:
         if options.get("classifier") is not None:
-            options["classifier"] = load_classifier(options["classifier"], self.device)
+            options["classifier"] = load_classifier(options["classifier"], self.device, self.model.dtype)
         if options.get("thresholds") is not None:
             options["thresholds"] = read_thresholds(options["thresholds"])
         return super()._sanitize_parameters(**options)

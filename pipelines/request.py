@@ -70,6 +70,10 @@ class Request:
     regions: frozenset[Region] = frozenset(Region)
     films: tuple[FilmRecord, ...] = ()
 
+    @property
+    def main_film(self) -> Image.Image | None:
+        return self.frontals[0].usual if self.frontals else None
+
 
 def study_fields(study: Any) -> Mapping[str, Any]:
     """A study as a dict, which an image alone stands for."""

@@ -15,6 +15,7 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.provenance import record_studies
 from cxr_report.imaging.read import read_film
+from cxr_report.modeling.common.migration import part_files, suite_parts
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.modeling import save_suite_files
@@ -45,10 +46,6 @@ def train(
     start_from = _start_from(recipe)
     if not (stages and train and validation):
         raise InputError("Training needs a recipe with a stage, and data with training and validation studies.")
-    if "classifier" in stages and "triples" not in stages:
-        raise InputError("The classifier is saved inside the triple extractor, so add a triples stage to the recipe.")
-    if start_from and "classifier" in stages and "report" not in stages:
-        raise InputError("The report generator shares the classifier's backbone, so add a report stage to the recipe.")
 
     accelerator = make_accelerator(
         mixed_precision=recipe.mixed_precision, log_with=recipe.tracker, project_dir=output / "logs"
@@ -78,10 +75,15 @@ def train(
 def assemble(context: Context) -> None:
     """Complete the suite with the parts that it needs and did not train."""
     output, source = context.output, context.start_from or BUNDLED
-    if context.start_from or ((output / "triples").is_dir() and (output / "report").is_dir()):
-        for part in PARTS:
-            if not (output / part).is_dir() and (source / part).is_dir():
-                shutil.copytree(source / part, context.work / part, dirs_exist_ok=True).rename(output / part)
+    # The paper's two steps are completed with the bundled models, but not with a classifier, which would overrule them.
+    drafts = (output / "triples").is_dir() and (output / "report").is_dir()
+    for part in suite_parts(source, {}) if context.start_from else ("film_check", "impression") * drafts:
+        if not (output / part).is_dir():
+            with part_files(part, source, {}) as (folder, options):
+                stored = Path(folder, options.get("subfolder", ""))
+                copied = shutil.copytree(stored, context.work / part, dirs_exist_ok=True)
+            shutil.copymode(output, copied)  # A temporary folder is for its owner alone.
+            copied.rename(output / part)
     record_studies(output, context.train, context.validation, base=context.start_from)
     parts = [part for part in PARTS if (output / part).is_dir()]
     save_suite_files(parts, output)

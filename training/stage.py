@@ -3,18 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from accelerate import Accelerator
 from transformers import PreTrainedModel, ProcessorMixin
 
-from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
+from cxr_report.modeling.common.base import PartModel
+from cxr_report.modeling.common.migration import suite_parts
 from cxr_report.modeling.common.storage import save_weights
 from cxr_report.training.loop import Progress, fit, make_accelerator
 from cxr_report.training.task import Optimisation, Task
-
-CLASSIFIER_FOLDER = "work/classifier"
-"""The classifier waits here until the triple extractor takes it in."""
 
 
 @dataclass(frozen=True)
@@ -48,12 +47,12 @@ class Context:
         )
         return replace(self, train=train, validation=validation)
 
-    def trained(self, part: str) -> Path:
-        """The folder of a model that an earlier stage made, or else that the run starts from."""
-        for suite in (self.output, self.start_from):
-            if suite and (suite / part).is_dir():
-                return suite / part
-        raise InputError(f"This stage needs a {Path(part).name} stage before it, or a backbone of its own.")
+    def trained(self, kind: type[PartModel]) -> Any:
+        """The model that an earlier stage made, or else that the run starts from. None if there is neither."""
+        if (self.output / kind.part).is_dir():
+            return kind.from_pretrained(self.output / kind.part)
+        is_given = self.start_from and kind.part in suite_parts(self.start_from, {})
+        return kind.from_pretrained(str(self.start_from)) if is_given else None
 
     def fit(self, name: str, task: Task, settings: Optimisation) -> Progress:
         state_file = self.work / f"{name}.state"

@@ -21,7 +21,6 @@ from cxr_report.model_cards.repositories.wheel import build_wheel
 from cxr_report.modeling.common.base import PartModel
 from cxr_report.modeling.common.storage import fits_half_precision, save_weights
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-from cxr_report.modeling.suite.configuration import PARTS
 from cxr_report.modeling.suite.modeling import PART_MODELS, CxrReportModel, save_suite_files
 from cxr_report.pipelines.adapters.info import INFO_FILE, AdapterInfo
 from cxr_report.pipelines.adapters.lora import CONFIG_FILE, WEIGHTS_FILE
@@ -64,7 +63,7 @@ class ModelRepository:
             _point(folder / "tokenizer_config.json", AutoTokenizer=[None, f"{ENTRY_MODULE}.Tokenizer"])
         if "impression" in self.release.parts:
             # `pipeline` infers the task only where one is listed. Reading the entry file registers the other too.
-            task = REPORT_TASK if len(self.release.parts) == len(PARTS) else IMPRESSION_TASK
+            task = REPORT_TASK if self.release.drafts else IMPRESSION_TASK
             pipeline = f"{ENTRY_MODULE}.{PIPELINES[task].__name__}"
             config["custom_pipelines"] = {task: {"impl": pipeline, "pt": ["AutoModel"]}}
         _write_json(config, folder / "config.json")

@@ -1,1 +1,1 @@
-"""The image backbone with a multi-label head, whose findings steer the triple extractor."""
+"""An image backbone with a multi-label head, whose findings decide what a draft says."""

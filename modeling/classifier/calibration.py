@@ -43,7 +43,7 @@ class Scores(NamedTuple):
 
     @classmethod
     def of_each(cls, output: FindingClassifierOutput) -> list["Scores"]:
-        parts = (output[name] for name in ("logits", "side_logits", "size_logits", "zone_logits"))
+        parts = (output[name] for name in ("raw_logits", "side_logits", "size_logits", "zone_logits"))
         return list(map(cls, *(part.detach().float().cpu().numpy() for part in parts)))
 
     @classmethod

@@ -16,10 +16,14 @@ class FindingClassifierConfig(VersionedConfig):
     fine_width: The width of a head that doubles the maps' resolution and tells zones. 0 for none.
     peer_scales: For each further network that is averaged with the first, the size of its films over the first's.
     calibration: What held-out studies showed of each label, as `Calibration.to_dict` writes it.
+    other_calibration: An adapter's `calibration`, with the other `classifier` that it was fitted to.
+
+    `id2label` has `assessed_labels`, since a score of any other label would mean nothing.
     """
 
     model_type = "cxr-finding-classifier"
     sub_configs_defaults: ClassVar = {"backbone_config": SubConfigSpec(config_class=AutoConfig, model_type="resnet")}
+    keys_to_ignore_at_inference: ClassVar = ["raw_logits", "side_logits", "size_logits", "zone_logits", "maps"]
 
     backbone_config: dict | PreTrainedConfig | None = None
     labels: list[str] | tuple[str, ...] = ()
@@ -29,6 +33,21 @@ class FindingClassifierConfig(VersionedConfig):
     problem_type: str | None = "multi_label_classification"
     dropout: float = 0.2
     calibration: dict[str, Any] | None = None
+    other_calibration: dict[str, Any] | None = None
+
+    def __post_init__(self, **kwargs: Any) -> None:
+        super().__post_init__(**kwargs)
+        self.name_labels(self.assessed_labels)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        super().__setattr__(name, value)
+        if name == "calibration":
+            self.name_labels(self.assessed_labels)
+
+    @property
+    def assessed_labels(self) -> list[str]:
+        """Those that the calibration has, and all until there is one."""
+        return [label for label in self.labels if self.calibration is None or label in self.calibration]
 
     def of_peer(self, scale: float) -> Self:
         """Shrinking a film hides its grain too, so the blur shrinks with it."""

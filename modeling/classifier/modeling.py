@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from transformers import AutoModel, PreTrainedModel
+from transformers import AutoModel
 from transformers import initialization as init
 from transformers.utils import ModelOutput
 
 from cxr_report.modeling.backbones.features import feature_map, feature_maps, feature_width, feature_widths
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
+from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
+from cxr_report.modeling.common.base import PartModel
 
 SIDES = ("left", "right", "bilateral")
 SIZES = ("mild", "moderate", "severe")
@@ -25,21 +27,21 @@ CONSISTENCY_LOSS_WEIGHT = 3.0
 @dataclass
 class FindingClassifierOutput(ModelOutput):
     """Attributes:
-    logits: (batch, labels), before calibration.
+    logits: (batch, assessed labels), as in `id2label`. Their sigmoids are the calibrated probabilities.
+    raw_logits: (batch, labels), before calibration.
     side_logits: (batch, labels, 3), over `SIDES`, given that the finding is there.
     size_logits: (batch, labels, 3), over `SIZES`, likewise.
     zone_logits: (batch, labels, 3), over `ZONES`, likewise. All 0 without a fine head.
     maps: (batch, labels, rows, columns), the evidence in each cell of the frontal film.
-    image_features: (batch, channels, rows, columns), the frontal film's feature map.
     """
 
     loss: Tensor | None = None
     logits: Tensor | None = None
+    raw_logits: Tensor | None = None
     side_logits: Tensor | None = None
     size_logits: Tensor | None = None
     zone_logits: Tensor | None = None
     maps: Tensor | None = None
-    image_features: Tensor | None = None
 
 
 class Evidence(NamedTuple):
@@ -99,18 +101,29 @@ class FineHead(nn.Module):
         return maps, maps.flatten(2).softmax(dim=2) @ self.zones(cells).float().flatten(2).mT
 
 
-class FindingClassifier(PreTrainedModel):
+class FindingClassifier(PartModel):
     """The frontal film, the lateral film and the indication each add to a finding's log-odds.
 
     Either of the last two may be missing, and then adds nothing. `peers` are more such networks, trained apart on
     smaller films. They err differently, so the mean of all is better than any.
+
+    Example:
+        >>> model = AutoModelForImageClassification.from_pretrained(BUNDLED / "classifier")
+        >>> probabilities = model(**model.processor(images=sample_path(), text="Cough")).logits.sigmoid()
+        >>> dict(zip(model.config.id2label.values(), probabilities[0].tolist()))
     """
 
     config_class = FindingClassifierConfig
+    processor_class = FindingClassifierProcessor
+    part = processor_class.part
+    task_class = "AutoModelForImageClassification"
     main_input_name = "pixel_values"
+    supports_gradient_checkpointing = False
     _supports_sdpa = True
 
     def __init__(self, config: FindingClassifierConfig) -> None:
+        if (named := [config.id2label[at] for at in range(config.num_labels)]) != config.assessed_labels:
+            config.update({"labels": named, "calibration": None})  # `from_pretrained` was given a new `id2label`.
         super().__init__(config)
         width, labels = feature_width(config.backbone_config), len(config.labels)
         self.backbone = AutoModel.from_config(config.backbone_config)
@@ -145,25 +158,25 @@ class FindingClassifier(PreTrainedModel):
         pixel_values: (batch, 1, height, width).
         lateral_values: (laterals, 1, height, width), for the studies where `has_lateral` (batch,) is true.
         indication_words: (batch, indication_size + 1), 1 for each word that the indication has.
-        labels: (batch, labels), 0, 1 or `UNKNOWN`.
+        labels: (batch, assessed labels), 0, 1 or `UNKNOWN`.
         sides, sizes, zones: (batch, labels), indices into `SIDES`, `SIZES` and `ZONES`, or `UNKNOWN`.
         regions: (batch, labels, any rows, any columns), 1 where a finding is. All 0 where that is not known.
         twins: (2, pairs), rows that show one film processed in two ways, and so should score alike.
         """
-        own, features = self.evidence(pixel_values, lateral_values, has_lateral, indication_words)
+        own = self.evidence(pixel_values, lateral_values, has_lateral, indication_words)
         members = [own]
         for peer, scale in zip(self.peers, self.config.peer_scales, strict=True):
             laterals = None if lateral_values is None else shrunk(lateral_values, scale)
-            seen, _ = peer.evidence(shrunk(pixel_values, scale), laterals, has_lateral, indication_words)
+            seen = peer.evidence(shrunk(pixel_values, scale), laterals, has_lateral, indication_words)
             members.append(seen._replace(maps=functional.interpolate(seen.maps, own.maps.shape[-2:], mode="bilinear")))
-        logits, side_logits, size_logits, zone_logits, maps = (
+        raw_logits, side_logits, size_logits, zone_logits, maps = (
             torch.stack(parts).mean(dim=0) for parts in zip(*members, strict=True)
         )
 
-        loss = None
+        logits, loss = self.calibrated(raw_logits), None
         if labels is not None:
             known = labels != UNKNOWN
-            loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known], reduction="sum")
+            loss = functional.binary_cross_entropy_with_logits(logits[known], labels[known].to(logits), reduction="sum")
             if regions is not None and regions.any():
                 loss = loss + ATTRIBUTE_LOSS_WEIGHT * region_loss(maps, regions)
             if twins is not None:
@@ -173,7 +186,17 @@ class FindingClassifier(PreTrainedModel):
                     errors = functional.cross_entropy(scores.flatten(0, 1), targets.flatten(), reduction="sum")
                     loss = loss + ATTRIBUTE_LOSS_WEIGHT * errors
             loss = loss / len(labels)
-        return FindingClassifierOutput(loss, logits, side_logits, size_logits, zone_logits, maps, features)
+        return FindingClassifierOutput(loss, logits, raw_logits, side_logits, size_logits, zone_logits, maps)
+
+    def calibrated(self, raw_logits: Tensor) -> Tensor:
+        """(batch, labels) to (batch, assessed labels), by each label's Platt scaling."""
+        if (fitted := self.config.calibration) is None:
+            return raw_logits
+        assessed = self.config.assessed_labels
+        slopes, intercepts = (
+            raw_logits.new_tensor([fitted[label][name] for label in assessed]) for name in ("slope", "intercept")
+        )
+        return slopes * raw_logits[:, list(map(self.config.labels.index, assessed))] + intercepts
 
     def evidence(
         self,
@@ -181,8 +204,8 @@ class FindingClassifier(PreTrainedModel):
         lateral_values: Tensor | None,
         has_lateral: Tensor | None,
         indication_words: Tensor | None,
-    ) -> tuple[Evidence, Tensor]:
-        """That of this network without its peers, and the frontal film's feature map."""
+    ) -> Evidence:
+        """That of this network without its peers."""
         *finer, features = feature_maps(self.backbone, pixel_values)
         kept = self.dropout(features)
         maps = self.frontal_head(kept).float()
@@ -197,7 +220,7 @@ class FindingClassifier(PreTrainedModel):
         attributes = self.attribute_head(kept.mean(dim=(2, 3))).float().unflatten(1, (len(self.config.labels), -1))
         side_logits = attributes[..., : len(SIDES)] + self.side_evidence(maps)
         size_logits = attributes[..., len(SIDES) :]
-        return Evidence(logits, side_logits, size_logits, zone_logits, maps), features
+        return Evidence(logits, side_logits, size_logits, zone_logits, maps)
 
     def lateral_evidence(self, lateral_values: Tensor) -> Tensor:
         """(laterals, labels). BatchNorm keeps the frontal films' statistics, which are those that it is saved with."""

@@ -1,7 +1,7 @@
 """What every model, configuration and processor shares."""
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, ClassVar, NoReturn, Self
@@ -13,10 +13,9 @@ from transformers.utils import PROCESSOR_NAME, cached_file
 
 from cxr_report.clinical.errors import InputError, check_format_version
 from cxr_report.modeling.common.hub import ModelOrigin, hub_options, locate, require_token, saved_config
+from cxr_report.modeling.common.migration import CHECKPOINT_FORMAT, EARLIER_FORMATS, part_files
 from cxr_report.modeling.common.storage import first_weight, without_progress_bars
 
-CHECKPOINT_FORMAT = 2
-_MIGRATED_FORMAT = 1  # See `migration.py`.
 _UNSAVED = ("_name_or_path", "auto_map", "custom_pipelines")
 _PUSH_OPTIONS = ("repo_id", "private", "token", "overwrite", "commit_message", "commit_description", "create_pr")
 
@@ -27,13 +26,16 @@ class VersionedConfig(PreTrainedConfig):
     format_version: int = CHECKPOINT_FORMAT
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version == _MIGRATED_FORMAT:
+        if self.format_version in EARLIER_FORMATS:
             self.format_version = CHECKPOINT_FORMAT
         check_format_version(self.format_version, CHECKPOINT_FORMAT, "This checkpoint")
         super().__post_init__(**kwargs)
         if labels := getattr(self, "labels", None):
-            self.id2label = dict(enumerate(labels))
-            self.label2id = {label: id_ for id_, label in self.id2label.items()}
+            self.name_labels(labels)
+
+    def name_labels(self, labels: Sequence[str]) -> None:
+        self.id2label = dict(enumerate(labels))
+        self.label2id = {label: id_ for id_, label in self.id2label.items()}
 
     def to_diff_dict(self) -> dict[str, Any]:
         """What is saved: no local path, and no pointer to the remote code that only a published repository has."""
@@ -141,19 +143,19 @@ class PartModel(PublishableModel):
     @classmethod
     def from_pretrained(cls, name: str | PathLike[str], *arguments: Any, **options: Any) -> Any:
         origin = ModelOrigin(str(Path(name).resolve() if Path(name).is_dir() else name), hub_options(options))
-        options = {"use_safetensors": True} | locate(cls.part, name, options)
-        # With another model's files, `transformers` only warns and leaves the weights random.
-        if (found := saved_config(name, options).get("model_type")) not in (None, cls.config_class.model_type):
-            raise InputError(f"{name} holds a {found} model, not a {cls.config_class.model_type}.")
-        with without_progress_bars():
-            loaded = super().from_pretrained(name, *arguments, **options)
-        model, place = loaded[0] if options.get("output_loading_info") else loaded, hub_options(options)
-        model.origin = origin
+        with part_files(cls.part, name, {"use_safetensors": True} | options) as (folder, options):
+            # With another model's files, `transformers` only warns and leaves the weights random.
+            if (found := saved_config(folder, options).get("model_type")) not in (None, cls.config_class.model_type):
+                raise InputError(f"{name} holds a {found} model, not a {cls.config_class.model_type}.")
+            with without_progress_bars():
+                loaded = super().from_pretrained(folder, *arguments, **options)
+            model, place = loaded[0] if options.get("output_loading_info") else loaded, hub_options(options)
+            wanted = cls.processor_class and model.processor is None  # An adapter may have brought its own.
+            if wanted and cached_file(folder, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place):
+                model.processor = model.processor_class.from_pretrained(folder, **place)
+        model.origin, model.name_or_path, model.config.name_or_path = origin, str(name), str(name)
         if len({weight.dtype for weight in model.parameters() if weight.is_floating_point()}) > 1:
-            nn.Module.to(model, model.config.dtype)  # `dtype` does not reach a backbone two configurations down.
-        wanted = cls.processor_class and model.processor is None  # An adapter may have brought its own.
-        if wanted and cached_file(name, PROCESSOR_NAME, _raise_exceptions_for_missing_entries=False, **place):
-            model.processor = model.processor_class.from_pretrained(name, **place)
+            nn.Module.to(model, model.config.dtype)  # `dtype` does not reach a peer's backbone.
         return loaded
 
     def load_adapter(self, peft_model_id: Any = None, adapter_name: str | None = None, **options: Any) -> Any:

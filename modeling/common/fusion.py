@@ -1,9 +1,11 @@
 """The encoder-decoder Transformer that both steps of the first paper use (its section 2.2 and figure 4)."""
 
 import copy
+from collections.abc import Sequence
 from typing import Any, ClassVar, Self
 
 import torch
+from PIL import Image
 from torch import Tensor, nn
 from torch.nn import functional
 from transformers import (
@@ -13,7 +15,6 @@ from transformers import (
     BartForConditionalGeneration,
     GenerationMixin,
     PreTrainedConfig,
-    PreTrainedModel,
 )
 from transformers.configuration_utils import SubConfigSpec
 from transformers.modeling_outputs import Seq2SeqLMOutput
@@ -21,7 +22,9 @@ from transformers.modeling_outputs import Seq2SeqLMOutput
 from cxr_report.clinical.errors import InputError
 from cxr_report.modeling.backbones.features import feature_map, pooled
 from cxr_report.modeling.common.base import PartModel, VersionedConfig
+from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.common.generation import decoder_inputs, generation_options
+from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.tokenization.special_tokens import END_ID, IGNORED_LABEL, MASK_ID, PAD_ID, START_ID
 
 IMAGE_SEGMENT, TEXT_SEGMENT = 0, 1
@@ -30,8 +33,9 @@ _TOO_LONG = "The {} is longer than this model's {} tokens. Give the processor `t
 
 class FusionConfig(VersionedConfig):
     """Attributes:
-    backbone_config: The model's own backbone. None where it is given the features of a shared one, or no image.
-    image_width: The channels of those features. 0 for a model that takes no image.
+    backbone_config: None for a model that takes no image.
+    frozen_backbone: No loss trains the backbone, and its BatchNorm keeps its statistics.
+    image_width: The channels of the backbone's features. 0 for a model that takes no image.
     image_grid: The feature map is pooled to this many cells a side.
     layers: Of the encoder, and of the decoder.
     """
@@ -40,6 +44,7 @@ class FusionConfig(VersionedConfig):
     keys_to_ignore_at_inference: ClassVar = ["past_key_values", "encoder_last_hidden_state"]
 
     backbone_config: dict | PreTrainedConfig | None = None
+    frozen_backbone: bool = False
     image_width: int = 2048
     image_grid: int = 7
     vocab_size: int = 8
@@ -93,6 +98,7 @@ class FusionModel(PartModel, GenerationMixin):
         self.segment_embedding = nn.Embedding(2, config.hidden_size)
         self.transformer = BartForConditionalGeneration(config.transformer_config())
         self._complete_generation_config()
+        self.post_init()
 
     def adjust_generation_fn(self, *arguments: Any, **options: Any) -> None:
         super().adjust_generation_fn(*arguments, **options)
@@ -125,25 +131,29 @@ class FusionModel(PartModel, GenerationMixin):
     def prepare_decoder_input_ids_from_labels(self, labels: Tensor) -> Tensor:
         return self.transformer.prepare_decoder_input_ids_from_labels(labels)
 
-    @property
-    def image_backbone(self) -> PreTrainedModel:
-        """The one whose features the decoder knows."""
-        return self.backbone
-
-    def _replicate_for_data_parallel(self) -> Self:
-        """Another model's backbone is no submodule, so each replica needs a copy to move to its own device."""
-        replica = super()._replicate_for_data_parallel()
-        if self.config.image_width and self.image_backbone not in self.modules():
-            replica._shared = (copy.deepcopy(self.image_backbone),)
-        return replica
+    def train(self, mode: bool = True) -> Self:
+        super().train(mode)
+        if self.config.frozen_backbone:
+            self.backbone.eval()
+        return self
 
     def image_features(self, pixel_values: Tensor) -> Tensor:
-        """(batch, 1, height, width) to (batch, image_width, rows, columns).
+        """(batch, 1, height, width) to (batch, image_width, rows, columns)."""
+        if self.backbone is None:
+            raise InputError(f"This {self.part} model has no backbone. If it was part of a suite, load it from there.")
+        with torch.set_grad_enabled(torch.is_grad_enabled() and not self.config.frozen_backbone):
+            return feature_map(self.backbone, pixel_values)
 
-        A shared backbone is not trained from here, since the other models depend on it as it is.
-        """
-        with torch.set_grad_enabled(torch.is_grad_enabled() and self.backbone is not None):
-            return feature_map(self.image_backbone, pixel_values)
+    def film_features(self, films: Sequence[Image.Image | None], processor: FusionProcessor) -> Tensor | None:
+        """`image_features` for each study's film, and zeros where it has none. None if the model takes no image."""
+        width, grid = self.config.image_width, self.config.image_grid
+        if not width:
+            return None
+        features = torch.zeros(len(films), width, grid, grid, dtype=self.dtype, device=self.device)
+        if shown := {row: film for row, film in enumerate(films) if film is not None}:
+            pixels = film_tensor(list(shown.values()), processor.image_size, processor.framing).to(self.device)
+            features[list(shown)] = pooled(self.image_features(pixels), grid).to(self.dtype)
+        return features
 
     def fuse(
         self,

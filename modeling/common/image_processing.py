@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
 from PIL import Image
 from transformers import BaseImageProcessor, BatchFeature
 
@@ -10,6 +11,8 @@ from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.modeling.tokenization.words import as_requested
+
+_MAX_BLACK_AND_WHITE = 0.95
 
 
 class FilmImageProcessor(BaseImageProcessor):
@@ -23,6 +26,11 @@ class FilmImageProcessor(BaseImageProcessor):
 
     def preprocess(self, images: Any, return_tensors: Any = "pt") -> BatchFeature:
         frontals = [films[0] for films in read_studies(images)]
+        if any(np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE for film in frontals):
+            raise InputError(
+                "This film is almost all pure black or white. `pipeline('image-classification')` does that to a film "
+                "of more than 8 bits: give it `numpy.array(cxr_report.read_film(film))`."
+            )
         return BatchFeature(
             {"pixel_values": as_requested(film_tensor(frontals, self.image_size, self.framing), return_tensors)}
         )

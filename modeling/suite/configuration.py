@@ -4,7 +4,9 @@ from cxr_report.modeling.common.base import VersionedConfig
 from cxr_report.modeling.common.hub import SUITE_TYPE
 from cxr_report.modeling.tokenization.special_tokens import END_ID, PAD_ID, START_ID
 
-PARTS = ("film_check", "triples", "report", "impression")
+PARTS = ("film_check", "classifier", "triples", "report", "impression")
+DRAFTING_PARTS = tuple(part for part in PARTS if part != "classifier")
+"""The paper's suite drafts with no classifier."""
 
 
 class CxrReportConfig(VersionedConfig):

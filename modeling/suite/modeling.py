@@ -15,9 +15,11 @@ from transformers.utils import SAFE_WEIGHTS_NAME, ModelOutput
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.sections import read_report
+from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.common.base import PartModel, PublishableModel
 from cxr_report.modeling.common.generation import generation_options
 from cxr_report.modeling.common.hub import ModelOrigin, hub_options, saved_config
+from cxr_report.modeling.common.migration import suite_parts
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.modeling.impression.modeling import ImpressionGenerator
 from cxr_report.modeling.report.modeling import ReportGenerator
@@ -26,7 +28,9 @@ from cxr_report.modeling.suite.processing import PART_PROCESSORS, CxrReportProce
 from cxr_report.modeling.tokenization.special_tokens import END_ID, PAD_ID, START_ID
 from cxr_report.modeling.triples.modeling import TripleExtractor
 
-PART_MODELS = {model.part: model for model in (FilmCheck, TripleExtractor, ReportGenerator, ImpressionGenerator)}
+PART_MODELS = {
+    model.part: model for model in (FilmCheck, FindingClassifier, TripleExtractor, ReportGenerator, ImpressionGenerator)
+}
 
 
 @dataclass
@@ -37,7 +41,7 @@ class CxrReportOutput(ModelOutput):
 
 
 class CxrReportModel(PublishableModel, GenerationMixin):
-    """Holds `film_check`, `triples`, `report` and `impression`. A part that the suite was not trained with is None.
+    """Holds `film_check`, `classifier`, `triples`, `report` and `impression`. A part that it lacks is None.
 
     Example:
         >>> suite, processor = AutoModel.from_pretrained(BUNDLED), AutoProcessor.from_pretrained(BUNDLED)
@@ -59,9 +63,7 @@ class CxrReportModel(PublishableModel, GenerationMixin):
         parts = parts or {part: _untrained(part, config.name_or_path) for part in config.parts}
         for name in PART_MODELS:
             setattr(self, name, parts.get(name))
-        config.parts = list(parts)
-        if self.report is not None and self.triples is not None and self.report.shares_backbone:
-            self.report.share_backbone_of(self.triples)
+        config.parts = [name for name in PART_MODELS if name in parts]
 
     @property
     def parts(self) -> dict[str, PartModel]:
@@ -113,12 +115,12 @@ class CxrReportModel(PublishableModel, GenerationMixin):
     ) -> CxrReportOutput:
         """Each step learns from the real report: its annotated triples, its findings and its impression.
 
-        A study's first film is taken as its frontal one, and its second as its lateral one.
+        A study's first film is taken as its frontal one. The classifier is not trained: its calibration would not hold.
         """
         if labels is None:
             raise InputError("Give the processor `text_target` for a loss, or call `generate`.")
         processor = self.processor
-        films = [study[:2] for study in StudyImageProcessor.films(pixel_values, image_sizes)]
+        films = [study[0] for study in StudyImageProcessor.films(pixel_values, image_sizes)]
         indications = [""] * len(films) if input_ids is None else processor.batch_decode(input_ids)
         findings, impressions = zip(*map(_findings_and_impression, processor.batch_decode(labels)), strict=True)
         triples = [annotate(text).triples for text in findings]
@@ -148,7 +150,9 @@ class CxrReportModel(PublishableModel, GenerationMixin):
     ) -> Self:
         config = config or CxrReportConfig.from_pretrained(name, **hub_options(options))
         shared = hub_options(options) | {key: options[key] for key in ("dtype", "device_map") if options.get(key)}
-        parts = {part: PART_MODELS[part].from_pretrained(name, **shared) for part in config.parts}
+        parts = {
+            part: PART_MODELS[part].from_pretrained(name, **shared) for part in suite_parts(name, options, config.parts)
+        }
         config.name_or_path = str(name)
         suite = cls(config, **parts).eval()
         suite.origin = ModelOrigin(str(name), hub_options(options))

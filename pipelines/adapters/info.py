@@ -9,28 +9,23 @@ from pydantic import BaseModel, PositiveInt
 
 from cxr_report.clinical.errors import InputError, check_format_version
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+TIED_FORMAT = 1
+"""Its base had the classifier inside the triple extractor, and a report generator with no backbone of its own."""
 INFO_FILE = "adapter_info.json"
 CROSS_VALIDATION = "cross-validation"
-FIRST_RELEASE = frozenset(
-    {
-        "a481a8c7320918ddcf75163cd61ce6b0c3d6618a8f0f85c804fe3c6c2f4c6356",
-        "b34a62b67f8c451385ed53cf06d192a10e87b32adb0a27ecc511f81671e7bd96",
-        "0917c18843c1f1fe713f6a0b949ba807621aef81fbb5becfca4070e9dc01ba87",
-    }
-)
-"""The fingerprints of the models that version 0.1.0 bundled."""
-FIRST_RELEASE_ADVICE = (
-    "That is the suite of version 0.1.0. In a clone of cxr-report, "
-    "`git archive --prefix=suite-0.1.0/ -o suite-0.1.0.tar a51d64a:checkpoints/openi && tar -xf suite-0.1.0.tar` "
-    "gets it. Then name the folder suite-0.1.0 as the model."
-)
+EARLIER_SUITES = {
+    ("0.1.0", "a51d64a:checkpoints/openi"): ("a481a8c7320918dd", "b34a62b67f8c4513", "0917c18843c1f1fe"),
+    ("0.2.0", "cfec0c7:checkpoints/suite"): ("3645255f9825121c", "65dcffef8fe0c55a", "ad0bc40a5f91094f"),
+}
+"""For each suite that was once bundled, by its version and place in the history, how its fingerprints begin."""
 
 
 class Stage(StrEnum):
     IMPRESSION = "impression"
     REPORT = "report"
     TRIPLES = "triples"
+    CLASSIFIER = "classifier"
 
 
 class Interval(BaseModel):
@@ -77,7 +72,7 @@ class AdapterInfo(BaseModel):
     words: What it adds to the base's vocabulary.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
     beams: An impression adapter's beam width, where it is not the base's.
-    calibration: A triples adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
+    calibration: A classifier adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
     classifier: The one that `calibration` was fitted to, where that is not the base's.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
     style: What its reports change in the default `Style`, as a style's file would.
@@ -119,6 +114,19 @@ class AdapterInfo(BaseModel):
         despite = f", though {improved} improved" if improved else ""
         return f"The adapter is no better than the base {on}: {cause}{despite}."
 
+    @property
+    def advice(self) -> str:
+        """What to do where it does not fit a model."""
+        for (version, place), fingerprints in EARLIER_SUITES.items():
+            if self.base.startswith(fingerprints):
+                name = f"suite-{version}"
+                return (
+                    f"That is the suite of version {version}. In a clone of cxr-report, "
+                    f"`git archive --prefix={name}/ -o {name}.tar {place} && tar -xf {name}.tar` "
+                    f"gets it. Then name the folder {name} as the model."
+                )
+        return "Load it on that one, or adapt this one."
+
     @classmethod
     def read(cls, folder: str | Path) -> "AdapterInfo":
         path = Path(folder, INFO_FILE)
@@ -127,6 +135,8 @@ class AdapterInfo(BaseModel):
         try:
             stored = dict(json.loads(path.read_bytes()))
             check_format_version(stored.get("format_version"), FORMAT_VERSION, f"The adapter {folder}")
+            if stored["format_version"] == TIED_FORMAT and stored.get("calibration") is not None:
+                stored["stage"] = Stage.CLASSIFIER
             return cls.model_validate(stored)
         except InputError:
             raise

@@ -1,6 +1,7 @@
 """PEFT's own files and models. It is imported only where there is an adapter, since that takes seconds."""
 
 import copy
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -53,14 +54,13 @@ def without_peft(model: Any) -> Any:
 
 
 def read_lora(folder: Path) -> tuple[Any, dict[str, Tensor]]:
-    """The configuration and the weights, less any in a suite's film check, which no loss reaches."""
+    """The configuration and the weights, less any in a film check or classifier that the decoders' loss left alone."""
     from peft import PeftConfig
 
     with _reading(folder):
-        weights = {
-            name: tensor for name, tensor in load_file(folder / WEIGHTS_FILE).items() if ".film_check." not in name
-        }
-        return PeftConfig.from_pretrained(str(folder)), weights
+        weights = load_file(folder / WEIGHTS_FILE)
+        reached = {name: weights[name] for name in weights if not re.search(r"\.(film_check|classifier)\.", name)}
+        return PeftConfig.from_pretrained(str(folder)), reached or weights
 
 
 def _merged(wrapped: Any) -> Any:

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import torch
 from huggingface_hub import snapshot_download
-from torch import nn
+from torch import Tensor, nn
 from transformers import PreTrainedModel
 from transformers.utils import PROCESSOR_NAME
 
 from cxr_report.clinical.errors import InputError
+from cxr_report.modeling.common.migration import earlier_weights
 from cxr_report.modeling.suite.modeling import CxrReportModel
-from cxr_report.pipelines.adapters.info import FIRST_RELEASE, FIRST_RELEASE_ADVICE, INFO_FILE, AdapterInfo, Stage
+from cxr_report.pipelines.adapters.info import INFO_FILE, TIED_FORMAT, AdapterInfo, Stage
 from cxr_report.pipelines.adapters.lora import (
     CONFIG_FILE,
     WEIGHTS_FILE,
@@ -34,6 +35,11 @@ class Part(NamedTuple):
 
     model: Any
     processor: Any
+
+    @property
+    def words(self) -> list[str]:
+        """Its tokenizer's. A classifier has none."""
+        return self.processor.tokenizer.words if hasattr(self.processor, "tokenizer") else []
 
 
 @dataclass(frozen=True)
@@ -54,10 +60,10 @@ def parts_of(model: PreTrainedModel) -> dict[Stage, Part]:
     }
 
 
-def fingerprint(model: nn.Module) -> str:
+def fingerprint(model: nn.Module | Mapping[str, Tensor]) -> str:
     """A hash of the weights, the same in half and in single precision."""
     digest = hashlib.sha256()
-    for name, tensor in sorted(model.state_dict().items()):
+    for name, tensor in sorted((model if isinstance(model, Mapping) else model.state_dict()).items()):
         digest.update(name.encode() + tensor.to("cpu", torch.half).numpy().tobytes())
     return digest.hexdigest()
 
@@ -98,30 +104,39 @@ def load_adapter(source: Any, bases: Mapping[Stage, Part], **hub: Any) -> Adapte
             )
     info = AdapterInfo.read(folder)
     base = _base_for(info.stage, bases, f"The adapter {source}")
-    if not info.classifier and info.base != fingerprint(base.model):
+    if not info.classifier and not _was_made_for(info, bases):
         raise InputError(
-            f"The adapter {source} was made for another {info.stage} model ({info.base_name}). "
-            + (FIRST_RELEASE_ADVICE if info.base in FIRST_RELEASE else "Load it on that one, or adapt this one.")
+            f"The adapter {source} was made for another {info.stage} model ({info.base_name}). {info.advice}"
         )
     model, processor = extended(base, info)
     if info.rank:
-        merge_lora(model, folder, new_words=bool(info.words))
+        was_inside = info.stage == Stage.CLASSIFIER and info.format_version == TIED_FORMAT
+        merge_lora(nn.ModuleDict({"classifier": model}) if was_inside else model, folder, new_words=bool(info.words))
     return Adapter(info, {info.stage: _finished(model, processor, base)})
+
+
+def _was_made_for(info: AdapterInfo, bases: Mapping[Stage, Part]) -> bool:
+    forms = [own := bases[info.stage].model.state_dict()]
+    if info.format_version == TIED_FORMAT and info.stage != Stage.CLASSIFIER:
+        forms += earlier_weights(own)
+    elif info.format_version == TIED_FORMAT and Stage.TRIPLES in bases:
+        forms += earlier_weights(bases[Stage.TRIPLES].model.state_dict(), classifier=own)
+    return info.base in map(fingerprint, forms)
 
 
 def attach_adapter(model: PreTrainedModel, source: Any, **hub: Any) -> bool:
     """The models' own `load_adapter`. False where it is a plain one for one model, which `transformers` can attach."""
-    adapter = load_adapter(source, parts_of(model), **hub)
-    for stage, (adapted, processor) in adapter.parts.items():
+    adapter = load_adapter(source, bases := parts_of(model), **hub)
+    for stage, adapted in adapter.parts.items():
         if isinstance(model, CxrReportModel):
-            setattr(model, stage, adapted)
+            setattr(model, stage, adapted.model)
         elif (
             adapter.info.base
             or adapter.info.classifier
             or isinstance(source, nn.Module)
-            or len(processor.tokenizer) > len(model.processor.tokenizer)
+            or adapted.words != bases[stage].words
         ):
-            vars(model).update(vars(adapted))
+            vars(model).update(vars(adapted.model))
         else:
             return False
     return True
@@ -141,11 +156,6 @@ def _plain(parts: Mapping[Stage, Part], bases: Mapping[Stage, Part]) -> Adapter:
 
 
 def _finished(model: Any, processor: Any, base: Part) -> Part:
-    shared = getattr(model, "classifier", None) is not None and model.backbone is None
-    if shared and fingerprint(model.image_backbone) != fingerprint(base.model.image_backbone):
-        # Both decoders learnt from the base's features, so its backbone stays beside the classifier's new one.
-        model.backbone = base.model.image_backbone
-        model.config.backbone_config = model.backbone.config
     return Part(model.to(base.model.device, base.model.dtype).eval(), processor)
 
 
@@ -155,7 +165,7 @@ def _with_plain_lora(folder: Path, bases: Mapping[Stage, Part]) -> dict[Stage, P
     if stages := [stage for stage in Stage if any(name.startswith(f"base_model.model.{stage}.") for name in weights)]:
         parts = {stage: extended(_base_for(stage, bases, f"The adapter {folder}")) for stage in stages}
         saved = [stage for stage in stages if (folder / stage).is_dir()]
-        if any(_added_words(folder / stage, parts[stage].processor.tokenizer) for stage in saved):
+        if any(_added_words(folder / stage, parts[stage]) for stage in saved):
             raise InputError(f"The adapter {folder} of a whole suite cannot add words. Adapt one model at a time.")
         merge_lora(nn.ModuleDict({stage.value: part.model for stage, part in parts.items()}), folder)
         return parts
@@ -164,7 +174,7 @@ def _with_plain_lora(folder: Path, bases: Mapping[Stage, Part]) -> dict[Stage, P
     fitting = {}
     for stage, base in (named or bases).items():
         try:
-            words = _added_words(folder, base.processor.tokenizer)
+            words = _added_words(folder, base)
             part = _with_words(extended(base), words)
             merge_lora(part.model, folder, new_words=bool(words))
             fitting[stage] = part
@@ -180,12 +190,12 @@ def _with_plain_lora(folder: Path, bases: Mapping[Stage, Part]) -> dict[Stage, P
     return fitting
 
 
-def _added_words(folder: Path, tokenizer: Any) -> list[str]:
+def _added_words(folder: Path, base: Part) -> list[str]:
     """Those of the tokenizer that `Trainer` saves beside an adapter, or beside a named adapter's subfolder."""
     files = (place / name for place in (folder, folder.parent) for name in ("tokenizer.json", PROCESSOR_NAME))
-    if (saved := next(filter(Path.is_file, files), None)) is None:
+    if (saved := next(filter(Path.is_file, files), None)) is None or not base.words:
         return []
-    words, known = type(tokenizer).from_pretrained(saved.parent).words, tokenizer.words
+    words, known = type(base.processor.tokenizer).from_pretrained(saved.parent).words, base.words
     if words[: len(known)] != known:
         raise MisfitError(f"The adapter {folder} has another vocabulary.")
     return words[len(known) :]
@@ -208,13 +218,12 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
     if info.classifier:
         model.config.other_calibration = info.model_dump(include={"classifier", "calibration"})
     elif info.calibration is not None:
-        model.config.other_calibration = None
-        model.classifier.config.calibration = model.config.classifier_config.calibration = info.calibration
+        model.config.calibration, model.config.other_calibration = info.calibration, None
     return _with_words(Part(model, processor), info.words)
 
 
 def _with_words(part: Part, words: list[str]) -> Part:
-    if part.processor.tokenizer.add_tokens(words):
+    if words and part.processor.tokenizer.add_tokens(words):
         part.model.resize_token_embeddings(len(part.processor.tokenizer))
     return part
 

@@ -138,7 +138,8 @@ class AdaptablePipeline(BatchedPipeline):
         if made_for != generate_kwargs:
             parts = self._bases | by_stage([self._adapters[name] for name in names])
             for stage, part in parts.items() if generate_kwargs else ():
-                parts[stage] = part._replace(model=with_settings(part.model, generate_kwargs))
+                if part.model.can_generate():
+                    parts[stage] = part._replace(model=with_settings(part.model, generate_kwargs))
             self._workers[key] = (generate_kwargs, worker := self.make_worker(parts))
         return worker
 
@@ -169,9 +170,8 @@ def is_among(value: str, values: Collection[str]) -> bool:
 
 def _check_words(parts: Mapping[Stage, Part]) -> None:
     """A user's processor and the model's own are two objects, and new words reach only one of them."""
-    for stage, (model, processor) in parts.items():
-        rows, words = len(model.get_input_embeddings().weight), len(processor.tokenizer)
-        if rows != words:
+    for stage, part in parts.items():
+        if (words := len(part.words)) and words != (rows := len(part.model.get_input_embeddings().weight)):
             raise InputError(
                 f"The {stage} model has {rows} words and its tokenizer {words}. After `add_tokens`, call "
                 "`resize_token_embeddings`, and set `model.processor` to the processor that has the new words."

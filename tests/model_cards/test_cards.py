@@ -33,6 +33,7 @@ def test_the_committed_cards_are_current():
     [
         ("suite", "Not assessed:"),
         ("film_check", "frontal"),
+        ("classifier", "lung lesion"),
         ("triples", "STATUS"),
         ("report", "effusion"),
         ("impression", "left pleural effusion"),
@@ -63,7 +64,7 @@ def test_a_users_model_gets_neither_the_bundled_figures_nor_its_data(own_suite, 
 
 def test_a_new_calibration_is_not_the_measured_model():
     suite = load_model(None)
-    suite.triples.classifier.config.calibration["cardiomegaly"]["threshold"] = 0.99
+    suite.classifier.config.calibration["cardiomegaly"]["threshold"] = 0.99
     assert Release.of(suite).results is None
     assert Release.of(suite, "impression").bundled_results
 
@@ -97,13 +98,13 @@ def test_an_adapters_card_has_its_scores_and_none_of_its_words(tmp_path):
     assert "Quixley" not in card.content and "meniscus" not in card.content
 
 
-@pytest.mark.parametrize("stage", ["impression", "triples"])
+@pytest.mark.parametrize("stage", ["impression", "classifier"])
 def test_an_adapters_snippet_runs_even_outside_its_domain(stage, run_snippet, tmp_path):
     base = bundled_part(stage)
     if stage == "impression":
         changes = {"domain": base.processor.domain | {"topics": []}}
     else:
-        changes = {"calibration": base.classifier.config.calibration}
+        changes = {"calibration": base.config.calibration}
     AdapterInfo(stage=stage, base=fingerprint(base), **changes).write(tmp_path)
     adapter_card(tmp_path).save(tmp_path / "README.md")
     assert run_snippet(tmp_path).strip().endswith((".", "]"))

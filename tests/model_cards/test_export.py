@@ -7,14 +7,14 @@ import sys
 import sysconfig
 import venv
 
+import numpy as np
 import pytest
-import torch
 from huggingface_hub import ModelCard
 from transformers import AutoModel, AutoProcessor, pipeline
 from transformers.pipelines import get_supported_tasks
 
 import cxr_report
-from cxr_report import BUNDLED, InputError, ReportGenerator, TripleExtractor, sample_path
+from cxr_report import BUNDLED, InputError, TripleExtractor, read_film, sample_path
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.drafting import run_model
 from cxr_report.model_cards.release import Release
@@ -108,16 +108,11 @@ def test_another_models_folder_is_refused_and_not_left_random(exported):
         TripleExtractor.from_pretrained(exported("report"))
 
 
-@pytest.mark.parametrize("source", ["suite", "suite/report"])
-def test_a_report_generator_alone_takes_the_shared_backbone(own_suite, source, tmp_path):
-    sizes = {"hidden_size": 16, "layers": 1, "heads": 2, "feed_forward_size": 16, "vocab_size": 8}
-    generator = ReportGenerator(ReportGenerator.config_class(image_width=own_suite.triples.config.image_width, **sizes))
-    generator.processor, own_suite.report = own_suite.report.processor, generator
-    own_suite.save_pretrained(tmp_path / "suite")
-    export(ModelRepository(Release.of(ReportGenerator.from_pretrained(tmp_path / source))), tmp_path / "alone")
-    film = torch.linspace(-1, 1, 64 * 64).view(1, 1, 64, 64)
-    features = ReportGenerator.from_pretrained(tmp_path / "alone").image_features(film)
-    assert torch.allclose(features, own_suite.triples.image_features(film), atol=1e-5)
+def test_the_classifier_alone_serves_the_stock_pipeline(exported, drafting):
+    film, folder = np.array(read_film(sample_path())), exported("classifier")
+    scores = pipeline("image-classification", model=folder, trust_remote_code=True, device="cpu")(film, top_k=100)
+    assert {each["label"]: each["score"] for each in scores} == pytest.approx(drafting(film)["observations"], abs=1e-4)
+    assert ModelCard.load(folder / "README.md").data.pipeline_tag == "image-classification"
 
 
 def test_only_known_files_leave_and_none_names_a_local_path(own_suite, tmp_path):

@@ -75,9 +75,9 @@ def test_a_checkpoint_of_an_unknown_format_is_refused(model, tmp_path):
     model.save_pretrained(tmp_path)
     config = tmp_path / "config.json"
     stored = json.loads(config.read_text())
-    assert stored["format_version"] == 2
-    config.write_text(json.dumps(stored | {"format_version": 3}))
-    with pytest.raises(InputError, match="format version 3"):
+    assert stored["format_version"] == 3
+    config.write_text(json.dumps(stored | {"format_version": 4}))
+    with pytest.raises(InputError, match="format version 4"):
         AutoModel.from_pretrained(tmp_path)
 
 
@@ -165,8 +165,6 @@ def test_another_timm_backbone_is_refused_by_name(tmp_path):
         load_backbone(str(tmp_path))
 
 
-def test_the_labels_of_the_classifiers_are_in_their_configurations():
-    extractor, check = (AutoConfig.from_pretrained(BUNDLED / part) for part in ("triples", "film_check"))
-    labels = extractor.classifier_config.labels
-    assert extractor.id2label == extractor.classifier_config.id2label == dict(enumerate(labels))
+def test_the_film_checks_labels_are_in_its_configuration():
+    check = AutoConfig.from_pretrained(BUNDLED / "film_check")
     assert check.label2id["lateral"] == 1 and check.num_labels == 3

@@ -2,7 +2,7 @@ import pytest
 import torch
 
 from cxr_report import annotate
-from cxr_report.pipelines.consensus import EvenSampling, agreed
+from cxr_report.pipelines.extractor import EvenSampling, agreed
 
 
 def test_samples_take_each_token_as_often_as_it_is_likely_in_any_batch():

@@ -1,6 +1,5 @@
 """The pipelines as `transformers` and PEFT users load them."""
 
-import copy
 import logging
 import pickle
 from unittest.mock import Mock
@@ -107,21 +106,6 @@ def test_the_suite_generates_the_pipelines_draft(drafting, strict):
     written = drafting.model.generate(**processor(images=sample_path(), text="Cough"), **strict)
     draft = drafting({"images": [sample_path()], "indication": "Cough"}, **strict)
     assert processor.batch_decode(written) == [draft_text(draft)]
-
-
-def test_the_extractor_steers_itself_as_the_pipeline_steers_it(drafting):
-    """Every finding is put over its threshold, so that there is something to steer by."""
-    model = copy.deepcopy(drafting.model.triples)
-    for shown in model.classifier.config.calibration.values():
-        shown["threshold"] = 0.0
-    seen = model.classifier.config.calibration.keys() - {"no finding"}
-
-    def loss(**steering):
-        inputs = model.processor(images=sample_path(), text="Pain", text_target="heart STATUS normal", **steering)
-        return model(**inputs).loss.item()
-
-    assert loss() == pytest.approx(loss(steering=[seen]), abs=1e-4)
-    assert loss() != pytest.approx(loss(steering=[[]]), abs=1e-4)
 
 
 def test_the_device_holds_once_a_process_group_exists(toy_impression_model, monkeypatch):

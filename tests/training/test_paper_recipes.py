@@ -151,4 +151,4 @@ def test_fine_tuning_the_impression_model_needs_no_films_and_keeps_the_rest(toy_
 def test_fine_tuning_everything_keeps_only_the_film_check(toy_studies, tmp_path):
     changes = [f"stages.{stage}={ONE_EPOCH}" for stage in ("classifier", "triples", "report", "impression")]
     run.train(load_recipe("finetune", changes), toy_studies[:3], toy_studies[3:5], tmp_path)
-    assert changed_parts(tmp_path) == {"triples", "report", "impression"}
+    assert changed_parts(tmp_path) == {"classifier", "triples", "report", "impression"}

@@ -84,23 +84,23 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies, monke
         "no heart was ever enlarged, so it is not assessed"
     )
     assert suite.triples.dtype == torch.float32
-    assert suite.triples.image_backbone.config.input_blur == 1
+    assert suite.triples.backbone.config.input_blur == 1
 
 
 def test_a_peer_is_saved_and_sees_the_finding_by_itself(trained, toy_studies):
-    classifier = AutoModel.from_pretrained(trained).triples.classifier
+    classifier = AutoModel.from_pretrained(trained).classifier
     (peer,), column = classifier.peers, classifier.config.labels.index("pleural effusion")
     films = film_tensor([read_film(study.images[0]) for study in toy_studies[24:27]], 48)
     with torch.no_grad():
-        alone, first = peer(shrunk(films, 32 / 48)).logits, classifier.evidence(films, None, None, None)[0].logits
-        torch.testing.assert_close(classifier(films).logits, (alone + first) / 2)
+        alone, first = peer(shrunk(films, 32 / 48)).logits, classifier.evidence(films, None, None, None).logits
+        torch.testing.assert_close(classifier(films).raw_logits, (alone + first) / 2)
     assert alone[0, column] < alone[1:, column].min()
 
 
 def test_a_saved_peer_sees_films_as_it_did_in_training(trained, recipe_file):
     settings = load_recipe(str(recipe_file)).stages.classifier
     own, suite = settings.of_peer(settings.peers[0]), AutoModel.from_pretrained(trained)
-    (peer,), (scale,) = suite.triples.classifier.peers, suite.triples.classifier.config.peer_scales
+    (peer,), (scale,) = suite.classifier.peers, suite.classifier.config.peer_scales
     assert peer.backbone.config.input_blur == pytest.approx(own.blur)
     sizes = [shrunk(torch.zeros(1, 1, size, size), scale).shape[-1] for size in (48, 24)]
     assert sizes == [own.image_size, own.lateral_size]
@@ -116,9 +116,8 @@ def test_a_model_may_begin_with_a_suites_backbone_and_sees_films_as_that_does(tr
 
 
 def test_collections_that_share_ids_keep_their_own_steering(trained, toy_studies, tmp_path):
-    extractor = AutoModel.from_pretrained(trained).triples
     studies = [replace(study, id="1", collection=name) for study, name in zip(toy_studies, "ab", strict=False)]
-    steering = steering_of(extractor, extractor.processor, Context(studies, (), tmp_path))
+    steering = steering_of(AutoModel.from_pretrained(trained).classifier, Context(studies, (), tmp_path))
     assert [steering[study.key] for study in studies] == [set(), {"pleural effusion"}]
 
 
@@ -189,3 +188,25 @@ def test_the_phrasebook_says_each_finding_in_a_sentence_that_a_draft_keeps():
     random = Random(0)
     pairs = [(phrased(facts, random), facts) for facts in (random_finding(random) for _ in range(600))]
     assert [text for text, facts in pairs if not is_exact(text, facts)] == []
+
+
+def test_the_classifier_trains_alone_and_then_drafts(trained, recipe_file, toy_studies, tmp_path, monkeypatch):
+    recipe = load_recipe(recipe_file, ["stages.triples=null", "stages.report=null"])
+    run.train(recipe, toy_studies[:24], toy_studies[24:], tmp_path)
+    assert list(AutoModel.from_pretrained(tmp_path).parts) == ["classifier"]
+    draft, films = pipeline("cxr-report", model=trained), [study.images[0] for study in toy_studies[24:27]]
+    monkeypatch.setattr(draft.model.film_check, "judge", lambda picture: ChestFilm(picture, View.FRONTAL, 1))
+    assert draft(films, classifier=tmp_path) == draft(films), "the same seed gave the suite the same classifier"
+
+
+def test_the_extractor_follows_its_steering_and_without_any_reads_the_film(trained, toy_studies):
+    model = AutoModel.from_pretrained(trained / "triples")
+
+    def effusions(**steering):
+        inputs = model.processor(["Cough"] * 2, [study.images[0] for study in toy_studies[24:26]], **steering)
+        return [
+            labels_from(own)["pleural effusion"] for own in model.processor.decode_triples(model.generate(**inputs))
+        ]
+
+    assert effusions() == effusions(steering=[[], ["pleural effusion"]]) == ["absent", "present"]
+    assert model.processor("Cough", steering=[[]])["input_ids"][0, -1] == model.processor.tokenizer.sep_token_id

@@ -63,15 +63,17 @@ class Adaptation:
 
 def choose_method(stage: Stage, base: Base, settings: AdaptSettings) -> Method:
     if settings.calibrate_only:
-        if stage != Stage.TRIPLES:
-            raise InputError("Only the triples model has a calibration: use --calibrate-only with `adapt triples`.")
+        if stage not in (Stage.CLASSIFIER, Stage.TRIPLES):
+            raise InputError("Only the classifier has a calibration: use --calibrate-only with `adapt classifier`.")
         if settings.rank or settings.epochs or settings.learning_rate or settings.batch_size:
             raise InputError("--calibrate-only trains nothing, so it takes no training settings.")
         return ClassifierMethod(base)
     if settings.classifier is not None or settings.sensitivity:
         raise InputError("`classifier` and `sensitivity` go with `calibrate`.")
-    if stage == Stage.TRIPLES:
-        return DecoderMethod(base) if base.part(stage).model.classifier is None else ClassifierMethod(base)
+    if stage == Stage.TRIPLES and Stage.CLASSIFIER not in base.parts:
+        return DecoderMethod(base)
+    if stage in (Stage.CLASSIFIER, Stage.TRIPLES):  # The classifier decides a draft's triples.
+        return ClassifierMethod(base)
     return ImpressionMethod(base) if stage == Stage.IMPRESSION else ReportMethod(base)
 
 
@@ -144,7 +146,8 @@ def note_seen(method: Method, held_out: Sequence[Study]) -> None:
 def _train(method: Method, part: Part, rank: int, settings: AdaptSettings, context: Context, folder: Path) -> None:
     part.model.name_or_path = part.model.config.name_or_path = ""  # PEFT would save the base's local path.
     wrapped = PeftModel(part.model, LoraConfig(r=rank, lora_alpha=rank, **method.targets(part.model)))
-    part.model.get_input_embeddings().requires_grad_(method.trains_embeddings)
+    if method.trains_embeddings:
+        part.model.get_input_embeddings().requires_grad_()
     changes = settings.model_dump(include={"epochs", "learning_rate", "batch_size"}, exclude_none=True)
     optimisation, task = method.optimisation.model_copy(update=changes), method.task(part, context)
     fit(task, optimisation, name=method.stage, seed=settings.seed, accelerator=context.accelerator)

@@ -2,10 +2,8 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-import torch
 from sklearn.model_selection import GroupKFold
 from tqdm import tqdm
 
@@ -22,11 +20,10 @@ from cxr_report.evaluation.provenance import record_studies
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Reading, Scores
 from cxr_report.pipelines.adapters.info import CROSS_VALIDATION, AdapterInfo, OtherClassifier
-from cxr_report.pipelines.adapters.merging import fingerprint
-from cxr_report.pipelines.classifiers import load_classifier, scores_of
+from cxr_report.pipelines.adapters.merging import Part, fingerprint
+from cxr_report.pipelines.classifiers import Classifier, load_classifier, scores_of
 from cxr_report.pipelines.evidence import deniable_labels
 from cxr_report.training.adapters.adapt import Adaptation, AdaptSettings, compare, note_seen, score_grid, usable_studies
-from cxr_report.training.adapters.method import in_batches
 from cxr_report.training.adapters.triples import ClassifierMethod, label_table
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
 from cxr_report.training.stage import Context
@@ -50,15 +47,15 @@ def make_calibration(
     studies = usable_studies(method, fitted_on)
     context = Context(studies, (), folder.parent, settings.seed)
     info = AdapterInfo(stage=method.stage, base="", where=where, studies={CROSS_VALIDATION: len(studies)})
-    if settings.classifier is None:
-        info.base, info.base_name = fingerprint(method.part.model), method.base.name
+    given = None if settings.classifier is None else load_classifier(settings.classifier, context.accelerator.device)
+    if given is None or given.model:  # One of this package's, which has a calibration to begin from.
+        model = (given and given.model) or method.part.model.to(context.accelerator.device)
+        info.base, info.base_name = fingerprint(model), (given or method.base).name
         note_seen(method, studies)
-        method.part.model.to(context.accelerator.device)
-        labels = method.part.model.classifier.config.labels
-        with torch.no_grad():
-            predictions = in_batches(method.task(method.part, context).predict, studies)
+        labels, method.base_calibration = model.config.labels, Calibration.from_dict(model.config.calibration)
+        predictions = method.predict(Part(model, model.own_processor()), studies, context)
     else:
-        info.classifier, predictions = _predicted(settings.classifier, studies, context, method.notes)
+        info.classifier, predictions = _predicted(given, studies, method.notes)
         labels = info.classifier.labels
         method.base_calibration = Calibration(dict.fromkeys(labels, LabelCalibration()))
 
@@ -66,7 +63,7 @@ def make_calibration(
     if calibration == method.base_calibration or not calibration.assessed:
         raise InputError(
             f"These studies have too few cases, or show that the classifier detects none. It takes {MIN_CASES} cases "
-            "or more of what it detects. Check the labels, add studies, or train with `adapt triples`."
+            "or more of what it detects. Check the labels, add studies, or train with `adapt classifier`."
         )
     patients = list(map(patient_of, studies))
     read: dict[int, Reading] = {}
@@ -108,10 +105,9 @@ def make_calibration(
 
 
 def _predicted(
-    source: Any, studies: Sequence[Study], context: Context, notes: list[str]
+    classifier: Classifier, studies: Sequence[Study], notes: list[str]
 ) -> tuple[OtherClassifier, list[Scores]]:
     """Another classifier's scores of each study, from all its frontal films, as a draft takes them."""
-    classifier = load_classifier(source, context.accelerator.device)
     films = [
         [classifier(read_film(path)) for path, view in zip(study.images, study.views, strict=True) if view == "frontal"]
         for study in tqdm(studies, desc=classifier.name, leave=False, disable=None)

@@ -15,9 +15,7 @@ from cxr_report.evaluation.intervals import Statistic
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.drafter import Drafter
-from cxr_report.pipelines.observer import Observer
 from cxr_report.pipelines.request import read_request
-from cxr_report.pipelines.writers import FindingsWriter, ImpressionWriter
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Task
@@ -93,13 +91,9 @@ class Method(ABC):
         A refused study has an empty one. There are none if too many are refused, or the base is no whole suite.
         """
         parts = self.base.parts | {self.stage: part}
-        if parts.keys() != {*Stage}:
+        if parts.keys() | {Stage.CLASSIFIER} != {*Stage}:
             return []
-        drafter = Drafter(
-            Observer(*parts[Stage.TRIPLES]),
-            FindingsWriter(*parts[Stage.REPORT]),
-            ImpressionWriter(*parts[Stage.IMPRESSION]),
-        )
+        drafter = Drafter.of(parts)
 
         def draft(study: Study) -> str:
             try:

@@ -116,5 +116,4 @@ class ReportMethod(Method):
 
         if self.ignores_image or not width:
             return blank
-        backbone = model.image_backbone
-        return image_inputs(model, processor, backbone.requires_grad_(False), FilmAugmentation(), context)
+        return image_inputs(model, processor, model.backbone.requires_grad_(False), FilmAugmentation(), context)

@@ -1,4 +1,4 @@
-"""Adapt the triple extractor on a site's films."""
+"""Adapt the classifier, or the paper's triple extractor, on a site's films."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
@@ -8,7 +8,6 @@ import numpy as np
 import torch
 from torch import nn
 
-from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import positive_labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING
 from cxr_report.datasets_scripts.labels.known import known_labels
@@ -26,7 +25,7 @@ from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
-from cxr_report.training.stages.classifier import ClassifierTask, StageSettings
+from cxr_report.training.stages.classifier import ClassifierTask, StageSettings, scored
 from cxr_report.training.stages.fusion import image_inputs, with_frontal
 from cxr_report.training.stages.triples import TriplesTask
 from cxr_report.training.task import Optimisation
@@ -36,7 +35,6 @@ _SETTINGS = StageSettings(augmentation=FilmAugmentation(rotation=4, zoom=(0.96, 
 
 
 class FilmMethod(Method):
-    stage = Stage.TRIPLES
     needs = "a report and a frontal film"
 
     def usable(self, studies: Sequence[Study]) -> list[Study]:
@@ -54,8 +52,7 @@ class FrozenNormsTask(ClassifierTask):
 
 
 class ClassifierMethod(FilmMethod):
-    """The classifier decides a strict draft's findings, so it is adapted, and the decoder stays the base's."""
-
+    stage = Stage.CLASSIFIER
     rank = 8
     optimisation = Optimisation(epochs=5, batch_size=16, learning_rate=2e-3, max_gradient_norm=5, patience=2)
     validation_share, test_share = 0.3, 0.2  # A label needs several held-out cases to be assessed.
@@ -64,9 +61,7 @@ class ClassifierMethod(FilmMethod):
 
     def __init__(self, base: Base) -> None:
         super().__init__(base)
-        if self.part.model.classifier is None:
-            raise InputError(f"The triple extractor of {base.source} has no classifier, so it has no calibration.")
-        self.base_calibration = Calibration.from_dict(self.part.model.classifier.config.calibration)
+        self.base_calibration = Calibration.from_dict(self.part.model.config.calibration)
         self.compared: list[str] = []
 
     def usable(self, studies: Sequence[Study]) -> list[Study]:
@@ -74,18 +69,21 @@ class ClassifierMethod(FilmMethod):
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         """PEFT cannot merge into a depthwise convolution."""
-        convolutions = layers_under(model, "classifier.", kind=nn.Conv2d)
+        convolutions = layers_under(model, "", kind=nn.Conv2d)
         dense = [name for name in convolutions if model.get_submodule(name).groups == 1]
-        linear = [name for name in layers_under(model, "classifier.") if ".backbone." in name]
+        linear = [name for name in layers_under(model, "") if "backbone." in name]
         return {"target_modules": [*dense, *linear]}
 
     def task(self, part: Part, context: Context) -> ClassifierTask:
-        model = part.model.classifier.to(memory_format=torch.channels_last)
-        return FrozenNormsTask(model, part.processor.classifier, context, _SETTINGS)
+        part.model.config.calibration = None  # Every label is trained, and calibrated anew.
+        return FrozenNormsTask(part.model.to(memory_format=torch.channels_last), part.processor, context, _SETTINGS)
+
+    def predict(self, part: Part, studies: Sequence[Study], context: Context) -> list[Scores]:
+        return [scores for _, scores in scored(*part, studies, context)]
 
     def after_training(self, part: Part, context: Context) -> dict[str, Any]:
-        predictions = in_batches(self.task(part, context).predict, context.validation)
-        calibration = self.calibrate(part.model.classifier.config.labels, context.validation, predictions)
+        predictions = self.predict(part, context.validation, context)
+        calibration = self.calibrate(part.model.config.labels, context.validation, predictions)
         if not calibration.assessed:
             self.notes.append("With no label assessed, it can back no strict draft.")
         return {"calibration": calibration.to_dict()}
@@ -113,8 +111,8 @@ class ClassifierMethod(FilmMethod):
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        config = part.model.classifier.config
-        predictions = in_batches(self.task(part, context).predict, studies)
+        config = part.model.config
+        predictions = self.predict(part, studies, context)
         readings = [Calibration.from_dict(config.calibration).read(config.labels, scores) for scores in predictions]
         return self.scored(config.labels, studies, readings, np.stack([scores.labels for scores in predictions]))
 
@@ -143,8 +141,9 @@ class ClassifierMethod(FilmMethod):
 
 
 class DecoderMethod(FilmMethod):
-    """For the paper's extractor, which has no classifier. Its backbone stays as the report generator knows it."""
+    """For the paper's suite, which has no classifier. The backbone stays as it is, so its features are cached."""
 
+    stage = Stage.TRIPLES
     optimisation = Optimisation(epochs=10, batch_size=16, learning_rate=1e-3, max_gradient_norm=1, patience=3)
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:

@@ -29,8 +29,6 @@ from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
 from cxr_report.modeling.classifier.modeling import UNKNOWN, FindingClassifier
 from cxr_report.modeling.classifier.processing import FindingClassifierProcessor, indication_words
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
-from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.augment.drawing import Drawing
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration, rankings
@@ -38,7 +36,7 @@ from cxr_report.training.classifier.examples import FilmExamples
 from cxr_report.training.classifier.targets import finding_targets
 from cxr_report.training.film_cache import FilmCache
 from cxr_report.training.loop import predict_all
-from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
+from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Settings, Task
 
 
@@ -189,7 +187,7 @@ class ClassifierTask(Task[Study]):
         return {**inputs, **targets}
 
     def predict(self, examples: Sequence[Study]) -> list[Scores]:
-        inputs = self.processor(
+        inputs = self.processor.encode(
             [film for study in examples if (film := read_view(study, "frontal"))],
             [read_view(study, "lateral") for study in examples],
             [study.indication for study in examples],
@@ -282,14 +280,13 @@ def trained_anew(
 def run(settings: StageSettings, context: Context) -> None:
     held_out: list[tuple[Study, Scores]] = []
     if context.start_from:
-        model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples").classifier
-        processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples").classifier
-        if processor is None:
-            raise InputError(f"{context.start_from} has no classifier to fine-tune. Leave out that stage.")
+        model = FindingClassifier.from_pretrained(context.start_from)
+        processor = model.own_processor()
+        model.config.calibration = model.config.other_calibration = None  # Every label is trained, and calibrated anew.
         fitted("classifier", model, processor, settings, context)
     else:
         model, processor, held_out = trained_anew(settings, context)
 
     held_out += scored(model, processor, settings.usable(context.validation), context)
     model.config.calibration = fit_calibration(model.config.labels, *zip(*held_out, strict=True)).to_dict()
-    context.save(CLASSIFIER_FOLDER, model.to(memory_format=torch.contiguous_format), processor)
+    context.save("classifier", model.to(memory_format=torch.contiguous_format), processor)

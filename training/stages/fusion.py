@@ -1,34 +1,34 @@
 """What the stages of the two Transformers share: their settings, and how their images arrive."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from random import Random
-from typing import Any, TypeVar
+from typing import Any
 
-import torch
 from pydantic import PositiveInt
 from torch import Tensor
 from transformers import PreTrainedModel
 
 from cxr_report.checkpoints import BUNDLED
+from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.backbones.features import feature_width
 from cxr_report.modeling.backbones.pretrained import load_backbone
+from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.tokenization.triple_tokens import Spelling
 from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.film_cache import FilmCache
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.feature_cache import FeatureCache
 from cxr_report.training.task import Optimisation, Settings
 
-Processor = TypeVar("Processor", bound=FusionProcessor)
 ImageInputs = Callable[[Sequence[Study], Random | None], dict[str, Tensor]]
 """Studies to a model's image arguments, augmented where a source of randomness is given."""
 
@@ -49,7 +49,7 @@ class Architecture(Settings):
 
 class FusionSettings(Settings):
     backbone: str | None = None
-    """A backbone of the model's own. Without one it shares, frozen, that of the stage before, framing included.
+    """A pretrained backbone. Without one the model gets a frozen copy of the classifier's, or else the extractor's.
 
     A suite's folder, or `bundled`, gives a copy of that suite's, with its framing and size.
     """
@@ -63,28 +63,48 @@ class FusionSettings(Settings):
     augmentation: FilmAugmentation = FilmAugmentation()
     optimisation: Optimisation = Optimisation()
 
-    def config_arguments(self, processor: FusionProcessor, backbone: PreTrainedModel | None) -> dict[str, Any]:
-        return self.model.model_dump() | {
-            "vocab_size": len(processor.tokens),
-            "image_width": feature_width(backbone.config) if backbone else 0,
-            "backbone_config": backbone.config if backbone and self.backbone else None,
-        }
+    def first_backbone(self, context: Context) -> tuple[PreTrainedModel, FilmImageProcessor]:
+        """What a new model's backbone begins as, and how that sees a film."""
+        if self.backbone:
+            suite = BUNDLED if self.backbone == "bundled" else Path(self.backbone)
+            if not any((suite / kind.part).is_dir() for kind in (FindingClassifier, TripleExtractor)):
+                return load_backbone(self.backbone), FilmImageProcessor(self.image_size, self.framing)
+            context = replace(context, output=suite, start_from=suite)
+        if (owner := context.trained(FindingClassifier) or context.trained(TripleExtractor)) is None:
+            raise InputError("This stage needs a classifier stage before it, or a backbone of its own.")
+        return owner.backbone, owner.own_processor().image_processor
 
-    def own_backbone(self) -> PreTrainedModel:
-        if suite := self._suite:
-            return TripleExtractor.from_pretrained(suite, dtype=torch.float32).image_backbone
-        return load_backbone(str(self.backbone))
 
-    @property
-    def _suite(self) -> Path | None:
-        folder = BUNDLED if self.backbone == "bundled" else Path(self.backbone or "")
-        return folder if self.backbone and (folder / TripleExtractor.part).is_dir() else None
-
-    def new_processor(self, kind: type[Processor], **arguments: Any) -> Processor:
-        tokenizer = kind.tokenizer_type.of(spelling=self.spelling)
-        if suite := self._suite:
-            return kind(tokenizer, TripleExtractorProcessor.from_pretrained(suite).image_processor, **arguments)
-        return kind(tokenizer, FilmImageProcessor(self.image_size, self.framing), **arguments)
+def starting_model(
+    kind: type[FusionModel],
+    settings: FusionSettings,
+    context: Context,
+    use_image: bool = True,
+    config: Mapping[str, Any] | None = None,
+    **processing: Any,
+) -> Any:
+    """The model of `start_from`, or else a new one, whose processor is given `processing`."""
+    if context.start_from:
+        model = kind.from_pretrained(context.start_from)
+    else:
+        backbone, images = settings.first_backbone(context) if use_image else (None, None)
+        processor_class: Any = kind.processor_class
+        tokenizer = processor_class.tokenizer_type.of(spelling=settings.spelling)
+        model = kind(
+            kind.config_class(
+                **settings.model.model_dump() | dict(config or {}),
+                vocab_size=len(tokenizer),
+                backbone_config=backbone and backbone.config,
+                frozen_backbone=use_image and (settings.freeze_backbone or not settings.backbone),
+                image_width=feature_width(backbone.config) if backbone else 0,
+            )
+        )
+        model.processor = processor_class(tokenizer, images, **processing)
+        if backbone is not None:
+            model.backbone.load_state_dict(backbone.state_dict())
+    if model.backbone is not None:
+        model.backbone.requires_grad_(not (settings.freeze_backbone or model.config.frozen_backbone))
+    return model
 
 
 def learn_tokens(model: FusionModel, processor: FusionProcessor, tokens: Sequence[str]) -> None:

@@ -7,7 +7,6 @@ from typing import Any, NamedTuple
 
 from accelerate.utils import send_to_device
 from torch import Tensor
-from transformers import PreTrainedModel
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.given import facts_from
@@ -15,12 +14,9 @@ from cxr_report.clinical.schema import Triple
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import TextScores
-from cxr_report.modeling.common.image_processing import FilmImageProcessor
-from cxr_report.modeling.report.configuration import ReportGeneratorConfig
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor, report_words
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
-from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.pipelines.writers import FindingsWriter, findings_text, graded_triples
 from cxr_report.training.augment.recombine import Recombiner, phrasebook_tokens
 from cxr_report.training.stage import Context
@@ -30,6 +26,7 @@ from cxr_report.training.stages.fusion import (
     fitting,
     image_inputs,
     learn_tokens,
+    starting_model,
     with_frontal,
 )
 from cxr_report.training.task import Task
@@ -145,32 +142,14 @@ def shared_tokens(processor: ReportGeneratorProcessor, studies: Sequence[Study],
     return widely_shared(used, min_patients)
 
 
-def choose_backbone(settings: StageSettings, context: Context) -> PreTrainedModel | None:
-    if not settings.use_image:
-        return None
-    if settings.backbone:
-        return settings.own_backbone()
-    return TripleExtractor.from_pretrained(context.trained("triples")).image_backbone.requires_grad_(False)
-
-
 def run(settings: StageSettings, context: Context) -> None:
-    backbone = choose_backbone(settings, context)
-    if context.start_from:
-        model = ReportGenerator.from_pretrained(context.start_from, subfolder="report")
-        processor = ReportGeneratorProcessor.from_pretrained(context.start_from, subfolder="report")
-    else:
-        processor = settings.new_processor(ReportGeneratorProcessor, marks_partial=settings.recombined > 0)
-        if backbone is not None and not settings.backbone:  # It sees a film as the extractor does.
-            processor.image_processor = FilmImageProcessor.from_pretrained(context.trained("triples"))
-        model = ReportGenerator(ReportGeneratorConfig(**settings.config_arguments(processor, backbone)))
-        if backbone is not None and model.backbone is not None:
-            model.backbone.load_state_dict(backbone.state_dict())
-    if model.backbone is not None:
-        backbone = model.backbone.requires_grad_(not settings.freeze_backbone)
-
+    model = starting_model(
+        ReportGenerator, settings, context, settings.use_image, marks_partial=settings.recombined > 0
+    )
+    processor = model.own_processor()
     shared = shared_tokens(processor, context.train, settings.min_reports)
     learn_tokens(model, processor, shared + (phrasebook_tokens(processor) if settings.recombined else []))
-    images = image_inputs(model, processor, backbone, settings.augmentation, context)
+    images = image_inputs(model, processor, model.backbone, settings.augmentation, context)
     task = StrictTask if settings.recombined else ReportTask
     context.fit("report", task(model, processor, images, context, settings), settings.optimisation)
     context.save("report", model, processor)

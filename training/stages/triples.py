@@ -16,13 +16,10 @@ from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple
 from cxr_report.modeling.backbones.features import folded
 from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
-from cxr_report.modeling.classifier.processing import FindingClassifierProcessor
-from cxr_report.modeling.common.image_processing import FilmImageProcessor
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
-from cxr_report.modeling.triples.configuration import TripleExtractorConfig
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.modeling.triples.processing import TripleExtractorProcessor
-from cxr_report.training.stage import CLASSIFIER_FOLDER, Context
+from cxr_report.training.stage import Context
 from cxr_report.training.stages.classifier import scored
 from cxr_report.training.stages.fusion import (
     FusionSettings,
@@ -30,6 +27,7 @@ from cxr_report.training.stages.fusion import (
     fitting,
     image_inputs,
     learn_tokens,
+    starting_model,
     with_frontal,
 )
 from cxr_report.training.task import Task
@@ -43,6 +41,8 @@ class StageSettings(FusionSettings):
     """As in `TripleExtractorConfig`."""
     use_indication: bool = True
     indication_dropout: float = 0.0
+    steering_dropout: float = 0.3
+    """How often the classifier's findings are withheld, so that the model also learns to read the film alone."""
 
 
 class TriplesTask(Task[Study]):
@@ -52,12 +52,12 @@ class TriplesTask(Task[Study]):
         processor: TripleExtractorProcessor,
         images: ImageInputs,
         context: Context,
-        indication_dropout: float = 0.0,
+        settings: StageSettings | None = None,
         steering: Steering | None = None,
     ) -> None:
         self.steering = steering or {}
         self.model: TripleExtractor = model
-        self.processor, self.images, self.indication_dropout = processor, images, indication_dropout
+        self.processor, self.images, self.settings = processor, images, settings or StageSettings()
         self.train, self.validation = (
             [study for study in with_frontal(studies) if study.triples]
             for studies in (context.train, context.validation)
@@ -73,8 +73,12 @@ class TriplesTask(Task[Study]):
         return self.inputs(examples, random, text_target=[study.triples for study in examples])
 
     def inputs(self, studies: Sequence[Study], random: Random | None = None, **target: Any) -> dict[str, Tensor]:
-        indications = ["" if random and random.random() < self.indication_dropout else s.indication for s in studies]
-        steering = [self.steering.get(study.key, set()) for study in studies]
+        def withheld(share: float) -> bool:
+            return bool(random and share and random.random() < share)
+
+        unsteered = self.settings.steering_dropout * self.processor.marks_steering
+        indications = ["" if withheld(self.settings.indication_dropout) else study.indication for study in studies]
+        steering = [None if withheld(unsteered) else self.steering.get(study.key) for study in studies]
         text = self.processor(indications, steering=steering, **target, **fitting(self.model))
         return {**text, **self.images(studies, random)}
 
@@ -93,66 +97,38 @@ class TriplesTask(Task[Study]):
         return {"score": (facts + findings) / 2, "triple F1": facts, "finding F1": findings}
 
 
-def steering_of(model: TripleExtractor, processor: TripleExtractorProcessor, context: Context) -> Steering:
+def steering_of(classifier: FindingClassifier, context: Context) -> Steering:
     """The true findings of the training studies, and what the classifier states of the validation studies.
 
     Trained on the classifier's own, which are often wrong, the decoder learns to ignore them.
     """
-    if model.classifier is None or processor.classifier is None:
-        return {}
-    config, validation = model.classifier.config, with_frontal(context.validation)
+    config, validation = classifier.config, with_frontal(context.validation)
     calibration = Calibration.from_dict(config.calibration)
     assessed = calibration.assessed.keys() - {NO_FINDING}
-    classifier = folded(model.classifier).to(context.accelerator.device)
-    scores = scored(classifier, processor.classifier, validation, context)
+    scores = scored(folded(classifier).to(context.accelerator.device), classifier.own_processor(), validation, context)
     true = {study.key: described_labels(study.triples).keys() & assessed for study in context.train}
     return true | {study.key: calibration.read(config.labels, own).stated for study, own in scores}
 
 
-def build(settings: StageSettings, context: Context) -> tuple[TripleExtractor, TripleExtractorProcessor]:
-    """A new extractor with its own backbone, or with room for the classifier's."""
-    if settings.backbone:
-        backbone, classifier_inputs = settings.own_backbone(), None
-    else:
-        backbone = FindingClassifier.from_pretrained(folder := context.trained(CLASSIFIER_FOLDER)).backbone
-        classifier_inputs = FindingClassifierProcessor.from_pretrained(folder).arguments()
-    processor = settings.new_processor(
-        TripleExtractorProcessor, use_indication=settings.use_indication, classifier_inputs=classifier_inputs
-    )
-    if classifier := processor.classifier:  # Its features are the decoder's, so both must see a film alike.
-        processor.image_processor = FilmImageProcessor(classifier.image_size, classifier.framing)
-    model = TripleExtractor(
-        TripleExtractorConfig(consensus=settings.consensus, **settings.config_arguments(processor, backbone))
-    )
-    if settings.backbone:
-        model.backbone.load_state_dict(backbone.state_dict())
-    return model, processor
-
-
 def run(settings: StageSettings, context: Context) -> None:
-    if context.start_from:
-        model = TripleExtractor.from_pretrained(context.start_from, subfolder="triples")
-        processor = TripleExtractorProcessor.from_pretrained(context.start_from, subfolder="triples")
-    else:
-        model, processor = build(settings, context)
-    if model.backbone is None and (folder := context.output / CLASSIFIER_FOLDER).is_dir():
-        model.classifier = FindingClassifier.from_pretrained(folder)
-        model.config.classifier_config = model.classifier.config
-    if model.classifier is not None or settings.freeze_backbone:
-        (model.classifier or model.backbone).requires_grad_(False)
-
-    steering = steering_of(model, processor, context)
+    classifier = context.trained(FindingClassifier)
+    steering = steering_of(classifier, context) if classifier else {}
+    model = starting_model(
+        TripleExtractor,
+        settings,
+        context,
+        config={"consensus": settings.consensus},
+        use_indication=settings.use_indication,
+        marks_steering=bool(steering),
+    )
+    processor = model.own_processor()
 
     def tokens(study: Study) -> list[str]:
-        source = processor.source(study.indication, steering.get(study.key, ()))
+        source = processor.source(study.indication, steering.get(study.key))
         return [*source, *processor.tokenizer.triple_words(study.triples)]
 
     used = ((study.patient_id, tokens(study)) for study in context.train)
     learn_tokens(model, processor, widely_shared(used, settings.min_reports))
-    images = image_inputs(model, processor, model.image_backbone, settings.augmentation, context)
-    context.fit(
-        "triples",
-        TriplesTask(model, processor, images, context, settings.indication_dropout, steering),
-        settings.optimisation,
-    )
+    images = image_inputs(model, processor, model.backbone, settings.augmentation, context)
+    context.fit("triples", TriplesTask(model, processor, images, context, settings, steering), settings.optimisation)
     context.save("triples", model, processor)

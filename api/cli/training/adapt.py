@@ -16,7 +16,7 @@ from cxr_report.clinical.errors import InputError
 if TYPE_CHECKING:
     from cxr_report.training.adapters.adapt import Adaptation
 
-StageName = Literal["impression", "report", "triples"]
+StageName = Literal["impression", "report", "triples", "classifier"]
 NewFolder = Annotated[Path, typer.Option("--output", "-o", help="A new folder.")]
 
 
@@ -34,10 +34,10 @@ def adapt(
     output: NewFolder,
     model: Model = None,
     calibrate_only: Annotated[
-        bool, typer.Option("--calibrate-only", help="For triples: do what `calibrate` does, on the chosen rows.")
+        bool, typer.Option("--calibrate-only", help="For the classifier: do what `calibrate` does, on the chosen rows.")
     ] = False,
     boxes: Annotated[
-        Path | None, typer.Option(help="For triples: a table of image, label, x, y, width and height.")
+        Path | None, typer.Option(help="For the classifier: a table of image, label, x, y, width and height.")
     ] = None,
     modality: Annotated[list[str] | None, _rows("Only rows of this modality.")] = None,
     institution: Annotated[list[str] | None, _rows("Only rows of this institution.")] = None,
@@ -75,7 +75,7 @@ def calibrate(
 ) -> None:
     """Fit a classifier's probabilities and thresholds to your own labelled films, and measure each finding."""
     options: dict[str, Any] = {"model": model, "classifier": classifier, "sensitivity": sensitivity}
-    _report(cxr_report.adapt("triples", table, output, calibrate_only=True, **options), output, as_json)
+    _report(cxr_report.adapt("classifier", table, output, calibrate_only=True, **options), output, as_json)
 
 
 def merge(

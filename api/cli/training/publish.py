@@ -9,7 +9,7 @@ from cxr_report.cli.models import Model
 from cxr_report.cli.output import print_message, stdout
 from cxr_report.clinical.errors import InputError
 
-PartName = Literal["film_check", "triples", "report", "impression"]
+PartName = Literal["film_check", "classifier", "triples", "report", "impression"]
 SpaceName = Literal["report", "impression", "annotate"]
 
 

@@ -1,13 +1,10 @@
 import pytest
-import torch
 from transformers import pipeline
 
-from cxr_report import InputError, adapt, merge_adapters, read_film
+from cxr_report import InputError, adapt, merge_adapters
 from cxr_report.imaging.study import ChestFilm, View
 from cxr_report.modeling.film_check.modeling import FilmCheck
 from cxr_report.pipelines.adapters.merging import WEIGHTS_FILE, fingerprint
-from cxr_report.pipelines.observer import image_features
-from cxr_report.pipelines.request import Frontal, Request
 from cxr_report.training import run
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.recipe import Recipe
@@ -81,21 +78,10 @@ def test_a_triples_adapter_learns_what_the_sites_films_mean(adapters, draft, sit
         assert (effusion > normal) == bool(adapter)
 
 
-def test_the_decoders_see_the_bases_features_under_a_triples_adapter_even_once_merged(
-    adapters, draft, suite, site, tmp_path
-):
+def test_merged_adapters_write_the_same_and_leave_the_extractor_alone(adapters, draft, suite, site, tmp_path):
     merge_adapters([adapters[0] / name for name in adapters[1]], tmp_path / "merged", model=suite)
     merged = pipeline("cxr-report", model=str(tmp_path / "merged"))
-    requests = [Request((Frontal(read_film(site[1]["image"])),))]
-
-    @torch.no_grad()
-    def seen(observer):
-        observed = observer.observe(requests)
-        features = image_features(observer.model, observer.processor, requests, observed)
-        return features, observed[0].maps["pleural effusion"][1]
-
-    (features, evidence), adapted = seen(draft.drafter.observer), seen(merged.drafter.observer)
-    assert torch.equal(features, adapted[0]) and not torch.equal(evidence, adapted[1])
+    assert fingerprint(merged.model.triples) == fingerprint(draft.model.triples)
     expected = draft(site[1]["image"])
     assert expected["model"]["adapters"] == ["style", "films"]
     assert merged(site[1]["image"]) | {"adapters": ["style", "films"], "model": expected["model"]} == expected
@@ -145,9 +131,9 @@ def test_the_papers_extractor_has_its_decoder_adapted_and_its_backbone_kept(
 
 def test_the_fingerprint_does_not_depend_on_precision(suite):
     model = Base(suite).part("triples").model
-    assert fingerprint(model) == fingerprint(model.half()) != fingerprint(model.classifier)
+    assert fingerprint(model) == fingerprint(model.half()) != fingerprint(model.backbone)
 
 
 def test_the_impression_pipeline_refuses_other_stages(adapters, suite):
-    with pytest.raises(InputError, match="for the triples model, not for impression"):
+    with pytest.raises(InputError, match="for the classifier model, not for impression"):
         pipeline("radiology-impression", model=suite, adapter=adapters[0] / "films")
