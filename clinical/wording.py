@@ -1,6 +1,9 @@
-"""Wording that a draft written from one study cannot justify."""
+"""Words that are English, and wording that a draft written from one study cannot justify."""
 
+import gzip
 import re
+from functools import cache
+from importlib.metadata import distribution
 
 COMPARISON_WORDS = frozenset(
     """
@@ -22,6 +25,13 @@ _MEASUREMENT = re.compile(
     r"(?<![a-z])(?:[cm]m|(?:centi|milli)met(?:er|re)s?)\b|\d\s*(?:%|(?:inch|inches|degrees?|ml|cc)\b)"
 )
 _PLACEHOLDER = re.compile(r"xxxx|___|\[\*\*")
+
+
+@cache
+def english_words() -> dict[str, None]:
+    """wordninja's 126,000 English words, the commonest first."""
+    with gzip.open(str(distribution("wordninja").locate_file("wordninja/wordninja_words.txt.gz")), "rt") as file:
+        return dict.fromkeys(file.read().split())
 
 
 def has_comparison(text: str) -> bool:

@@ -62,7 +62,13 @@ def backed_facts(reading: Reading) -> list[Fact]:
     """The classifier's findings, and the usual negatives where it bears them out."""
     backed = partial(can_deny, reading)
     usual = (fact for row in ALWAYS_ADDRESSED for fact in islice((each for each in row if backed(each.name)), 1))
-    return completed([*_linked(reading), *usual])
+    return completed([*map(named_by_size, _linked(reading)), *usual])
+
+
+def named_by_size(fact: Fact) -> Fact:
+    """A small lung lesion is a nodule, and a large one a mass."""
+    names = [name for size, name in RULES["by_size"].get(fact.name, {}).items() if fact.modifiers == (size,)]
+    return fact._replace(name=names[0], modifiers=()) if names else fact
 
 
 def _linked(reading: Reading) -> list[Fact]:

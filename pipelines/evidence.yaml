@@ -17,6 +17,10 @@ seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 conclusions:
   lung opacity: [atelectasis, consolidation, pneumonia]
 
+# What a finding is called where the classifier is sure enough of its size.
+by_size:
+  lung lesion: {small: nodule, large: mass}
+
 # From each row, a draft says the first that it can back.
 always_addressed:
   - [lung]

@@ -62,6 +62,7 @@ class MentionReader:
         self._topic: Mention | None = None  # What a segment with no subject goes on about.
         self._carried: Mention | None = None  # The first finding of the sentence before.
         self._last: Sequence[Segment] = ()
+        self._read_up_to = -1
 
     def read(self, segments: Sequence[Segment]) -> None:
         self._topic, waiting, known = None, list[Segment](), len(self.mentions)
@@ -78,7 +79,7 @@ class MentionReader:
                 waiting = []
         own = [*self.mentions[known:], *filter(None, [self._topic])]
         self._carried = next((mention for mention in own if mention.is_positive and mention.names != (ADVICE,)), None)
-        self._last = segments
+        self._last, self._read_up_to = segments, max((t.start for t in segments[-1].tokens), default=self._read_up_to)
 
     def _add(
         self,
@@ -175,6 +176,8 @@ class MentionReader:
             in_list = segment.follows(Cue.AND, Cue.COMMA) and head.cue is topic.token.cue and len(segment.link) == 1
             if segment.follows(*_ALTERNATIVES) or (in_list and not segment.has(Kind.SIDE, Kind.AFFIRMING)):
                 return topic.sign
+        # "The appearances are those of" speaks of all that went before, and not only of the last sentence.
+        topic = None if topic and topic.segment.tokens[0].start <= self._read_up_to else topic
         near = [topic] if topic else [self._carried, *reversed(self.mentions[-_REMEMBERED:])]
         signs = [mention.sign or mention for mention in near if mention and mention.is_positive]
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
@@ -183,7 +186,8 @@ class MentionReader:
             signs = [sign for sign in signs if topic or not self._is_treatment(sign)]
             return next(iter(fitting), next(iter(signs), None) if topic or self._carried else None)
         # "Opacity, likely atelectasis" concludes with no linking word.
-        is_doubted = segment.has(Cue.DOUBT, Cue.HEDGE) and bool(topic or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT))
+        goes_on = self._topic is not None or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT)
+        is_doubted = goes_on and segment.has(Cue.DOUBT, Cue.HEDGE)
         is_other = segment.follows(Cue.AND, Cue.WITH) or segment.has(Kind.SIDE)
         return next(iter(fitting), None) if is_doubted and not is_other else None
 
@@ -372,4 +376,5 @@ def _is_bare_verdict(segment: Segment) -> bool:
     is_about_study = segment.role == Role.TECHNIQUE and not segment.has(Cue.NO_CHANGE)
     is_denial = segment.role == Role.NORMAL and segment.has(Cue.NEGATION) and not segment.has(Cue.NO_CHANGE)
     is_other = is_about_study or is_denial or segment.role not in (Role.NORMAL, Role.TECHNIQUE)
-    return len(segment.clause) == 1 and bool(segment.link) and not (is_other or segment.has(Kind.PART, Kind.STRUCTURE))
+    is_other = is_other or segment.follows(Kind.NARROWING) or segment.has(Kind.PART, Kind.STRUCTURE)
+    return len(segment.clause) == 1 and bool(segment.link) and not is_other

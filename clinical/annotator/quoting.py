@@ -13,7 +13,7 @@ from cxr_report.clinical.facts import ADVICE, Change, Fact, Placement
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
-_BEFORE_CLAUSE = {"COMMA", "AND", "BREAK"}
+_BEFORE_CLAUSE = {"COMMA", "AND", "BREAK", "COLON"}
 
 
 def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:

@@ -1,8 +1,10 @@
 """A sentence to tokens: each is a phrase of the lexicon or the vocabulary, a number, or a word that neither has."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 from itertools import pairwise, takewhile
 from operator import add
 from typing import Any
@@ -13,6 +15,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.phrases import Phrase, PhraseIndex
 from cxr_report.clinical.lexicon.vocabulary import ANY_NUMBER, Kind, vocabulary
 from cxr_report.clinical.schema import SIDES
+from cxr_report.clinical.wording import english_words
 
 _SPELT = "|".join(sorted(vocabulary().numbers, key=len, reverse=True))
 _IN_WORDS = rf"\b(?:{_SPELT})(?:[ -](?:{_SPELT}))?(?:\spoint\s(?:{_SPELT})|\sand\sa\shalf)?\b"
@@ -34,6 +37,7 @@ _NO_MEANING = Meaning()
 _AUXILIARIES = ("is", "are", "has", "have")
 _PERCENT = ("%", "percent", "per", "cent", "of", "the", "chest", "width")
 _DOUBTFUL_RATIO = 0.05
+_SHORTEST_MENDED = 7
 
 
 @dataclass(slots=True, eq=False)
@@ -87,6 +91,11 @@ class Tokenizer:
             kinds = of_meaning[meaning].union(listed.get(phrase, ()))
             self._senses[phrase] = (meaning, kinds or listed.get(phrase[-1:], frozenset({Kind.UNKNOWN})))
         self._index = PhraseIndex(self._senses)
+        self._known = {word for phrase in self._senses for word in phrase}
+        self._slipped = defaultdict(set)
+        for (name, *others), meaning in lexicon.phrases.items():
+            for slip in _slips(name) if meaning.findings and not others else ():
+                self._slipped[slip].add(name)
         self._fillers = lexicon.file.fillers | {
             phrase[0] for phrase, kinds in listed.items() if len(phrase) == 1 and Kind.FILLER in kinds
         }
@@ -130,8 +139,13 @@ class Tokenizer:
     def _spelt(self, match: re.Match[str]) -> str:
         if group := match.lastgroup:
             return {"no": "none", "yes": "yes", "number": ANY_NUMBER}.get(group, f"<{group}>")
-        word = match[0].lower()
-        return self.lexicon.file.spellings.get(word, word)
+        word = self.lexicon.file.spellings.get(match[0].lower(), match[0].lower())
+        return word if word in self._known or len(word) < _SHORTEST_MENDED else self._mended(word)
+
+    def _mended(self, word: str) -> str:
+        """The finding's name that an unknown word is one slip of the keys from, unless it is English as it stands."""
+        meant = {name for slip in _slips(word) for name in self._slipped.get(slip, ())}
+        return get_close_matches(word, meant, 1, 0)[0] if meant and word not in english_words() else word
 
     def _unlisted(self, match: re.Match[str], word: str) -> Token:
         token = Token(*match.span(), match[0].lower(), frozenset({Kind.UNKNOWN}))
@@ -219,6 +233,11 @@ def _confine_good_news(tokens: Sequence[Token], words: Sequence[str]) -> None:
         subjects = token.has(Cue.NORMAL) and vocabulary().subjects.get(token.text.rpartition(" ")[2])
         if subjects and subjects.isdisjoint(words):
             token.kinds = token.kinds - {Cue.NORMAL} or frozenset({Kind.UNKNOWN})
+
+
+def _slips(word: str) -> set[str]:
+    """The word, and the word less each letter. Two words that share one of these differ by a letter or a swap."""
+    return {word, *(word[:at] + word[at + 1 :] for at in range(len(word)))}
 
 
 def _value(number: str) -> float:

@@ -32,6 +32,7 @@ findings:
   # Lungs
   lung opacity:
     vague: true
+    explains: [air bronchogram]
     importance: acute
     sign: true
     when: {streaky: notable, minimal: notable, chronic: notable, calcified: notable}
@@ -53,14 +54,17 @@ findings:
     not_at: &outside [limb, joint, abdomen, head, neck]
   consolidation:
     vague: true
-    explains: [lung opacity, density]
+    explains: [lung opacity, density, air bronchogram]
     importance: acute
     labels: [consolidation]
-    synonyms: [consolidative (opacity|change|process), consolidated, consolidating, air bronchogram,
-      parenchymal|alveolar|pulmonary condensation, focus|foci of condensation, aerobronchogram, air bronchography]
+    synonyms: [consolidative (opacity|change|process), consolidated, consolidating,
+      parenchymal|alveolar|pulmonary condensation, focus|foci of condensation]
     supports: [pneumonia, atelectasis, aspiration, lung opacity, edema, pulmonary contusion, ards]
+    rules_out: [air bronchogram]
+  air bronchogram: {like: consolidation, explains: [], rules_out: [], say: an air bronchogram,
+    synonyms: [aerobronchogram, air bronchography]}
   pneumonia:
-    explains: [lung opacity, consolidation, density, bronchial wall thickening]
+    explains: [lung opacity, consolidation, air bronchogram, density, bronchial wall thickening]
     importance: acute
     labels: [pneumonia]
     synonyms: [bronchopneumonia, infection, infectious|infective (process|etiology|change), pneumonic, pna,
@@ -112,14 +116,16 @@ findings:
     synonyms: [loss of (lung) volume]
     supports: [atelectasis, scarring]
   edema:
-    explains: [vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening, lung opacity]
+    explains: [vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening, lung opacity,
+      septal lines]
     importance: acute
     labels: [edema]
     say: pulmonary edema
-    synonyms: [fluid|volume overload, kerley (b) line, waterlogged, wet lung, alveolar flooding,
-      interstitial|alveolar fluid, septal line]
+    synonyms: [fluid|volume overload, waterlogged, wet lung, alveolar flooding, interstitial|alveolar fluid]
     supports: [heart failure, vascular congestion, lung opacity]
     not_at: &not_lung [limb, joint, abdomen, head, neck, soft tissue, breast]
+  septal lines: {vague: true, importance: acute, labels: [edema], synonyms: [kerley (a) (and) (b) line, septal line],
+    supports: [edema, heart failure, vascular congestion, lymphangitic carcinomatosis]}
   vascular congestion:
     explains: [vascular prominence]
     importance: acute
@@ -139,7 +145,7 @@ findings:
     supports: [vascular congestion, edema, pulmonary hypertension]
   heart failure:
     explains: [edema, vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening,
-      lung opacity, cardiomegaly, costophrenic blunting]
+      lung opacity, cardiomegaly, costophrenic blunting, septal lines]
     importance: acute
     labels: [edema]
     located: false
@@ -150,7 +156,7 @@ findings:
     labels: [lung lesion]
     say: a lung lesion
     synonyms: [pulmonary|parenchymal|coin|spiculated|nodular lesion, pulmonary lump|growth, cannonball (lesion),
-      coin shaped|like]
+      coin shaped|like opacity|shadow|lesion|focus]
     supports: [malignancy, nodule, mass, tuberculosis, lung abscess]
     rules_out: [nodule, mass, cavitary lesion, miliary nodules]
   cavitary lesion: {like: lung lesion, say: a cavitary lesion,
@@ -254,7 +260,8 @@ findings:
     synonyms: [low volume, lower lung volume, hypoinflation, hypoinflated, hypoventilation, hypoventilated,
       hypoventilatory, hypoexpanded,
       hypoaerated, underinflated, underinflation, under inflated|expanded, underexpanded, poorly inflated|expanded,
-      poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume]
+      poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume,
+      shallow breath]
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
     explains: [flattened diaphragm]
@@ -408,7 +415,8 @@ findings:
   bowel distension: {importance: significant, located: false, supports: [bowel obstruction],
     synonyms: [bowel|intestinal distension|distention|dilatation|dilation, dilated|distended bowel (loop),
       dilated|distended loops of bowel]}
-  soft tissue swelling: {importance: significant, implied: [soft tissue]}
+  soft tissue swelling: {importance: significant, implied: [soft tissue], synonyms: [soft tissue edema,
+    subcutaneous edema]}
   cardiomegaly:
     importance: notable
     harmless: [borderline, minimal, mild, chronic, stable]
@@ -508,7 +516,7 @@ findings:
     located: false
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
       intraperitoneal|subdiaphragmatic|subphrenic (free) air|gas,
-      air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
+      (free) air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
       diaphragm|hemidiaphragm]
   subcutaneous emphysema:
     companion: true
@@ -744,7 +752,7 @@ anatomy:
     rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
       fibrosis, interstitial lung disease, pneumonitis, cavitary lesion, miliary nodules, tuberculosis, lung abscess,
       pulmonary contusion, pulmonary laceration, pulmonary hemorrhage, pulmonary infarct, ards, sarcoidosis,
-      bronchiectasis, bronchial wall thickening, interstitial markings, bulla, malignancy]
+      bronchiectasis, bronchial wall thickening, interstitial markings, bulla, malignancy, septal lines, air bronchogram]
   hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces, thoracic|chest cavity]}
   lung volumes:
     normal: Lung volumes are normal.

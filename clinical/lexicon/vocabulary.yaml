@@ -537,7 +537,7 @@ kinds:
       meantime pre preprocedure
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
-      two|three|four|five hour|day|week|month|year]
+      two|three|four|five hour|day|week|month|year, 0 may]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before

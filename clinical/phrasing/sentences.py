@@ -22,6 +22,7 @@ _NOUN = re.compile(
 )
 _CHANGE = re.compile(
     r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"
+    r"|[a-z]+ly (?:cleared|resolved)"
 )
 _ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
 

@@ -16,7 +16,7 @@ from cxr_report.clinical.phrasing.sentences import ADVERBS
 from cxr_report.clinical.phrasing.style import LUNGS, default_style
 from cxr_report.clinical.schema import SIDES, Relation, Status, Triple
 from cxr_report.modeling.classifier.modeling import SIZES, ZONES
-from cxr_report.pipelines.evidence import CONCLUSIONS
+from cxr_report.pipelines.evidence import CONCLUSIONS, named_by_size
 
 _BOOK = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 _LOBES = ("upper lobe", "lower lobe")
@@ -28,14 +28,17 @@ def random_finding(random: Random) -> list[Fact]:
     """One label with some details, and perhaps what it suggests."""
     lexicon = default_lexicon()
     labels = sorted({*lexicon.labels} - {NO_FINDING})
-    weights = [{"lung opacity": 16}.get(label, 4 if label in significant_labels() else 1) for label in labels]
+    weights = [
+        {"lung opacity": 16, "lung lesion": 12}.get(label, 4 if label in significant_labels() else 1)
+        for label in labels
+    ]
     (label,) = random.choices(labels, weights)
     amounts = ("small", "moderate", "large") if lexicon.findings[label].say.startswith(("a ", "an ")) else SIZES
     in_lung = default_style().system_of(label) == LUNGS
     options = [
         (0.65 if label != "degenerative changes" else 0, Relation.LOCATED_AT, list(SIDES)),
         (0.55, Relation.LOCATED_AT, _BOOK["places"].get(label, [*ZONES, *ZONES, *_LOBES] if in_lung else [])),
-        (0.3, Relation.MODIFY, amounts),
+        (0.7 if label == "lung lesion" else 0.3, Relation.MODIFY, amounts),
         (0.2, Relation.MODIFY, _BOOK["modifiers"].get(label, [])),
     ]
     said = [
@@ -44,7 +47,7 @@ def random_finding(random: Random) -> list[Fact]:
         if values and random.random() < share
     ]
     (fact,) = facts_from([Triple(label, Relation.STATUS, Status.PRESENT), *filter(lexicon.fits, said)])
-    fact = fact._replace(certainty=random.choice(_GRADES))
+    fact = named_by_size(fact._replace(certainty=random.choice(_GRADES)))
     if label not in CONCLUSIONS or random.random() > 0.6:
         return [fact]
     grades = _GRADES if fact.certainty == Certainty.PRESENT else _GRADES[:-1]

@@ -1,14 +1,10 @@
 """New findings-impression pairs from real ones: recombined sentences, swapped sides and unfamiliar words."""
 
-import gzip
 import re
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 from random import Random
 from typing import NamedTuple
-
-import wordninja
 
 from cxr_report.clinical.annotator import Sentence, annotate
 from cxr_report.clinical.facts import may_reassure
@@ -16,6 +12,7 @@ from cxr_report.clinical.phrasing import Phrasing
 from cxr_report.clinical.phrasing.sentences import capitalised
 from cxr_report.clinical.schema import POSITIVE
 from cxr_report.clinical.triples import contradictions
+from cxr_report.clinical.wording import english_words
 from cxr_report.clinical.writing import impression_text, write_impression
 from cxr_report.modeling.impression.domain import PairedReport, content_words
 from cxr_report.training.task import Settings
@@ -134,6 +131,4 @@ def _replaced(text: str, replacements: dict[str, str]) -> str:
 
 @cache
 def _general_words() -> list[str]:
-    """From wordninja's list of English words by frequency."""
-    packed = Path(wordninja.__file__).with_name("wordninja").joinpath("wordninja_words.txt.gz").read_bytes()
-    return [word for word in gzip.decompress(packed).decode().split()[GENERAL_WORD_RANKS] if word.isalpha()]
+    return [word for word in list(english_words())[GENERAL_WORD_RANKS] if word.isalpha()]
