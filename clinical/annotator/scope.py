@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from cxr_report.clinical.annotator.grammar import GRAMMAR, Matcher
+from cxr_report.clinical.annotator.grammar import GRAMMAR, Matcher, symbols_of
 from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment
 from cxr_report.clinical.annotator.tokens import Token
@@ -16,9 +16,9 @@ _CUES = GRAMMAR["cues"]
 
 def apply_grammar(tokens: Sequence[Token], segments: Sequence[Segment]) -> None:
     """Give each token the certainty of the cue that reaches it, and each segment the role of its clause."""
-    matcher = Matcher(tokens, {segment.start + len(segment.body) for segment in segments})
-    _apply_cues(tokens, matcher.lenient())
-    done = -1
+    symbols, ends = tuple(map(symbols_of, tokens)), frozenset(segment.start + len(segment.body) for segment in segments)
+    _apply_cues(tokens, Matcher(symbols, ends, lenient=True))
+    matcher, done = Matcher(symbols, ends), -1
     for index, segment in enumerate(segments):
         if segment.start > done:
             done = _match_clause(segments[index:], matcher) - 1
@@ -55,8 +55,8 @@ def _match_clause(segments: Sequence[Segment], matcher: Matcher) -> int:
     # "Suggest" may link a conclusion, or open some advice.
     starts = [first.start, *([first.start - 1] if first.follows(Cue.SUGGESTION) else [])]
     is_afresh = first.previous is None or first.previous.role
-    matcher.start_afresh(starts if is_afresh and not first.follows(Kind.EXCEPTION) else ())
-    reaches = {rule: max(matcher.longest(rule, start) for start in starts) for rule in GRAMMAR["clauses"]}
+    afresh = sum(1 << start for start in starts) if is_afresh and not first.follows(Kind.EXCEPTION) else 0
+    reaches = {rule: max(matcher.longest(rule, start, afresh) for start in starts) for rule in GRAMMAR["clauses"]}
     rule = max(reaches, key=reaches.__getitem__)
     clause = [segment for segment in segments if segment.start < reaches[rule]]
     row = GRAMMAR["clauses"][rule]
