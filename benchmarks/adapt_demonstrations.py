@@ -23,7 +23,6 @@ from cxr_report.cli.score_tables import print_grids
 from cxr_report.cli.training.adapt import NewFolder, show_adaptation
 from cxr_report.datasets_scripts.prepared import load_prepared
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.datasets_scripts.tables import read_studies
 from cxr_report.evaluation.choices import Split
 from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.drafting import impression_request, run_pipeline
@@ -58,12 +57,13 @@ SMALL_BASE = {
 MIN_FILM_WIDTH = 256
 
 Prepared = Annotated[Path, typer.Argument(help="Open-i as `cxr-report prepare` wrote it.")]
+Mixed = Annotated[Path | None, typer.Option(help="More reports, of which those that the base refuses are scored.")]
 Scored = Annotated[Split, typer.Option(help="Try settings on validation, and score test once.")]
 app = typer.Typer(no_args_is_help=True, add_completion=False)
 
 
 @app.command()
-def modality(train: Path, test: Path, output: NewFolder, model: Model = None) -> None:
+def modality(train: Path, test: Path, output: NewFolder, model: Model = None, mixed: Mixed = None) -> None:
     """Adapt the impression model to CT, MRI and ultrasound, beside full fine-tuning on the same patients."""
     with timed("The adapter"):
         result = adapt("impression", train, output, model=model)
@@ -77,22 +77,25 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
         seed=0,
     )
     set_seed(0)
-    full = extended(method.part, result.info)
+    full = extended(method.part, result.info.model_copy(update={"selector": None}))
     with timed("Full fine-tuning"):
         task = method.task(full, Context(splits["train"], splits["validation"], output))
         fit(task, method.optimisation.model_copy(update={"learning_rate": FULL_LEARNING_RATE}), name="full")
 
-    studies = method.usable(list(read_studies(test)))
+    base, adapted = ImpressionPipeline(*method.part), load_pipeline(IMPRESSION_TASK, model, [str(output)])
+    systems = {"Adapter": adapted, "Base": base}
+    studies = method.usable(read_table(test, {}, ["impression", "report"])[0])
     check_unseen(output, studies)
-    requests, adapted = list(map(impression_request, studies)), load_pipeline(IMPRESSION_TASK, model, [str(output)])
-    searching = extended(method.part, result.info.model_copy(update={"words": []}))
-    drafts = {
-        "Adapter": run_pipeline(adapted, requests, "Adapter", strict=False),
-        "Base": run_pipeline(adapted, requests, "Base", strict=False, adapter=False),
-        "Base, with the adapter's beams": run_pipeline(ImpressionPipeline(*searching), requests, "Beams", strict=False),
-        "Full fine-tuning": run_pipeline(ImpressionPipeline(*full), requests, "Full", strict=False),
-        "Adapter, strict": run_pipeline(adapted, requests, "Strict"),
-    }
+    compare_impressions(test.name, studies, systems | {"Full fine-tuning": ImpressionPipeline(*full)})
+    if mixed and (domain := base.worker.domain):
+        studies = method.usable(read_table(mixed, {}, ["impression", "report"])[0])
+        compare_impressions(mixed.name, [study for study in studies if domain.objection(study.findings)], systems)
+
+
+def compare_impressions(title: str, studies: Sequence[Study], systems: Mapping[str, ImpressionPipeline]) -> None:
+    requests = list(map(impression_request, studies))
+    drafts = {name: run_pipeline(system, requests, name, strict=False) for name, system in systems.items()}
+    drafts["Adapter, strict"] = run_pipeline(systems["Adapter"], requests, "Strict")
     texts = {name: [draft.get("impression", "") for draft in written] for name, written in drafts.items()}
     texts[f"First {LEAD_WORDS} words"] = [" ".join(study.findings.split()[:LEAD_WORDS]) for study in studies]
     references = [study.impression for study in studies]
@@ -104,7 +107,7 @@ def modality(train: Path, test: Path, output: NewFolder, model: Model = None) ->
     ]
     refused = sum("error" in draft for draft in drafts["Adapter, strict"])
     caption = f"{len(studies)} reports. Strict mode refused {refused}, which score 0."
-    print_grids([Grid(test.name, ["System", "ROUGE-L", "The adapter's lead"], rows, caption)])
+    print_grids([Grid(title, ["System", "ROUGE-L", "The adapter's lead"], rows, caption)])
 
 
 @app.command()

@@ -11,7 +11,7 @@ from torch import Tensor
 from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.comparing import compare
 from cxr_report.clinical.errors import InputError
-from cxr_report.clinical.facts import DOUBTS, Fact, Span
+from cxr_report.clinical.facts import DOUBTS, Fact, Span, is_harmless
 from cxr_report.clinical.phrasing import Line, Phrasing
 from cxr_report.clinical.phrasing.style import default_style, style_with
 from cxr_report.clinical.schema import Relation, Triple
@@ -22,6 +22,7 @@ from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.words import typeset
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
+from cxr_report.pipelines.selector import Selector, quoted
 
 Paragraphs = list[list[Line]]
 _WORD = re.compile(r"\w+(?:[-'.]\w+)*")
@@ -131,11 +132,23 @@ class ImpressionWriter:
         self, reports: Sequence[Sections], strict: bool = True, phrasing: Phrasing | None = None
     ) -> list[Impression]:
         """One impression for each report. Unless `strict`, it is the decoder's unchecked text."""
+        if self.processor.selector and not (strict and phrasing):
+            return [self._quoted(report.findings, strict) for report in reports]
         drafts = [Impression("")] * len(reports) if strict and phrasing else self.generate(reports)
         if strict:
             return [_checked(*pair, phrasing or self.phrasing) for pair in zip(drafts, reports, strict=True)]
         unread = (tuple(annotate(report.findings).not_understood) for report in reports)
         return [Impression(draft.text, draft.copied, False, own) for draft, own in zip(drafts, unread, strict=True)]
+
+    def _quoted(self, findings: str, strict: bool) -> Impression:
+        """The selector's sentences, and if `strict` all the others that are not known to be harmless."""
+        read = annotate(findings)
+        chosen = Selector(**self.processor.selector or {}).choose(read.sentences, self.processor)
+        kept = [s for s in read.sentences if s in chosen or (strict and not all(map(is_harmless, s.facts)))]
+        lines = tuple(Line(quoted(sentence), sentence.facts) for sentence in kept)
+        text = impression_text([[line] for line in lines], self.phrasing.style.impression.numbered)
+        copied = tuple(_copied(text, lines, Impression(""), findings))
+        return Impression(text, copied, len(kept) > len(chosen), tuple(read.not_understood), lines)
 
     @torch.no_grad()
     def generate(self, reports: Sequence[Sections]) -> list[Impression]:

@@ -34,6 +34,7 @@ class ImpressionProcessor(TextProcessor):
         text_encoder_revision: The commit of it that the model was trained on.
         carries_encoder: The encoder's files are in the checkpoint's own folder. See `export`.
         style: The house style that an adapter brought: its changes to the default `Style`.
+        selector: The fields of an adapter's `Selector`, which quotes the findings in place of the decoder.
     """
 
     part = ImpressionTokenizer.part
@@ -49,9 +50,10 @@ class ImpressionProcessor(TextProcessor):
         text_encoder_revision: str | None = None,
         carries_encoder: bool = False,
         style: dict[str, Any] | None = None,
+        selector: dict[str, Any] | None = None,
     ) -> None:
         ProcessorMixin.__init__(self, tokenizer=ImpressionTokenizer.of() if tokenizer is None else tokenizer)
-        self.domain, self.carries_encoder, self.style = domain, carries_encoder, style
+        self.domain, self.carries_encoder, self.style, self.selector = domain, carries_encoder, style, selector
         self.text_encoder, self.text_encoder_layers = text_encoder, text_encoder_layers
         self.text_encoder_revision = text_encoder_revision or PINNED_REVISIONS.get(text_encoder or "")
         self._carried_at: dict[str, Any] = {}

@@ -72,6 +72,7 @@ class AdapterInfo(BaseModel):
     words: What it adds to the base's vocabulary.
     domain: The findings that an impression adapter accepts, as `Domain.to_dict` writes it.
     beams: An impression adapter's beam width, where it is not the base's.
+    selector: The fields of the `Selector` of an impression adapter that quotes the findings.
     calibration: A classifier adapter's assessed labels and thresholds, as `Calibration.to_dict` writes them.
     classifier: The one that `calibration` was fitted to, where that is not the base's.
     ignores_image: A report adapter learnt from text alone, so it writes from the triples alone.
@@ -89,6 +90,7 @@ class AdapterInfo(BaseModel):
     words: list[str] = []
     domain: dict[str, Any] | None = None
     beams: PositiveInt | None = None
+    selector: dict[str, Any] | None = None
     calibration: dict[str, Any] | None = None
     classifier: OtherClassifier | None = None
     ignores_image: bool = False

@@ -208,7 +208,7 @@ def extended(base: Part, info: AdapterInfo | None = None) -> Part:
     if info is None:
         return Part(model, processor)
     if info.stage == Stage.IMPRESSION:
-        processor.domain = info.domain
+        processor.domain, processor.selector = info.domain, info.selector
     if info.style is not None:
         processor.style = info.style
     if info.beams:

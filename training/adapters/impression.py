@@ -5,14 +5,20 @@ from dataclasses import replace
 from statistics import median
 from typing import Any
 
+import numpy as np
+from sklearn.linear_model import Ridge
 from torch import nn
 
+from cxr_report.clinical.annotator import annotate
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.evaluation.metrics.overlap import TextScores
-from cxr_report.modeling.impression.domain import Domain
+from cxr_report.evaluation.intervals import Statistic, paired_test
+from cxr_report.evaluation.metrics.overlap import TextScores, impression_rouge_l, word_tokens
+from cxr_report.modeling.impression.domain import Domain, is_about_the_chest
+from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
+from cxr_report.pipelines.selector import Selector, features, quoted
 from cxr_report.pipelines.writers import ImpressionWriter, Sections
 from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
 from cxr_report.training.adapters.style import impression_style
@@ -23,6 +29,7 @@ from cxr_report.training.task import Optimisation
 
 LONG_IMPRESSION, BEAMS = 15, 3
 """Beam search helps where impressions run to this many words, and harms short stock ones."""
+SHRINKAGE = 2
 
 
 class ImpressionMethod(Method):
@@ -43,9 +50,20 @@ class ImpressionMethod(Method):
         if known := processor.load_domain():  # A small table shares few words, and the base's are familiar still.
             domain = replace(domain, words=sorted({*domain.words, *known.words}))
         words = [word for word in shared if word.lower() not in processor.vocabulary.ids]
-        long = median(len(study.impression.split()) for study in context.train) >= LONG_IMPRESSION
-        style = impression_style(context.train)
-        return {"words": words, "domain": domain.to_dict(), "beams": BEAMS if long else None, "style": style}
+        beams, style = BEAMS if _are_long(context.train) else None, impression_style(context.train)
+        return {"words": words, "domain": domain.to_dict(), "beams": beams, "style": style}
+
+    def after_training(self, part: Part, context: Context) -> dict[str, Any]:
+        """Long impressions of other anatomy are quoted from the findings, unless the decoder is shown to do better."""
+        train, validation = context.train, context.validation
+        if not _are_long(train) or 2 * sum(is_about_the_chest(study.findings) for study in train) > len(train):
+            return {}
+        decoded = self._rouge_l(_written(part, validation, strict=False), validation)
+        part.processor.selector = fit_selector(train, part.processor)._asdict()
+        if paired_test(decoded, self._rouge_l(_written(part, validation, strict=False), validation)).low > 0:
+            return {}
+        self.notes.append("It quotes sentences of the findings, since its decoder was not shown to write better.")
+        return {"selector": fit_selector([*train, *validation], part.processor)._asdict()}
 
     def targets(self, model: nn.Module) -> dict[str, list[str]]:
         """PEFT has no LSTM layer, so the LSTMs' weight matrices are targeted as parameters."""
@@ -60,20 +78,60 @@ class ImpressionMethod(Method):
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
         """The domain is not checked, or a base that refuses these findings would be beaten by any adapter."""
-        writer = ImpressionWriter(*part)
-
-        def write(strict: bool) -> list[str]:
-            def batch(some: Sequence[Study]) -> list[Any]:
-                return writer.write([Sections(study.findings, study.indication) for study in some], strict)
-
-            return [impression.text for impression in in_batches(batch, studies)]
-
-        written = {"ROUGE-L": write(strict=True), "ROUGE-L of plain decoding": write(strict=False)}
+        written = {
+            "ROUGE-L": _written(part, studies, True),
+            "ROUGE-L of plain decoding": _written(part, studies, False),
+        }
         if drafts := self.drafted(part, studies, "impression"):
             written = {"ROUGE-L from films": drafts} | written
-        references = list(map(self.reference, studies))
-        scores = {name: TextScores(texts, references, "impression").rouge_l for name, texts in written.items()}
+        scores = {name: self._rouge_l(texts, studies) for name, texts in written.items()}
         return Performance(scores, drafts or written["ROUGE-L"])
 
     def reference(self, study: Study) -> str:
         return study.impression
+
+    def _rouge_l(self, texts: Sequence[str], studies: Sequence[Study]) -> Statistic:
+        return TextScores(texts, list(map(self.reference, studies)), "impression").rouge_l
+
+
+def fit_selector(studies: Sequence[Study], processor: ImpressionProcessor) -> Selector:
+    """Ridge regression on each sentence's worth beside the others of its report.
+
+    Its worth is the share of its words that the impression repeats, and a half more if the best quotation has it.
+    """
+    rows, targets = [], []
+    for study in studies:
+        sentences, concluded = annotate(study.findings).sentences, set(word_tokens(study.impression))
+        worth = np.array([np.mean([word in concluded for word in word_tokens(s.text)] or [0]) for s in sentences])
+        worth[_best_quotation(list(map(quoted, sentences)), study.impression)] += 0.5
+        rows.append(features(sentences, processor))
+        targets.append(worth - worth.mean())
+    weights = Ridge(SHRINKAGE).fit(np.concatenate(rows), np.concatenate(targets)).coef_
+    return Selector(
+        weights.round(5).tolist(), median(len(s.impression.split()) / len(s.findings.split()) for s in studies)
+    )
+
+
+def _best_quotation(sentences: Sequence[str], impression: str) -> list[int]:
+    """The positions of the sentences that together come nearest to the impression, added while ROUGE-L rises."""
+
+    def score(positions: list[int]) -> float:
+        return impression_rouge_l(" ".join(sentences[at] for at in positions), impression)
+
+    chosen: list[int] = []
+    while score(more := max((sorted({*chosen, at}) for at in range(len(sentences))), key=score)) > score(chosen):
+        chosen = more
+    return chosen
+
+
+def _are_long(studies: Sequence[Study]) -> bool:
+    return median(len(study.impression.split()) for study in studies) >= LONG_IMPRESSION
+
+
+def _written(part: Part, studies: Sequence[Study], strict: bool) -> list[str]:
+    writer = ImpressionWriter(*part)
+
+    def batch(some: Sequence[Study]) -> list[Any]:
+        return writer.write([Sections(study.findings, study.indication) for study in some], strict)
+
+    return [impression.text for impression in in_batches(batch, studies)]

@@ -211,6 +211,25 @@ def test_long_impressions_get_beam_search(toy_reports, toy_impression_model, tmp
     assert extended(method.part, info).model.generation_config.num_beams == beams
 
 
+def test_long_impressions_of_other_anatomy_are_quoted_and_name_nobody(write_table, toy_impression_model, tmp_path):
+    """Model-written, with no patient column. The radiologist concludes from the last sentence."""
+    tear = "{} mm tear of the left meniscus with fraying that extends to the inferior surface of the horn."
+    others = "The patella is tilted. No joint effusion, loose body or popliteal cyst. No fracture. " * 2
+    rows = [
+        {"findings": f"{others}There is a {tear.format(n)}", "impression": f"{tear.format(n)} Told Quixley."}
+        for n in range(1, 41)
+    ]
+    adapt("impression", write_table(rows), tmp_path / "knee", model=toy_impression_model, epochs=1, learning_rate=1e-6)
+    assert not any(b"quixley" in file.read_bytes().lower() for file in (tmp_path / "knee").iterdir())
+    merge_adapters([tmp_path / "knee"], tmp_path / "merged", model=toy_impression_model)
+    write = pipeline(TASK, model=str(tmp_path / "merged"))
+    findings = f"{others}There is a {tear.format(9)}".replace("horn", "horn (series 3, image 12)")
+    assert write(findings, strict=False)["impression"] == tear.format(9)
+    strict = write(findings)
+    assert "The patella is tilted." in strict["impression"] and strict["repaired"]
+    assert "No fracture" not in strict["impression"] and tear.format(9) in strict["impression"]
+
+
 def test_too_few_patients_are_refused(write_table, toy_impression_model, tmp_path):
     table = write_table([{"findings": CHEST, "impression": "Effusion.", "patient_id": n % 4} for n in range(50)])
     with pytest.raises(InputError, match="These rows have 4"):
