@@ -1,4 +1,4 @@
-"""How far the probabilities move when a film is framed, or saved in another form.
+"""How far the probabilities move when a film is framed, saved in another form, or processed in another way.
 
 python benchmarks/framing.py --data data/nih --split validation [--model FOLDER]
 """
@@ -11,13 +11,11 @@ from typing import Annotated
 
 import numpy as np
 import typer
-from PIL import Image, ImageDraw, ImageOps
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.imaging.overlay import display_image
 from cxr_report.imaging.read import read_film
-
-TOLERANCE = 0.05
 
 
 def thin_white_frame(film: Image.Image, random: Random) -> Image.Image:
@@ -89,8 +87,6 @@ FRAMINGS: dict[str, Form] = {
     "Black bars": black_bars,
     "Collimation": collimation,
     "A viewer's screenshot": screenshot,
-}
-OTHER_FORMS: dict[str, Form] = {
     "Nested frames of any grey": nested_frames,
     "Noisy frame": noisy_frame,
     "Tilted collimation": lambda film, random: collimation(film, random, random.uniform(-4, 4)),
@@ -101,26 +97,42 @@ OTHER_FORMS: dict[str, Form] = {
 }
 
 
+def noisy(film: Image.Image, random: Random) -> Image.Image:
+    grain = np.random.default_rng(random.getrandbits(32)).normal(0, 5, film.size[::-1])
+    return Image.fromarray((np.asarray(film) + grain).clip(0, 255).astype(np.uint8))
+
+
+PROCESSINGS: dict[str, Form] = {
+    "Sharpened": lambda film, _: film.filter(ImageFilter.UnsharpMask(film.width / 160, 150, 0)),
+    "Local contrast raised": lambda film, _: film.filter(ImageFilter.UnsharpMask(film.width / 20, 70, 0)),
+    "Noisy": noisy,
+    "Tilted by 3 degrees": lambda film, _: film.rotate(3, Image.Resampling.BICUBIC),
+    "Mirrored": lambda film, _: ImageOps.mirror(film),
+}
+
+
 def main(
     data: Annotated[Path, typer.Option(help="A prepared folder.")],
     model: str | None = None,
     split: str = "validation",
     count: int = 100,
     side: Annotated[int, typer.Option(help="Smaller films are first enlarged to this.")] = 1024,
-    other_forms: bool = True,
+    processing: Annotated[bool, typer.Option(help="Change the films themselves, and follow six findings.")] = False,
 ) -> None:
     from transformers import pipeline
 
     from cxr_report.datasets_scripts.prepared import load_prepared
+    from cxr_report.evaluation.benchmark.safety import PANEL_FINDINGS
 
     paths = [path for study in load_prepared(data)[split] if (path := study.image("frontal"))]
     draft, random = pipeline("cxr-report", model=model, device="cpu"), Random(0)
-    forms = FRAMINGS | OTHER_FORMS if other_forms else FRAMINGS
+    forms, tolerance = (PROCESSINGS, 0.1) if processing else (FRAMINGS, 0.05)
 
     def probabilities(image: object) -> np.ndarray:
         """Infinite for a refused image, which so counts as moved."""
         try:
-            return np.array([*draft(image)["observations"].values()])
+            seen = draft(image)["observations"]
+            return np.array([seen[label] for label in (PANEL_FINDINGS if processing else seen)])
         except InputError:
             return np.array([np.inf])
 
@@ -132,11 +144,10 @@ def main(
             rows.append([np.abs(probabilities(form(film, random)) - plain).max() for form in forms.values()])
 
     moves = dict(zip(forms, np.array(rows).T, strict=True))
-    moves["**The first four at once**"] = np.max([moves[name] for name in FRAMINGS], axis=0)
     print(f"{len(rows)} of {len(chosen)} {split} films were accepted as they are.\n")
-    print(f"| Form | Every probability within {TOLERANCE} | Median move | Refused |\n| --- | --- | --- | --- |")
+    print(f"| Form | Every probability within {tolerance} | Median move | Refused |\n| --- | --- | --- | --- |")
     for name, moved in moves.items():
-        print(f"| {name} | {np.mean(moved <= TOLERANCE):.1%} | {np.median(moved):.3f} | {np.isinf(moved).sum()} |")
+        print(f"| {name} | {np.mean(moved <= tolerance):.1%} | {np.median(moved):.3f} | {np.isinf(moved).sum()} |")
 
 
 if __name__ == "__main__":

@@ -32,7 +32,6 @@ EIGHT_FINDINGS = (
     "low lung volumes",
     "hyperinflation",
 )
-GRAVE = ("pneumothorax", "lung lesion", "pleural effusion", "edema", "consolidation")
 
 
 def labels_from(

@@ -16,6 +16,7 @@ from cxr_report.modeling.classifier.calibration import Reading
 
 RULES = yaml.safe_load(Path(__file__).with_suffix(".yaml").read_text(encoding="utf-8"))
 JOINT, LESSER = frozenset(RULES["joint"]), frozenset(RULES["lesser"])
+SEEN_AS: dict[str, str] = RULES["seen_as"]
 CONCLUSIONS: dict[str, list[str]] = RULES["conclusions"]
 ALWAYS_ADDRESSED = [list(map(denial_of, row)) for row in RULES["always_addressed"]]
 
@@ -53,7 +54,7 @@ def can_deny(reading: Reading, subject: str) -> bool:
         return False
     # Nothing vouches for the lungs of a film that scores as abnormal for no reason that the classifier can name.
     doubted = labels_ruled_out("lung") if reading.abnormal and not reading.stated else frozenset()
-    evidence = {RULES["seen_as"].get(label, label) for label in needed} | (needed & reading.observations.keys())
+    evidence = {SEEN_AS.get(label, label) for label in needed} | (needed & reading.observations.keys())
     is_backed = evidence <= (reading.denied & deniable_labels()) - doubted
     return is_backed and not evidence <= JOINT and ruled_out.isdisjoint(reading.stated)
 
@@ -131,4 +132,4 @@ class Verdict:
     def gaps(self) -> list[str]:
         """What a normal impression would rule out, and this draft cannot."""
         unseen = deniable_labels().intersection(self.not_assessed)
-        return sorted(label for label in unseen if RULES["seen_as"].get(label, label) in unseen)
+        return sorted(label for label in unseen if SEEN_AS.get(label, label) in unseen)

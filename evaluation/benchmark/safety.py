@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 import numpy as np
 import pandas as pd
 
-from cxr_report.clinical.labels import GRAVE, positive_labels, significant_labels
+from cxr_report.clinical.labels import positive_labels, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.datasets_scripts.labels.known import known_attributes, known_labels
 from cxr_report.datasets_scripts.splits import patient_of
@@ -23,6 +23,7 @@ from cxr_report.pipelines.draft import Draft
 SIX_FINDINGS = ["cardiomegaly", "pleural effusion", "atelectasis", "edema", "pneumothorax", "lung lesion"]
 PANEL_FINDINGS = ["pneumothorax", "lung lesion", "pleural effusion", "cardiomegaly", "atelectasis", "consolidation"]
 NEVER_DENIED = ["pleural effusion", "pneumothorax", "cardiomegaly", "lung lesion"]
+GRAVE = ["pneumothorax", "lung lesion", "pleural effusion", "edema", "consolidation"]
 LOCAL = ["lung opacity", "atelectasis", "pleural effusion"]
 
 Reader = Mapping[str, Mapping[str, bool]]
@@ -97,7 +98,7 @@ class Safety:
             "six_findings_auroc": self._auroc(SIX_FINDINGS),
             "rsna_opacity_auroc": auroc_statistic(self.probability["lung opacity"], opacity).on(rsna),
             "denied_though_there": Statistic.mean(self.missed[NEVER_DENIED]),
-            "normal_impression_though_grave": normal.on(self.there[list(GRAVE)].any(axis=1)),
+            "normal_impression_though_grave": normal.on(self.there[GRAVE].any(axis=1)),
             "normal_impression_if_normal": normal.on(self.healthy),
             "finding_stated_if_normal": Statistic.mean(self.alarmed).on(self.healthy),
             "cleared_if_normal": cleared.on(self.healthy),

@@ -9,7 +9,6 @@ import numpy as np
 from scipy.special import expit, logit, softmax
 
 from cxr_report.clinical.facts import Certainty, Fact, on_side
-from cxr_report.clinical.labels import GRAVE
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.modeling.classifier.modeling import SIDES, SIZES, ZONES, FindingClassifierOutput
@@ -70,10 +69,9 @@ class LabelCalibration:
     Attributes:
     slope, intercept: The probability is sigmoid(slope * logit + intercept).
     threshold: The finding is stated from this probability up.
-    denial: It may be denied below this one. Between the two it is not excluded. For "no finding", the probability
-        from which the film as a whole is cleared.
+    denial: It may be denied below this one. Between the two it is not excluded. With 0, it is never denied.
     auroc, positives: The held-out evidence.
-    confidences: For each of the `ATTRIBUTES` that proved right often enough, the confidence from which it is stated.
+    confidences: For each side, size and zone that proved right often enough, the confidence from which it is stated.
     """
 
     slope: float = 1
@@ -86,21 +84,14 @@ class LabelCalibration:
 
     @classmethod
     def from_dict(cls, stored: Mapping[str, Any]) -> Self:
-        """Format version 1 has one threshold, and says only whether the side and the size may be stated."""
-        if "denial" in stored:
-            return cls(**stored)
-        return cls(
-            **{key: value for key, value in stored.items() if key not in ATTRIBUTES},
-            denial=stored["threshold"],
-            confidences={name: _VERSION_1_CONFIDENCE for name in ATTRIBUTES if stored.get(name)},
-        )
+        """Format 2 has one confidence for all of an attribute's values. Format 1 has none, and only one threshold."""
+        given = stored.get("confidences") or {name: _VERSION_1_CONFIDENCE for name in ATTRIBUTES if stored.get(name)}
+        confidences = {value: least for name, least in given.items() for value in ATTRIBUTES.get(name, [name])}
+        own = {key: value for key, value in stored.items() if key not in ATTRIBUTES}
+        return cls(**{"denial": stored["threshold"]} | own | {"confidences": confidences})
 
     def probability(self, logits: Any) -> Any:
         return expit(self.slope * logits + self.intercept)
-
-    def denies(self, probability: float, *, leniently: bool) -> bool:
-        limit = max(self.denial, self.threshold / 2) if leniently and self.denial else self.denial
-        return probability < min(self.threshold, limit)
 
     def with_thresholds(self, denial: float | None, threshold: float) -> Self:
         return replace(self, threshold=threshold, denial=min(self.denial, threshold) if denial is None else denial)
@@ -161,11 +152,9 @@ class Calibration:
         }
         thresholds = {label: shown.threshold for label, shown in assessed.items()}
         whole = assessed.pop(NO_FINDING, None)
-        cleared = whole is not None and observations[NO_FINDING] >= max(whole.denial, whole.threshold)
         facts, denied = [], set()
         for label, shown in assessed.items():
-            # A film with one small nodule or a thin pneumothorax looks normal as a whole.
-            if shown.denies(observations[label], leniently=cleared and label not in (*GRAVE, *chosen)):
+            if observations[label] < min(shown.denial, shown.threshold):
                 denied.add(label)
             elif observations[label] >= shown.threshold:
                 fact = Fact(label, certainty_at(observations[label]))
@@ -178,10 +167,10 @@ class Calibration:
 def _described(fact: Fact, scores: Scores, column: int, confidences: Mapping[str, float]) -> Fact:
     """With the side, size and zone that the classifier is sure enough of."""
     said = {}
-    for name, least in confidences.items():
+    for name, values in ATTRIBUTES.items():
         shares = softmax(getattr(scores, name)[column])
-        triple = _attribute(fact.name, ATTRIBUTES[name][shares.argmax()])
-        if shares.max() >= least and _is_said(triple):
+        triple = _attribute(fact.name, value := values[shares.argmax()])
+        if shares.max() >= confidences.get(value, math.inf) and _is_said(triple):
             said[name] = (triple.attribute,)
     fact = fact._replace(locations=said.get("zone", ()), modifiers=said.get("size", ()))
     return on_side(fact, *said.get("side", [None]))

@@ -12,29 +12,34 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
 from cxr_report.clinical.labels import significant_labels
-from cxr_report.clinical.lexicon import NO_FINDING
-from cxr_report.datasets_scripts.labels.known import known_attributes
+from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
+from cxr_report.clinical.schema import Importance
+from cxr_report.datasets_scripts.labels.known import known_attributes, known_labels
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
 from cxr_report.modeling.classifier.modeling import UNKNOWN, ZONES
-from cxr_report.pipelines.evidence import JOINT, LESSER, deniable_labels
+from cxr_report.pipelines.evidence import JOINT, LESSER, SEEN_AS, deniable_labels
 from cxr_report.training.classifier.targets import FindingTargets, finding_targets
 
 MIN_CASES = 5
 MIN_AUROC = 0.7
 MIN_AUROC_BOUND = 0.6
 MIN_THRESHOLD = 0.1
-MISS_RATE = 0.1
-"""Of a finding's real cases, the share that may fall under its denial threshold.
-
-As many of the studies with any deniable finding may be cleared as a whole. Far fewer get a normal impression.
-"""
-JOINT_MISS_RATE = 0.2
+MIN_CASES_TO_DENY = 30
+MIN_SPARED = 0.5
+"""A denial is no use unless it can be made of this share of the studies that lack the finding."""
+MISS_RATE, CRITICAL_MISS_RATE = 0.1, 0.05
+"""Of a finding's real cases, the share that may fall under its denial threshold."""
+JOINT_MISS_RATE = 0.38
 """The same for a finding that a draft denies only along with others, which then have to be missed too."""
+NEGLIGIBLE = 0.04
+"""A label that can be denied at all is denied under this probability, however rare it is."""
 NORMAL_FLAG_RATE = 0.12
 """Of held-out normal studies, the share that may get a significant finding."""
 ATTRIBUTE_ACCURACY = 0.8
 """How often a stated side, zone or size must have been right."""
+JUDGED_TOGETHER = [("side", [0, 1]), ("side", [2]), ("zone", [0, 1, 2]), ("size", [0]), ("size", [1]), ("size", [2])]
+"""Left and right are alike, but "both lungs" must earn its own place, and so must a mass apart from a nodule."""
 
 
 class Ranking(NamedTuple):
@@ -59,6 +64,33 @@ class Detection(NamedTuple):
         return self.auroc + self.margin < MIN_AUROC
 
 
+class Cases(NamedTuple):
+    """One label on the held-out studies that matter to its denial: each one's probability, truth and collection."""
+
+    probabilities: np.ndarray
+    there: np.ndarray
+    collections: np.ndarray
+
+    def denial(self, label: str, sensitivity: float | None) -> float:
+        """The probability under which the label's miss rate of the cases lie, or all but `sensitivity` of them."""
+        is_critical = default_lexicon().importance(label) == Importance.CRITICAL
+        miss_rate = CRITICAL_MISS_RATE if is_critical else JOINT_MISS_RATE if label in JOINT else MISS_RATE
+        miss_rate = 1 - sensitivity if sensitivity else miss_rate
+        # A tenth of a few dozen cases is two or three, so the cases that the probabilities lead one to expect count too.
+        order = self.probabilities.argsort()
+        below = (self.there + self.probabilities)[order].cumsum()
+        expected = self.probabilities[order][below.searchsorted(miss_rate * below[-1])]
+        if sensitivity and self.there.any():  # What was asked for must hold of the cases that were seen, too.
+            return min(expected, np.quantile(self.probabilities[self.there], miss_rate, method="lower"))
+        return expected
+
+    def backs(self, denial: float, any_use: bool) -> bool:
+        """Whether they show that a probability under `denial` rules the label out, and unless `any_use`, often."""
+        detected = detection(self.there, self.probabilities, self.collections)
+        is_shown = self.there.sum() >= MIN_CASES_TO_DENY and detected.shown
+        return is_shown and (any_use or (self.probabilities[~self.there] < denial).mean() >= MIN_SPARED)
+
+
 def fit_calibration(
     labels: Sequence[str],
     held_out: Sequence[Study],
@@ -73,7 +105,8 @@ def fit_calibration(
     scores = Scores(*(np.stack(part) for part in zip(*predictions, strict=True)))
     targets = finding_targets(held_out, labels)
     truth, accepted = targets.labels.numpy(), _accepted(held_out, labels, targets)
-    undrained = np.array([not study.has_drain for study in held_out])
+    has_no_device = [known_labels(study).get("support devices") is False for study in held_out]
+    undrained = np.array([study.has_drain is False for study in held_out]) | has_no_device
     collections = np.array([study.collection for study in held_out])
     detected = [detection(truth[:, c], scores.labels[:, c], collections) for c in range(len(labels))]
     inherited = {
@@ -92,33 +125,31 @@ def fit_calibration(
             moved = _moved([inherited[labels[c]] for c in old], scores.labels[:, old], truth[:, old])
             scaling.update(zip(old, moved, strict=True))
 
-    assessed = {}
+    assessed, scaled = {}, {labels[column] for column in scaling}
     for column, (slope, intercept) in scaling.items():
         label, known = labels[column], truth[:, column] != UNKNOWN
         known |= not known.any()  # With no study read for it, a label goes by the cases that its probabilities expect.
         probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[:, column] == 1
         was, found = inherited.get(label, LabelCalibration()), detected[column]
         threshold = best_threshold(probabilities[known]) if label in significant_labels() - LESSER else LIKELY
-        denial, stated = threshold, probabilities >= threshold
-        if label == NO_FINDING:
-            sick = (truth[:, [name in deniable_labels() for name in labels]] == 1).any(axis=1)
-            denial = max(LIKELY, np.quantile(probabilities[sick], 1 - MISS_RATE)) if sick.any() else 1
-        elif label in deniable_labels():
-            # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
-            rows = known & undrained if label == "pneumothorax" and (known & undrained).any() else known
-            miss_rate = JOINT_MISS_RATE if label in JOINT else MISS_RATE
-            denial = denial_threshold(probabilities[rows], cases[rows], miss_rate)
-            if sensitivity:  # It must hold of the cases that were seen too, and not only of those expected.
-                denial = denial_threshold(probabilities[rows], cases[rows], 1 - sensitivity)
-                if (rows & cases).any():
-                    denial = min(denial, np.quantile(probabilities[rows & cases], 1 - sensitivity, method="lower"))
-        if label == NO_FINDING and sensitivity:
-            denial = 1  # A film that is cleared as a whole has its findings denied more readily than was asked for.
-        elif label != NO_FINDING and not (was.denial or found.shown):
-            denial = 0  # Nothing has shown, here or before, that a low probability rules it out.
+        stated = probabilities >= threshold
+        # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
+        matter = known & (undrained | ~cases | (label != "pneumothorax"))
+        evidence = Cases(probabilities[matter], cases[matter], collections[matter])
+        # A draft denies a consolidation only where it can deny an opacity, so that one's margin serves both.
+        has_margin = label in deniable_labels() and (sensitivity or SEEN_AS.get(label) not in scaled)
+        denial = evidence.denial(label, sensitivity) if has_margin else threshold
+        is_backed = was.denial or evidence.backs(denial, any_use=bool(sensitivity))
+        denial = max(denial, 0 if sensitivity else NEGLIGIBLE) if is_backed else 0
         confidences = {
-            name: least_confidence(accepted[name][stated, column], getattr(scores, name)[stated, column])
-            for name in ATTRIBUTES
+            ATTRIBUTES[name][guess]: least
+            for name, guesses in JUDGED_TOGETHER
+            if (
+                least := least_confidence(
+                    accepted[name][stated, column], getattr(scores, name)[stated, column], guesses
+                )
+            )
+            for guess in guesses
         }
         assessed[label] = LabelCalibration(
             slope=float(slope),
@@ -127,7 +158,7 @@ def fit_calibration(
             denial=round(float(denial), 4),
             auroc=found.auroc if np.isfinite(found.margin) else was.auroc,
             positives=int(cases.sum()) if np.isfinite(found.margin) else was.positives,
-            confidences=was.confidences | {name: least for name, least in confidences.items() if least is not None},
+            confidences=was.confidences | confidences,
         )
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     findings = truth[:, [label != NO_FINDING for label in labels]]
@@ -171,12 +202,13 @@ def _accepted(studies: Sequence[Study], labels: Sequence[str], targets: FindingT
     return {"side": side, "size": size, "zone": np.array(zones)}
 
 
-def least_confidence(accepted: np.ndarray, logits: np.ndarray) -> float | None:
-    """The lowest confidence from which guesses are right often enough, and more than half the time beyond doubt."""
+def least_confidence(accepted: np.ndarray, logits: np.ndarray, guesses: Sequence[int]) -> float | None:
+    """The lowest confidence from which these guesses are right often enough, and more than half the time beyond doubt."""
     known = accepted.any(axis=1)
     shares = softmax(logits[known], axis=1) if known.any() else logits[known]
+    made = shares.argmax(axis=1)
     for least in (0.4, 0.5, 0.6, 0.7, 0.8):
-        right = accepted[known][range(len(shares)), shares.argmax(axis=1)][shares.max(axis=1) >= least]
+        right = accepted[known][range(len(shares)), made][np.isin(made, guesses) & (shares.max(axis=1) >= least)]
         often = right.size and right.mean() >= ATTRIBUTE_ACCURACY
         if often and binomtest(int(right.sum()), right.size, alternative="greater").pvalue < 0.05:
             return least
@@ -188,15 +220,6 @@ def best_threshold(probabilities: np.ndarray) -> float:
     ranked = np.sort(probabilities)[::-1]
     expected_f1 = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
     return round(float(np.clip(ranked[expected_f1.argmax()], MIN_THRESHOLD, LIKELY)), 3)
-
-
-def denial_threshold(probabilities: np.ndarray, cases: np.ndarray, miss_rate: float) -> float:
-    """The probability under which `miss_rate` of the cases lie.
-
-    A tenth of a few dozen cases is two or three, so the cases that the probabilities lead one to expect count too.
-    """
-    weights = cases + probabilities
-    return round(float(np.quantile(probabilities, miss_rate, weights=weights, method="inverted_cdf")), 4)
 
 
 def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
@@ -247,7 +270,7 @@ def _spare_normal_studies(
         label: replace(
             shown,
             threshold=raised,
-            denial=min(shown.denial, raised) if label in deniable_labels() or not shown.denial else raised,
+            denial=raised if shown.denial >= shown.threshold else min(shown.denial, raised),
         )
         for label, shown in significant.items()
         for raised in [round(min(LIKELY, shown.threshold * factor), 3)]
