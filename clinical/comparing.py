@@ -322,7 +322,7 @@ class _Comparer:
                 other.quote == fact.quote and other.is_named and self._is_claimed(other) for other in self.stated
             )
             is_excused = (
-                fact.name == ADVICE
+                (fact.name == ADVICE and bool(self.claimed))
                 or is_grounds
                 or is_remark
                 or (is_sign and any(claim.importance for claim in claimed))

@@ -2,12 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from scipy.special import expit, logit
+from scipy.special import expit
 
 from cxr_report import annotate
 from cxr_report.clinical.given import triples_of
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Scores
+from cxr_report.modeling.classifier.calibration import Calibration, Scores
+from cxr_report.modeling.classifier.modeling import SIDES
 from cxr_report.training.classifier.calibrate import MISS_RATE, NORMAL_FLAG_RATE, best_threshold, fit_calibration
 
 LABELS = ["pleural effusion", "cardiomegaly", "fracture", "pneumothorax"]
@@ -78,14 +79,39 @@ def test_a_denial_misses_only_its_share_of_the_cases(calibration, held_out):
     assert np.mean(missed) == pytest.approx(MISS_RATE, abs=0.025)
 
 
-def test_a_pneumothorax_is_denied_by_the_cases_that_have_no_drain():
+def fitted(label, *groups):
+    """From groups of (studies, chest drain, whether the finding is there, mean score). With the last group's scores."""
     random, places = np.random.default_rng(0), np.zeros((3, 1, 3))
-    kinds = [("0", False, 0)] * 1000 + [("1", True, 5)] * 150 + [("0", True, 1.5)] * 100
-    studies = [Study("", labels={"pneumothorax": there}, columns={"chest drain": drain}) for drain, there, _ in kinds]
+    kinds = [kind for count, *kind in groups for _ in range(count)]
+    studies = [Study("", labels={label: there}, columns={"chest drain": drain}) for drain, there, _ in kinds]
     predictions = [Scores(random.normal(mean, 1, 1), *places) for *_, mean in kinds]
-    calibration = fit_calibration(["pneumothorax"], studies, predictions)
-    missed = [bool(calibration.read(["pneumothorax"], scores).denied) for scores in predictions[-100:]]
-    assert np.mean(missed) <= MISS_RATE + 0.02
+    return fit_calibration([label], studies, predictions), predictions[-groups[-1][0] :]
+
+
+def test_a_pneumothorax_is_denied_by_the_cases_that_have_no_drain():
+    calibration, cases = fitted("pneumothorax", (1000, "0", False, 0), (150, "1", True, 5), (100, "0", True, 2.5))
+    missed = [bool(calibration.read(["pneumothorax"], scores).denied) for scores in cases]
+    assert 0 < np.mean(missed) <= MISS_RATE
+
+
+@pytest.mark.parametrize(
+    ("label", "cases", "is_deniable"),
+    [
+        ("pleural effusion", [(30, "", True, 3)], True),
+        ("pleural effusion", [(29, "", True, 3)], False),
+        ("hiatal hernia", [(29, "", True, 3)], False),
+        ("pleural effusion", [(300, "", True, 0.9)], False),  # Its denial would spare too few healthy films.
+        ("pneumothorax", [(150, "1", True, 5), (30, "0", True, 3)], True),
+        ("pneumothorax", [(150, "1", True, 5), (29, "0", True, 3)], False),
+        ("pneumothorax", [(150, "1", True, 5), (100, "0", True, 0.3)], False),
+        ("pneumothorax", [(150, "", True, 5)], False),
+    ],
+)
+def test_a_label_is_denied_only_if_it_was_detected_in_thirty_cases_that_matter(label, cases, is_deniable):
+    calibration, _ = fitted(label, (1000, "0", False, 0), *cases)
+    faint, plain = (calibration.read([label], Scores(np.array([score]), *np.zeros((3, 1, 3)))) for score in (-9, 9))
+    assert (faint.denied, faint.undeniable) == (({label}, set()) if is_deniable else (set(), {label}))
+    assert plain.stated == {label}
 
 
 def test_a_label_that_a_source_does_not_give_is_not_taken_for_absent(calibration, held_out):
@@ -113,7 +139,7 @@ def test_too_few_studies_keep_the_bases_calibration_and_enough_can_disprove_it(c
 def test_a_version_1_calibration_keeps_its_one_threshold():
     stored = {"slope": 1, "intercept": 0, "threshold": 0.3, "side": True, "size": False, "auroc": 0.9, "positives": 9}
     shown = Calibration.from_dict({"edema": stored}).assessed["edema"]
-    assert (shown.threshold, shown.denial, shown.confidences) == (0.3, 0.3, {"side": 0.6})
+    assert (shown.threshold, shown.denial, shown.confidences) == (0.3, 0.3, dict.fromkeys(SIDES, 0.6))
 
 
 def test_a_finding_on_any_film_counts():
@@ -121,17 +147,3 @@ def test_a_finding_on_any_film_counts():
     normal, sick = Scores(np.array([-5, 4]), sides, sides, sides), Scores(np.array([3, -2]), -sides, sides, sides)
     worst, _ = Scores.worst([normal, sick], ["edema", "no finding"])
     assert worst.labels.tolist() == [3, -2] and (worst.side == -sides).all()
-
-
-def test_a_film_that_is_plainly_normal_as_a_whole_is_cleared_of_faint_findings_that_are_not_grave():
-    labels = ["atelectasis", "pneumothorax", "lung lesion"]
-    shown = LabelCalibration(slope=1, intercept=0, threshold=0.4, denial=0.02, auroc=0.9, positives=9)
-    calibration = Calibration(dict.fromkeys(labels, shown) | {"no finding": replace(shown, threshold=0.5, denial=0.9)})
-
-    def denied(each, normal):
-        scores = Scores(logit([each] * 3 + [normal]), *np.zeros((3, 4, 3)))
-        return calibration.read([*labels, "no finding"], scores).denied
-
-    assert denied(0.01, 0.6) == {*labels}
-    assert denied(0.1, 0.95) == {"atelectasis"}
-    assert denied(0.1, 0.85) == denied(0.3, 0.95) == set()
