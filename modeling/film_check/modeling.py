@@ -33,12 +33,13 @@ PLACE_LOSS_WEIGHT, LUNGS_LOSS_WEIGHT, TRAIT_LOSS_WEIGHT = 4.0, 2.0, 1.0
 # The least pixels along a film's shorter side, which is most of the 224 that a classifier reads.
 MIN_SIDE = 160
 # What must be in the picture for each region, as x and y where the box around both lungs runs from -1 to 1.
+# That box ends at the domes of the diaphragm, and the costophrenic angles lie lower.
 LANDMARKS = {
     Region.RIGHT_APEX: [(-0.4, -0.97)],
     Region.LEFT_APEX: [(0.4, -0.97)],
-    Region.RIGHT_BASE: [(-0.92, 1.0)],
-    Region.LEFT_BASE: [(0.92, 1.0)],
-    Region.HEART: [(-0.4, 1.0), (0.6, 1.0)],
+    Region.RIGHT_BASE: [(-0.92, 1.2)],
+    Region.LEFT_BASE: [(0.92, 1.2)],
+    Region.HEART: [(-0.4, 1.15), (0.6, 1.15)],
 }
 # The least share of that box in the picture. One whole lung is a half.
 MIN_SHOWN = 0.45
