@@ -26,7 +26,7 @@ class FilmImageProcessor(BaseImageProcessor):
 
     def preprocess(self, images: Any, return_tensors: Any = "pt") -> BatchFeature:
         frontals = [films[0] for films in read_studies(images)]
-        if any(np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE for film in frontals):
+        if getattr(images, "mode", None) == "RGB" and _is_flattened(np.asarray(frontals[0])):
             raise InputError(
                 "This film is almost all pure black or white. `pipeline('image-classification')` does that to a film "
                 "of more than 8 bits: give it `numpy.array(cxr_report.read_film(film))`."
@@ -42,6 +42,11 @@ def read_studies(images: Any, most: int = 2) -> list[list[Image.Image]]:
     if not studies or not all(0 < len(study) <= most for study in studies):
         raise InputError(f"Give each study between 1 and {most} films, the frontal one first.")
     return [list(map(read_film, study)) for study in studies]
+
+
+def _is_flattened(film: np.ndarray) -> bool:
+    """The stock pipeline converts a picture to RGB before we see it, which clips 16 bits and rounds 0..1 down."""
+    return bool(film.any() and np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE)
 
 
 def _is_several(images: Any) -> bool:

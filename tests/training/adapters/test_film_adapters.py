@@ -137,3 +137,17 @@ def test_the_fingerprint_does_not_depend_on_precision(suite):
 def test_the_impression_pipeline_refuses_other_stages(adapters, suite):
     with pytest.raises(InputError, match="for the classifier model, not for impression"):
         pipeline("radiology-impression", model=suite, adapter=adapters[0] / "films")
+
+
+@pytest.mark.parametrize("options", [{"epochs": 1}, {"calibrate_only": True}], ids=["lora", "calibration"])
+def test_a_classifier_adapts_alone_and_drafts_in_another_suite(suite, toy_studies, write_table, options, tmp_path):
+    alone = f"{suite}/classifier"
+    rows = [{"image": study.images[0], "view": "PA", "findings": study.findings} for study in toy_studies * 3]
+    base = {"classifier": alone} if "calibrate_only" in options else {"model": alone}
+    adapt("classifier", write_table(rows), tmp_path / "site", **base, **options)
+    bundled, own = (
+        pipeline("cxr-report", adapter=tmp_path / "site", **way)(rows[1]["image"])
+        for way in ({"classifier": alone}, {"model": suite})
+    )
+    assert bundled["observations"] == own["observations"] and bundled["adapters"] == ["site"]
+    assert bundled["notes"] == [*own["notes"], "The probabilities are not this model's: classifier."]
