@@ -1,8 +1,11 @@
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import nbformat
 import pytest
+
+import cxr_report
 
 NOTEBOOKS = Path(__file__).parents[2] / "notebooks"
 
@@ -33,11 +36,13 @@ def test_drafting_shows_a_draft_and_rewrites_it(run, capsys):
     assert "Not assessed" in capsys.readouterr().out
 
 
-def test_lora_learns_one_institutions_style_and_leaves_the_others(run):
+def test_lora_turns_a_spreadsheet_into_drafts_in_its_style(run, monkeypatch):
+    monkeypatch.setattr(cxr_report, "adapt", partial(cxr_report.adapt, epochs=1))
     made = run("lora")
-    assert made["result"].info.helped
-    assert made["written"]["Riverside"]["impression"] == "Normal study."
-    assert made["written"]["Elsewhere"] == made["write"](made["findings"], adapter=False)
+    before, after = made["before"], made["after"]
+    assert [line.split(":")[0] for line in after["findings"].splitlines()][:3] == ["LUNGS", "PLEURA", "HEART"]
+    assert "LUNGS" not in before["findings"] and after["triples"] == before["triples"]
+    assert sorted(after["adapters"]) == ["impression", "report"]
 
 
 def test_evaluation_tells_the_model_from_a_constant(run):
