@@ -16,6 +16,7 @@ if TYPE_CHECKING:  # `as` tells a type checker that a name is public.
     from cxr_report.clinical.audit import audit as audit
     from cxr_report.clinical.audit import audit_report as audit_report
     from cxr_report.clinical.errors import InputError as InputError
+    from cxr_report.clinical.reports import annotate as annotate
     from cxr_report.clinical.sections import read_report as read_report
     from cxr_report.clinical.sections import split_sections as split_sections
     from cxr_report.imaging.read import read_film as read_film
@@ -31,7 +32,6 @@ if TYPE_CHECKING:  # `as` tells a type checker that a name is public.
     from cxr_report.modeling.suite.processing import CxrReportProcessor as CxrReportProcessor
     from cxr_report.modeling.triples.modeling import TripleExtractor as TripleExtractor
     from cxr_report.modeling.triples.processing import TripleExtractorProcessor as TripleExtractorProcessor
-    from cxr_report.reports import annotate as annotate
 
 _HOMES = {
     "BUNDLED": "checkpoints",
@@ -46,7 +46,7 @@ _HOMES = {
     "TripleExtractor": "modeling.triples.modeling",
     "TripleExtractorProcessor": "modeling.triples.processing",
     "adapt": "adaptation",
-    "annotate": "reports",
+    "annotate": "clinical.reports",
     "audit": "clinical.audit",
     "audit_report": "clinical.audit",
     "merge_adapters": "adaptation",

@@ -4,8 +4,8 @@ from typing import Any
 
 import gradio as gr
 
-from cxr_report import annotate
 from cxr_report.clinical.errors import InputError
+from cxr_report.clinical.reports import annotate
 from cxr_report.clinical.schema import Category, Status
 from cxr_report.spaces.common.page import Page, Reply, ReportForm, in_turn
 from cxr_report.spaces.common.panels import Mark, macros
@@ -47,5 +47,5 @@ def _annotation(text: str) -> str:
         raise InputError("The report has no findings or impression.")
     marks = [Mark(each.start, each.end, each.category, f"{each.category}: {each.name}") for each in found.entities]
     labels = {status: sorted(name for name, its in found.labels.items() if its == status) for status in Status}
-    sentences = [(sentence.text, sentence.triples) for sentence in found.sentences if sentence.triples]
+    sentences = [sentence for sentence in found.sentences if sentence.triples]
     return macros().annotation(text, marks, list(Category), labels, sentences, found.not_understood)

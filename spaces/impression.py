@@ -47,8 +47,4 @@ class ImpressionPage(Page):
         written, read = self.pipe(asked.text(), adapter=asked.adapter or False), read_report(asked.report)
         findings, own, text = read.findings, read.impression, written["impression"]
         marks = [Mark(start, end, "copied", "Copied from the findings") for start, end in written["copied"]]
-        return macros().impression(text, marks, _audit(findings, text), own, own and _audit(findings, own))
-
-
-def _audit(findings: str, impression: str) -> str:
-    return macros().audit(audit_report(findings, impression))
+        return macros().impression(text, marks, audit_report(findings, text), own, own and audit_report(findings, own))

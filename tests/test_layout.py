@@ -28,4 +28,5 @@ def test_imports_only_go_up_the_layers(folder):
     source = "\n".join(file.read_text(encoding="utf-8") for file in (ROOT / folder).rglob("*.py"))
     ours = set(re.findall(r"^\s*(?:from|import) cxr_report\.(\w+)", source, re.MULTILINE))
     assert ours <= set(LAYERS[: LAYERS.index(folder) + 1])
+    assert not re.search(r"^\s*from cxr_report import", source, re.MULTILINE), "That is `api`, the last layer."
     assert not ours & NOT_EVEN.get(folder, set())

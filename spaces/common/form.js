@@ -1,5 +1,4 @@
 // A page that sends a form and shows the reply. The form stands beside the result, or is itself the last result.
-const hint = find(".message").textContent.trim();
 
 function forgetResult() {
   takeBack();

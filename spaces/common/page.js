@@ -7,6 +7,7 @@ const RETRIES = 120;
 const find = (selector) => element.querySelector(selector);
 const findAll = (selector) => [...element.querySelectorAll(selector)];
 const result = find(".result");
+const hint = find(".message").textContent.trim();
 
 /** A failure whose message is for the reader. */
 class Refusal extends Error {}

@@ -9,14 +9,16 @@ from typing import NamedTuple, Self
 import yaml
 from pydantic import BaseModel
 
-from cxr_report.clinical.facts import Certainty
+from cxr_report.clinical.facts import Certainty, Change
+from cxr_report.clinical.given import fits
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import POSITIVE, SIDES, Relation, Status, Triple
 from cxr_report.clinical.triples import statuses
 from cxr_report.modeling.classifier.calibration import certainty_at
 from cxr_report.pipelines.draft import Draft
 
-DETAILS = {"size": Relation.MODIFY, "side": Relation.LOCATED_AT, "place": Relation.LOCATED_AT, "kind": Relation.MODIFY}
+DETAILS = ("size", "side", "place", "kind", "change", "measurement")
+CHANGES = [change.value for change in Change if change != Change.RESOLVED]
 
 
 class Fact(BaseModel):
@@ -27,22 +29,19 @@ class Fact(BaseModel):
     side: str = ""
     place: str = ""
     kind: str = ""
+    change: str = ""
+    measurement: str = ""
 
     @classmethod
     def of(cls, status: Status, triples: Iterable[Triple]) -> Self:
         """From one subject's triples."""
-        details = {}
-        for triple in triples:
-            if triple.relation == Relation.LOCATED_AT:
-                details["side" if triple.tail in SIDES else "place"] = triple.tail
-            elif triple.relation == Relation.MODIFY:
-                details["size" if triple.head in default_lexicon().file.degrees else "kind"] = triple.head
-        return cls(status=status, **details)
+        described = (t.attribute for t in triples if t.relation in (Relation.LOCATED_AT, Relation.MODIFY))
+        return cls(status=status, **{_field_of(value): value for value in described})
 
     def triples(self, subject: str) -> list[Triple]:
         details = self.model_dump() | {"side": _only_side(self.place) or self.side} if self.status in POSITIVE else {}
-        said = [Triple.about(subject, relation, details.get(name, "")) for name, relation in DETAILS.items()]
-        return [Triple(subject, Relation.STATUS, self.status.value), *(triple for triple in said if all(triple))]
+        said = (_triple(subject, name, details[name]) for name in DETAILS if details.get(name))
+        return [Triple(subject, Relation.STATUS, self.status.value), *said]
 
 
 class Row(NamedTuple):
@@ -96,15 +95,16 @@ def apply_edits(drafted: Sequence[Triple], edits: Mapping[str, Fact | None]) -> 
     """Lay the reader's edits over the model's triples. None removes a subject, and all that points to it.
 
     Edits are kept apart from the draft so that they outlast a new indication or film, and hide nothing that it adds.
+    The model's "new" and "again seen" are left out, since the pipeline compares the edited facts afresh.
     """
-    fits = default_lexicon().fits
-    drafted = list(filter(fits, drafted))
+    lexicon = default_lexicon()
+    drafted = list(filter(lexicon.fits, drafted))
     triples = []
     for subject in dict.fromkeys([*(triple.subject for triple in drafted), *edits]):
         if subject not in edits:
             triples += [triple for triple in drafted if triple.subject == subject]
         elif fact := edits[subject]:
-            triples += filter(fits, fact.triples(subject))
+            triples += (triple for triple in fact.triples(subject) if fits(triple, lexicon))
             # No menu shows what a finding suggests, so that stays while both are there.
             triples += [t for t in drafted if t.head == subject and t.relation == Relation.SUGGESTIVE_OF]
     stated = statuses(triples)
@@ -122,13 +122,13 @@ def menus(subject: str, fact: Fact) -> dict[str, list[str]]:
     lexicon = default_lexicon()
     if subject not in lexicon.findings or lexicon.findings[subject].only_denied:
         return {}
-    offered = {"side": list(SIDES)} | _details().get(subject, {})
+    offered = {"side": list(SIDES), "change": CHANGES} | _details().get(subject, {})
     if side := _only_side(fact.place):
         offered["side"] = [side]
     found = {"status": [Status.PRESENT.value, Status.UNCERTAIN.value, Status.ABSENT.value]}
-    for name, relation in DETAILS.items():
+    for name in DETAILS:
         values = dict.fromkeys([*offered.get(name, ()), getattr(fact, name)])
-        if fitting := [value for value in values if lexicon.fits(Triple.about(subject, relation, value))]:
+        if fitting := [value for value in values if fits(_triple(subject, name, value), lexicon)]:
             found[name] = fitting
     if fact.side and "place" in found:
         found["place"] = [place for place in found["place"] if _only_side(place) in ("", fact.side)]
@@ -141,6 +141,17 @@ def addable() -> dict[Status, list[str]]:
     findings = {name for name, entry in lexicon.findings.items() if not entry.only_denied}
     anatomy = {name for name, entry in lexicon.anatomy.items() if entry.rules_out}
     return {Status.PRESENT: sorted(findings), Status.NORMAL: sorted(anatomy)}
+
+
+def _triple(subject: str, field: str, value: str) -> Triple:
+    return Triple.about(subject, Relation.LOCATED_AT if field in ("side", "place") else Relation.MODIFY, value)
+
+
+def _field_of(value: str) -> str:
+    lexicon = default_lexicon()
+    known = {"side": SIDES, "size": lexicon.file.degrees, "change": CHANGES, "kind": lexicon.modifiers}
+    other = "measurement" if value[0].isdigit() else "place"
+    return next((field for field, values in known.items() if value in values), other)
 
 
 def _only_side(place: str) -> str:

@@ -1,5 +1,5 @@
 # The details that the editor offers for each finding, in the lexicon's words. Model-written.
-# A finding that the lexicon lets have a side gets all three, unless `side` says otherwise.
+# A finding that the lexicon lets have a side gets all three, unless `side` says otherwise. A `measurement` is typed.
 - findings: [lung opacity, consolidation, pneumonia, aspiration, density]
   place: &lungs [apex, upper zone, mid zone, base, upper lobe, middle lobe, lingula, lower lobe, retrocardiac, hilum]
   kind: [focal, patchy, streaky, multifocal, diffuse]
@@ -15,7 +15,9 @@
   size: [small, large]
   place: *lungs
   kind: [multiple, calcified]
+  measurement: &example [8 mm]
 - findings: [bulla]
+  measurement: *example
   size: [small, large]
   place: *lungs
 - findings: [malignancy, tuberculosis, hyperlucency]
@@ -37,6 +39,7 @@
   size: *amounts
   place: [apex, base]
   kind: [tension, loculated]
+  measurement: *example
 - findings: [pleural thickening, pleural other]
   size: *grades
   place: [apex, base]

@@ -37,6 +37,7 @@ class Question(BaseModel):
 
     films: list[Sent] = Field(min_length=1, max_length=MAX_UPLOAD_FILES)
     indication: str = ""
+    prior: str = ""
     adapters: list[str] = []
     ignore_tags: bool = False
     edits: dict[str, Fact | None] = Field({}, max_length=MAX_TRIPLES)
@@ -75,7 +76,7 @@ class ReportPage(Page):
 
     def _reply(self, asked: Question, films: list[Film]) -> Reply:
         def run(**more: Any) -> Draft:
-            study = {"images": films, "indication": asked.indication, "ignore_tags": asked.ignore_tags}
+            study = {"images": films} | asked.model_dump(include={"indication", "prior", "ignore_tags"})
             return self.pipe(study | more, adapter=asked.adapters, heat_maps=True)
 
         own, drafted = None, asked.drafted

@@ -5,16 +5,14 @@
 //   4. The open study and the next each have a field for their indication. Text moves only when a study begins.
 const next = find("form.next");
 const form = find("form.study");
-const { indication, overrule } = form.elements;
 const MAX_FILES = Number(form.dataset.maxFiles);
 const MAX_MB = Number(form.dataset.maxMb);
 const JOIN_OFFER = " If it is the last patient's, press “Join with the previous study”.";
-const hint = find(".message").textContent.trim();
 
 /** A film is {name, file}, and gets its `path` once the server has it. */
 function newStudy(films, more = {}) {
   const uploads = { controller: new AbortController(), of: new Map() };
-  return { films, founders: [...films], indication: "", edits: {}, previous: null, uploads, ...more };
+  return { films, founders: [...films], indication: "", prior: "", ignore_tags: false, edits: {}, previous: null, uploads, ...more };
 }
 
 let study = newStudy([]);
@@ -27,8 +25,8 @@ function replaceStudy(other) {
   study.uploads.controller.abort();
   study.previous = null;
   study = other;
-  indication.value = study.indication;
-  overrule.checked = Boolean(study.overrule);
+  for (const name of ["indication", "prior"]) form.elements[name].value = study[name];
+  form.elements.ignore_tags.checked = study.ignore_tags;
   filmsChanged();
 }
 
@@ -61,7 +59,8 @@ function joinPrevious() {
       founders: (previous.lateralAlone ? study : previous).founders,
       indication: [...new Set([previous.indication, study.indication])].filter(Boolean).join("; "),
       edits: { ...previous.edits, ...study.edits },
-      overrule: previous.overrule,
+      prior: previous.prior || study.prior,
+      ignore_tags: previous.ignore_tags,
     }),
   );
 }
@@ -108,7 +107,7 @@ function send(film, { controller, of }) {
 }
 
 async function askForDraft(signal) {
-  const { films, previous, uploads } = study;
+  const { films, previous, uploads, indication, prior, ignore_tags } = study;
   const unsent = films.filter((film) => !film.path);
   if (unsent.length) say(`Sending ${unsent.map((film) => film.name).join(", ")}…`, "busy");
   await Promise.all(unsent.map((film) => send(film, uploads)));
@@ -116,12 +115,7 @@ async function askForDraft(signal) {
 
   say(result.firstChild ? "Rewriting the report…" : "Drafting the report…", "busy");
   const sent = (films) => films.filter((film) => film.path).map(({ name, path }) => ({ name, path }));
-  const inputs = {
-    films: sent(films),
-    indication: study.indication,
-    adapters: new FormData(next).getAll("adapters"),
-    ignore_tags: Boolean(study.overrule),
-  };
+  const inputs = { films: sent(films), indication, prior, ignore_tags, adapters: new FormData(next).getAll("adapters") };
   const key = JSON.stringify(inputs);
   const drafted = study.drafted?.key === key ? study.drafted.triples : null;
   const earlier = sent(previous?.films ?? []).slice(0, MAX_FILES);
@@ -161,8 +155,9 @@ function refresh() {
 function show(html) {
   const fresh = Object.assign(document.createElement("template"), { innerHTML: html }).content;
   const parts = [...fresh.querySelectorAll("[data-part]")];
-  const rowsOf = (part) => [part.textContent, ...[...part.querySelectorAll("select")].map((menu) => menu.value)].join();
   const focused = document.activeElement?.ariaLabel;
+  const settled = (field) => (field.type === "text" && field.ariaLabel === focused ? "" : field.value);
+  const rowsOf = (part) => [part.textContent, ...[...part.querySelectorAll("[name]")].map(settled)].join();
   for (const part of parts) part.source = part.innerHTML;
   if (!result.firstChild) result.append(fresh);
   for (const part of parts) {
@@ -190,7 +185,7 @@ function showHeatMap() {
 
 /** Change some fields of a fact. Its row is read only once, so a choice that keys merely pass over leaves no trace. */
 function edit(subject, fields) {
-  const menus = findAll(`[data-subject="${subject}"] select`).map((menu) => [menu.name, menu.value]);
+  const menus = findAll(`[data-subject="${subject}"] [name]`).map((menu) => [menu.name, menu.value]);
   study.edits[subject] = fields && { ...(study.edits[subject] ?? Object.fromEntries(menus)), ...fields };
   refresh();
 }
@@ -262,18 +257,13 @@ element.addEventListener("click", ({ target }) => {
 
 element.addEventListener("change", ({ target }) => {
   const row = target.closest(".fact");
-  if (row) {
-    edit(row.dataset.subject, { [target.name]: target.value });
-  } else if (target.name === "heat-map") {
-    showHeatMap();
-  } else if (target.type === "checkbox") {
-    study.overrule = overrule.checked;
-    refresh();
-  }
+  if (row && target.reportValidity()) edit(row.dataset.subject, { [target.name]: target.value });
+  else if (target.name === "heat-map") showHeatMap();
+  else if (target.name === "adapters") refresh();
 });
 
-indication.addEventListener("input", () => {
-  study.indication = indication.value.trim();
+form.addEventListener("input", ({ target }) => {
+  study[target.name] = target.type === "checkbox" ? target.checked : target.value.trim();
   refresh();
 });
 

@@ -43,22 +43,8 @@ class Download(NamedTuple):
 def study_html(draft: Draft, films: Sequence[Film], indication: str, edited: Edited) -> str:
     pictures = {at: film_url(film, SHOWN_SIDE) for at, film in enumerate(films) if draft["films"][at]["used"]}
     layers = {label: image_url(heat_layer(grid, HEAT_SIZE), "png") for label, grid in draft["heat_maps"].items()}
-    layer_films = draft.get("heat_map_films") or dict.fromkeys(layers, draft["main_film"])
-    scores = _scores(draft)
-    if edited.changed and not edited.triples:
-        text, sentences = HTML.no_facts(), []
-    else:
-        downloads = _downloads(draft, films, indication)
-        text = HTML.report(_sections(draft, indication), draft_text(draft), downloads, edited, draft.get("adapters"))
-        sentences = [(sentence["text"], sentence["triples"]) for sentence in draft["sentences"]]
-    rows, overruled = edited.rows(draft)
-    return HTML.study(
-        HTML.viewer(draft["films"], draft["main_film"], pictures, layers, layer_films),
-        HTML.observations(scores, draft["priority"]),
-        text,
-        macros().facts(sentences),
-        HTML.editor(rows, addable(), edited.removed, overruled),
-    )
+    report = HTML.report(draft, _sections(draft, indication), draft_text(draft), _downloads(draft, films, indication))
+    return HTML.study(draft, edited, pictures, layers, _scores(draft), report, addable())
 
 
 def _sections(draft: Draft, indication: str) -> dict[str, str]:

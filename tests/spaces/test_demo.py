@@ -1,5 +1,7 @@
 """The three apps with the bundled model, on one server."""
 
+from base64 import b64decode
+
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
@@ -59,6 +61,24 @@ def test_the_page_shows_the_pipelines_own_draft_and_rewrites_it(app, page, draft
     page.get_by_role("tab", name="Annotate").click()
     page.get_by_role("tab", name="Report").click()
     expect(page.locator(".draft .impression p")).to_contain_text("neumoperitoneum")
+
+
+def test_an_earlier_report_a_size_and_a_change_reach_the_draft_and_its_exports(app, page, assert_legible):
+    page.goto(app.local_url)
+    press(page, "Try the sample film")
+    page.get_by_label("earlier report").fill("There is a hiatal hernia. No pneumoperitoneum.")
+    findings = page.locator(".result[aria-busy=false] .findings p")
+    for name, words in {"pneumoperitoneum": "new pneumo", "hiatal hernia": "again seen", "bulla": "bulla"}.items():
+        page.get_by_label("Add a finding").press_sequentially(f"{name}\n")
+        expect(findings).to_contain_text(words, ignore_case=True)
+    page.get_by_label("Change of bulla").select_option("larger")
+    page.get_by_label("Measurement of bulla").press_sequentially("2.5 cm\n")
+    expect(findings).to_contain_text("2.5 cm")
+    for title in ("Download", "DICOM SR", "FHIR"):
+        address = page.get_by_role("link", name=title).get_attribute("href")
+        exported = b64decode(address.partition(",")[2]).lower()
+        assert all(words in exported for words in (b"new pneumoperitoneum", b"again seen", b"2.5 cm", b"larger")), title
+    assert_legible(page)
 
 
 def test_an_impression_and_its_tick_stand_only_beside_their_own_report(app, page, assert_legible):

@@ -2,9 +2,8 @@ import pytest
 
 from cxr_report import sample_path
 from cxr_report.clinical.given import parse_triples
-from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.schema import Status, Triple
-from cxr_report.spaces.report.editing import DETAILS, Fact, _details, addable, apply_edits, doubt_word, menus
+from cxr_report.spaces.report.editing import Fact, _details, addable, apply_edits, doubt_word, menus
 
 PRESENT = Fact(status="present")
 DRAFTED = parse_triples(
@@ -57,6 +56,19 @@ def test_a_row_goes_where_the_pipeline_lets_a_finding_overrule_it(drafting):
     assert {row.subject for row in rows} == {"pleural effusion", "pneumonia", "cardiomegaly", "consolidation"}
 
 
+def test_edited_facts_are_compared_with_the_earlier_report_afresh(drafting):
+    study = {
+        "observations": {"pleural effusion": 0.9, "pneumothorax": 0.01, "cardiomegaly": 0.9},
+        "prior": "Cardiomegaly. Small left pneumothorax. No pleural effusion.",
+    }
+    own = drafting(study, thresholds=(limits := dict.fromkeys(study["observations"], (0.1, 0.5))))
+    edits = {"pleural effusion": Fact(status="present", side="left"), "nodule": Fact(status="present", change="larger")}
+    edited = apply_edits(list(map(Triple.from_list, own["triples"])), edits)
+    text = drafting(study | {"triples": edited.request}, thresholds=limits)["findings"].lower()
+    for words in ("new left pleural effusion", "again seen", "left pneumothorax is no longer seen", "larger"):
+        assert words in text
+
+
 @pytest.mark.parametrize(
     ("probability", "word"),
     [(0.1, "possible"), (0.2, "questionable"), (0.3, "possible"), (0.5, "probable"), (0.9, "possible")],
@@ -67,9 +79,9 @@ def test_only_the_models_own_doubt_is_graded(probability, word):
 
 
 def test_the_menus_offer_only_what_fits():
-    assert set(menus("cardiomegaly", PRESENT)) == {"status", "size"}
-    assert set(menus("pacemaker", PRESENT)) == {"status", "side"}
-    assert set(menus("endotracheal tube", PRESENT)) == {"status"}
+    assert set(menus("cardiomegaly", PRESENT)) == {"status", "size", "change"}
+    assert set(menus("pacemaker", PRESENT)) == {"status", "side", "change"}
+    assert set(menus("endotracheal tube", PRESENT)) == {"status", "change"}
     assert "large" in menus("pneumothorax", PRESENT)["size"] and "large" not in menus("edema", PRESENT)["size"]
     assert "middle lobe" not in menus("nodule", Fact(status="present", side="left"))["place"]
     assert menus("nodule", Fact(status="present", place="middle lobe"))["side"] == ["right"]
@@ -91,5 +103,5 @@ def test_every_choice_gives_triples_that_the_pipeline_takes_and_reads_back_as_it
 
 def test_the_menus_file_uses_the_lexicons_words():
     for name, details in _details().items():
-        triples = [Triple.about(name, DETAILS[field], value) for field, values in details.items() for value in values]
-        assert name in default_lexicon().findings and all(map(default_lexicon().fits, triples)), triples
+        offered = menus(name, PRESENT)
+        assert offered and all(offered.get(field, []) == values for field, values in details.items()), name

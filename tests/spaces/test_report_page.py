@@ -21,7 +21,7 @@ from cxr_report.spaces.report.uploads import Uploads
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
-NEXT, OWN = ".next [name=indication]", ".study [name=indication]"
+NEXT, OWN, PRIOR = ".next [name=indication]", ".study [name=indication]", "[name=prior]"
 UPLOAD = "**/gradio_api/upload"
 ANN, BOB, LATERAL, SHEET = 200, 210, 220, 230  # Each picture's width says what it is.
 SEEN = {
@@ -348,6 +348,16 @@ def test_an_indication_typed_during_a_draft_waits_for_the_next_study(page, film,
     expect(page.locator(NEXT)).to_have_value("")
 
 
+def test_an_earlier_report_stays_with_its_own_study(page, model, film):
+    drop(page, film("ann.png", ANN))
+    page.fill(PRIOR, "No effusion.")
+    wait_until(page, lambda: model.studies and model.studies[-1]["prior"] == "No effusion.")
+    drop(page, film("bob.png", BOB))
+    drafted(page, "cardiomegaly")
+    expect(page.locator(PRIOR)).to_have_value("")
+    assert model.studies[-1]["prior"] == ""
+
+
 def test_edits_are_not_discarded_without_asking(page, film):
     asked = []
     page.on("dialog", lambda dialog: (asked.append(dialog.type), dialog.dismiss()))
@@ -426,7 +436,7 @@ def test_edits_outlast_an_indication_a_network_cut_a_forgetful_server_and_a_new_
 def test_the_editor_speaks_plainly(page, film):
     drop(page, film("bob.png", BOB))
     drafted(page, "cardiomegaly")
-    expect(page.locator("[data-subject=cardiomegaly] select")).to_have_count(2)
+    expect(page.locator("[data-subject=cardiomegaly] select")).to_have_count(3)
     add_finding(page, "pneumomediastinum")
     expect(page.locator(".editor")).to_contain_text("a stated finding contradicts it: mediastinum normal")
     expect(page.locator("[data-subject=mediastinum]")).to_have_count(0)
