@@ -242,7 +242,9 @@ class _Comparer:
 
     def _rules_out(self, denial: Fact, fact: Fact) -> bool:
         """Whether both cannot hold."""
-        names = (denial.name, *self.lexicon.rules_out(denial.name))
+        names = {denial.name, *self.lexicon.rules_out(denial.name)}
+        if denial.change == Change.RESOLVED and fact.change != Change.SMALLER and denial.name in self.lexicon.findings:
+            names.update(self.lexicon.findings[denial.name].explains)  # Its signs would have gone with it.
         if not (denial.is_negative and fact.is_positive and fact.is_named and fact.name in names):
             return False
         narrowing = {*denial.modifiers} - {*self.lexicon.file.descriptive} - {*fact.modifiers}

@@ -23,6 +23,7 @@ _BROKEN = re.compile(
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
     re.IGNORECASE,
 )
+_BARE = 4
 _COMPARED = 20
 _WORDINESS = 1.4
 HEADING = re.compile(r"^[A-Za-z][A-Za-z /&,()-]{1,40}:\s+")
@@ -123,21 +124,7 @@ def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> l
         if part.open and not any(style.system_of(fact.name) in part.systems[:1] for fact in told):
             is_open = any(style.part_of(fact.name) == at for fact in facts)
             placed.append((at, Line(part.open if is_open else part.unassessed or part.open)))
-    return [_in_prose(placed)] if is_free else _laid_out(placed, style)
-
-
-def _in_prose(placed: Sequence[tuple[int, Line]]) -> list[Line]:
-    """The generator's order, with each phrased sentence before the first one of a later part or a denial of its own."""
-    ordered = [entry for entry in placed if entry[1].source == "decoder"]
-    for at, line in placed:
-        if line.source != "decoder":
-            later = (index for index, other in enumerate(ordered) if _rank(*other) > _rank(at, line))
-            ordered.insert(next(later, len(ordered)), (at, line))
-    return [line for _, line in ordered]
-
-
-def _rank(part: int, line: Line) -> tuple[int, int]:
-    return part, -max((fact.importance + fact.is_positive for fact in line.facts), default=0)
+    return _laid_out(placed, style)
 
 
 def _laid_out(placed: Sequence[tuple[int, Line]], style: Style) -> list[list[Line]]:
@@ -146,8 +133,9 @@ def _laid_out(placed: Sequence[tuple[int, Line]], style: Style) -> list[list[Lin
     def order(entry: tuple[int, Line]) -> tuple[object, ...]:
         at, line = entry
         # "Clear." means something only straight after its heading.
-        leans = line.facts and not default_annotator()(line.text).mentions
-        return not leans, _rank(at, line), all(fact.certainty != Certainty.NORMAL for fact in line.facts)
+        leans = line.facts and len(line.text.split()) <= _BARE and not default_annotator()(line.text).mentions
+        weight = max((fact.importance + fact.is_positive for fact in line.facts), default=0)
+        return not leans, at, -weight, all(fact.certainty != Certainty.NORMAL for fact in line.facts)
 
     bare = [(at, line._replace(text=capitalised(HEADING.sub("", line.text)))) for at, line in placed]
     ordered = sorted(bare, key=order)

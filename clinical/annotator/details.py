@@ -25,6 +25,7 @@ from cxr_report.clinical.lexicon.vocabulary import Kind
 from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, merge_sides
 
 _COMPARATIVES = ("larger", "bigger", "smaller", "worse", "better")
+_IN_FIELDS = (*Change, Cue.NO_CHANGE, Cue.NORMAL, Kind.POSITION, Kind.MEASUREMENT, Kind.GREATER)
 _WITHIN = ("of", "in", "within")
 _PLACES = ("midline", "central", "position", "place", "location")
 
@@ -161,7 +162,9 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
         continues=name == ADVICE or (name == UNNAMED and mention.sign is not None),
         span=(mention.token.start, mention.token.end),
         wording=tuple(wording.items()),
-        description=content_words(token for token in tokens if not (entry and token.meaning.concepts)),
+        description=content_words(
+            token for token in tokens if not (entry and (token.meaning.concepts or token.has(*_IN_FIELDS)))
+        ),
     )
 
 
@@ -247,7 +250,7 @@ def _position(
     device: Device, head: Token, tokens: Sequence[Token], sizes: Sequence[tuple[Token, tuple]], lexicon: Lexicon
 ) -> Position | None:
     """Where a device lies, and whether it belongs there. None where the words give no position."""
-    after = [token for token in tokens if token.start > head.start]
+    after = list(_of_today(token for token in tokens if token.start > head.start))
     ends = _landmarks(after[len(_until(after, Cue.ASIDE)) :], lexicon) or _landmarks(after, lexicon)
     landmarks = tuple(dict.fromkeys(name for name, _ in ends))
     is_good = bool(ends) and all(name in device.belongs_in and is_at for name, is_at in ends)
@@ -260,6 +263,15 @@ def _position(
         return Position(Placement.SATISFACTORY, landmarks)
     names_place = any(token.has(Kind.PART, Kind.STRUCTURE) and not token.has(Kind.DIRECTION) for token in after)
     return Position(Placement.UNCLEAR, landmarks) if device.belongs_in and (ends or names_place) else None
+
+
+def _of_today(tokens: Iterable[Token]) -> Iterator[Token]:
+    """Without a remark such as "previously in the esophagus"."""
+    is_past = False
+    for token in tokens:
+        is_past = {Kind.EARLIER, Kind.COMPARISON} <= token.kinds or (is_past and "LINK" not in symbols_of(token))
+        if not is_past:
+            yield token
 
 
 def _landmarks(tokens: Sequence[Token], lexicon: Lexicon) -> list[tuple[str, bool]]:

@@ -64,7 +64,8 @@ class Segment:
         plural = not verb.endswith("s") and not (self.follows(Cue.COMMA) and self.previous and not self.previous.link)
         segment, closed = self, self.follows(Cue.OR, Cue.VERSUS) or (self.follows(Cue.AND) and plural)
         while closed and segment.follows(Cue.AND, Cue.OR, Cue.VERSUS, Cue.COMMA) and (earlier := segment.previous):
-            if earlier.has(Cue.VERB, Cue.NORMAL, Cue.PERSISTENCE, *ASSERTING) or earlier.follows(Cue.WITH):
+            is_complete = earlier.has(Cue.VERB, Cue.NORMAL, Cue.PERSISTENCE, *ASSERTING)
+            if is_complete or earlier.follows(Cue.WITH) or segment.follows(Cue.STOP):
                 return
             yield (segment := earlier)
 

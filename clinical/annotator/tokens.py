@@ -33,6 +33,7 @@ _WORD = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 ASSERTING = (Cue.NEGATION, Cue.ABSENCE, Cue.DOUBT, Cue.HEDGE)
+_CONFINED = frozenset({Cue.NORMAL, Cue.SUGGESTION})
 _NO_MEANING = Meaning()
 _AUXILIARIES = ("is", "are", "has", "have")
 _PERCENT = ("%", "percent", "per", "cent", "of", "the", "chest", "width")
@@ -133,7 +134,7 @@ class Tokenizer:
                 tokens.append(Token(token.end, token.end, ",", frozenset({Cue.COMMA})))
             at = stop
         self._share_heads(tokens)
-        _confine_good_news(tokens, words)
+        _confine_cues(tokens, words)
         return self._with_ratio_read(_with_compounds_joined(_with_exclusions_joined(tokens)))
 
     def _spelt(self, match: re.Match[str]) -> str:
@@ -227,12 +228,12 @@ def _with_exclusions_joined(tokens: Sequence[Token]) -> list[Token]:
     return joined
 
 
-def _confine_good_news(tokens: Sequence[Token], words: Sequence[str]) -> None:
-    """Some words are good news only of some things: an expanded rib is not an expanded lung."""
+def _confine_cues(tokens: Sequence[Token], words: Sequence[str]) -> None:
+    """Some words are cues only of some things: an expanded rib is not an expanded lung."""
     for token in tokens:
-        subjects = token.has(Cue.NORMAL) and vocabulary().subjects.get(token.text.rpartition(" ")[2])
+        subjects = token.has(*_CONFINED) and vocabulary().subjects.get(token.text.rpartition(" ")[2])
         if subjects and subjects.isdisjoint(words):
-            token.kinds = token.kinds - {Cue.NORMAL} or frozenset({Kind.UNKNOWN})
+            token.kinds = token.kinds - _CONFINED or frozenset({Kind.UNKNOWN})
 
 
 def _slips(word: str) -> set[str]:

@@ -77,7 +77,7 @@ class Kind(StrEnum):
 class Vocabulary(NamedTuple):
     """Attributes:
     kinds: The kinds of each phrase.
-    subjects: For each word that is good news only of some things, those things.
+    subjects: For each word that is a cue only of some things, those things.
     numbers: The value of each number that is written as a word.
     """
 

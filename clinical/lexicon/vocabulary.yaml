@@ -65,7 +65,7 @@ kinds:
   stop:
     words: whilst whose when that considering
     phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
-      state|status|condition after]
+      state|status|condition after, but not the]
   # Begins a clause of its own, wherever it stands.
   opener:
     words: without
@@ -537,11 +537,11 @@ kinds:
       meantime pre preprocedure
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
-      two|three|four|five hour|day|week|month|year, 0 may]
+      two|three|four|five hour|day|week|month|year, 0 may, used to]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before
-    phrases: [compared to|with, up|down from]
+    phrases: [compared to|with, up|down from, used to]
   # Who was told.
   communication:
     words: >
@@ -693,7 +693,7 @@ kinds:
       most likely explanation|cause|diagnosis, without establishing|proving|confirming,
       (but) (fall|falls) short of establishing|proving|confirming]
   suggestion:
-    words: suggestive evoking evokes
+    words: suggestive evoking evokes include includes
     phrases: [speaks|speak for, orient|orients toward|towards, worrying|worrisome|concerning for|of,
       point|points|pointing to|toward|towards, hint|hints at]
   hedge not_excluded:
@@ -805,7 +805,7 @@ kinds:
 abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
   listhesis thorax
 
-# These `normal` words are good news only of some things: an expanded rib is not an expanded lung.
+# These words are good news, or a suggestion, only of some things: an expanded rib is not an expanded lung.
 subjects:
   - words: >
       aerated inflated expanded ventilated inflate inflates pneumatized deflate
@@ -836,6 +836,7 @@ subjects:
   - {words: continuous, of: cortex cortices rib lead}
   - {words: increased, of: heart cardiac cardiomediastinal cardiothoracic ctr marking}
   - {words: straight, of: spine trachea}
+  - {words: include includes, of: differential consideration possibilities cause etiologies diagnoses}
   - {words: kept, of: angle sinus sinuses}
   - {words: empty, of: lungs pleural pleura pleurae recess sinus sinuses angle}
   - {words: homogeneous homogeneously uniform uniformly,
