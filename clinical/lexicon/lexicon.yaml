@@ -516,7 +516,7 @@ findings:
     located: false
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
       intraperitoneal|subdiaphragmatic|subphrenic (free) air|gas,
-      (free) air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
+      air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
       diaphragm|hemidiaphragm]
   subcutaneous emphysema:
     companion: true
