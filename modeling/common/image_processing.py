@@ -26,7 +26,7 @@ class FilmImageProcessor(BaseImageProcessor):
 
     def preprocess(self, images: Any, return_tensors: Any = "pt") -> BatchFeature:
         frontals = [films[0] for films in read_studies(images)]
-        if getattr(images, "mode", None) == "RGB" and _is_flattened(np.asarray(frontals[0])):
+        if _is_flattened(images, frontals[0]):
             raise InputError(
                 "This film is almost all pure black or white. `pipeline('image-classification')` does that to a film "
                 "of more than 8 bits: give it `numpy.array(cxr_report.read_film(film))`."
@@ -44,9 +44,10 @@ def read_studies(images: Any, most: int = 2) -> list[list[Image.Image]]:
     return [list(map(read_film, study)) for study in studies]
 
 
-def _is_flattened(film: np.ndarray) -> bool:
+def _is_flattened(given: Any, film: Image.Image) -> bool:
     """The stock pipeline converts a picture to RGB before we see it, which clips 16 bits and rounds 0..1 down."""
-    return bool(film.any() and np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE)
+    is_converted = getattr(given, "mode", None) == "RGB" and np.ptp(given) > 0
+    return bool(is_converted and np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE)
 
 
 def _is_several(images: Any) -> bool:
