@@ -47,7 +47,7 @@ def read_studies(images: Any, most: int = 2) -> list[list[Image.Image]]:
 def _is_flattened(given: Any, film: Image.Image) -> bool:
     """The stock pipeline converts a picture to RGB before we see it, which clips 16 bits and rounds 0..1 down."""
     is_converted = getattr(given, "mode", None) == "RGB" and np.ptp(given) > 0
-    return bool(is_converted and np.isin(film, (0, 1)).mean() > _MAX_BLACK_AND_WHITE)
+    return bool(is_converted and np.isin(np.asarray(film), (0, 1)).mean() > _MAX_BLACK_AND_WHITE)
 
 
 def _is_several(images: Any) -> bool:

@@ -57,9 +57,9 @@ def part_files(part: str, name: str | PathLike[str], options: Json) -> Iterator[
     is_hidden = part not in listed and part in suite_parts(name, options, listed)
     options = locate("triples" if is_hidden else part, name, options)
     source, saved = ModelOrigin(str(name), hub_options(options)), saved_config(name, options)
-    if part in ("classifier", "triples") and _holds_classifier(saved):
-        extractor = source
-    elif part != "report" or not (extractor := _extractor_beside(source, saved)):
+    is_inside = part in ("classifier", "triples") and _holds_classifier(saved)
+    extractor = _extractor_beside(source, saved) if part == "report" else source if is_inside else None
+    if extractor is None:
         yield name, options
         return
     with TemporaryDirectory(ignore_cleanup_errors=True) as folder:
