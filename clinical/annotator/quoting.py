@@ -102,18 +102,29 @@ def with_statements_quoted(read: Sequence[tuple[Mention, Fact]], text: str) -> l
 
 
 def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iterator[str]:
-    """The text of each unbroken run of segments, without the harmless ones at its ends that no fact is `told` by."""
+    """The text of each unbroken run of segments, without the harmless parts at its ends that no fact is `told` by."""
     breaks = [at for at, segment in enumerate(segments) if not at or segment.previous is not segments[at - 1]]
     for start, stop in pairwise([*breaks, len(segments)]):
         run = segments[start:stop]
         needed = (s in told or not s.role or (s.role == Role.HEADING and s.has(Kind.SIDE)) for s in run)
         if kept := [at for at, is_needed in enumerate(needed) if is_needed and run[at].body]:
-            is_linked = start or run[kept[0]].follows(Cue.CONCLUSION, Cue.SUGGESTION)
-            quoted = _quote(_in_order(run[kept[0] : kept[-1] + 1]), text, _BEFORE_CLAUSE if is_linked else {"LEAD_IN"})
-            if run[kept[0]].role == Role.HEADING:
+            cuts = [0, *(at for at in range(1, len(run)) if _is_apart(run[at - 1], run[at])), len(run)]
+            run = run[max(at for at in cuts if at <= kept[0]) : min(at for at in cuts if at > kept[-1])]
+            is_linked = start or run[0].follows(Cue.CONCLUSION, Cue.SUGGESTION)
+            quoted = _quote(_in_order(run), text, _BEFORE_CLAUSE if is_linked else {"LEAD_IN"})
+            if run[0].role == Role.HEADING:
                 heading, _, rest = quoted.partition(": ")
                 quoted = f"{heading.capitalize()} {rest[:1].lower()}{rest[1:]}".strip()
             yield quoted[:1].upper() + quoted[1:] if start else quoted
+
+
+def _is_apart(first: Segment, second: Segment) -> bool:
+    """Whether either can be quoted without the other. What follows "and" may share a subject, or a denial."""
+    if second.follows(Cue.STOP) or first.role == Role.HEADING:
+        return True
+    goes_on = not second.role and any(segment.has(Cue.NEGATION) for segment in first.clause)
+    is_joined = second.follows(Cue.AND, Cue.OR, Cue.COLON) and not any(t.has(Cue.ARTICLE) for t in second.body[:1])
+    return not (goes_on or is_joined or second.clause is first.clause)
 
 
 def _in_order(segments: Sequence[Segment]) -> list[Token]:

@@ -475,7 +475,8 @@ kinds:
       full|deep|maximal|maximum inspiration, face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
       technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
       rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
-      shock|recovery room|area, non rotated, apical lordotic]
+      shock|recovery room|area, non rotated, apical lordotic, pulmonary embolism|embolus protocol,
+      (aortic) dissection protocol]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation

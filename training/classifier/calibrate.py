@@ -76,7 +76,7 @@ class Cases(NamedTuple):
         is_critical = default_lexicon().importance(label) == Importance.CRITICAL
         miss_rate = CRITICAL_MISS_RATE if is_critical else JOINT_MISS_RATE if label in JOINT else MISS_RATE
         miss_rate = 1 - sensitivity if sensitivity else miss_rate
-        # A tenth of a few dozen cases is two or three, so the cases that the probabilities lead one to expect count too.
+        # A tenth of a few dozen cases is two or three, so those that the probabilities lead one to expect count too.
         order = self.probabilities.argsort()
         below = (self.there + self.probabilities)[order].cumsum()
         expected = self.probabilities[order][below.searchsorted(miss_rate * below[-1])]
@@ -141,16 +141,10 @@ def fit_calibration(
         denial = evidence.denial(label, sensitivity) if has_margin else threshold
         is_backed = was.denial or evidence.backs(denial, any_use=bool(sensitivity))
         denial = max(denial, 0 if sensitivity else NEGLIGIBLE) if is_backed else 0
-        confidences = {
-            ATTRIBUTES[name][guess]: least
-            for name, guesses in JUDGED_TOGETHER
-            if (
-                least := least_confidence(
-                    accepted[name][stated, column], getattr(scores, name)[stated, column], guesses
-                )
-            )
-            for guess in guesses
-        }
+        confidences = dict(was.confidences)
+        for name, guesses in JUDGED_TOGETHER:
+            least = least_confidence(accepted[name][stated, column], getattr(scores, name)[stated, column], guesses)
+            confidences |= {ATTRIBUTES[name][guess]: least for guess in guesses if least}
         assessed[label] = LabelCalibration(
             slope=float(slope),
             intercept=float(intercept),
@@ -158,7 +152,7 @@ def fit_calibration(
             denial=round(float(denial), 4),
             auroc=found.auroc if np.isfinite(found.margin) else was.auroc,
             positives=int(cases.sum()) if np.isfinite(found.margin) else was.positives,
-            confidences=was.confidences | confidences,
+            confidences=confidences,
         )
     # Unknown labels are not zero, so this leaves out "normal" films that were read for a few findings only.
     findings = truth[:, [label != NO_FINDING for label in labels]]
@@ -203,7 +197,7 @@ def _accepted(studies: Sequence[Study], labels: Sequence[str], targets: FindingT
 
 
 def least_confidence(accepted: np.ndarray, logits: np.ndarray, guesses: Sequence[int]) -> float | None:
-    """The lowest confidence from which these guesses are right often enough, and more than half the time beyond doubt."""
+    """The lowest confidence from which these guesses are right often enough, and surely over half the time."""
     known = accepted.any(axis=1)
     shares = softmax(logits[known], axis=1) if known.any() else logits[known]
     made = shares.argmax(axis=1)

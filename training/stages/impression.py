@@ -236,7 +236,7 @@ def run(settings: StageSettings, context: Context) -> None:
     if context.start_from:
         model = ImpressionGenerator.from_pretrained(context.start_from / "impression")
         processor = ImpressionProcessor.from_pretrained(context.start_from / "impression")
-        processor.domain = fit_domain(train, settings.min_patients)
+        processor.domain, processor.selector = fit_domain(train, settings.min_patients), None
     else:
         model, processor = build(train, settings)
     task = ImpressionTask(
