@@ -12,7 +12,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
-from safetensors.torch import load_file
 from transformers import AutoModel, BertConfig, BertTokenizer, Dinov2Config, PreTrainedConfig, ResNetConfig, pipeline
 
 from cxr_report.checkpoints import BUNDLED
@@ -87,9 +86,6 @@ class GpuCheck:
         held_out = len(self.studies) // 9
         with TemporaryDirectory(dir=self.folder) as output:
             run.train(Recipe(**self.brief(recipe)), self.studies[held_out:], self.studies[:held_out], Path(output))
-            for file in Path(output).glob("*/*.safetensors"):
-                if not all(tensor.isfinite().all() for tensor in load_file(file).values()):
-                    raise CheckFailedError(f"the {file.parent.name} model's weights are no longer finite")
         return f"one epoch of each stage on {len(self.studies) - held_out} studies, mixed precision {self.precision}"
 
     def brief(self, settings: Any) -> Any:

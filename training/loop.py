@@ -4,27 +4,30 @@ import gc
 import math
 import sys
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
 from datetime import timedelta
 from pathlib import Path
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
-from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs
+from accelerate import Accelerator, DistributedDataParallelKwargs, InitProcessGroupKwargs, PartialState
 from accelerate.utils import broadcast, gather_object, send_to_device
 from torch import Tensor, nn
-from torch.utils.data import DataLoader, Dataset
+from torch.utils.data import DataLoader
 from tqdm.auto import tqdm
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.saving import whole
+from cxr_report.training.lora import with_lora
 from cxr_report.training.task import Optimisation, Task
 
 SECONDS_BETWEEN_SAVES = 60
 BATCHES_SORTED_TOGETHER = 16
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass
@@ -61,13 +64,21 @@ def fit(
     seed: int = 0,
     state_file: Path | None = None,
     accelerator: Accelerator | None = None,
+    adapter_folder: Path | None = None,
 ) -> Progress:
     """Train `task.model` and leave it in eval mode with the weights that validated best.
 
     With a `state_file`, a second call carries on from the last save. Every random choice is derived from the seed
-    and the step, so it ends with the weights that an unbroken run would have.
+    and the step, so it ends with the weights that an unbroken run would have. With `lora_rank`, the adapter is
+    saved in any `adapter_folder`.
     """
-    accelerator = accelerator or make_accelerator()
+    with with_lora(task, settings.lora_rank, adapter_folder) if settings.lora_rank else nullcontext():
+        return _fit(task, settings, name, seed, state_file, accelerator or make_accelerator())
+
+
+def _fit(
+    task: Task, settings: Optimisation, name: str, seed: int, state_file: Path | None, accelerator: Accelerator
+) -> Progress:
     optimizer = torch.optim.AdamW(
         _parameter_groups(task.model, settings), weight_decay=settings.weight_decay, fused=True
     )
@@ -88,7 +99,10 @@ def fit(
 
     saved_at = time.monotonic()
     while progress.epoch < settings.epochs and not progress.out_of_patience(settings.patience):
-        task.train_mode()
+        task.model.train()
+        for key, module in task.model.named_modules():
+            if settings.lora_rank and key.endswith("backbone"):
+                module.eval()  # BatchNorm's statistics would drift, and an adapter does not save them.
         epoch = _Epoch(task, settings, f"{seed} {progress.epoch}", progress.epoch, accelerator)
         losses = []
         for batches in tqdm(
@@ -120,6 +134,8 @@ def fit(
     accelerator.unwrap_model(model, keep_fp32_wrapper=False)
     accelerator.free_memory()
     task.model.load_state_dict(best_weights)
+    if not all(weight.isfinite().all() for weight in task.model.parameters()):
+        raise InputError(f"Training the {name} model diverged. Try a lower learning rate.")
     task.model.eval()
     return progress
 
@@ -132,19 +148,26 @@ def validate(task: Task, batch_size: int, accelerator: Accelerator) -> dict[str,
     if accelerator.num_processes > 1:
         for buffer in task.model.buffers():
             broadcast(buffer)  # Each process has its own BatchNorm statistics.
-    predictions = predict_all(task, task.validation, batch_size, accelerator)
+    predictions = in_batches(task.predict, task.validation, batch_size)
     return {key: float(value) for key, value in task.score(predictions).items()}
 
 
-def predict_all(task: Task, examples: Sequence[Any], batch_size: int, accelerator: Accelerator) -> list[Any]:
-    """Predictions for `examples`, in order, with the work shared among the processes."""
-    share = math.ceil(len(examples) / accelerator.num_processes)
-    mine = range(len(examples))[accelerator.process_index * share :][:share]
-    predictions: list[Any] = []
-    with torch.no_grad():
-        for start in range(0, len(mine), batch_size):
-            predictions += task.predict([examples[index] for index in mine[start : start + batch_size]])
-    return gather_object(predictions)
+@torch.no_grad()
+def in_batches(
+    predict: Callable[[Sequence[Item]], Sequence[Result]], examples: Sequence[Item], batch_size: int = 16
+) -> list[Result]:
+    """A prediction for each of `examples`, in order, with the work shared among the training processes."""
+    state = PartialState()
+    share = math.ceil(len(examples) / state.num_processes)
+    mine = examples[state.process_index * share :][:share]
+    return gather_object([one for at in range(0, len(mine), batch_size) for one in predict(mine[at : at + batch_size])])
+
+
+def in_workers(work: Callable[[Item], Result], items: Sequence[Item], workers: int) -> Iterator[Result]:
+    """Like `map`, in this many loader workers, or with 0 in this process. `work` must pickle."""
+    if workers:
+        gc.collect()  # A forked worker that frees a CUDA tensor may crash.
+    return iter(DataLoader(items, batch_size=None, collate_fn=work, num_workers=workers))  # type: ignore[arg-type]
 
 
 def learning_rate_factor(settings: Optimisation, epochs_done: float) -> float:
@@ -156,7 +179,7 @@ def learning_rate_factor(settings: Optimisation, epochs_done: float) -> float:
     return done / warmup if done < warmup else (1 + math.cos(math.pi * (done - warmup) / (1 - warmup))) / 2
 
 
-class _Epoch(Dataset):
+class _Epoch:
     """This process's batches for one epoch."""
 
     def __init__(self, task: Task, settings: Optimisation, seed: str, number: int, accelerator: Accelerator) -> None:
@@ -182,16 +205,14 @@ class _Epoch(Dataset):
     def random(self, purpose: str, index: int) -> Random:
         return Random(f"{self.seed} {purpose} {index}")
 
-    def __getitem__(self, index: int) -> Mapping[str, Any]:
+    def batch(self, index: int) -> Mapping[str, Any]:
         examples = [self.examples[position] for position in self.batches[index]]
         return self.task.collate(examples, self.number, self.random("batch", index))
 
     def steps(self, start: int) -> Iterator[tuple[Mapping[str, Tensor], ...]]:
         accumulation = self.settings.gradient_accumulation
         remaining = range(start * accumulation, len(self.batches))
-        if workers := self.settings.loader_workers:
-            gc.collect()  # A forked worker that frees a CUDA tensor may crash.
-        loader = DataLoader(self, batch_size=None, sampler=remaining, num_workers=workers, collate_fn=dict)
+        loader = in_workers(self.batch, remaining, self.settings.loader_workers)
         return zip(*[map(self.task.completed, loader)] * accumulation, strict=True)
 
 

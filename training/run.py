@@ -46,6 +46,8 @@ def train(
     start_from = _start_from(recipe)
     if not (stages and train and validation):
         raise InputError("Training needs a recipe with a stage, and data with training and validation studies.")
+    if not start_from and any(settings.optimisation.lora_rank for settings in stages.values()):
+        raise InputError("LoRA changes a trained model, so `lora_rank` needs `start_from`.")
 
     accelerator = make_accelerator(
         mixed_precision=recipe.mixed_precision, log_with=recipe.tracker, project_dir=output / "logs"

@@ -7,7 +7,7 @@ from types import SimpleNamespace
 from typing import Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, NonNegativeInt, PositiveFloat, PositiveInt
-from torch import Tensor, nn
+from torch import Tensor
 
 Example = TypeVar("Example")
 
@@ -36,6 +36,8 @@ class Optimisation(Settings):
     validate_every: PositiveInt = 1
     patience: PositiveInt | None = None
     """Stop after this many validations with no better score."""
+    lora_rank: PositiveInt | None = None
+    """Train a change of this rank to each layer, and not the layer itself. It needs `start_from`."""
     loader_workers: NonNegativeInt = 0
     """Processes that make batches while the model trains. They do not change the result."""
 
@@ -43,8 +45,10 @@ class Optimisation(Settings):
 class Task(ABC, Generic[Example]):
     """One model with its examples. Only the parameters that require gradients are trained."""
 
-    model: nn.Module
+    model: Any
     validation: Sequence[Example]
+    without_lora: tuple[str, ...] = ()
+    """The ends of the names of layers that LoRA leaves alone."""
 
     @abstractmethod
     def examples(self, epoch: int, random: Random) -> Sequence[Example]:
@@ -69,9 +73,6 @@ class Task(ABC, Generic[Example]):
     def length(self, example: Example) -> int:
         """Examples of like length share a batch, which saves padding."""
         return 0
-
-    def train_mode(self) -> None:
-        self.model.train()
 
     def __getstate__(self) -> dict[str, Any]:
         """What a spawned loader worker is sent. With the weights, each would take a share of the GPU."""

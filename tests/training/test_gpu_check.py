@@ -45,7 +45,7 @@ def test_a_failed_check_is_shown_and_the_rest_go_on(check, tmp_path, monkeypatch
         run_checks(check.checks([str(tmp_path / "diverging"), str(tmp_path / "sound")]))
     lines, messages = capsys.readouterr()
     assert [line.split()[0] for line in lines.splitlines()] == ["passed", "FAILED", "passed", "FAILED", "passed"]
-    assert "2 of 2 texts equal" in lines and "studies a second" in lines and "no longer finite" in lines
+    assert "2 of 2 texts equal" in lines and "studies a second" in lines and "diverged" in lines
     assert messages.count("Traceback") == 2
 
 

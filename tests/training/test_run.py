@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from random import Random
 
@@ -5,12 +6,13 @@ import numpy as np
 import pytest
 import torch
 import yaml
-from transformers import AutoModel, AutoProcessor, pipeline
+from transformers import AutoModel, AutoProcessor, Dinov2Config, pipeline
 
 from cxr_report import InputError, annotate, read_film
 from cxr_report.clinical.given import parse_triples, triples_of
 from cxr_report.clinical.labels import labels_from
 from cxr_report.imaging.study import ChestFilm, View
+from cxr_report.modeling.backbones.features import pooled
 from cxr_report.modeling.classifier.modeling import shrunk
 from cxr_report.modeling.common.films import film_tensor
 from cxr_report.modeling.report.processing import report_words
@@ -20,6 +22,7 @@ from cxr_report.training.augment.phrasebook import phrased, random_finding
 from cxr_report.training.augment.recombine import Recombiner, is_exact
 from cxr_report.training.recipe import Recipe, load_recipe, recipe_names
 from cxr_report.training.stage import Context
+from cxr_report.training.stages.feature_cache import FeatureCache
 from cxr_report.training.stages.triples import steering_of
 
 SIZES = {"image_grid": 2, "hidden_size": 32, "layers": 1, "heads": 2, "feed_forward_size": 32, "max_output_tokens": 24}
@@ -99,7 +102,7 @@ def test_a_peer_is_saved_and_sees_the_finding_by_itself(trained, toy_studies):
 
 def test_a_saved_peer_sees_films_as_it_did_in_training(trained, recipe_file):
     settings = load_recipe(str(recipe_file)).stages.classifier
-    own, suite = settings.of_peer(settings.peers[0]), AutoModel.from_pretrained(trained)
+    own, suite = settings.of_peer(settings.peers[0], 48), AutoModel.from_pretrained(trained)
     (peer,), (scale,) = suite.classifier.peers, suite.classifier.config.peer_scales
     assert peer.backbone.config.input_blur == pytest.approx(own.blur)
     sizes = [shrunk(torch.zeros(1, 1, size, size), scale).shape[-1] for size in (48, 24)]
@@ -210,3 +213,52 @@ def test_the_extractor_follows_its_steering_and_without_any_reads_the_film(train
 
     assert effusions() == effusions(steering=[[], ["pleural effusion"]]) == ["absent", "present"]
     assert model.processor("Cough", steering=[[]])["input_ids"][0, -1] == model.processor.tokenizer.sep_token_id
+
+
+def test_a_frozen_prefix_that_matches_nothing_is_refused(recipe_file, toy_studies, tmp_path):
+    recipe = load_recipe(recipe_file, ["stages.classifier.frozen=[embedder, encoder.stage.0]"])
+    with pytest.raises(InputError, match=r"has encoder\.stage\.0, but .* begin with embedder, encoder\."):
+        run.train(recipe, toy_studies[:24], toy_studies[24:], tmp_path)
+
+
+def test_cached_features_follow_how_the_backbone_prepares_films(trained, toy_studies, tmp_path):
+    model, films = AutoModel.from_pretrained(trained).triples, [toy_studies[0].images[0]]
+    for blur in (0, 2):
+        model.backbone.config.input_blur = blur
+        features = pooled(model.image_features(model.processor(images=films, text=[""])["pixel_values"]), 2)
+        torch.testing.assert_close(FeatureCache(model, films, tmp_path)[films], features, rtol=0.01, atol=0.01)
+
+
+def test_lora_changes_layers_by_its_rank_and_leaves_the_rest(trained, toy_studies, tmp_path):
+    stage = {"optimisation": {"epochs": 1, "batch_size": 8, "lora_rank": 1}}
+    stages = {"classifier": stage | {"frozen": ["embedder"]}, "report": stage}
+    with pytest.raises(InputError, match="needs `start_from`"):
+        run.train(Recipe(stages=stages), toy_studies[:24], toy_studies[24:], tmp_path)
+    recipe = Recipe(stages=stages, start_from=str(trained), half_precision_weights=False)
+    run.train(recipe, toy_studies[:24], toy_studies[24:], tmp_path)
+    before, after = (AutoModel.from_pretrained(folder).state_dict() for folder in (trained, tmp_path))
+    changed = {name: after[name] - old for name, old in before.items() if not old.equal(after[name])}
+    assert not [name for name in changed if "embedder" in name or "norm" in name or "report.backbone" in name]
+    for name in ("classifier.frontal_head.weight", "report.image_projection.weight"):
+        assert torch.linalg.matrix_rank(changed[name].flatten(1), rtol=0.01) == 1
+
+
+def test_the_rad_dino_recipe_keeps_its_backbone_and_takes_its_processors_size(toy_studies, tmp_path):
+    config = Dinov2Config(hidden_size=8, num_hidden_layers=1, num_attention_heads=1, patch_size=14, image_size=56)
+    (backbone := AutoModel.from_config(config)).save_pretrained(tmp_path / "dino")
+    processing = {"size": {"shortest_edge": 42}, "crop_size": 42, "image_mean": [0.5] * 3, "image_std": [0.25] * 3}
+    (tmp_path / "dino/preprocessor_config.json").write_text(
+        json.dumps({"image_processor_type": "BitImageProcessor"} | processing)
+    )
+    quick = "optimisation: {epochs: 1, loader_workers: 0}"
+    changes = [
+        f"stages.classifier={{backbone: {tmp_path / 'dino'}, lateral_size: 28, {quick}}}",
+        f"stages.triples={{model: {{max_output_tokens: 8}}, {quick}}}",
+        "stages={report: null, impression: null}",
+        "half_precision_weights=false",
+    ]
+    run.train(load_recipe("rad-dino", changes), toy_studies[:12], toy_studies[12:15], tmp_path / "suite")
+    suite = AutoModel.from_pretrained(tmp_path / "suite")
+    for part in (suite.classifier, suite.triples):
+        assert (part.processor.image_size, part.backbone.config.input_range) == (42, [[-2] * 3, [2] * 3])
+        torch.testing.assert_close(part.backbone.state_dict(), backbone.state_dict(), rtol=0, atol=0)

@@ -16,16 +16,13 @@ from cxr_report.evaluation.labelling import annotator_labeller
 from cxr_report.evaluation.metrics.clinical import finding_f1_of_triples, triple_f1
 from cxr_report.evaluation.metrics.overlap import count_distinct
 from cxr_report.evaluation.scorecard import ReferenceSection
-from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.suite.modeling import PART_MODELS
 from cxr_report.training.ablations.tables import Row, Tables
-from cxr_report.training.loop import predict_all
+from cxr_report.training.loop import in_batches
 from cxr_report.training.stage import Context
-from cxr_report.training.stages.fusion import ImageInputs, image_inputs
 from cxr_report.training.stages.impression import ImpressionTask
 from cxr_report.training.stages.report import ReportTask
 from cxr_report.training.stages.triples import TriplesTask
-from cxr_report.training.task import Task
 
 DECODING_BATCH = 128
 SCORED_TRAINING_STUDIES = 500
@@ -48,30 +45,20 @@ class Trained:
     context: Context
 
     def triples(self, splits: Splits) -> dict[str, Triples]:
-        model = self._load()
-        task = TriplesTask(model, model.processor, self._images(model), self.context)
-        return {split: self._predict(task, studies) for split, studies in splits.items()}
+        task = TriplesTask(self._load(), self.settings, self.context)
+        return {split: in_batches(task.predict, studies, DECODING_BATCH) for split, studies in splits.items()}
 
     def findings(self, studies: Sequence[Study], triples: Triples) -> list[str]:
-        model = self._load()
-        task = ReportTask(model, model.processor, self._images(model), self.context, self.settings)
+        task = ReportTask(self._load(), self.settings, self.context)
         given = [replace(study, triples=tuple(facts)) for study, facts in zip(studies, triples, strict=True)]
-        return self._predict(task, task.real_pairs(given))
+        return in_batches(task.predict, task.real_pairs(given), DECODING_BATCH)
 
     def impressions(self, studies: Sequence[Study]) -> list[str]:
-        model = self._load()
-        task = ImpressionTask(model, model.processor, (), studies)
-        return self._predict(task, task.validation)
+        task = ImpressionTask(model := self._load(), model.processor, (), studies)
+        return in_batches(task.predict, task.validation, DECODING_BATCH)
 
     def _load(self) -> Any:
         return PART_MODELS[self.stage].from_pretrained(self.folder).to(self.context.accelerator.device)
-
-    def _images(self, model: FusionModel) -> ImageInputs:
-        model.requires_grad_(not self.settings.freeze_backbone)  # A frozen backbone's features are cached.
-        return image_inputs(model, model.processor, model.backbone, self.settings.augmentation, self.context)
-
-    def _predict(self, task: Task, examples: Sequence[Any]) -> list[Any]:
-        return predict_all(task, examples, DECODING_BATCH, self.context.accelerator)
 
 
 def scored_studies(splits: Splits) -> Splits:

@@ -8,7 +8,6 @@ from typing import Annotated, Any, NamedTuple
 import numpy as np
 import torch
 from accelerate.utils import set_seed
-from peft import LoraConfig, PeftModel
 from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
 
 from cxr_report.clinical.errors import InputError
@@ -18,7 +17,7 @@ from cxr_report.evaluation.display import Grid, with_interval
 from cxr_report.evaluation.intervals import Bootstrap, interval, paired_test
 from cxr_report.evaluation.provenance import check_unseen, record_studies
 from cxr_report.pipelines.adapters.info import AdapterInfo, Interval, Score, Stage
-from cxr_report.pipelines.adapters.merging import Part, extended, fingerprint, load_adapter
+from cxr_report.pipelines.adapters.merging import extended, fingerprint, load_adapter
 from cxr_report.training.adapters.base import Base
 from cxr_report.training.adapters.impression import ImpressionMethod
 from cxr_report.training.adapters.method import Method, Performance
@@ -97,7 +96,9 @@ def make_adapter(
         **method.before_training(context),
     )
     trained = extended(method.part, info)
-    _train(method, trained, info.rank, settings, context, folder)
+    changes = settings.model_dump(include={"epochs", "learning_rate", "batch_size"}, exclude_none=True)
+    optimisation = method.optimisation.model_copy(update=changes | {"lora_rank": info.rank})
+    fit(method.task(trained, context), optimisation, name=method.stage, seed=settings.seed, adapter_folder=folder)
     with torch.no_grad():
         info = info.model_copy(update=method.after_training(trained, context))
         info.write(folder)
@@ -141,20 +142,6 @@ def note_seen(method: Method, held_out: Sequence[Study]) -> None:
         check_unseen(method.base.source, held_out, allow_validation=True)
     except InputError:
         method.notes.append("The base trained on some of the held-out studies, so figures from them are optimistic.")
-
-
-def _train(method: Method, part: Part, rank: int, settings: AdaptSettings, context: Context, folder: Path) -> None:
-    part.model.name_or_path = part.model.config.name_or_path = ""  # PEFT would save the base's local path.
-    wrapped = PeftModel(part.model, LoraConfig(r=rank, lora_alpha=rank, **method.targets(part.model)))
-    if method.trains_embeddings:
-        part.model.get_input_embeddings().requires_grad_()
-    changes = settings.model_dump(include={"epochs", "learning_rate", "batch_size"}, exclude_none=True)
-    optimisation, task = method.optimisation.model_copy(update=changes), method.task(part, context)
-    fit(task, optimisation, name=method.stage, seed=settings.seed, accelerator=context.accelerator)
-    if not all(parameter.isfinite().all() for parameter in wrapped.parameters()):
-        raise InputError("Training diverged. Try a lower --learning-rate.")
-    wrapped.to(memory_format=torch.contiguous_format)
-    wrapped.save_pretrained(str(folder), save_embedding_layers=method.trains_embeddings)
 
 
 def compare(before: Performance, after: Performance, bootstrap: Bootstrap) -> list[Score]:

@@ -20,13 +20,14 @@ from cxr_report.evaluation.provenance import record_studies
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.classifier.calibration import Calibration, LabelCalibration, Reading, Scores
 from cxr_report.pipelines.adapters.info import CROSS_VALIDATION, AdapterInfo, OtherClassifier
-from cxr_report.pipelines.adapters.merging import Part, fingerprint
+from cxr_report.pipelines.adapters.merging import fingerprint
 from cxr_report.pipelines.classifiers import Classifier, load_classifier, scores_of
 from cxr_report.pipelines.evidence import deniable_labels
 from cxr_report.training.adapters.adapt import Adaptation, AdaptSettings, compare, note_seen, score_grid, usable_studies
 from cxr_report.training.adapters.triples import ClassifierMethod, label_table
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
-from cxr_report.training.stage import Context
+from cxr_report.training.loop import make_accelerator
+from cxr_report.training.stages.classifier import scored
 
 FOLDS = 5
 PAGE = "calibration.html"
@@ -45,15 +46,15 @@ def make_calibration(
     if len(fitted_on) < len(studies):
         method.notes.append(f"The {len(studies) - len(fitted_on)} studies of the table's test split were left alone.")
     studies = usable_studies(method, fitted_on)
-    context = Context(studies, (), folder.parent, settings.seed)
+    device = make_accelerator().device
     info = AdapterInfo(stage=method.stage, base="", where=where, studies={CROSS_VALIDATION: len(studies)})
-    given = None if settings.classifier is None else load_classifier(settings.classifier, context.accelerator.device)
+    given = None if settings.classifier is None else load_classifier(settings.classifier, device)
     if given is None or given.model:  # One of this package's, which has a calibration to begin from.
-        model = (given and given.model) or method.part.model.to(context.accelerator.device)
+        model = (given and given.model) or method.part.model.to(device)
         info.base, info.base_name = fingerprint(model), (given or method.base).name
         note_seen(method, studies)
         labels, method.base_calibration = model.config.labels, Calibration.from_dict(model.config.calibration)
-        predictions = method.predict(Part(model, model.own_processor()), studies, context)
+        predictions = scored(model, studies)
     else:
         info.classifier, predictions = _predicted(given, studies, method.notes)
         labels = info.classifier.labels

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 from sklearn.linear_model import Ridge
-from torch import nn
 
 from cxr_report.clinical.annotator import annotate
 from cxr_report.datasets_scripts.study import Study
@@ -20,9 +19,10 @@ from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.pipelines.selector import Selector, features, quoted
 from cxr_report.pipelines.writers import ImpressionWriter, Sections
-from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under
+from cxr_report.training.adapters.method import Method, Performance
 from cxr_report.training.adapters.style import impression_style
 from cxr_report.training.augment.reports import Augmentation
+from cxr_report.training.loop import in_batches
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.impression import MIN_PATIENTS, ImpressionTask, paired_reports
 from cxr_report.training.task import Optimisation
@@ -64,14 +64,6 @@ class ImpressionMethod(Method):
             return {}
         self.notes.append("It quotes sentences of the findings, since its decoder was not shown to write better.")
         return {"selector": fit_selector([*train, *validation], part.processor)._asdict()}
-
-    def targets(self, model: nn.Module) -> dict[str, list[str]]:
-        """PEFT has no LSTM layer, so the LSTMs' weight matrices are targeted as parameters."""
-        lstms = layers_under(model, "", kind=nn.LSTM)
-        return {
-            "target_modules": layers_under(model, ""),
-            "target_parameters": [f"{lstm}.weight_{source}_l0" for lstm in lstms for source in ("ih", "hh")],
-        }
 
     def task(self, part: Part, context: Context) -> ImpressionTask:
         return ImpressionTask(*part, context.train, context.validation, self.augmentation, clinical_weight=0)

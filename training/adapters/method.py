@@ -1,12 +1,9 @@
 """What adapting needs to know about one model of the suite."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from types import UnionType
-from typing import Any, ClassVar, Literal, TypeVar
-
-from torch import nn
+from typing import Any, ClassVar, Literal
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
@@ -20,10 +17,8 @@ from cxr_report.training.adapters.base import Base
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Task
 
-BATCH_SIZE = 16
 MIN_FILMED_SHARE = 0.8
 """With films for fewer of the studies, all their text teaches and shows more than those films would."""
-Result = TypeVar("Result")
 
 
 @dataclass(frozen=True)
@@ -53,7 +48,6 @@ class Method(ABC):
     optimisation: Optimisation
     validation_share: ClassVar[float] = 0.15
     test_share: ClassVar[float] = 0.15
-    trains_embeddings = True
 
     def __init__(self, base: Base) -> None:
         self.base, self.part = base, base.part(self.stage)
@@ -72,11 +66,8 @@ class Method(ABC):
         return {}
 
     @abstractmethod
-    def targets(self, model: nn.Module) -> dict[str, list[str]]:
-        """`LoraConfig`'s `target_modules` and `target_parameters`."""
-
-    @abstractmethod
-    def task(self, part: Part, context: Context) -> Task: ...
+    def task(self, part: Part, context: Context) -> Task:
+        """That of the recipes' stage, with the settings that suit a few hundred studies."""
 
     @abstractmethod
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance: ...
@@ -103,16 +94,3 @@ class Method(ABC):
 
         texts = list(map(draft, studies))
         return texts if sum(map(bool, texts)) >= MIN_FILMED_SHARE * len(texts) else []
-
-
-def layers_under(model: nn.Module, *prefixes: str, kind: type | UnionType = nn.Linear) -> list[str]:
-    return [name for name, module in model.named_modules() if isinstance(module, kind) and name.startswith(prefixes)]
-
-
-def transformer_targets(model: nn.Module) -> dict[str, list[str]]:
-    """The output layer is left out: it is tied to the embeddings, which are trained whole."""
-    return {"target_modules": layers_under(model, "transformer.model.", "image_projection")}
-
-
-def in_batches(work: Callable[[Sequence[Study]], Sequence[Result]], studies: Sequence[Study]) -> list[Result]:
-    return [result for at in range(0, len(studies), BATCH_SIZE) for result in work(studies[at : at + BATCH_SIZE])]

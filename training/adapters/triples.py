@@ -5,8 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import torch
-from torch import nn
 
 from cxr_report.clinical.labels import positive_labels_from, significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING
@@ -19,19 +17,20 @@ from cxr_report.modeling.classifier.calibration import Calibration, Reading, Sco
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
 from cxr_report.training.adapters.base import Base
-from cxr_report.training.adapters.method import Method, Performance, in_batches, layers_under, transformer_targets
+from cxr_report.training.adapters.method import Method, Performance
 from cxr_report.training.adapters.studies import annotated
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration
+from cxr_report.training.loop import in_batches
 from cxr_report.training.run import with_views
 from cxr_report.training.stage import Context
-from cxr_report.training.stages.classifier import ClassifierTask, StageSettings, scored
-from cxr_report.training.stages.fusion import image_inputs, with_frontal
+from cxr_report.training.stages import classifier, triples
+from cxr_report.training.stages.classifier import ClassifierTask, scored
+from cxr_report.training.stages.fusion import with_frontal
 from cxr_report.training.stages.triples import TriplesTask
 from cxr_report.training.task import Optimisation
 
 BRIER = "Brier score"
-_SETTINGS = StageSettings(augmentation=FilmAugmentation(rotation=4, zoom=(0.96, 1.06), shift=0.02, gamma=1.2))
 
 
 class FilmMethod(Method):
@@ -44,19 +43,11 @@ class FilmMethod(Method):
         return _listed(label for label, present in known_labels(study).items() if present)
 
 
-class FrozenNormsTask(ClassifierTask):
-    def train_mode(self) -> None:
-        """BatchNorm's statistics would drift, and an adapter does not save them."""
-        for network in (self.model.train(), *self.model.peers):
-            network.backbone.eval()
-
-
 class ClassifierMethod(FilmMethod):
     stage = Stage.CLASSIFIER
     rank = 8
     optimisation = Optimisation(epochs=5, batch_size=16, learning_rate=2e-3, max_gradient_norm=5, patience=2)
     validation_share, test_share = 0.3, 0.2  # A label needs several held-out cases to be assessed.
-    trains_embeddings = False
     needs = "a frontal film, and a report or labels"
 
     def __init__(self, base: Base) -> None:
@@ -67,22 +58,12 @@ class ClassifierMethod(FilmMethod):
     def usable(self, studies: Sequence[Study]) -> list[Study]:
         return with_frontal(with_views(list(filter(known_labels, studies))))
 
-    def targets(self, model: nn.Module) -> dict[str, list[str]]:
-        """PEFT cannot merge into a depthwise convolution."""
-        convolutions = layers_under(model, "", kind=nn.Conv2d)
-        dense = [name for name in convolutions if model.get_submodule(name).groups == 1]
-        linear = [name for name in layers_under(model, "") if "backbone." in name]
-        return {"target_modules": [*dense, *linear]}
-
     def task(self, part: Part, context: Context) -> ClassifierTask:
-        part.model.config.calibration = None  # Every label is trained, and calibrated anew.
-        return FrozenNormsTask(part.model.to(memory_format=torch.channels_last), part.processor, context, _SETTINGS)
-
-    def predict(self, part: Part, studies: Sequence[Study], context: Context) -> list[Scores]:
-        return [scores for _, scores in scored(*part, studies, context)]
+        augmentation = FilmAugmentation(rotation=4, zoom=(0.96, 1.06), shift=0.02, gamma=1.2)
+        return ClassifierTask(part.model, classifier.StageSettings(augmentation=augmentation), context)
 
     def after_training(self, part: Part, context: Context) -> dict[str, Any]:
-        predictions = self.predict(part, context.validation, context)
+        predictions = scored(part.model, context.validation)
         calibration = self.calibrate(part.model.config.labels, context.validation, predictions)
         if not calibration.assessed:
             self.notes.append("With no label assessed, it can back no strict draft.")
@@ -111,8 +92,7 @@ class ClassifierMethod(FilmMethod):
         return calibration
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
-        config = part.model.config
-        predictions = self.predict(part, studies, context)
+        config, predictions = part.model.config, scored(part.model, studies)
         readings = [Calibration.from_dict(config.calibration).read(config.labels, scores) for scores in predictions]
         return self.scored(config.labels, studies, readings, np.stack([scores.labels for scores in predictions]))
 
@@ -146,12 +126,8 @@ class DecoderMethod(FilmMethod):
     stage = Stage.TRIPLES
     optimisation = Optimisation(epochs=10, batch_size=16, learning_rate=1e-3, max_gradient_norm=1, patience=3)
 
-    def targets(self, model: nn.Module) -> dict[str, list[str]]:
-        return transformer_targets(model)
-
     def task(self, part: Part, context: Context) -> TriplesTask:
-        backbone = part.model.backbone.requires_grad_(False)
-        return TriplesTask(*part, image_inputs(*part, backbone, FilmAugmentation(), context), context)
+        return TriplesTask(part.model, triples.StageSettings(freeze_backbone=True), context)
 
     def perform(self, part: Part, studies: Sequence[Study], context: Context) -> Performance:
         decoded = in_batches(self.task(part, replace(context, train=studies, validation=())).predict, studies)

@@ -1,9 +1,9 @@
 """Fine-tune the backbone with a multi-label head."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from random import Random
 from statistics import fmean
 from typing import Any, Self
@@ -14,7 +14,6 @@ from accelerate.utils import set_seed
 from PIL import Image
 from pydantic import PositiveInt
 from torch import Tensor
-from torch.utils.data import DataLoader
 
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import significant_labels
@@ -23,6 +22,7 @@ from cxr_report.datasets_scripts.labels.known import known_labels
 from cxr_report.datasets_scripts.splits import patient_of
 from cxr_report.datasets_scripts.study import RSNA_NORMAL, Study
 from cxr_report.imaging.read import read_film
+from cxr_report.modeling.backbones.features import preferred_size
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.classifier.calibration import Scores
 from cxr_report.modeling.classifier.configuration import FindingClassifierConfig
@@ -35,7 +35,7 @@ from cxr_report.training.classifier.calibrate import MIN_CASES, fit_calibration,
 from cxr_report.training.classifier.examples import FilmExamples
 from cxr_report.training.classifier.targets import finding_targets
 from cxr_report.training.film_cache import FilmCache
-from cxr_report.training.loop import predict_all
+from cxr_report.training.loop import in_batches, in_workers
 from cxr_report.training.stage import Context
 from cxr_report.training.task import Optimisation, Settings, Task
 
@@ -60,7 +60,8 @@ class StageSettings(Settings):
     """The energies that the backbone scales a film's bands of detail to, so that its processing does not matter."""
     fine_width: int = 128
     """The width of the head that makes the finer maps, or 0 for none."""
-    image_size: int = 224
+    image_size: PositiveInt | None = 224
+    """None takes the size that the backbone was pretrained on."""
     lateral_size: int = 128
     early_sizes: tuple[int, ...] = ()
     """The size of the films in each of the first epochs. Small ones are much cheaper to learn from."""
@@ -87,8 +88,8 @@ class StageSettings(Settings):
     peers: tuple[Peer, ...] = ()
     """More networks, whose scores are averaged. Each is trained apart, but fine-tuning trains them together."""
 
-    def of_peer(self, peer: Peer) -> Self:
-        scale = peer.image_size / self.image_size
+    def of_peer(self, peer: Peer, first_size: int) -> Self:
+        scale = peer.image_size / first_size
         return self.model_copy(
             update={
                 "image_size": peer.image_size,
@@ -126,20 +127,43 @@ def folds(studies: Sequence[Study], networks: int, share: float) -> list[list[St
     return [found[number] for number in range(networks)]
 
 
-def read_view(study: Study, view: str) -> Image.Image | None:
-    return read_film(path) if (path := study.image(view)) else None
+def freeze(model: FindingClassifier, prefixes: tuple[str, ...]) -> None:
+    """Keep each backbone's parameters whose names begin with one of `prefixes` as they are."""
+    names = [name for name, _ in model.backbone.named_parameters()]
+    if unmatched := [prefix for prefix in prefixes if not any(name.startswith(prefix) for name in names)]:
+        raise InputError(
+            f"`frozen` has {', '.join(unmatched)}, but no parameter of the backbone begins so. "
+            f"They begin with {', '.join(dict.fromkeys(name.split('.')[0] for name in names))}."
+        )
+    for network in (model, *model.peers):
+        for name, parameter in network.backbone.named_parameters():
+            parameter.requires_grad = not name.startswith(prefixes)
+
+
+def predicted(
+    model: FindingClassifier, studies: Sequence[Study], read: Callable[[str], Image.Image] = read_film
+) -> list[Scores]:
+    """One batch's scores."""
+    frontals, laterals = (
+        [read(path) if (path := study.image(view)) else None for study in studies] for view in ("frontal", "lateral")
+    )
+    inputs = model.own_processor().encode(frontals, laterals, [study.indication for study in studies])
+    return Scores.of_each(model(**inputs.to(model.device)))
+
+
+def scored(model: FindingClassifier, studies: Sequence[Study]) -> list[Scores]:
+    """From the films as a draft reads them, which is what thresholds must fit."""
+    return in_batches(partial(predicted, model), studies)
 
 
 class ClassifierTask(Task[Study]):
-    def __init__(
-        self,
-        model: FindingClassifier,
-        processor: FindingClassifierProcessor,
-        context: Context,
-        settings: StageSettings,
-    ) -> None:
-        self.model: FindingClassifier = model
-        self.processor, self.settings = processor, settings
+    without_lora = ("indication_head", "attribute_head")
+
+    def __init__(self, model: FindingClassifier, settings: StageSettings, context: Context) -> None:
+        model.config.calibration = model.config.other_calibration = None  # Every label is trained, and calibrated anew.
+        self.model, self.processor = model.to(memory_format=torch.channels_last), model.own_processor()
+        self.settings = settings
+        freeze(model, settings.frozen)
         self.validation = settings.usable(context.validation)
         self.normal, self.others = list[Study](), list[Study]()
         for study in map(undisputed, settings.usable(context.train)):
@@ -148,15 +172,14 @@ class ClassifierTask(Task[Study]):
                 self.others += [study] * settings.trusted_repeats
             else:
                 (self.normal if present == [NO_FINDING] else self.others).append(study)
-        cache = FilmCache(context.work / "films", processor.image_size, processor.framing)
+        cache = FilmCache(context.work / "films", self.processor.image_size, self.processor.framing)
         self.films = FilmExamples(model.config.labels, cache, settings.augmentation, settings.drawing)
 
     @cached_property
     def widths(self) -> dict[str | None, int]:
         """Of each frontal film as it is cached."""
         paths: Any = [study.image("frontal") for study in self.others + self.normal]
-        workers = self.settings.optimisation.loader_workers
-        widths = DataLoader(paths, batch_size=None, collate_fn=self.films.cache.width, num_workers=workers)
+        widths = in_workers(self.films.cache.width, paths, self.settings.optimisation.loader_workers)
         return dict(zip(paths, widths, strict=True))
 
     def examples(self, epoch: int, random: Random) -> list[Study]:
@@ -187,12 +210,8 @@ class ClassifierTask(Task[Study]):
         return {**inputs, **targets}
 
     def predict(self, examples: Sequence[Study]) -> list[Scores]:
-        inputs = self.processor.encode(
-            [film for study in examples if (film := read_view(study, "frontal"))],
-            [read_view(study, "lateral") for study in examples],
-            [study.indication for study in examples],
-        )
-        return Scores.of_each(self.model(**inputs.to(self.model.device)))
+        """From the cached films, which will do for choosing a checkpoint."""
+        return predicted(self.model, examples, lambda path: self.films.cache[path].at())
 
     def score(self, predictions: Sequence[Scores]) -> dict[str, float]:
         """The significant labels' mean AUROC within each collection, so that telling hospitals apart gains nothing."""
@@ -209,7 +228,7 @@ class ClassifierTask(Task[Study]):
         return {"score": score} | {name: auroc for own in aurocs.values() for name, auroc in own.items()}
 
 
-def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClassifier, FindingClassifierProcessor]:
+def build(settings: StageSettings, train: Sequence[Study]) -> FindingClassifier:
     words = widely_shared(((s.patient_id, indication_words(s.indication)) for s in train), settings.min_indications)
     labels = sorted(default_lexicon().labels)
     backbone = load_backbone(settings.backbone)
@@ -231,62 +250,33 @@ def build(settings: StageSettings, train: Sequence[Study]) -> tuple[FindingClass
     truth = finding_targets(train, labels).labels
     prevalences = (truth == 1).sum(dim=0) / (truth != UNKNOWN).sum(dim=0).clamp(min=1)
     model.frontal_head.bias = torch.nn.Parameter(prevalences.logit(eps=1e-3))
-    return model, FindingClassifierProcessor(settings.image_size, settings.lateral_size, words, framing="find")
-
-
-def fitted(
-    name: str,
-    model: FindingClassifier,
-    processor: FindingClassifierProcessor,
-    settings: StageSettings,
-    context: Context,
-) -> FindingClassifier:
-    for network in (model, *model.peers):
-        for key, parameter in network.backbone.named_parameters():
-            parameter.requires_grad = not key.startswith(settings.frozen)
-    model.to(memory_format=torch.channels_last)
-    task = ClassifierTask(model, processor, context, settings)
-    context.fit(name, task, settings.optimisation)
+    size = settings.image_size or preferred_size(backbone.config)
+    model.processor = FindingClassifierProcessor(size, settings.lateral_size, words, framing="find")
     return model
 
 
-def scored(
-    model: FindingClassifier, processor: FindingClassifierProcessor, studies: Sequence[Study], context: Context
-) -> list[tuple[Study, Scores]]:
-    task = ClassifierTask(model, processor, replace(context, train=(), validation=()), StageSettings())
-    return list(zip(studies, predict_all(task, studies, 24, context.accelerator), strict=True))
-
-
-def trained_anew(
-    settings: StageSettings, context: Context
-) -> tuple[FindingClassifier, FindingClassifierProcessor, list[tuple[Study, Scores]]]:
-    """The first network with its peers, its processor, and each network's scores of the studies that it left out."""
-    recipes = {"classifier": settings} | {f"peer-{n}": settings.of_peer(p) for n, p in enumerate(settings.peers, 1)}
-    left_out = folds(context.train, len(recipes), settings.held_out)
-    networks, held_out = [], []
-    for number, ((name, own), fold) in enumerate(zip(recipes.items(), left_out, strict=True)):
-        keys = {study.key for study in fold}
-        part = replace(context, seed=context.seed + number, train=[s for s in context.train if s.key not in keys])
-        set_seed(part.seed)
-        model, processor = build(own, context.train)
-        networks.append((fitted(name, model, processor, own, part), processor))
-        held_out += scored(model, processor, settings.usable(fold), context)
-    (model, processor), *peers = networks
-    model.peers.extend(peer for peer, _ in peers)
-    model.config.peer_scales = [peer.image_size / settings.image_size for peer in settings.peers]
-    return model, processor, held_out
-
-
 def run(settings: StageSettings, context: Context) -> None:
-    held_out: list[tuple[Study, Scores]] = []
+    held_out: list[Study] = []
+    scores: list[Scores] = []
     if context.start_from:
         model = FindingClassifier.from_pretrained(context.start_from)
-        processor = model.own_processor()
-        model.config.calibration = model.config.other_calibration = None  # Every label is trained, and calibrated anew.
-        fitted("classifier", model, processor, settings, context)
+        context.fit("classifier", ClassifierTask(model, settings, context), settings.optimisation)
     else:
-        model, processor, held_out = trained_anew(settings, context)
+        networks: list[FindingClassifier] = []
+        for number, fold in enumerate(folds(context.train, 1 + len(settings.peers), settings.held_out)):
+            own = settings.of_peer(settings.peers[number - 1], networks[0].processor.image_size) if number else settings
+            keys = {study.key for study in fold}
+            part = replace(context, seed=context.seed + number, train=[s for s in context.train if s.key not in keys])
+            set_seed(part.seed)
+            networks.append(network := build(own, context.train))
+            part.fit(f"peer-{number}" if number else "classifier", ClassifierTask(network, own, part), own.optimisation)
+            held_out += settings.usable(fold)
+            scores += scored(network, settings.usable(fold))
+        model, *peers = networks
+        model.peers.extend(peers)
+        model.config.peer_scales = [peer.image_size / model.processor.image_size for peer in settings.peers]
 
-    held_out += scored(model, processor, settings.usable(context.validation), context)
-    model.config.calibration = fit_calibration(model.config.labels, *zip(*held_out, strict=True)).to_dict()
-    context.save("classifier", model.to(memory_format=torch.contiguous_format), processor)
+    validation = settings.usable(context.validation)
+    calibration = fit_calibration(model.config.labels, held_out + validation, scores + scored(model, validation))
+    model.config.calibration = calibration.to_dict()
+    context.save("classifier", model.to(memory_format=torch.contiguous_format), model.processor)

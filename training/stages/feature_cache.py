@@ -14,7 +14,9 @@ from transformers import PreTrainedModel
 from cxr_report.clinical.saving import whole
 from cxr_report.imaging.read import read_film
 from cxr_report.modeling.backbones.features import feature_map, feature_width, folded, pooled
-from cxr_report.modeling.common.films import Framing, film_tensor
+from cxr_report.modeling.common.films import film_tensor
+from cxr_report.modeling.common.fusion import FusionModel
+from cxr_report.training.loop import in_workers
 
 BATCH_SIZE = 16
 
@@ -22,17 +24,18 @@ BATCH_SIZE = 16
 class FeatureCache:
     """The file's name is a hash of everything that the features depend on, so a stale one is never read."""
 
-    def __init__(
-        self, backbone: PreTrainedModel, films: Sequence[str], *, size: int, framing: Framing, grid: int, folder: Path
-    ) -> None:
+    def __init__(self, model: FusionModel, films: Sequence[str], folder: Path, workers: int = 0) -> None:
+        backbone, grid, processor = model.backbone, model.config.image_grid, model.own_processor()
+        self.size, self.framing = processor.image_size, processor.framing
         self.rows = {path: row for row, path in enumerate(sorted(set(films)))}
         digest = hashlib.sha256(save({key: value.contiguous() for key, value in backbone.state_dict().items()}))
         digest.update(backbone.config.to_json_string().encode())  # It says how films are prepared.
-        digest.update(repr((size, framing, grid, [(path, Path(path).stat().st_mtime) for path in self.rows])).encode())
+        versions = [(path, Path(path).stat().st_mtime) for path in self.rows]
+        digest.update(repr((self.size, self.framing, grid, versions)).encode())
         self.file = folder / f"features-{digest.hexdigest()[:16]}.npy"
         if not self.file.exists():
             with whole(self.file) as new:
-                self._compute(folded(backbone), size, framing, grid, new)
+                self._compute(folded(backbone), grid, new, workers)
 
     def __getitem__(self, films: Sequence[str]) -> Tensor:
         """(films, channels, grid, grid)."""
@@ -40,12 +43,15 @@ class FeatureCache:
         return torch.from_numpy(features[[self.rows[path] for path in films]]).float()
 
     @torch.no_grad()
-    def _compute(self, backbone: PreTrainedModel, size: int, framing: Framing, grid: int, file: Path) -> None:
-        paths = list(self.rows)
+    def _compute(self, backbone: PreTrainedModel, grid: int, file: Path, workers: int) -> None:
+        paths, starts = list(self.rows), range(0, len(self.rows), BATCH_SIZE)
         shape = (len(paths), feature_width(backbone.config), grid, grid)
         features = np.lib.format.open_memmap(file, mode="w+", dtype=np.float16, shape=shape)
-        for start in tqdm(range(0, len(paths), BATCH_SIZE), desc="image features", leave=False, disable=None):
-            pixels = film_tensor([read_film(path) for path in paths[start : start + BATCH_SIZE]], size, framing)
+        batches = in_workers(self._pixels, [paths[start : start + BATCH_SIZE] for start in starts], workers)
+        for start, pixels in zip(tqdm(starts, desc="image features", leave=False, disable=None), batches, strict=True):
             cells = pooled(feature_map(backbone, pixels.to(backbone.device)), grid)
             features[start : start + BATCH_SIZE] = cells.cpu().numpy()
         features.flush()
+
+    def _pixels(self, paths: Sequence[str]) -> Tensor:
+        return film_tensor(list(map(read_film, paths)), self.size, self.framing)

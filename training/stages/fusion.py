@@ -1,12 +1,13 @@
 """What the stages of the two Transformers share: their settings, and how their images arrive."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from random import Random
 from typing import Any
 
+import torch
+from accelerate.utils import send_to_device
 from pydantic import PositiveInt
 from torch import Tensor
 from transformers import PreTrainedModel
@@ -14,23 +15,19 @@ from transformers import PreTrainedModel
 from cxr_report.checkpoints import BUNDLED
 from cxr_report.clinical.errors import InputError
 from cxr_report.datasets_scripts.study import Study
-from cxr_report.modeling.backbones.features import feature_width
+from cxr_report.modeling.backbones.features import feature_width, preferred_size
 from cxr_report.modeling.backbones.pretrained import load_backbone
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.common.films import Framing, film_tensor
 from cxr_report.modeling.common.fusion import FusionModel
 from cxr_report.modeling.common.image_processing import FilmImageProcessor
-from cxr_report.modeling.common.processing import FusionProcessor
 from cxr_report.modeling.tokenization.triple_tokens import Spelling
 from cxr_report.modeling.triples.modeling import TripleExtractor
 from cxr_report.training.augment.films import FilmAugmentation
 from cxr_report.training.film_cache import FilmCache
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.feature_cache import FeatureCache
-from cxr_report.training.task import Optimisation, Settings
-
-ImageInputs = Callable[[Sequence[Study], Random | None], dict[str, Tensor]]
-"""Studies to a model's image arguments, augmented where a source of randomness is given."""
+from cxr_report.training.task import Example, Optimisation, Settings, Task
 
 
 class Architecture(Settings):
@@ -54,7 +51,8 @@ class FusionSettings(Settings):
     A suite's folder, or `bundled`, gives a copy of that suite's, with its framing and size.
     """
     freeze_backbone: bool = False
-    image_size: int = 224
+    image_size: PositiveInt | None = 224
+    """None takes the size that the backbone was pretrained on."""
     framing: Framing = "squeeze"
     spelling: Spelling = "compact"
     min_reports: PositiveInt = 3
@@ -68,7 +66,8 @@ class FusionSettings(Settings):
         if self.backbone:
             suite = BUNDLED if self.backbone == "bundled" else Path(self.backbone)
             if not any((suite / kind.part).is_dir() for kind in (FindingClassifier, TripleExtractor)):
-                return load_backbone(self.backbone), FilmImageProcessor(self.image_size, self.framing)
+                backbone = load_backbone(self.backbone)
+                return backbone, FilmImageProcessor(self.image_size or preferred_size(backbone.config), self.framing)
             context = replace(context, output=suite, start_from=suite)
         if (owner := context.trained(FindingClassifier) or context.trained(TripleExtractor)) is None:
             raise InputError("This stage needs a classifier stage before it, or a backbone of its own.")
@@ -85,89 +84,81 @@ def starting_model(
 ) -> Any:
     """The model of `start_from`, or else a new one, whose processor is given `processing`."""
     if context.start_from:
-        model = kind.from_pretrained(context.start_from)
-    else:
-        backbone, images = settings.first_backbone(context) if use_image else (None, None)
-        processor_class: Any = kind.processor_class
-        tokenizer = processor_class.tokenizer_type.of(spelling=settings.spelling)
-        model = kind(
-            kind.config_class(
-                **settings.model.model_dump() | dict(config or {}),
-                vocab_size=len(tokenizer),
-                backbone_config=backbone and backbone.config,
-                frozen_backbone=use_image and (settings.freeze_backbone or not settings.backbone),
-                image_width=feature_width(backbone.config) if backbone else 0,
-            )
+        return kind.from_pretrained(context.start_from)
+    backbone, images = settings.first_backbone(context) if use_image else (None, None)
+    processor_class: Any = kind.processor_class
+    tokenizer = processor_class.tokenizer_type.of(spelling=settings.spelling)
+    model = kind(
+        kind.config_class(
+            **settings.model.model_dump() | dict(config or {}),
+            vocab_size=len(tokenizer),
+            backbone_config=backbone and backbone.config,
+            frozen_backbone=use_image and (settings.freeze_backbone or not settings.backbone),
+            image_width=feature_width(backbone.config) if backbone else 0,
         )
-        model.processor = processor_class(tokenizer, images, **processing)
-        if backbone is not None:
-            model.backbone.load_state_dict(backbone.state_dict())
-    if model.backbone is not None:
-        model.backbone.requires_grad_(not (settings.freeze_backbone or model.config.frozen_backbone))
+    )
+    model.processor = processor_class(tokenizer, images, **processing)
+    if backbone is not None:
+        model.backbone.load_state_dict(backbone.state_dict())
     return model
 
 
-def learn_tokens(model: FusionModel, processor: FusionProcessor, tokens: Sequence[str]) -> None:
-    processor.tokenizer.add_tokens(list(tokens))
-    processor.tokenizer.model_max_length = model.config.max_input_tokens
-    model.resize_token_embeddings(len(processor.tokenizer))
-
-
-def fitting(model: FusionModel) -> dict[str, Any]:
-    """A processor's options that cut inputs and targets to what the model takes."""
-    config = model.config
-    return {
-        "truncation": True,
-        "max_length": config.max_input_tokens,
-        "max_target_length": config.max_output_tokens + 1,
-    }
+def learn_tokens(model: FusionModel, tokens: Sequence[str]) -> None:
+    tokenizer = model.own_processor().tokenizer
+    tokenizer.add_tokens(list(tokens))
+    tokenizer.model_max_length = model.config.max_input_tokens
+    model.resize_token_embeddings(len(tokenizer))
 
 
 def with_frontal(studies: Iterable[Study]) -> list[Study]:
     return [study for study in studies if study.image("frontal")]
 
 
-def image_inputs(
-    model: FusionModel,
-    processor: FusionProcessor,
-    backbone: PreTrainedModel | None,
-    augmentation: FilmAugmentation,
-    context: Context,
-) -> ImageInputs:
-    """Pixels for a backbone that is being trained, and cached features for a frozen one. The result pickles."""
-    if backbone is None or not model.config.image_width:
-        return _no_images
-    size, framing = processor.image_size, processor.framing
-    if any(parameter.requires_grad for parameter in backbone.parameters()):
-        return partial(_pixels, FilmCache(context.work / "films", size, framing), augmentation)
-    with context.accelerator.main_process_first():
-        cache = FeatureCache(
-            backbone.to(context.accelerator.device),
-            _frontals([*context.train, *context.validation]),
-            size=size,
-            framing=framing,
-            grid=model.config.image_grid,
-            folder=context.feature_folder or context.work,
-        )
-    return partial(_features, cache)
+class FusionTask(Task[Example]):
+    """A backbone that is trained gets cached films. A frozen one is run once, on all the studies of `context`.
 
+    Args:
+        blind: Give blank features in place of each film's, so that the studies need none.
+    """
 
-def _no_images(studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
-    return {}
+    without_lora = ("lm_head",)  # It is tied to the embeddings, which are trained whole.
 
+    def __init__(self, model: FusionModel, settings: FusionSettings, context: Context, blind: bool = False) -> None:
+        self.model, self.processor, self.augmentation = model, model.own_processor(), settings.augmentation
+        config, optimisation = model.config, settings.optimisation
+        self.cut_to_fit = {
+            "truncation": True,
+            "max_length": config.max_input_tokens,
+            "max_target_length": config.max_output_tokens + 1,
+        }
+        self.cache: FilmCache | FeatureCache | None = None
+        frozen = settings.freeze_backbone or config.frozen_backbone or optimisation.lora_rank
+        if model.backbone is not None:
+            model.backbone.requires_grad_(not frozen)
+        if blind or not config.image_width:
+            return
+        if not frozen:
+            self.cache = FilmCache(context.work / "films", self.processor.image_size, self.processor.framing)
+            return
+        films, folder = _frontals([*context.train, *context.validation]), context.feature_folder or context.work
+        with context.accelerator.main_process_first():
+            self.cache = FeatureCache(model.to(context.accelerator.device), films, folder, optimisation.loader_workers)
 
-def _pixels(
-    cache: FilmCache, augmentation: FilmAugmentation, studies: Sequence[Study], random: Random | None
-) -> dict[str, Tensor]:
-    # The cache has cut off any borders already. A crop must be moved about before it is cut.
-    framing: Framing = "crop" if cache.framing == "crop" else "squeeze"
-    films = [cache[path].at(None if framing == "crop" else cache.size) for path in _frontals(studies)]
-    films = [augmentation(film, random) for film in films] if random else films
-    return {"pixel_values": film_tensor(films, cache.size, framing)}
+    def images(self, studies: Sequence[Study], random: Random | None = None) -> dict[str, Tensor]:
+        """The model's image arguments, augmented where a source of randomness is given."""
+        if isinstance(cache := self.cache, FeatureCache):
+            return {"image_features": cache[_frontals(studies)]}
+        if cache is None:
+            width, grid = self.model.config.image_width, self.model.config.image_grid
+            return {"image_features": torch.zeros(len(studies), width, grid, grid)} if width else {}
+        # The cache has cut off any borders already. A crop must be moved about before it is cut.
+        framing: Framing = "crop" if cache.framing == "crop" else "squeeze"
+        films = [cache[path].at(None if framing == "crop" else cache.size) for path in _frontals(studies)]
+        films = [self.augmentation(film, random) for film in films] if random else films
+        return {"pixel_values": film_tensor(films, cache.size, framing)}
 
-
-def _features(cache: FeatureCache, studies: Sequence[Study], random: Random | None) -> dict[str, Tensor]:
-    return {"image_features": cache[_frontals(studies)]}
+    def generate(self, inputs: Mapping[str, Tensor]) -> Tensor:
+        return self.model.generate(**send_to_device(inputs, self.model.device))
 
 
 def _frontals(studies: Iterable[Study]) -> list[str]:

@@ -20,16 +20,7 @@ from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.pipelines.writers import FindingsWriter, findings_text, graded_triples
 from cxr_report.training.augment.recombine import Recombiner, phrasebook_tokens
 from cxr_report.training.stage import Context
-from cxr_report.training.stages.fusion import (
-    FusionSettings,
-    ImageInputs,
-    fitting,
-    image_inputs,
-    learn_tokens,
-    starting_model,
-    with_frontal,
-)
-from cxr_report.training.task import Task
+from cxr_report.training.stages.fusion import FusionSettings, FusionTask, learn_tokens, starting_model, with_frontal
 
 
 class StageSettings(FusionSettings):
@@ -50,29 +41,22 @@ class ReportPair(NamedTuple):
     partial: bool
 
 
-class ReportTask(Task[ReportPair]):
+class ReportTask(FusionTask[ReportPair]):
     own_style = False
 
-    def __init__(
-        self,
-        model: ReportGenerator,
-        processor: ReportGeneratorProcessor,
-        images: ImageInputs,
-        context: Context,
-        settings: StageSettings,
-    ) -> None:
-        self.model: ReportGenerator = model
-        self.processor, self.images, self.settings = processor, images, settings
+    def __init__(self, model: ReportGenerator, settings: StageSettings, context: Context, blind: bool = False) -> None:
+        super().__init__(model, settings, context, blind)
+        self.settings = settings
         self.train, self.validation = self.real_pairs(context.train), self.real_pairs(context.validation)
         if settings.recombined:
-            self.recombiner = Recombiner(context.train, processor.tokenizer.get_vocab(), self.own_style)
+            self.recombiner = Recombiner(context.train, self.processor.tokenizer.get_vocab(), self.own_style)
 
     def real_pairs(self, studies: Sequence[Study]) -> list[ReportPair]:
         return [
             ReportPair(
                 study, study.triples if self.settings.use_triples else (), report_words(study.findings), partial=True
             )
-            for study in (with_frontal(studies) if self.model.config.image_width else studies)
+            for study in (with_frontal(studies) if self.cache else studies)
             if study.findings
         ]
 
@@ -96,13 +80,16 @@ class ReportTask(Task[ReportPair]):
         self, pairs: Sequence[ReportPair], random: Random | None = None, targets: Sequence[list[str]] | None = None
     ) -> dict[str, Tensor]:
         sources = [self.processor.source(pair.triples, pair.partial) for pair in pairs]
-        text = self.processor.encode(sources, targets, **fitting(self.model))
+        text = self.processor.encode(sources, targets, **self.cut_to_fit)
         return {**text, **self.images([pair.study for pair in pairs], random)}
 
     def predict(self, examples: Sequence[ReportPair]) -> list[str]:
-        return self.processor.batch_decode(
-            self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
-        )
+        return self.processor.batch_decode(self.generate(self.inputs(examples)))
+
+    def features(self, studies: Sequence[Study]) -> Tensor | None:
+        """Of their films, as `FindingsWriter` takes them."""
+        images = send_to_device(self.images(studies), self.model.device)
+        return self.model.image_features(**images) if "pixel_values" in images else images.get("image_features")
 
     def score(self, predictions: Sequence[str]) -> dict[str, float]:
         """How well the text states the real report's facts. BLEU is only shown."""
@@ -118,15 +105,10 @@ class StrictTask(ReportTask):
 
     def predict(self, examples: Sequence[ReportPair]) -> list[Any]:
         """Each study's findings from its real triples, and the decoder's share of those for some random facts."""
-        writer = FindingsWriter(self.model, self.processor)
-        images = send_to_device(self.images([pair.study for pair in examples], None), self.model.device)
-        features = images.get("image_features")
-        if "pixel_values" in images:
-            features = self.model.image_features(images["pixel_values"])
+        studies = [pair.study for pair in examples]
+        writer, features = FindingsWriter(self.model, self.processor), self.features(studies)
         drafts = writer.write([facts_from(pair.triples) for pair in examples], features)
-        written = writer.write(
-            [self.recombiner.pair(pair.study, Random(pair.study.id))[0] for pair in examples], features
-        )
+        written = writer.write([self.recombiner.pair(study, Random(study.id))[0] for study in studies], features)
         kept = ([line.source == "decoder" for lines in own for line in lines if line.facts] for own in written)
         return [(findings_text(draft), fmean(own or [1])) for draft, own in zip(drafts, kept, strict=True)]
 
@@ -148,8 +130,7 @@ def run(settings: StageSettings, context: Context) -> None:
     )
     processor = model.own_processor()
     shared = shared_tokens(processor, context.train, settings.min_reports)
-    learn_tokens(model, processor, shared + (phrasebook_tokens(processor) if settings.recombined else []))
-    images = image_inputs(model, processor, model.backbone, settings.augmentation, context)
+    learn_tokens(model, shared + (phrasebook_tokens(processor) if settings.recombined else []))
     task = StrictTask if settings.recombined else ReportTask
-    context.fit("report", task(model, processor, images, context, settings), settings.optimisation)
+    context.fit("report", task(model, settings, context), settings.optimisation)
     context.save("report", model, processor)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any
 
-from accelerate.utils import send_to_device
 from pydantic import NonNegativeInt
 from torch import Tensor
 
@@ -18,19 +17,9 @@ from cxr_report.modeling.classifier.calibration import Calibration
 from cxr_report.modeling.classifier.modeling import FindingClassifier
 from cxr_report.modeling.tokenization.vocabulary import widely_shared
 from cxr_report.modeling.triples.modeling import TripleExtractor
-from cxr_report.modeling.triples.processing import TripleExtractorProcessor
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.classifier import scored
-from cxr_report.training.stages.fusion import (
-    FusionSettings,
-    ImageInputs,
-    fitting,
-    image_inputs,
-    learn_tokens,
-    starting_model,
-    with_frontal,
-)
-from cxr_report.training.task import Task
+from cxr_report.training.stages.fusion import FusionSettings, FusionTask, learn_tokens, starting_model, with_frontal
 
 Steering = Mapping[tuple[str, str], set[str]]
 """Each study's findings, by its key."""
@@ -45,19 +34,12 @@ class StageSettings(FusionSettings):
     """How often the classifier's findings are withheld, so that the model also learns to read the film alone."""
 
 
-class TriplesTask(Task[Study]):
+class TriplesTask(FusionTask[Study]):
     def __init__(
-        self,
-        model: TripleExtractor,
-        processor: TripleExtractorProcessor,
-        images: ImageInputs,
-        context: Context,
-        settings: StageSettings | None = None,
-        steering: Steering | None = None,
+        self, model: TripleExtractor, settings: StageSettings, context: Context, steering: Steering | None = None
     ) -> None:
-        self.steering = steering or {}
-        self.model: TripleExtractor = model
-        self.processor, self.images, self.settings = processor, images, settings or StageSettings()
+        super().__init__(model, settings, context)
+        self.settings, self.steering = settings, steering or {}
         self.train, self.validation = (
             [study for study in with_frontal(studies) if study.triples]
             for studies in (context.train, context.validation)
@@ -79,13 +61,11 @@ class TriplesTask(Task[Study]):
         unsteered = self.settings.steering_dropout * self.processor.marks_steering
         indications = ["" if withheld(self.settings.indication_dropout) else study.indication for study in studies]
         steering = [None if withheld(unsteered) else self.steering.get(study.key) for study in studies]
-        text = self.processor(indications, steering=steering, **target, **fitting(self.model))
+        text = self.processor(indications, steering=steering, **target, **self.cut_to_fit)
         return {**text, **self.images(studies, random)}
 
     def predict(self, examples: Sequence[Study]) -> list[list[Triple]]:
-        return self.processor.decode_triples(
-            self.model.generate(**send_to_device(self.inputs(examples), self.model.device))
-        )
+        return self.processor.decode_triples(self.generate(self.inputs(examples)))
 
     def score(self, predictions: Sequence[list[Triple]]) -> dict[str, float]:
         """One constant set of negatives has a good triple F1, so where findings steer, they count as well."""
@@ -105,9 +85,11 @@ def steering_of(classifier: FindingClassifier, context: Context) -> Steering:
     config, validation = classifier.config, with_frontal(context.validation)
     calibration = Calibration.from_dict(config.calibration)
     assessed = calibration.assessed.keys() - {NO_FINDING}
-    scores = scored(folded(classifier).to(context.accelerator.device), classifier.own_processor(), validation, context)
+    scores = scored(folded(classifier).to(context.accelerator.device), validation)
     true = {study.key: described_labels(study.triples).keys() & assessed for study in context.train}
-    return true | {study.key: calibration.read(config.labels, own).stated for study, own in scores}
+    return true | {
+        study.key: calibration.read(config.labels, own).stated for study, own in zip(validation, scores, strict=True)
+    }
 
 
 def run(settings: StageSettings, context: Context) -> None:
@@ -128,7 +110,6 @@ def run(settings: StageSettings, context: Context) -> None:
         return [*source, *processor.tokenizer.triple_words(study.triples)]
 
     used = ((study.patient_id, tokens(study)) for study in context.train)
-    learn_tokens(model, processor, widely_shared(used, settings.min_reports))
-    images = image_inputs(model, processor, model.backbone, settings.augmentation, context)
-    context.fit("triples", TriplesTask(model, processor, images, context, settings, steering), settings.optimisation)
+    learn_tokens(model, widely_shared(used, settings.min_reports))
+    context.fit("triples", TriplesTask(model, settings, context, steering), settings.optimisation)
     context.save("triples", model, processor)
