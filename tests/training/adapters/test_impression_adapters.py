@@ -171,7 +171,7 @@ def drop_weight(folder, part):
     ("damage", "cause"),
     [
         (lambda folder: edit_info(folder, stage="report"), "for the report model"),
-        (lambda folder: edit_info(folder, format_version=2), "format version 2"),
+        (lambda folder: edit_info(folder, format_version=99), "format version 99"),
         (lambda folder: (folder / INFO_FILE).write_text("{"), "damaged"),
         (lambda folder: (folder / INFO_FILE).unlink(), "for another model"),
         (lambda folder: (folder / WEIGHTS_FILE).rename(folder / "adapter_model.bin"), "damaged"),
@@ -193,7 +193,7 @@ def test_a_wrong_adapter_is_refused(mri, both, tmp_path, damage, cause):
         (["--modality", "CT"], "has modality = CT"),
         (["--institution", "North"], "no column institution"),
         (["--where", "modality"], "COLUMN=VALUE"),
-        (["--calibrate-only"], "Only the triples model"),
+        (["--calibrate-only"], "Only the classifier"),
         (["--rank", "0"], "rank is invalid"),
     ],
 )
