@@ -10,7 +10,7 @@ from cxr_report.clinical.comparing import Difference, Kind, Weight, compare, sum
 from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style
-from cxr_report.clinical.phrasing.sentences import capitalised
+from cxr_report.clinical.phrasing.sentences import capitalised, is_well_placed
 from cxr_report.clinical.phrasing.style import default_style
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
@@ -165,6 +165,8 @@ def write_impression(
     """
     lines = checked(written, facts, phrasing.items, Weight.LIBERTY)
     lines = [own for line in lines for own in _shortened(line, facts, phrasing)]
+    if len(placed := [line for line in lines if all(map(is_well_placed, line.facts))]) > 1:  # They share one item.
+        lines = [line for line in lines if line not in placed] + phrasing.items(f for own in placed for f in own.facts)
     summaries = [line for line in lines if any(map(sums_up, line.facts)) and not any(f.is_positive for f in line.facts)]
     weight = max((fact.importance for fact in facts), default=Importance.INCIDENTAL)
     news = [
@@ -209,7 +211,7 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
         others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
-        is_quoted = any(line.text in other.text for other in kept if other is not line)
+        is_quoted = any(line.text.lower() in other.text.lower() for other in kept if other is not line)
         if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others).differences))):
             kept.remove(line)
     return kept

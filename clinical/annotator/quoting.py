@@ -120,7 +120,8 @@ def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iter
 
 def _is_apart(first: Segment, second: Segment) -> bool:
     """Whether either can be quoted without the other. What follows "and" may share a subject, or a denial."""
-    if second.follows(Cue.STOP) or first.role == Role.HEADING:
+    begins_advice = second.role == Role.RECOMMENDATION and second is second.clause[0]
+    if second.follows(Cue.STOP) or first.role == Role.HEADING or begins_advice:
         return True
     goes_on = not second.role and any(segment.has(Cue.NEGATION) for segment in first.clause)
     is_joined = second.follows(Cue.AND, Cue.OR, Cue.COLON) and not any(t.has(Cue.ARTICLE) for t in second.body[:1])

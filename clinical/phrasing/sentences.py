@@ -55,6 +55,11 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
+def is_well_placed(fact: Fact) -> bool:
+    """Whether it is a device of which no more need be said than that."""
+    return fact.position is not None and fact.position.placement == Placement.SATISFACTORY and not fact.quote
+
+
 class Phrasing:
     """Words facts in one style.
 
@@ -99,7 +104,7 @@ class Phrasing:
         lines, placed = [], []
         for family in _statements(facts):
             fact = family[0]
-            if fact.position and fact.position.placement == Placement.SATISFACTORY and not fact.quote:
+            if is_well_placed(fact):
                 placed.append(fact)
             else:
                 lines.append(Line(f"{capitalised(_tidied(self._item(family))).rstrip('.')}.", family))
