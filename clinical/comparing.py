@@ -229,6 +229,9 @@ class _Comparer:
             backing = [denial for denial in self.denials if self._is_as_wide(denial, claim)]
             backing = [denial for denial in backing if denial.name == claim.name] or backing
             is_backed = bool(backing)
+            # "No large effusion" is true where there is none, but leaves room for a small one.
+            if backing and {*claim.severity} - {*backing[0].modifiers}:
+                return [Difference(Kind.SEVERITY, Weight.DESCRIPTION, backing[0], claim)], backing[:1]
         return [Difference(Kind.UNSUPPORTED, Weight.LIBERTY, None, claim)] * (not is_backed), backing[:1]
 
     def _is_as_wide(self, denial: Fact, claim: Fact) -> bool:

@@ -37,8 +37,8 @@ MIN_SIDE = 160
 LANDMARKS = {
     Region.RIGHT_APEX: [(-0.4, -0.97)],
     Region.LEFT_APEX: [(0.4, -0.97)],
-    Region.RIGHT_BASE: [(-0.92, 1.2)],
-    Region.LEFT_BASE: [(0.92, 1.2)],
+    Region.RIGHT_BASE: [(-0.92, 1.15)],
+    Region.LEFT_BASE: [(0.92, 1.15)],
     Region.HEART: [(-0.4, 1.15), (0.6, 1.15)],
 }
 # The least share of that box in the picture. One whole lung is a half.

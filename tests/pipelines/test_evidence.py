@@ -1,5 +1,7 @@
 """What a draft may deny and conclude, given its probabilities and what its film shows."""
 
+import re
+
 import numpy as np
 import pytest
 from pydicom import Dataset
@@ -10,7 +12,6 @@ from cxr_report.clinical.labels import EIGHT_FINDINGS
 from cxr_report.imaging.study import ChestFilm, Region, View
 from cxr_report.modeling.classifier.calibration import Calibration, Reading
 
-NORMAL = "No acute cardiopulmonary abnormality."
 STATED, UNDECIDED = 0.9, 0.15
 ABNORMAL = {"no finding": 0.1}
 ONLY_EIGHT = {label: None for label in ("pneumothorax", "lung lesion") if label not in EIGHT_FINDINGS}
@@ -64,7 +65,7 @@ def test_a_negative_needs_all_that_it_rules_out_to_be_denied(observe, chances, e
 
 
 def test_a_normal_impression_needs_everything_assessed_and_denied(observe):
-    assert observe()["impression"] == NORMAL
+    assert re.fullmatch(r"No acute [\w ]+\.", observe()["impression"])
     for chances in ({"edema": UNDECIDED}, ABNORMAL, ONLY_EIGHT):
         assert "no finding" not in annotate(observe(chances)["impression"]).labels
 

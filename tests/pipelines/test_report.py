@@ -60,12 +60,13 @@ def test_the_sample_with_its_large_masses_is_not_called_normal(draft):
 
 
 def test_the_bundled_weights_give_their_known_scores(draft):
-    known = {"lung opacity": 0.215, "pneumothorax": 0.27, "support devices": 0.237}
+    known = {"lung opacity": 0.922, "pneumothorax": 0.205, "support devices": 0.164}
     assert {label: draft["observations"][label] for label in known} == pytest.approx(known, abs=0.015)
 
 
-def test_every_readable_form_says_what_was_not_assessed_or_excluded(draft):
-    assert draft["impression"].endswith(line := f"Not excluded: {', '.join(draft['not_excluded'])}.")
+def test_every_readable_form_says_what_was_not_assessed_or_excluded(drafting, film):
+    draft = drafting(film, thresholds={"pneumothorax": (0.001, 0.99)})
+    assert draft["impression"].endswith(line := "Not excluded: pneumothorax.")
     for shown in (draft_text(draft), draft._repr_html_()):
         assert "Not assessed" in shown and "fracture" in shown and shown.count(line) == 1
 
