@@ -21,7 +21,8 @@ def loaded_by(program, folder):
 
 
 def test_help_loads_no_library_of_the_commands(tmp_path):
-    program = f"{RUN}run('--help')\nfor each in app.registered_commands: run(each.callback.__name__, '--help')"
+    name = "each.callback.__name__.replace('_', '-')"
+    program = f"{RUN}run('--help')\nfor each in app.registered_commands: run({name}, '--help')"
     assert not loaded_by(program, tmp_path) & {*MODELS, *NUMBERS, "yaml"}
 
 

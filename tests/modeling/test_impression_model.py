@@ -130,8 +130,8 @@ def test_it_reloads_the_same_and_refuses_another_format(processor, tmp_path):
     reloaded = ImpressionGenerator.from_pretrained(tmp_path)
     assert reloaded(**processor(FINDINGS), labels=labels).loss == model(**processor(FINDINGS), labels=labels).loss
     config = tmp_path / "config.json"
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 3}))
-    with pytest.raises(InputError, match="format version 3"):
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"format_version": 99}))
+    with pytest.raises(InputError, match="format version 99"):
         ImpressionGenerator.from_pretrained(tmp_path)
 
 

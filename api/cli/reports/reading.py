@@ -34,7 +34,7 @@ def annotate(
     from cxr_report.bulk.runner import Job, Process, run_bulk
     from cxr_report.bulk.sources import table_source
     from cxr_report.clinical.sections import read_report
-    from cxr_report.reports import load_annotator
+    from cxr_report.clinical.reports import load_annotator
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
@@ -98,7 +98,7 @@ def audit(
     from cxr_report.bulk.sources import table_source
     from cxr_report.clinical.audit.page import AuditPage
     from cxr_report.clinical.sections import read_report
-    from cxr_report.reports import load_annotator
+    from cxr_report.clinical.reports import load_annotator
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
