@@ -1,9 +1,8 @@
 """Films a second of CPU time, and peak memory, while the papers' recipe makes its batches from the film cache.
 
-python benchmarks/film_cache.py --studies 60 600
+python benchmarks/film_cache.py --studies 200    # and then ten times as many
 """
 
-import argparse
 import multiprocessing
 import resource
 import tempfile
@@ -11,6 +10,7 @@ import time
 from pathlib import Path
 from random import Random
 
+import typer
 from transformers import ResNetConfig, ResNetModel
 
 from cxr_report import read_film, sample_path
@@ -46,10 +46,11 @@ def measure(count: int) -> str:
     return f"| {count:,} | {' | '.join(rates)} | {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB |"
 
 
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--studies", type=int, nargs="+", default=[60, 600])
-    sizes = parser.parse_args().studies
+def main(studies: int = 200) -> None:
     print("| Studies | Decoding | From the cache | And augmented | Peak memory |\n| --- | --- | --- | --- | --- |")
     with multiprocessing.get_context("fork").Pool(1, maxtasksperchild=1) as pool:  # Each size has its own peak.
-        print(*pool.imap(measure, sizes), sep="\n")
+        print(*pool.imap(measure, (studies, 10 * studies)), sep="\n")
+
+
+if __name__ == "__main__":
+    typer.run(main)

@@ -145,6 +145,6 @@ class GpuCheck:
         for number, report in enumerate(random.sample(reports, self.study_count)):
             display_image(vary(film, random)).save(path := self.folder / f"{number}.jpg", quality=95)
             facts = annotate(report.findings).triples
-            films = {"images": (str(path),) * 2, "views": ("frontal", "lateral")}
+            films: dict[str, Any] = {"images": (str(path),) * 2, "views": ("frontal", "lateral")}
             studies.append(replace(report, collection="", triples=facts, coded_triples=facts, **films))
         return studies

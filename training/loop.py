@@ -134,7 +134,7 @@ def _fit(
     accelerator.unwrap_model(model, keep_fp32_wrapper=False)
     accelerator.free_memory()
     task.model.load_state_dict(best_weights)
-    if not all(weight.isfinite().all() for weight in task.model.parameters()):
+    if not all(weight.half().isfinite().all() for weight in task.model.parameters()):  # They are saved and run so.
         raise InputError(f"Training the {name} model diverged. Try a lower learning rate.")
     task.model.eval()
     return progress

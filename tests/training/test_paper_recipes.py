@@ -89,7 +89,7 @@ def test_a_recipe_takes_a_training_step(name, tiny_backbone, tiny_bert, toy_stud
         stand_ins = {"text_encoder": settings.text_encoder and str(tiny_bert), "min_patients": 1}
     else:
         stand_ins = {"backbone": tiny_backbone}
-    stand_ins["optimisation"] = settings.optimisation.model_copy(update={"epochs": 1})
+    stand_ins["optimisation"] = settings.optimisation.model_copy(update={"epochs": 1, "loader_workers": 0})
     steps = {}
 
     def fit(context, name, task, optimisation):
@@ -118,7 +118,7 @@ def test_a_trained_two_step_suite_drafts(tiny_backbone, toy_studies, tmp_path):
         " model: {image_grid: 2, hidden_size: 32, layers: 1, heads: 2, feed_forward_size: 32, dropout: 0,"
         " max_output_tokens: 30},"
         " optimisation: {epochs: 15, validate_every: 15, batch_size: 4, learning_rate: 0.01, schedule: one_cycle,"
-        " learning_rates: {backbone: 0.01}}}"
+        " learning_rates: {backbone: 0.01}, loader_workers: 0}}"
     )
     recipe = load_recipe("paper-report", [f"stages.triples={small}", f"stages.report={small}"])
     run.train(recipe, toy_studies[:18], toy_studies[18:21], tmp_path)

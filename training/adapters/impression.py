@@ -94,7 +94,7 @@ def fit_selector(studies: Sequence[Study], processor: ImpressionProcessor) -> Se
     rows, targets = [], []
     for study in studies:
         sentences, concluded = annotate(study.findings).sentences, set(word_tokens(study.impression))
-        worth = np.array([np.mean([word in concluded for word in word_tokens(s.text)] or [0]) for s in sentences])
+        worth = np.array([np.mean([word in concluded for word in word_tokens(s.text)] or [False]) for s in sentences])
         worth[_best_quotation(list(map(quoted, sentences)), study.impression)] += 0.5
         rows.append(features(sentences, processor))
         targets.append(worth - worth.mean())
