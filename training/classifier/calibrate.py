@@ -25,6 +25,8 @@ MIN_CASES = 5
 MIN_AUROC = 0.7
 MIN_AUROC_BOUND = 0.6
 MIN_THRESHOLD = 0.1
+ACUTE_MISS_COST = 2
+"""To leave an acute finding unstated is as bad as this many false alarms."""
 MIN_CASES_TO_DENY = 30
 MIN_SPARED = 0.5
 """A denial is no use unless it can be made of this share of the studies that lack the finding."""
@@ -34,7 +36,7 @@ JOINT_MISS_RATE = 0.38
 """The same for a finding that a draft denies only along with others, which then have to be missed too."""
 NEGLIGIBLE = 0.04
 """A label that can be denied at all is denied under this probability, however rare it is."""
-NORMAL_FLAG_RATE = 0.12
+NORMAL_FLAG_RATE = 0.13
 """Of held-out normal studies, the share that may get a significant finding."""
 ATTRIBUTE_ACCURACY = 0.8
 """How often a stated side, zone or size must have been right."""
@@ -131,7 +133,10 @@ def fit_calibration(
         known |= not known.any()  # With no study read for it, a label goes by the cases that its probabilities expect.
         probabilities, cases = expit(slope * scores.labels[:, column] + intercept), truth[:, column] == 1
         was, found = inherited.get(label, LabelCalibration()), detected[column]
-        threshold = best_threshold(probabilities[known]) if label in significant_labels() - LESSER else LIKELY
+        miss_cost = ACUTE_MISS_COST if default_lexicon().importance(label) == Importance.ACUTE else 1
+        threshold = (
+            best_threshold(probabilities[known], miss_cost) if label in significant_labels() - LESSER else LIKELY
+        )
         stated = probabilities >= threshold
         # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
         matter = known & (undrained | ~cases | (label != "pneumothorax"))
@@ -209,11 +214,14 @@ def least_confidence(accepted: np.ndarray, logits: np.ndarray, guesses: Sequence
     return None
 
 
-def best_threshold(probabilities: np.ndarray) -> float:
-    """The threshold with the highest F1 that these calibrated probabilities lead one to expect."""
+def best_threshold(probabilities: np.ndarray, miss_cost: float = 1) -> float:
+    """The threshold with the highest F1 that these calibrated probabilities lead one to expect.
+
+    With another `miss_cost`, it is the F-score in which a miss weighs as much as that many false alarms.
+    """
     ranked = np.sort(probabilities)[::-1]
-    expected_f1 = 2 * ranked.cumsum() / (np.arange(1, len(ranked) + 1) + ranked.sum())
-    return round(float(np.clip(ranked[expected_f1.argmax()], MIN_THRESHOLD, LIKELY)), 3)
+    expected = ranked.cumsum() / (np.arange(1, len(ranked) + 1) + miss_cost * ranked.sum())
+    return round(float(np.clip(ranked[expected.argmax()], MIN_THRESHOLD, LIKELY)), 3)
 
 
 def _platt(logits: np.ndarray, truth: np.ndarray) -> list[tuple[float, float]]:
