@@ -61,7 +61,8 @@ def test_a_recombined_conclusion_brings_all_that_it_rests_on():
 
 def test_only_the_bundled_recipe_takes_the_written_reports():
     stages = {name: load_recipe(name).stages.impression for name in recipe_names()}
-    assert [name for name, stage in stages.items() if stage and stage.written_reports] == ["bundled", "openi"]
+    taking = [name for name, stage in stages.items() if stage and stage.written_reports]
+    assert taking == ["bundled", "openi", "rad-dino"]
 
 
 def test_written_reports_are_learnt_and_scored_apart_and_leave_the_domain_alone(toy_reports, tmp_path, monkeypatch):
