@@ -88,7 +88,8 @@ class LabelCalibration:
         given = stored.get("confidences") or {name: _VERSION_1_CONFIDENCE for name in ATTRIBUTES if stored.get(name)}
         confidences = {value: least for name, least in given.items() for value in ATTRIBUTES.get(name, [name])}
         own = {key: value for key, value in stored.items() if key not in ATTRIBUTES}
-        return cls(**{"denial": stored["threshold"]} | own | {"confidences": confidences})
+        own.setdefault("denial", stored["threshold"])
+        return replace(cls(**own), confidences=confidences)
 
     def probability(self, logits: Any) -> Any:
         return expit(self.slope * logits + self.intercept)

@@ -149,7 +149,7 @@ def _triple(subject: str, field: str, value: str) -> Triple:
 
 def _field_of(value: str) -> str:
     lexicon = default_lexicon()
-    known = {"side": SIDES, "size": lexicon.file.degrees, "change": CHANGES, "kind": lexicon.modifiers}
+    known: dict[str, Any] = {"side": SIDES, "size": lexicon.file.degrees, "change": CHANGES, "kind": lexicon.modifiers}
     other = "measurement" if value[0].isdigit() else "place"
     return next((field for field, values in known.items() if value in values), other)
 

@@ -69,14 +69,18 @@ def test_written_reports_are_learnt_and_scored_apart_and_leave_the_domain_alone(
     tasks = []
     monkeypatch.setattr(Context, "fit", lambda self, name, task, settings: tasks.append(task))
     monkeypatch.setattr("cxr_report.training.stages.impression.train_glove", lambda _, *shape: torch.zeros(shape))
+    written = {split: studies[:40] for split, studies in written_reports().items()}
+    wrong = replace(written["train"][0], findings="Left pleural effusion.", impression="Right pleural effusion.")
+    with_wrong = written | {"train": [wrong, *written["train"]]}
+    monkeypatch.setattr("cxr_report.training.stages.impression.written_reports", lambda: with_wrong)
     settings = StageSettings(text_encoder=None, written_reports=True, model={"hidden_size": 4})
     run(settings, Context(toy_reports, toy_reports[:2], tmp_path))
-    (task,), written = tasks, written_reports()
-    assert len(task.real) == len(toy_reports) + len(written["train"])
+    (task,), sound = tasks, [study for study in written["train"] if not audit(study.findings, study.impression)]
+    assert len(task.real) == len(toy_reports) + len(sound) > len(toy_reports)
     assert not {study.findings for study in written["train"]} & {report.findings for report in task.validation}
     figures = task.score([study.impression for study in toy_reports[:2]] + [""] * len(written["validation"]))
     assert (figures["rouge_l"], figures["rouge_l_written"]) == (1, 0)
-    assert "endotracheal" in task.processor.vocabulary.ids
+    assert "questionable" in task.processor.vocabulary.ids
     assert task.processor.domain == fit_domain(toy_reports)
 
 

@@ -81,7 +81,8 @@ def test_the_trained_suite_says_what_the_image_shows(trained, toy_studies, monke
     assert decoded == ["absent", "present", "present"]
     written = [annotate(each["findings"]).labels.get("pleural effusion") for each in unchecked]
     assert written == ["absent", "present", "present"], "the report generator's own text, with no plain sentence"
-    read = [annotate(each["findings"]) for each in draft(studies)]
+    assert "pleural effusion" in draft(studies[0])["not_assessed"], "a few cases do not show that it can be denied"
+    read = [annotate(each["findings"]) for each in draft(studies, thresholds={"pleural effusion": (0.4, 0.4)})]
     assert [report.labels["pleural effusion"] for report in read] == ["absent", "present", "present"]
     assert not any("cardiomegaly" in report.labels for report in read), (
         "no heart was ever enlarged, so it is not assessed"

@@ -264,10 +264,13 @@ def _spare_normal_studies(
 ) -> dict[str, LabelCalibration]:
     """Raise the significant findings' thresholds together until few enough normal studies cross one."""
     significant = {label: shown for label, shown in assessed.items() if label in significant_labels()}
-    margins = [shown.probability(normal_logits[label]) / shown.threshold for label, shown in significant.items()]
-    if not np.size(margins):
+    chances = np.array([shown.probability(normal_logits[label]) for label, shown in significant.items()])
+    if not chances.size:
         return assessed
-    factor = max(1.0, float(np.quantile(np.max(margins, axis=0), 1 - NORMAL_FLAG_RATE)))
+    thresholds = np.array([[shown.threshold] for shown in significant.values()])
+    for factor in np.arange(1, LIKELY / MIN_THRESHOLD, 0.01):
+        if (chances >= np.minimum(factor * thresholds, LIKELY)).any(axis=0).mean() <= NORMAL_FLAG_RATE:
+            break
     return assessed | {
         label: replace(
             shown,
@@ -275,5 +278,5 @@ def _spare_normal_studies(
             denial=raised if shown.denial >= shown.threshold else min(shown.denial, raised),
         )
         for label, shown in significant.items()
-        for raised in [round(min(LIKELY, shown.threshold * factor), 3)]
+        for raised in [round(min(LIKELY, shown.threshold * float(factor)), 3)]
     }
