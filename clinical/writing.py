@@ -183,9 +183,7 @@ def write_impression(
     for item in items:
         due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]
         item += [Line(text, source="house") for text in dict.fromkeys(standing.pop(n) for n in due if n in standing)]
-    # Beside a harmless finding, a generator may leave the normal line out.
-    is_due = is_normal and (summaries or not (weight and written))
-    if is_due and not any(sums_up(fact) for line in news for fact in line.facts):
+    if is_normal and not any(sums_up(fact) for line in news for fact in line.facts):
         # "No significant abnormality" says more than that nothing is acute.
         items.append([line for line in summaries if "significant" not in line.text][:1] or [Line(normal)])
     return items

@@ -13,7 +13,7 @@ from cxr_report.clinical.phrasing.sentences import capitalised
 from cxr_report.clinical.schema import POSITIVE
 from cxr_report.clinical.triples import contradictions
 from cxr_report.clinical.wording import english_words
-from cxr_report.clinical.writing import impression_text, write_impression
+from cxr_report.clinical.writing import asked_in, impression_text, write_impression
 from cxr_report.modeling.impression.domain import PairedReport, content_words
 from cxr_report.training.task import Settings
 
@@ -111,9 +111,16 @@ def _recombine(host: _Source, donors: Sequence[_Source], random: Random) -> Pair
     for place, text in reversed(list(zip(places, added, strict=True))):
         findings.insert(place, text)
     written = "\n".join(source.report.impression for source in (*donors, host))
-    phrasing, text = Phrasing(), " ".join(findings)
-    items = write_impression(written, annotate(text).facts, phrasing, phrasing.style.impression.normal)
-    return host.report._replace(findings=text, impression=impression_text(items, numbered=True) or text)
+    text = " ".join(findings)
+    return host.report._replace(findings=text, impression=as_checked(written, text))
+
+
+def as_checked(impression: str, findings: str, background: str = "") -> str:
+    """An impression as strict mode would leave it. A model that learns from these has more of its own lines kept."""
+    phrasing, facts = Phrasing(), annotate(findings).facts
+    asked = asked_in(background, findings, facts)
+    items = write_impression(impression, facts, phrasing, phrasing.style.impression.normal, asked)
+    return impression_text(items, numbered=True) or findings
 
 
 def _replace(report: PairedReport, replacements: dict[str, str]) -> PairedReport:

@@ -48,9 +48,9 @@ stages:
     optimisation: {epochs: 12, batch_size: 40, learning_rate: 2.0e-3, weight_decay: 0.05, max_gradient_norm: 1, validate_every: 4}
   impression:
     text_encoder: sentence-transformers/all-MiniLM-L6-v2
-    text_encoder_layers: 1
+    text_encoder_layers: 3
     model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 48, dropout: 0.25}
     max_impression_words: 80
     written_reports: true
-    augmentation: {pairs: 9000, pairs_per_epoch: 2000, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
-    optimisation: {epochs: 32, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}
+    augmentation: {pairs: 6000, pairs_per_epoch: 1000, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
+    optimisation: {epochs: 36, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}

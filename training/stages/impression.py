@@ -1,7 +1,7 @@
 """Train the impression generator, new or from a checkpoint."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
@@ -29,7 +29,7 @@ from cxr_report.modeling.impression.vocabulary import END, PAD, START, UNKNOWN, 
 from cxr_report.modeling.impression.words import split_impression, split_words
 from cxr_report.modeling.tokenization.words import stacked
 from cxr_report.pipelines.writers import ImpressionWriter, Sections
-from cxr_report.training.augment.reports import Augmentation, new_pairs
+from cxr_report.training.augment.reports import Augmentation, as_checked, new_pairs
 from cxr_report.training.stage import Context
 from cxr_report.training.stages.glove import read_glove, train_glove
 from cxr_report.training.task import Optimisation, Settings, Task
@@ -231,7 +231,8 @@ def run(settings: StageSettings, context: Context) -> None:
     train, validation = [*context.train], [*context.validation]
     if settings.written_reports:
         written = written_reports()
-        train += [study for study in written["train"] if not audit(study.findings, study.impression)]
+        sound = (study for study in written["train"] if not audit(study.findings, study.impression))
+        train += (replace(s, impression=as_checked(s.impression, s.findings, s.indication)) for s in sound)
         validation += written["validation"]
     if context.start_from:
         model = ImpressionGenerator.from_pretrained(context.start_from / "impression")
