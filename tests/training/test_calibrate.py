@@ -57,6 +57,14 @@ def test_an_attribute_is_stated_only_if_it_beat_chance(calibration):
     }
 
 
+def test_a_grade_that_nearly_all_reports_give_is_not_taken_for_one_that_was_seen(held_out):
+    studies, predictions = held_out
+    mild = annotate("Mild cardiomegaly.").triples
+    graded = [replace(s, coded_triples=mild) if "cardiomegaly" in str(s.coded_triples) else s for s in studies]
+    guessing = [scores._replace(size=np.tile([9.0, 0, 0], (4, 1))) for scores in predictions]
+    assert "mild" not in fit_calibration(LABELS, graded, guessing).assessed["cardiomegaly"].confidences
+
+
 def test_few_normal_studies_get_a_finding(calibration, held_out):
     flagged = [
         bool(calibration.read(LABELS, scores).facts)

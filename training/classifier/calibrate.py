@@ -148,7 +148,7 @@ def fit_calibration(
         denial = max(denial, 0 if sensitivity else NEGLIGIBLE) if is_backed else 0
         confidences = dict(was.confidences)
         for name, guesses in JUDGED_TOGETHER:
-            least = least_confidence(accepted[name][stated, column], getattr(scores, name)[stated, column], guesses)
+            least = least_confidence(accepted[name][:, column], getattr(scores, name)[:, column], guesses, stated)
             confidences |= {ATTRIBUTES[name][guess]: least for guess in guesses if least}
         assessed[label] = LabelCalibration(
             slope=float(slope),
@@ -201,15 +201,20 @@ def _accepted(studies: Sequence[Study], labels: Sequence[str], targets: FindingT
     return {"side": side, "size": size, "zone": np.array(zones)}
 
 
-def least_confidence(accepted: np.ndarray, logits: np.ndarray, guesses: Sequence[int]) -> float | None:
-    """The lowest confidence from which these guesses are right often enough, and surely over half the time."""
-    known = accepted.any(axis=1)
+def least_confidence(
+    accepted: np.ndarray, logits: np.ndarray, guesses: Sequence[int], stated: np.ndarray
+) -> float | None:
+    """The lowest confidence from which these guesses are right often enough, and surely more often than by chance."""
+    described = accepted[accepted.any(axis=1)]
+    # Reports grade a finding mostly where it is mild, so always guessing that would seem right.
+    chance = max(0.5, described[:, guesses[0]].mean()) if len(guesses) == 1 and described.size else 0.5
+    known = accepted.any(axis=1) & stated
     shares = softmax(logits[known], axis=1) if known.any() else logits[known]
     made = shares.argmax(axis=1)
     for least in (0.4, 0.5, 0.6, 0.7, 0.8):
         right = accepted[known][range(len(shares)), made][np.isin(made, guesses) & (shares.max(axis=1) >= least)]
         often = right.size and right.mean() >= ATTRIBUTE_ACCURACY
-        if often and binomtest(int(right.sum()), right.size, alternative="greater").pvalue < 0.05:
+        if often and binomtest(int(right.sum()), right.size, chance, alternative="greater").pvalue < 0.05:
             return least
     return None
 
