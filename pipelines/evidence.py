@@ -73,7 +73,7 @@ def named_by_size(fact: Fact) -> Fact:
 
 
 def _linked(reading: Reading) -> list[Fact]:
-    """A sign suggests the likeliest of its conclusions that lies with it, and takes over that one's place."""
+    """A sign suggests those of its conclusions that lie with it, the likeliest first, and takes over that one's place."""
     facts = {fact.name: fact for fact in reading.facts}
     for sign in [facts[name] for name in CONCLUSIONS if name in facts]:
         fitting = [
@@ -83,10 +83,15 @@ def _linked(reading: Reading) -> list[Fact]:
             and (other.certainty < Certainty.PRESENT or sign.certainty == Certainty.PRESENT)
             and (not sign.side or other.side in (sign.side, None))
         ]
+        fitting.sort(key=lambda fact: -reading.observations[fact.name])
         if fitting:
-            other = max(fitting, key=lambda fact: reading.observations[fact.name])
-            placed = sign._replace(locations=sign.places or other.places, suggests=(other.name,))
-            facts[sign.name] = on_side(placed, sign.side or other.side)
+            side = sign.side or fitting[0].side
+            fitting = [other for other in fitting if other.side in (side, None)]
+            suggests = tuple(other.name for other in fitting)
+            facts[sign.name] = on_side(
+                sign._replace(locations=sign.places or fitting[0].places, suggests=suggests), side
+            )
+        for other in fitting:
             del facts[other.name]  # A conclusion comes after its sign.
             facts[other.name] = Fact(other.name, other.certainty)
     return list(facts.values())

@@ -13,7 +13,7 @@ joint: [lung lesion, atelectasis, consolidation, pneumonia]
 # Denying the first label takes denying the second too, and only that where a classifier does not assess the first.
 seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 
-# Where a sign and one of these are both stated, on one side, they share a sentence.
+# Where a sign and any of these are stated, on one side, they share a sentence.
 conclusions:
   lung opacity: [atelectasis, consolidation, pneumonia]
 
