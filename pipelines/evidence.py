@@ -73,7 +73,7 @@ def named_by_size(fact: Fact) -> Fact:
 
 
 def _linked(reading: Reading) -> list[Fact]:
-    """A sign suggests those of its conclusions that lie with it, the likeliest first, and takes over that one's place."""
+    """A sign suggests the conclusions that lie with it, the likeliest first, and takes over that one's place."""
     facts = {fact.name: fact for fact in reading.facts}
     for sign in [facts[name] for name in CONCLUSIONS if name in facts]:
         fitting = [

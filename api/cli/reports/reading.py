@@ -33,8 +33,8 @@ def annotate(
     """Read the triples and labels in a report's findings and impression."""
     from cxr_report.bulk.runner import Job, Process, run_bulk
     from cxr_report.bulk.sources import table_source
-    from cxr_report.clinical.sections import read_report
     from cxr_report.clinical.reports import load_annotator
+    from cxr_report.clinical.sections import read_report
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
@@ -97,8 +97,8 @@ def audit(
     from cxr_report.bulk.runner import Job, Process, run_bulk
     from cxr_report.bulk.sources import table_source
     from cxr_report.clinical.audit.page import AuditPage
-    from cxr_report.clinical.sections import read_report
     from cxr_report.clinical.reports import load_annotator
+    from cxr_report.clinical.sections import read_report
 
     def load() -> Process:
         annotator = load_annotator(lexicon)
