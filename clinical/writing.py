@@ -11,7 +11,7 @@ from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style
 from cxr_report.clinical.phrasing.sentences import capitalised, is_well_placed
-from cxr_report.clinical.phrasing.style import default_style
+from cxr_report.clinical.phrasing.style import LUNGS, default_style
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
 
@@ -115,16 +115,27 @@ def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> l
     silent = [fact for fact in told if fact.is_negative and not fact.importance and fact not in said]
     is_free = bool(written) and style is default_style()
     due = [] if is_free else [fact for fact in silent if fact.name not in style.unsaid]
-    spoken = {style.system_of(fact.name) for fact in (*said, *due)}
+    spoken = _spoken_of((*said, *due), style)
     if not is_free:  # A house need not speak of a system that no part is kept open for.
         spoken |= {system for part in style.parts for system in part.systems[bool(part.open) :]}
     lines += phrasing.sentences(fact for fact in silent if fact in due or style.system_of(fact.name) not in spoken)
     placed = [(style.part_of(line.facts[0].name), line) for line in lines]
     for at, part in enumerate(style.parts):
-        if part.open and not any(style.system_of(fact.name) in part.systems[:1] for fact in told):
+        if part.open and _spoken_of(told, style).isdisjoint(part.systems[:1]):
             is_open = any(style.part_of(fact.name) == at for fact in facts)
             placed.append((at, Line(part.open if is_open else part.unassessed or part.open)))
     return _laid_out(placed, style)
+
+
+def _spoken_of(facts: Iterable[Fact], style: Style) -> set[str]:
+    """The systems that the facts speak of. A tortuous aorta is filed with the heart, but says nothing of its size."""
+    spoken = set()
+    for fact in facts:
+        system = style.system_of(fact.name)
+        organ = "lung" if system == LUNGS else system
+        if fact.name == organ or fact.name in (default_lexicon().rules_out(organ) or [fact.name]):
+            spoken.add(system)
+    return spoken
 
 
 def _laid_out(placed: Sequence[tuple[int, Line]], style: Style) -> list[list[Line]]:
@@ -133,7 +144,11 @@ def _laid_out(placed: Sequence[tuple[int, Line]], style: Style) -> list[list[Lin
     def order(entry: tuple[int, Line]) -> tuple[object, ...]:
         at, line = entry
         # "Clear." means something only straight after its heading.
-        leans = line.facts and len(line.text.split()) <= _BARE and not default_annotator()(line.text).mentions
+        leans = (
+            line.facts
+            and len(line.text.split()) <= _BARE
+            and all(map(sums_up, default_annotator()(line.text).mentions))
+        )
         weight = max((fact.importance + fact.is_positive for fact in line.facts), default=0)
         return not leans, at, -weight, all(fact.certainty != Certainty.NORMAL for fact in line.facts)
 

@@ -145,3 +145,8 @@ def test_a_denial_is_kept_only_where_it_answers_the_question():
     assert impression("Small left effusion. No pneumothorax.", known) == "Small left effusion."
     assert impression("", known, asked={"pneumothorax"}) == "1. Small left effusion.\n2. No pneumothorax."
     assert impression("", "Small left effusion.", asked={"pneumothorax"}) == "Small left effusion."
+
+
+def test_the_aorta_does_not_speak_for_the_heart():
+    (lines,) = findings("The aorta is tortuous.", "The lungs are clear. Tortuous aorta. The heart is normal.")
+    assert "heart" in [fact.name for line in lines for fact in line.facts]

@@ -80,6 +80,11 @@ def test_a_decoders_sentence_stays_only_in_the_houses_words():
     )
 
 
+def test_a_bare_word_stays_straight_after_its_heading():
+    facts = [*NORMAL, Fact("emphysema")]
+    assert written(site(*HEADED), facts).startswith("LUNGS: Clear. Emphysema.")
+
+
 def test_headings_are_honest_and_no_finding_is_lost():
     facts = [Fact("pneumothorax", Certainty.NOT_EXCLUDED), Fact("scoliosis")]
     assert written(site(*HEADED), facts) == (
