@@ -142,7 +142,9 @@ def _example(domain: dict[str, Any] | None) -> dict[str, Any]:
 
 def _assessment(calibration: Calibration | None) -> dict[str, Any]:
     assessed = dict(sorted(calibration.assessed.items())) if calibration else None
-    return {"assessed": assessed, "not_assessed": sorted(set(default_lexicon().labels) - set(assessed or ()))}
+    undeniable = {label for label, shown in (assessed or {}).items() if not shown.denial}
+    unknown = set(default_lexicon().labels) - set(assessed or ())
+    return {"assessed": assessed, "not_assessed": sorted(unknown | undeniable)}
 
 
 def _grids(release: Release) -> list[Grid]:

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.comparing import Weight, compare
+from cxr_report.clinical.comparing import Kind, Weight, compare
 
 
 def compared(source, claims):
@@ -49,12 +49,16 @@ def test_a_departure_has_a_kind_and_a_weight(source, claims, kind, weight):
     [
         ("There is a 12 mm nodule in the LUL.", "12 mm left upper lobe nodule."),
         ("Left effusion. No pneumothorax.", "Left effusion."),
-        ("No effusion.", "No large effusion."),
         ("The heart is normal.", "No cardiomegaly."),
     ],
 )
 def test_other_words_and_fewer_denials_are_no_difference(source, claims):
     assert compared(source, claims).differences == []
+
+
+def test_a_narrower_denial_differs_only_in_description():
+    (difference,) = compared("No effusion.", "No large effusion.").differences
+    assert (difference.kind, difference.weight) == (Kind.SEVERITY, Weight.DESCRIPTION)
 
 
 def test_each_claim_is_matched_with_its_own_source():

@@ -140,7 +140,7 @@ def test_what_the_findings_never_mention_is_dropped(repaired, invented):
 
 def test_only_a_harmless_finding_leaves_room_for_no_acute_disease(repaired):
     assert repaired("There is mild cardiomegaly. No effusion.") == f"Mild cardiomegaly. {NORMAL}"
-    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == "Mild cardiomegaly."
+    assert repaired("There is mild cardiomegaly. No effusion.", "Normal chest.") == f"Mild cardiomegaly. {NORMAL}"
     assert repaired("There is severe cardiomegaly. No effusion.") == "Severe cardiomegaly."
     assert repaired("Large right pneumatocele. No effusion.") == "Large right pneumatocele."
     assert repaired("Tuberculosis. The heart is normal.") == "Tuberculosis."
