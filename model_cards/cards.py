@@ -142,7 +142,7 @@ def _example(domain: dict[str, Any] | None) -> dict[str, Any]:
 
 def _assessment(calibration: Calibration | None) -> dict[str, Any]:
     assessed = dict(sorted(calibration.assessed.items())) if calibration else None
-    undeniable = {label for label, shown in (assessed or {}).items() if not shown.denial}
+    undeniable = calibration.undeniable if calibration else frozenset()
     unknown = set(default_lexicon().labels) - set(assessed or ())
     return {"assessed": assessed, "not_assessed": sorted(unknown | undeniable)}
 

@@ -140,6 +140,11 @@ class Calibration:
     def to_dict(self) -> dict[str, Any]:
         return {label: asdict(values) for label, values in self.assessed.items()}
 
+    @property
+    def undeniable(self) -> frozenset[str]:
+        """The findings that may be stated, but that no probability denies."""
+        return frozenset(label for label, shown in self.assessed.items() if not shown.denial) - {NO_FINDING}
+
     def read(self, labels: Sequence[str], scores: Scores, chosen: Thresholds | None = None) -> Reading:
         """`chosen` thresholds replace the fitted ones, and hold exactly."""
         chosen = chosen or {}
@@ -161,7 +166,7 @@ class Calibration:
                 fact = Fact(label, certainty_at(observations[label]))
                 facts.append(_described(fact, scores, labels.index(label), shown.confidences))
         abnormal = whole is not None and observations[NO_FINDING] < whole.threshold
-        undeniable = frozenset(label for label, shown in assessed.items() if not shown.denial)
+        undeniable = Calibration(assessed).undeniable
         return Reading(observations, thresholds, tuple(facts), abnormal, frozenset(denied), undeniable)
 
 

@@ -82,7 +82,7 @@ class ClassifierMethod(FilmMethod):
         truth = label_table(list(map(known_labels, held_out)), names := sorted(calibration.assessed))
         if rare := [label for label, cases in zip(names, np.nansum(truth, axis=0), strict=True) if cases < MIN_CASES]:
             self.notes.append(f"These have too few cases to be tested here, and follow the others: {', '.join(rare)}.")
-        if never := [label for label in names if not calibration.assessed[label].denial and label != NO_FINDING]:
+        if never := [label for label in names if label in calibration.undeniable]:
             self.notes.append(
                 f"Nothing shows that these can be ruled out, so they are never denied: {', '.join(never)}."
             )
