@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
-from cxr_report.clinical.annotator.details import facts_of, normal_facts, side_by_reference
+from cxr_report.clinical.annotator.details import facts_of, general_name, normal_facts, side_by_reference
 from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention, MentionReader
 from cxr_report.clinical.annotator.quoting import foreign_tokens, with_own_words, with_statements_quoted
@@ -15,7 +15,7 @@ from cxr_report.clinical.annotator.scope import apply_grammar
 from cxr_report.clinical.annotator.segments import Segment, name_descriptors, noun_phrase, split_segments
 from cxr_report.clinical.annotator.sentences import sentence_spans
 from cxr_report.clinical.annotator.tokens import Token, Tokenizer
-from cxr_report.clinical.facts import ADVICE, QUALIFIED, UNNAMED, Certainty, Fact, Span, completed, on_side
+from cxr_report.clinical.facts import ADVICE, QUALIFIED, UNNAMED, Certainty, Fact, Span, completed, is_harmless, on_side
 from cxr_report.clinical.labels import labels_from
 from cxr_report.clinical.lexicon import NO_FINDING, Lexicon, default_lexicon
 from cxr_report.clinical.lexicon.file_format import Cue
@@ -48,7 +48,7 @@ class Annotator:
         unread: dict[int, list[Token]] = defaultdict(list)
         sequels: set[int] = set()
         read = list(self._facts(reader.mentions, text))
-        quoted = with_statements_quoted([(mention, fact) for mention, fact, _ in read], text)
+        quoted = with_statements_quoted(_with_remarks_understood([(mention, fact) for mention, fact, _ in read]), text)
         for (mention, _, foreign), fact in zip(read, quoted, strict=True):
             facts[own := bisect_right(starts, fact.span[0]) - 1].append(fact)
             for token in foreign:
@@ -82,7 +82,6 @@ class Annotator:
         for mention in mentions:
             related[mention.sign or mention].append(mention)
         earlier: list[Fact] = []
-        weighty: set[Mention] = set()
         for sign, family in related.items():
             conclusions = [mention for mention in family if mention is not sign]
             read = [
@@ -93,11 +92,8 @@ class Annotator:
             ]
             for (mention, _), fact in zip(read, completed((fact for _, fact in read), self.lexicon), strict=True):
                 fact, foreign = self._judged(fact, mention, text)
-                if fact.is_named and fact.understood and fact.importance >= Importance.SIGNIFICANT:
-                    weighty.add(mention)
                 earlier.append(fact)
-                # A remark on a significant finding hides nothing: it is restated with it.
-                yield mention, fact._replace(understood=fact.understood or mention.goes_with in weighty), foreign
+                yield mention, fact, foreign
 
     def _has_sides(self, fact: Fact) -> bool:
         entry = self.lexicon.findings.get(fact.name)
@@ -115,12 +111,18 @@ class Annotator:
             ), []
         if mention.segment.role and not fact.is_positive and not fact.importance:
             return fact, []
+        if fact.name == UNNAMED and (name := general_name(mention, self.lexicon)):
+            quoted = with_own_words(fact, mention, (), text)
+            return quoted._replace(name=name, importance=self.lexicon.importance(name)), []
         is_significant = fact.importance >= Importance.SIGNIFICANT
         foreign = foreign_tokens(mention, is_significant or bool(fact.position and fact.position.landmarks))
         # A denial counts as harmless only where the grammar matched it.
         is_loose = fact.is_negative and not (fact.change or mention.model or mention.segment.follows(Cue.COLON))
         is_loose = is_loose and not any(t.has(Kind.FINDING) and t.certainty for t in mention.segment.body if not t.cue)
-        if not fact.is_named or is_loose or (foreign and not is_significant):
+        symbols = {symbol for token in foreign for symbol in symbols_of(token)}
+        # Beside a finding that bars reassurance anyway, a word that does not alarm can hide nothing.
+        is_hiding = is_harmless(fact, self.lexicon) or "ALARMING" in symbols
+        if not fact.is_named or is_loose or (foreign and is_hiding and not is_significant):
             symbols = {symbol for token in mention.details for symbol in symbols_of(token)}
             is_calm = "ALARMING" not in symbols and (fact.is_named or "CALMING" in symbols)
             level = max(fact.importance, Importance.NOTABLE if is_calm else Importance.SIGNIFICANT)
@@ -179,6 +181,23 @@ _STATUS_CUES = (
     | dict.fromkeys((Cue.NEGATION, Cue.ABSENCE), Status.ABSENT)
     | dict.fromkeys((Cue.DOUBT, Cue.HEDGE, Cue.SUGGESTION, Cue.VERSUS), Status.UNCERTAIN)
 )
+
+
+def _with_remarks_understood(read: Sequence[tuple[Mention, Fact]]) -> list[tuple[Mention, Fact]]:
+    """A remark on a significant finding hides nothing, since it is restated with it. "And" may add another finding."""
+    weighty = {
+        segment
+        for mention, fact in read
+        if fact.is_named and fact.understood and fact.importance >= Importance.SIGNIFICANT
+        for part in mention.passage
+        for segment in part.statement
+    }
+
+    def is_remark(mention: Mention) -> bool:
+        is_other = mention.segment.follows(Cue.AND) and mention.segment.has(Kind.UNKNOWN)
+        return (mention.sign or mention).segment in weighty and not is_other
+
+    return [(mention, fact._replace(understood=fact.understood or is_remark(mention))) for mention, fact in read]
 
 
 def _role(facts: Sequence[Fact], roles: set[Role | None], continues: bool) -> Role:

@@ -55,6 +55,16 @@ def facts_of(mention: Mention, conclusions: Sequence[Mention], text: str, lexico
             yield fact._replace(suggests=tuple(dict.fromkeys(fitting)) if fact.is_positive else ())
 
 
+def general_name(mention: Mention, lexicon: Lexicon) -> str:
+    """The finding that known words state of a part which the lexicon does not pair them with: "the hilum is raised"."""
+    tokens = [token for segment in mention.passage for token in segment.body]
+    if any(token.has(Kind.UNKNOWN, Cue.NEGATION) for token in tokens) or not mention.is_positive:
+        return ""
+    descriptors = (lexicon.file.descriptors[name] for token in mention.details for name in token.meaning.descriptors)
+    names = (descriptor.elsewhere for descriptor in descriptors if descriptor.elsewhere)
+    return next(names, "") if any(token.has(Kind.PART, Kind.STRUCTURE) for token in tokens) else ""
+
+
 def normal_facts(clause: Sequence[Segment]) -> Iterator[Fact]:
     """The anatomy that a clause of the grammar calls normal. Its findings, which it denies, are mentions."""
     tokens = [token for segment in clause for token in segment.tokens]

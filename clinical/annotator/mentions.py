@@ -31,7 +31,6 @@ class Mention:
         details: The tokens that describe it.
         sign: The mention that it is concluded from.
         model: The mention that it repeats on another side, and takes its name from. That one is its own model.
-        goes_with: The finding whose sentence it adds a remark to, if it has no name itself.
     """
 
     token: Token
@@ -42,7 +41,6 @@ class Mention:
     details: list[Token] = field(default_factory=list)
     sign: "Mention | None" = None
     model: "Mention | None" = None
-    goes_with: "Mention | None" = None
 
     @property
     def sides(self) -> frozenset[str]:
@@ -272,7 +270,6 @@ class MentionReader:
             head, (UNNAMED,), max(certainty or Certainty.PRESENT, Certainty.QUESTIONABLE), segment, [*earlier, segment]
         )
         mention.details, mention.sign = segment.tokens, (before.sign or before) if is_conclusion and before else None
-        mention.goes_with = self._topic if segment.follows(Cue.WITH, Cue.COMMA) or is_conclusion else None
         return mention
 
     def _continue(self, owner: Mention, segment: Segment) -> Mention:

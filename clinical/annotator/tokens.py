@@ -25,13 +25,14 @@ _WORD = re.compile(
     rf"""(?P<measurement>
         (?:{_NUMBER}\s?(?:(?:{_UNIT}\s?)?(?:[x\u00d7]|by)|[-\u2013]|to(?!\ \d.{{0,6}}\ from))\s?){{0,3}}
         {_NUMBER}[-\s]?(?P<unit>{_UNIT}))
-    | (?P<level>\b[tlc]-?\d\d?\b | \b\d\d?(?:st|nd|rd|th)\b)
+    | (?P<level>\b(?:th|[tlc])-?\d\d?\b | \b\d\d?(?:st|nd|rd|th)\b)
     | (?P<number>\d+(?:[.,:/-]\d+)*)
     | (?P<no>\([-\u2212]\)|(?<!\w)-ve\b) | (?P<yes>\(\+\)|\+ve\b)
     | (?P<aside>[()\u2014]|(?<=\s)[-\u2013]+(?=\s)|\.{{3,}})
     | {TOKEN.pattern}""",
     re.VERBOSE | re.IGNORECASE,
 )
+_BRITISH = re.compile(r"[ao](?=e[a-z]{2})|(?<=o)u(?=r)|(?<=[iy])s(?=(?:e[ds]?|ing|ations?|able)$)")
 ASSERTING = (Cue.NEGATION, Cue.ABSENCE, Cue.DOUBT, Cue.HEDGE)
 _CONFINED = frozenset({Cue.NORMAL, Cue.SUGGESTION})
 _NO_MEANING = Meaning()
@@ -144,7 +145,9 @@ class Tokenizer:
         return word if word in self._known or len(word) < _SHORTEST_MENDED else self._mended(word)
 
     def _mended(self, word: str) -> str:
-        """The finding's name that an unknown word is one slip of the keys from, unless it is English as it stands."""
+        """An unknown word's American spelling, or the finding's name that it is one slip of the keys from."""
+        if (american := _BRITISH.sub(lambda letter: "z" * (letter[0] == "s"), word)) in self._known:
+            return american
         meant = {name for slip in _slips(word) for name in self._slipped.get(slip, ())}
         return get_close_matches(word, meant, 1, 0)[0] if meant and word not in english_words() else word
 
@@ -163,8 +166,8 @@ class Tokenizer:
             token.kinds = frozenset({Cue.COMMA, Cue.BREAK})
         elif word in self._fillers:
             token.kinds = frozenset({Kind.FILLER})
-        elif word.endswith(vocabulary().abnormal_endings):
-            token.kinds = frozenset({Kind.ABNORMAL})
+        elif kind := next((kind for kind, form in vocabulary().forms.items() if form.fullmatch(word)), None):
+            token.kinds = frozenset({kind})
         return token
 
     def _share_heads(self, tokens: Sequence[Token]) -> None:
@@ -260,6 +263,6 @@ def levels_in(tokens: Sequence[Token]) -> Iterator[str]:
     """The ribs and vertebrae that the tokens number: "5", "T8"."""
     for token in tokens:
         if token.has(Kind.LEVEL):
-            yield token.text.upper().replace("-", "")
+            yield re.sub("[-H]", "", token.text.upper())
         elif token.has(Kind.ORDINAL):
             yield str(vocabulary().numbers.get(token.text) or token.text[:-2])

@@ -141,9 +141,10 @@ class Lexicon:
 
     def _index_phrases(self) -> dict[Phrase, Meaning]:
         file = self.file
-        synonyms = {name: entry.synonyms for name, entry in {**self.findings, **self.places}.items()} | file.modifiers
+        specific = {name: entry for name, entry in self.findings.items() if not entry.general}
+        synonyms = {name: entry.synonyms for name, entry in {**specific, **self.places}.items()} | file.modifiers
         named = [((name, *patterns), (name,)) for name, patterns in synonyms.items()]
-        named += [((re.sub("^an? ", "", entry.say),), (name,)) for name, entry in self.findings.items()]
+        named += [((re.sub("^an? ", "", entry.say),), (name,)) for name, entry in specific.items()]
         concepts: dict[Phrase, tuple[str, ...]] = dict.fromkeys(self._expand(*file.ignored), ())
         for patterns, names in named + [((pattern,), names) for pattern, names in file.compounds.items()]:
             for phrase in self._expand(*patterns):

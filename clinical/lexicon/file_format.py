@@ -85,6 +85,7 @@ class Finding(Entry):
     say: str = ""
     vague: bool = False
     companion: bool = False
+    general: bool = False
     toward: bool = False
     supports: tuple[str, ...] = ()
     explains: tuple[str, ...] = ()
@@ -115,8 +116,9 @@ class Anatomy(Place):
 
 
 class Descriptor(Entry):
-    of: dict[str, str]
+    of: dict[str, str] = {}
     alone: str = ""
+    elsewhere: str = ""
     modifier: str = ""
 
 
@@ -198,7 +200,8 @@ class LexiconFile(BaseModel):
             yield f"anatomy > {name}", anatomy.rules_out + anatomy.denies, "findings"
         for name, descriptor in self.descriptors.items():
             yield f"descriptors > {name}", descriptor.of, "places"
-            yield f"descriptors > {name}", filter(None, [*descriptor.of.values(), descriptor.alone]), "findings"
+            named = [*descriptor.of.values(), descriptor.alone, descriptor.elsewhere]
+            yield f"descriptors > {name}", filter(None, named), "findings"
             yield f"descriptors > {name}", filter(None, [descriptor.modifier]), "modifiers"
         for phrase, parts in self.compounds.items():
             yield f"compounds > {phrase}", parts, "concepts"

@@ -12,6 +12,7 @@ spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemo
   abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage, vols: volumes, cath: catheter,
   jct: junction, oesophagus: esophagus, plural: pleural, cephalisation: cephalization, calcs: calcifications,
   hyperinsufflation: hyperinflation, oligaemia: oligemia, goitre: goiter, haemopericardium: hemopericardium,
+  pulmones: lungs, pulmo: lung, et: and, ao: aorta, th: t, dexter: right, pneu: pneumothorax,
   localisation: localization, favours: favors, lns: nodes, jxn: junction, fxs: fractures, subq: subcutaneous}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses,
@@ -46,7 +47,10 @@ findings:
       ill defined (increased) density,
       whiteout, veiling, infiltrative change|lesion,
       decreased|reduced|diminished transparency|translucency|transradiancy|lucency, ggo,
-      parenchymal|pulmonary thickening, infiltrative|infiltrating|exudative shadow, alveolar syndrome, pyknosis, haze]
+      parenchymal|pulmonary thickening, infiltrative|infiltrating|exudative shadow, alveolar syndrome, pyknosis, haze,
+      reduction|decrease in|of (the) transparency|translucency|diaphany|aeration, high density shadow, density increase,
+      increase in|of density, alveolar occupation|filling, frosted glass, hypotransparent,
+      reduced radiolucency, patchy|cord|flake|sheet|spot (like) shadow, densification, space occupying shadow]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
       aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
       bronchiectasis, bronchovascular crowding, density, pulmonary contusion, lung abscess, ards]
@@ -62,7 +66,7 @@ findings:
     supports: [pneumonia, atelectasis, aspiration, lung opacity, edema, pulmonary contusion, ards]
     rules_out: [air bronchogram]
   air bronchogram: {like: consolidation, explains: [], rules_out: [], say: an air bronchogram,
-    synonyms: [aerobronchogram, air bronchography]}
+    synonyms: [aerobronchogram, air bronchography, bronchopneumogram]}
   pneumonia:
     explains: [lung opacity, consolidation, air bronchogram, density, bronchial wall thickening]
     importance: acute
@@ -82,7 +86,7 @@ findings:
     labels: [atelectasis]
     synonyms: [atelectases, atelectatic (change), collapse, collapsed, dystelectasis, dystelectases,
       dystelectatic (change), dysventilation, disventilation, dysventilatory, ventilatory disorder,
-      compressive|compression|passive atelectasis]
+      compressive|compression|passive atelectasis, ventilation disturbance, compressed lung|parenchyma]
     supports: [lung opacity, volume loss]
     not_at: [spine, thoracic spine, lumbar spine, limb, joint, abdomen]
   pulmonary contusion: {importance: acute, say: a pulmonary contusion, not_at: [soft tissue, limb, head, abdomen],
@@ -113,7 +117,7 @@ findings:
     companion: true
     importance: significant
     sign: true
-    synonyms: [loss of (lung) volume]
+    synonyms: [loss of (lung) volume, volume reduction, volumetric loss, reduction of (the) volume, reduced in volume]
     supports: [atelectasis, scarring]
   edema:
     explains: [vascular congestion, vascular prominence, interstitial markings, bronchial wall thickening, lung opacity,
@@ -135,7 +139,9 @@ findings:
       vascular redistribution,
       (pulmonary) venous hypertension, upper lobe (blood|venous) diversion, pulmonary stasis,
       stasis in the pulmonary|small|lesser circulation, venocapillary hypertension, upper zone|lobe redistribution,
-      cephalized]
+      cephalized, cranialization, redistribution of (the) flow, flow redistribution,
+      redistribution to the upper field|lobe|zone, dilated upper lobe vein, upper lobe veins (are) dilated,
+      vascular overload]
     supports: [edema, heart failure]
   vascular prominence:
     vague: true
@@ -183,7 +189,8 @@ findings:
     not_at: *not_lung
   malignancy:
     importance: significant
-    synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease)]
+    synonyms: [neoplasm, neoplastic, cancer, carcinoma, metastasis, metastatic (disease), secondaries, mets,
+      lymphoproliferative (disease|disorder)]
   density:
     vague: true
     importance: significant
@@ -197,7 +204,7 @@ findings:
     when: {innumerable: significant, nodular: notable, uncertain: significant}
     labels: [granuloma]
     say: a granuloma
-    synonyms: [granulomata]
+    synonyms: [granulomata, ghon focus|complex]
     supports: [granulomatous disease, nodule]
   granulomatous disease:
     importance: incidental
@@ -212,7 +219,9 @@ findings:
     importance: incidental
     when: {uncertain: notable, diffuse: notable, nodular: significant}
     labels: [scarring]
-    synonyms: [scar, cicatrix, cicatricial, fibrous cord|strand|streak|band|stria|striae|tract (shadow), scarred]
+    synonyms: [scar, cicatrix, cicatricial, fibrous cord|strand|streak|band|stria|striae|tract (shadow), scarred,
+      fibrocicatricial|fibroretractile|fibrosclerotic tract|change|strand|outcome, fibro sclerotic outcome,
+      fibrocalcific change, parenchymal band]
     supports: [fibrosis]
   fibrosis:
     explains: [interstitial markings, volume loss, low lung volumes]
@@ -229,7 +238,8 @@ findings:
     labels: [interstitial markings]
     say: increased interstitial markings
     synonyms: [interstitial|reticular (lung) marking|prominence|pattern|change|thickening|abnormality, reticulation,
-      interstitial|reticular syndrome|drawing|shadow, septal thickening]
+      interstitial|reticular syndrome|drawing|shadow, septal thickening,
+      increase in (the) (lung|interstitial|peribronchial|bronchovascular) marking, reticulonodular pattern]
     supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
       heart failure]
   interstitial lung disease:
@@ -273,7 +283,8 @@ findings:
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
       overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated,
       lungs are voluminous, voluminous lung, overdistended,
-      thoracic|pulmonary distension|overdistension|hyperdistension]
+      thoracic|pulmonary distension|overdistension|hyperdistension, hyperdistension, excessively aerated,
+      increased aeration]
     supports: [emphysema, copd]
   emphysema:
     explains: &overinflated [hyperinflation, flattened diaphragm, hyperlucency]
@@ -297,7 +308,9 @@ findings:
     synonyms: [bullous (disease|change), bleb], supports: [emphysema, copd]}
   hyperlucency: {vague: true, importance: notable, harmless: true, when: *one_sided,
     synonyms: [hyperlucent, hypertransparency, hyperdiaphany, hypertranslucency,
-    hypertranslucent], supports: [emphysema, copd]}
+    hypertranslucent, hyperclarity, hypertransparent,
+    increased translucency|transparency|radiolucency,
+    increase in (the) translucency|transparency], supports: [emphysema, copd]}
   air trapping: {importance: significant, supports: [emphysema, copd, foreign body], explains: [hyperlucency]}
   oligemia: {importance: significant, vague: true, supports: [pulmonary embolism, emphysema]}
   inflammatory change: {importance: acute, say: inflammatory change, not_at: *not_lung, supports: [pneumonia],
@@ -324,7 +337,8 @@ findings:
     synonyms: [effusion, pleural fluid (collection), pleural collection, hydrothorax,
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid,
       layering|subpulmonic|subpulmonary|basal fluid, subpulmonic|subpulmonary collection,
-      fluid tracks|tracking|layers|layering, pleuritic collection|fluid, liquid (pleural) effusion]
+      fluid tracks|tracking|layers|layering, pleuritic collection|fluid, liquid (pleural) effusion,
+      pleural blade|outpouring|exudate]
     supports: [heart failure, costophrenic blunting]
     rules_out: [hemothorax, empyema]
     not_at: [limb, joint, shoulder, head, pericardium]
@@ -338,7 +352,8 @@ findings:
     labels: [pneumothorax]
     say: a pneumothorax
     synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air,
-      air|gas between the lung and (the) (chest) wall, pnx, flap|flaps of pneumothorax|pnx]
+      air|gas between the lung and (the) (chest) wall, pnx, flap|flaps of pneumothorax|pnx,
+      pleural detachment|dehiscence, pneumothorax chamber|line, pleural separation]
   absent lung markings:
     vague: true
     importance: acute
@@ -396,7 +411,8 @@ findings:
     implied: [diaphragm], supports: [hyperinflation, emphysema, copd]}
   diaphragmatic hernia: {importance: significant, say: a diaphragmatic hernia, implied: [diaphragm]}
   pleural adhesion: {importance: notable, harmless: [chronic, old, stable], say: a pleural adhesion,
-    synonyms: [pleurodiaphragmatic adhesion, pleuro diaphragmatic adhesion], supports: [pleural thickening, scarring]}
+    synonyms: [pleurodiaphragmatic adhesion, pleuro diaphragmatic adhesion,
+    (diaphragmatic) tenting, tented diaphragm], supports: [pleural thickening, scarring]}
   bronchopleural fistula: {importance: acute, say: a bronchopleural fistula}
   mesothelioma: {like: malignancy, explains: [pleural thickening]}
 
@@ -472,7 +488,8 @@ findings:
     implied: [aorta]
     located: false
     synonyms: [atherosclerosis, atherosclerotic|atheromatous (calcification|change|disease), atheroma, aortic sclerosis,
-      arteriosclerosis, aortosclerosis, atheromatosis, atherosclerotic|atheromatous|atheroma plaque]
+      arteriosclerosis, aortosclerosis, atheromatosis, atherosclerotic|atheromatous|atheroma plaque, atheromasia,
+      calcium plaque]
     supports: [calcification]
   enlarged pulmonary artery:
     importance: significant
@@ -498,6 +515,7 @@ findings:
     when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable, innumerable: significant}
     not_at: [aorta]
     supports: [granuloma, granulomatous disease, aortic calcification]
+    synonyms: [annular calcification]
   hiatal hernia:
     explains: [air fluid level]
     importance: notable
@@ -505,7 +523,8 @@ findings:
     labels: [hiatal hernia]
     located: false
     say: a hiatal hernia
-    synonyms: [hiatus|paraesophageal hernia, hiatal gastric hernia, hernia of (the) hiatus]
+    synonyms: [hiatus|paraesophageal hernia, hiatal gastric hernia, hernia of (the) hiatus,
+      (retrocardiac) stomach|gastric hernia]
   mediastinal shift: {companion: true, toward: true, implied: [mediastinum, heart], explains: [tracheal deviation],
     importance: critical, synonyms: [shift of the mediastinum]}
   tracheal deviation: {companion: true, toward: true,
@@ -517,12 +536,14 @@ findings:
     synonyms: [free (intraperitoneal|subdiaphragmatic|abdominal) air|gas,
       intraperitoneal|subdiaphragmatic|subphrenic (free) air|gas,
       air|gas (is) (seen|visible|identified|present|noted) under|below|beneath (the|both|either) (right|left)
-      diaphragm|hemidiaphragm]
+      diaphragm|hemidiaphragm,
+      crescent|sickle|rim of (free) air|gas (is) under|below|beneath (the|both) (right|left) diaphragm|hemidiaphragm|dome|diaphragmatic]
   subcutaneous emphysema:
     companion: true
     importance: acute
     implied: [soft tissue]
-    synonyms: [subcutaneous air|gas, surgical emphysema, soft tissue emphysema|gas|air, chest wall emphysema]
+    synonyms: [subcutaneous air|gas, surgical emphysema, soft tissue emphysema|gas|air, chest wall emphysema,
+      emphysema of the (adjacent) soft part|tissue, emphysema of the soft parts|tissues]
 
   # Bones
   fracture:
@@ -531,7 +552,7 @@ findings:
       child: significant, recent: acute, acute: acute}
     labels: [fracture]
     say: a fracture
-    synonyms: [fx, fracture line]
+    synonyms: [fx, fracture line, fracture fissure, cortical interruption]
     supports: [vertebral deformity, rib deformity]
   dislocation: {importance: acute, say: a dislocation, synonyms: [dislocated]}
   subluxation: {importance: acute, say: a subluxation}
@@ -539,7 +560,7 @@ findings:
   bone destruction: {importance: significant, synonyms: [osteolysis, osteolyses], supports: [malignancy, bone lesion]}
   sternal dehiscence: {importance: acute, located: false}
   barrel chest: {importance: notable, harmless: true, located: false, say: a barrel chest, supports: [emphysema, copd],
-    synonyms: [barrel (shaped) chest|thorax, chest|thorax is barrel shaped]}
+    synonyms: [barrel (shaped) chest|thorax, chest|thorax is barrel shaped, chest barrel shaped]}
   vertebral deformity:
     importance: significant
     when: {old: incidental, chronic: incidental, stable: incidental}
@@ -565,30 +586,34 @@ findings:
       diffuse idiopathic skeletal hyperostosis, degenerative alteration|manifestation|phenomena,
       osteodegenerative (change), degenerative productive change, spondylophyte,
       spondyloarthrosic|spondylarthrosic|arthrosic (change|manifestation), spondylarthrosis, osteoarthrosis,
-      osteochondrosis, omarthrosis, discarthrosis, endplate sclerosis]
+      osteochondrosis, omarthrosis, discarthrosis, endplate sclerosis, dorsarthrosis, spondylodiscarthrosis,
+      osteophytic beak|bridge|lipping, wear change, degenerative spondyloarthropathy, deforming spondylosis]
   scoliosis:
     importance: incidental
     labels: [scoliosis]
     implied: [spine]
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature,
       scoliotic attitude|curvature|deviation, convex scoliosis|curvature|curve]
-  kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis]}
+  kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis,
+    accentuated|increased|deepened (thoracic|dorsal) kyphosis, accentuation of the (thoracic|dorsal) kyphosis]}
   osteopenia:
     importance: incidental
     when: {focal: significant}
     located: false
-    synonyms: [osteopenic, demineralization, demineralized]
-  osteoporosis: {like: osteopenia, synonyms: [osteoporotic]}
+    synonyms: [osteopenic, demineralization, demineralized, bone|bony rarefaction,
+      reduced|decreased bone density|mineralization, reduced calcium saturation|content, calcium poor]
+  osteoporosis: {like: osteopenia, synonyms: [osteoporotic, porotic]}
   bone lesion:
     importance: significant
     say: a bone lesion
-    synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion]
+    synonyms: [bony|osseous|lytic|sclerotic|blastic|destructive lesion,
+      osteolytic|osteosclerotic|osteoblastic lesion|focus|foci|defect]
     supports: [malignancy]
   pectus deformity:
     importance: incidental
     located: false
     say: a pectus deformity
-    synonyms: [pectus (excavatum|carinatum) (deformity)]
+    synonyms: [pectus (excavatum|carinatum) (deformity), funnel (shaped) chest]
 
   # Devices and surgery
   support devices:
@@ -603,7 +628,7 @@ findings:
       cannula,
       shunt, balloon pump, iabp,
       prosthesis, prosthetic, implant, implantable, endoprosthesis, ecmo (cannula), (left) (ventricular) assist device,
-      lvad, impella, ivc|caval filter, gastrostomy (tube), blake drain, intra aortic balloon pump]
+      lvad, impella, ivc|caval filter, gastrostomy (tube), blake drain, intra aortic balloon pump, equipment]
     not_at: [breast]
     rules_out: [catheter, pacemaker, defibrillator, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
@@ -648,14 +673,15 @@ findings:
     say: an enteric tube
     synonyms: [nasogastric|orogastric|ng|og|dobhoff|enteric|nasoenteric (tube), feeding|gastric|esophagogastric tube,
       ngt, ogt, gastric|nasogastric probe, ryle|ryles tube, levin tube|catheter, l tube, nasogastric catheter,
-      nasojejunal|nasoduodenal (tube)]
+      nasojejunal|nasoduodenal (tube), enteral tube, feeding probe]
   chest tube:
     importance: notable
     device: {belongs_in: [pleural space, apex or base, chest], misplaced_in: [chest wall, below the diaphragm]}
     labels: [support devices]
     say: a chest tube
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain,
-      thoracic drain|drainage, pleural drainage, bulau|billau drain|tube, intercostal (drainage) tube]
+      thoracic drain|drainage, pleural drainage, bulau|billau drain|tube, intercostal (drainage) tube,
+      buelau drain|drainage|tube, drainage tube]
   prosthetic valve:
     importance: incidental
     device: {misplaced_in: [artery]}
@@ -664,7 +690,8 @@ findings:
     say: a prosthetic valve
     synonyms: [prosthetic|artificial|mechanical|implanted|metallic|bioprosthetic|transcatheter
       (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve, tavr, tavi, avr, mvr,
-      (aortic|mitral|heart|cardiac) valve replacement|prosthesis, (aortic|mitral) valve implantation]
+      (aortic|mitral|heart|cardiac) valve replacement|prosthesis, (aortic|mitral) valve implantation,
+      (aortic|mitral) bioprosthesis, (metallic) mitral|aortic prosthesis]
   stent: {importance: incidental, say: a stent, synonyms: [stent graft],
     device: {misplaced_in: [right ventricle, right atrium, left ventricle, pulmonary artery]}}
   surgical changes:
@@ -673,7 +700,8 @@ findings:
     say: postsurgical changes
     synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery,
       thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty, vats,
-      (lung|heart) transplant|transplantation, wedge resection, segmentectomy, esophagectomy]
+      (lung|heart) transplant|transplantation, wedge resection, segmentectomy, esophagectomy, thoracoplasty,
+      pleurectomy, pleurodesis, laparotomy, gastrectomy]
   lobectomy: {like: surgical changes, importance: notable, harmless: true, say: lobectomy changes,
     synonyms: [bilobectomy]}
   pneumonectomy: {like: surgical changes, importance: notable, harmless: [chronic, old, stable],
@@ -683,10 +711,12 @@ findings:
     labels: [surgical changes]
     located: false
     say: sternotomy changes
-    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture|cerclage]
+    synonyms: [(midline|median) sternotomy (change|wire|suture), sternal wire|suture|cerclage,
+      sternal (wire) stitch|stitches, sternorrhaphy (wire)]
     supports: [surgical changes]
   coronary bypass: {like: sternotomy, say: coronary bypass changes,
-    synonyms: [cabg, (coronary) (artery) bypass (graft|grafting|surgery)]}
+    synonyms: [cabg, (coronary) (artery) bypass (graft|grafting|surgery), (myocardial|coronary) revascularization,
+    aortocoronary bypass]}
   sternal wire fracture:
     importance: notable
     harmless: [chronic, stable]
@@ -705,6 +735,15 @@ findings:
   surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
   suture material: {like: surgical clips, synonyms: [suture (line), wire cerclage|suture]}
   foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
+
+  # What a descriptor names `elsewhere`. These say little without their sentence, so an impression quotes it.
+  dilatation: &general {importance: significant, vague: true, companion: true, general: true}
+  prominence: *general
+  narrowing: *general
+  thickening: *general
+  displacement: *general
+  deformity: *general
+  blurred outline: *general
 
   acute abnormality:
     importance: acute
@@ -735,7 +774,8 @@ anatomy:
     normal: The heart is normal in size.
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
       ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart,
-      c / t ratio, heart spans|occupies|fills, cardiac|heart image|index, heart thorax quotient|ratio, cor]
+      c / t ratio, heart spans|occupies|fills, cardiac|heart image|index, heart thorax quotient|ratio, cor, cti,
+      cardiothoracic relation|quotient, shadow of the heart, cardiac area, cardiovascular silhouette|shadow]
     ratio_limit: 0.5
     rules_out: [cardiomegaly, chamber enlargement]
     denies: [cardiomegaly]
@@ -769,17 +809,21 @@ anatomy:
       (pulmonary) vascular marking|pattern, (pulmonary) vessel|vascular drawing|design, pulmonary circulation,
       (pulmonary) vascularization|vascularisation]
     rules_out: [edema, vascular congestion, vascular prominence]
-  pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial],
+  pulmonary artery: {normal: The pulmonary arteries are normal., synonyms: [pulmonary arterial,
+    pulmonary trunk|cone|conus],
     rules_out: [enlarged pulmonary artery]}
   interstitium: {normal: The interstitium is normal., synonyms: [(lung|pulmonary|bronchovascular) marking,
-    lung|pulmonary|bronchovascular drawing|texture, bronchovascular|peribronchovascular pattern|framework],
+    lung|pulmonary|bronchovascular drawing|texture, bronchovascular|peribronchovascular pattern|framework,
+    bronchovascular|peribronchovascular|pulmonary|lung design|weave|stroma|reticulum|outline|tree,
+    lung|bronchial|peribronchial pattern, texture of (the|both) (lower) lung, peribronchial marking,
+    interstitial network, markings of (the|both) lung],
     rules_out: [interstitial markings, interstitial lung disease]}
   aorta:
     adjective: aortic
     normal: The aorta is normal.
     at: in the aorta
     synonyms: [(thoracic) aorta, ascending|descending (thoracic) aorta, ascending and descending (thoracic) aorta,
-      aortic (arch|knob|knuckle|contour), aortic button]
+      aortic (arch|knob|knuckle|contour), aortic button, arcus aorta|aortae, aortic band|siphon, knob, knuckle]
     rules_out: [tortuous aorta, aortic ectasia, aortic aneurysm, aortic calcification, aortic injury, aortic dissection,
       acute aortic syndrome]
   hilum:
@@ -787,7 +831,7 @@ anatomy:
     normal: The hilar contours are normal.
     at: at the hilum
     both: at both hila
-    synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar, hili]
+    synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar, hili, hilar shadow]
     rules_out: [hilar enlargement]
   pericardium: {normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
   vena cava: {normal: The superior vena cava is normal., synonyms: [svc, cavoatrial, caval]}
@@ -806,7 +850,7 @@ anatomy:
     both: at both costophrenic angles
     synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural|lateral|posterior recess|sinus|sinuses,
       costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus, cpa, (costodiaphragmatic|pleural) cul de sac,
-      pleurodiaphragmatic angle|sinus|recess]
+      pleurodiaphragmatic angle|sinus|recess, c p angle, marginal sinus|sinuses, pleural gutter, phrenicocostal sinuses]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
   middle lobe: {normal: The middle lobe is clear., at: in the middle lobe, side: right}
@@ -856,7 +900,7 @@ locations:
     at: at the lung base, both: at both lung bases, synonyms: [lung base, basal, basilar,
     lower lung|zone (zone|field), lower field]}
   apex: {adjective: apical,
-    at: at the apex, both: at both apices, synonyms: [lung apex, apical, summit]}
+    at: at the apex, both: at both apices, synonyms: [lung apex, apical, summit, vertex, vertices, lung top]}
   upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field), upper field]}
   mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung,
     midzone, mid|middle field]}
@@ -909,7 +953,7 @@ modifiers:
   scattered: []
   borderline: []
   minimal: [minimally, trace, tiny]
-  mild: [mildly, slight, slightly, minor]
+  mild: [mildly, slight, slightly, minor, modestly, discreetly]
   small: []
   moderate: [moderately]
   large: []
@@ -918,7 +962,7 @@ modifiers:
   multifocal: []
   focal: []
   acute: [fresh]
-  chronic: [chronically]
+  chronic: [chronically, inveterate]
   old: [healed, remote]
   healing: []
   displaced: []
@@ -1013,6 +1057,7 @@ compounds:
   pleural parenchymal scarring: [scarring]
 
 # Words that name a finding together with anatomy, in either order: "heart is enlarged", "enlarged heart".
+# With no anatomy, one names its finding `alone`. With any other part of the body, it names the one `elsewhere`.
 descriptors:
   enlargement:
     synonyms: [enlarged, enlargement, large, big, increased in size, increase in size,
@@ -1024,71 +1069,89 @@ descriptors:
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
       larger|bigger than it (should|ought), measures|measuring than normal, (more|greater) over|exceeds|than half,
-      two thirds, oversized]
+      two thirds, oversized, majorated, increased diameter|dimension]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
+    elsewhere: dilatation
   prominence:
-    synonyms: [prominent, prominence, fullness]
+    synonyms: [prominent, prominence, fullness, salience, bulging, protruding, protrusion, full, fuller, plumper,
+      turgid, bulge, bulges]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}
+    elsewhere: prominence
   increase:
     synonyms: [increased, increase, high, coarse, coarsened]
     of: {heart: cardiomegaly, lung volumes: hyperinflation, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings, diaphragm: elevated hemidiaphragm}
   accentuation:
     synonyms: [accentuated, accentuation, intensified, intensification, reinforced, reinforcement, enhanced, heavy,
-      emphasized, plump]
+      emphasized, plump, disordered]
     of: {interstitium: interstitial markings, pulmonary vasculature: vascular prominence, hilum: hilar enlargement,
       lung: interstitial markings}
-  slenderness: {synonyms: [small, narrow, tubular, vertical, drop (shaped|like)], of: {heart: narrow heart}}
-  depression: {synonyms: [depressed, depression, low (set|standing|lying), lowered, lowering],
-    of: {diaphragm: depressed diaphragm}}
-  narrowing: {synonyms: [narrowed, narrowing, stenosis, compressed, compression], of: {trachea: tracheal narrowing}}
+    elsewhere: prominence
+  slenderness: {synonyms: [small, narrow, tubular, vertical, drop (shaped|like),
+    verticalized], of: {heart: narrow heart}}
+  depression: {synonyms: [depressed, depression, low (set|standing|lying), lowered, lowering, pushed down],
+    of: {diaphragm: depressed diaphragm},
+    elsewhere: displacement}
+  narrowing: {synonyms: [narrowed, narrowing, stenosis, compressed, compression], of: {trachea: tracheal narrowing},
+    elsewhere: narrowing}
   swelling: {synonyms: [swelling, swollen], of: {soft tissue: soft tissue swelling}}
   destruction:
     synonyms: [destruction, destroyed, erosion, eroded]
     of: {bones: bone destruction, rib: bone destruction, clavicle: bone destruction, sternum: bone destruction,
       spine: bone destruction, thoracic spine: bone destruction}
-  borderline size: {synonyms: [borderline, normal or|to (mildly|minimally|slightly|borderline) enlarged],
+  borderline size: {synonyms: [borderline, borderline size|dimension, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
   widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
     wider|broader than it (should), not within (the) normal limits|range, not of normal size|width,
     not normal in size|width, no longer (of) normal (in) size|width, no longer within (the) normal limits|range],
-    of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly, hilum: hilar enlargement, aorta: aortic ectasia}}
+    of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly, hilum: hilar enlargement, aorta: aortic ectasia},
+    elsewhere: dilatation}
   reduction: {synonyms: [low, decreased, diminished, reduced, small, lower, fallen, below|under normal,
-    smaller|lower|less than normal|expected], of: {lung volumes: low lung volumes}}
+    smaller|lower|less than normal|expected, reduction], of: {lung volumes: low lung volumes}}
   engorgement: {synonyms: [engorged, stasis, congestive],
     of: {pulmonary vasculature: vascular congestion, hilum: vascular congestion, lung: vascular congestion}}
   tortuosity: {synonyms: [tortuous, tortuosity, unfolded, unfolding, uncoiled, uncoiling, unrolled, unrolling,
-    elongated, elongation, meandering], of: {aorta: tortuous aorta},
+    elongated, elongation, meandering, sinuous, winding, dolichoectatic, dolicho,
+    helicoid], of: {aorta: tortuous aorta},
     alone: tortuous aorta}
   ectasia: {synonyms: [ectatic, ectasia], of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery},
     alone: aortic ectasia}
   dilatation:
-    synonyms: [dilated, dilation, dilatation]
+    synonyms: [dilated, dilation, dilatation, distended, distension, distention]
     of: {aorta: aortic ectasia, pulmonary artery: enlarged pulmonary artery, heart: cardiomegaly}
+    elsewhere: dilatation
   calcified: {synonyms: [calcified, calcific,
-    sclerotic], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
+    sclerotic, sclerosed, sclerosis, calcium,
+    calcareous], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
   calcification:
-    synonyms: [calcification, calcified|calcific focus|foci|speck|outcome]
+    synonyms: [calcification, calcified|calcific focus|foci|speck|outcome, calcium deposit, wall calcification|calcium,
+      calcified crescent, calcific crescent|streak]
     of: {aorta: aortic calcification, lymph node: calcified lymph node}
     alone: calcification
   plaque: {synonyms: [(calcified|calcific) plaque],
     of: {aorta: aortic calcification, pleura: pleural thickening, diaphragm: pleural thickening}}
   elevation: {synonyms: [elevated, elevation, raised, raising, elevating, high riding|standing|lying,
-    positioned|situated|sits|lies|stands (abnormally) high|higher, high position, ascension, ascended],
-    of: {diaphragm: elevated hemidiaphragm}}
-  flattening: {synonyms: [flattened, flattening, flat],
-    of: {diaphragm: flattened diaphragm, costophrenic angle: costophrenic blunting}}
+    positioned|situated|sits|lies|stands (abnormally) high|higher, high position, ascension, ascended, ascent,
+    set high, moved higher, pushed up],
+    of: {diaphragm: elevated hemidiaphragm},
+    elsewhere: displacement}
+  flattening: {synonyms: [flattened, flattening, flat, rectified, rectification, straightening, horizontalization],
+    of: {diaphragm: flattened diaphragm, costophrenic angle: costophrenic blunting},
+    elsewhere: deformity}
   blunting: {synonyms: [blunted, blunting, blunt, dull, dullness], alone: costophrenic blunting,
     of: {costophrenic angle: costophrenic blunting, pleura: costophrenic blunting, base: costophrenic blunting}}
   effacement:
     synonyms: [effaced, effacement, obliterated, obliteration, obscured, obscuration, filled in, shallow,
       not sharp|free|clear|acute, poorly|ill defined, obtuse, blurring, shading,
-      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled, pinching, pinched]
+      loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled, pinching, pinched,
+      shallowed, shadowed, veiling, masked, unsharp, hidden, shaggy, cannot (be) delineated|followed|individualized,
+      not delimitable|individualized, invisible]
     of: {costophrenic angle: costophrenic blunting}
+    elsewhere: blurred outline
   shadow:
     synonyms: [shadow, opaque, hazy, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
       opacifying, hypolucent, densification, densified, is|are|appears white, milky, shading, shaded, fogging, blurring]
@@ -1103,10 +1166,12 @@ descriptors:
       base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
         hemithorax: lung opacity}
   gas:
-    synonyms: [air, gas, air|gas collection, collection of air|gas]
+    synonyms: [air, gas, air|gas collection, collection of air|gas, crescent|sickle|rim|bubbles of air|gas,
+      air|gas crescent|bubbles]
     of: {pleura: pneumothorax, mediastinum: pneumomediastinum, soft tissue: subcutaneous emphysema,
       pericardium: pneumopericardium}
-  thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings}}
+  thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings},
+    elsewhere: thickening}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
     synonyms: [lesion, cavity, lump, spot, growth]
@@ -1119,16 +1184,19 @@ descriptors:
     of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
       base: pleural effusion, pericardium: pericardial effusion}
   deviation: {synonyms: [deviated, deviation, shift, shifted, pushed, drawn, displaced, displacement,
-    shifting, deviates, pushes, attracted, attraction],
-    of: {trachea: tracheal deviation, mediastinum: mediastinal shift, heart: mediastinal shift}}
+    shifting, deviates, pushes, attracted, attraction, pulled, tractioned, traction, pushing (back), moves, retracted,
+    retraction, pulled up|upward|upwards|down|to|slightly, gathered upward],
+    of: {trachea: tracheal deviation, mediastinum: mediastinal shift, heart: mediastinal shift},
+    elsewhere: displacement}
   break: {synonyms: [fractured, broken, break, cracked, crack, cortical step|discontinuity|disruption|breach],
     of: {rib: fracture, clavicle: fracture, sternum: fracture, bones: fracture, shoulder: fracture, limb: fracture,
       spine: fracture, thoracic spine: fracture, lumbar spine: fracture}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
   deformity:
-    synonyms: [deformity, compression]
+    synonyms: [deformity, compression, deformed, deformation, distorted, distortion, inverted, inversion]
     of: {spine: vertebral deformity, thoracic spine: vertebral deformity, lumbar spine: vertebral deformity,
       rib: rib deformity}
+    elsewhere: deformity
 
 cues:
   # Denies what follows.

@@ -1,5 +1,6 @@
 """The words of reports that are not concepts, by kind. Every lexicon shares them."""
 
+import re
 from collections import defaultdict
 from enum import StrEnum, auto
 from functools import cache
@@ -77,12 +78,13 @@ class Kind(StrEnum):
 class Vocabulary(NamedTuple):
     """Attributes:
     kinds: The kinds of each phrase.
+    forms: For some kinds, what a word looks like that is of that kind without being listed.
     subjects: For each word that is a cue only of some things, those things.
     numbers: The value of each number that is written as a word.
     """
 
     kinds: dict[Phrase, frozenset[str]]
-    abnormal_endings: tuple[str, ...]
+    forms: dict[str, re.Pattern[str]]
     subjects: dict[str, frozenset[str]]
     numbers: dict[str, int]
 
@@ -103,4 +105,8 @@ def vocabulary() -> Vocabulary:
     }
     numbers = {word: int(value) for value, words in content["numbers"].items() for word in words.split()}
     kinds_of = {phrase: frozenset(kinds) for phrase, kinds in (plurals | listed).items()}
-    return Vocabulary(kinds_of, tuple(content["abnormal_endings"].split()), subjects, numbers)
+    forms = {
+        kind: re.compile("".join(f"(?:{'|'.join(part.split())})" for part in parts))
+        for kind, parts in content["forms"].items()
+    }
+    return Vocabulary(kinds_of, forms, subjects, numbers)

@@ -20,11 +20,12 @@ kinds:
       wholly absolutely altogether overtly frankly visibly demonstrably discernibly noticeably notably importantly
       finally lastly kindly once do does did being having xxxx faintly freely known continue continues primarily
       evaluable assessable examinable explorable visualisable analysable analyzable underlying surrounding adjacent
-      associated accompanying superimposed coexisting concurrent concomitant away made accurately uneventfully sub
-      subjacent abnormally much typically harmoniously constantly strongly instead safely formally actually
-      fundamentally principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically
-      projectionally fairly distinctly plainly manifestly sensibly macroscopically explored co separately reactively
-      optimally existing alternatively routinely
+      associated accompanying superimposed coexisting concurrent concomitant away made accurately uneventfully subjacent
+      abnormally much typically harmoniously constantly strongly instead safely formally actually fundamentally
+      principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically projectionally fairly
+      distinctly plainly manifestly sensibly macroscopically explored co separately reactively optimally existing
+      alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly
+      finely
     phrases: [in particular, in addition,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
@@ -53,7 +54,12 @@ kinds:
       as far as included|evaluated|depicted, as a result, taken together,
       considering|given (the) posture|projection|position|technique|incidence,
       taking (into) account (of) the posture|projection|position|technique|incidence, for a young|elderly adult|patient,
-      as well, (in|into) the bargain]
+      as well, (in|into) the bargain, taking (the|this) (supine|lying|ap) (projection|position|technique) into account,
+      with certainty, in its|their entirety, at today s check, along its|their whole|entire length,
+      on|at the parenchymal|pleural|mediastinal|parietal level, worthy of note, for many years, over the course,
+      as|like expected, for the (age) group, for the body type|build|habitus, by the method, all round, running out,
+      of (notable|appreciable|significant) abundance, entering the image, accessible to assessment, of significance,
+      on (the) profile]
   # More cues, beside the lexicon's.
   with:
     phrases: [along|together|associated|combined with, accompanied by]
@@ -63,7 +69,7 @@ kinds:
     words: including
     phrases: [such as]
   stop:
-    words: whilst whose when that considering
+    words: whilst whose when that considering where
     phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
       state|status|condition after, but not the]
   # Begins a clause of its own, wherever it stands.
@@ -100,16 +106,22 @@ kinds:
       redemonstrated reidentified contain contains containing affect affects formed occurred delimitable objectivated
       objectifiable distinguished distinguishable perceived notes coexist coexists represented visualize observe
       appreciate recognize observable checked registered definable provable seeing involve involves individualized
-      superposed accompanies accumulated resulted undergone underwent delimited include includes relates persisting
+      superposed accompanies resulted undergone underwent delimited include includes relates persisting note confirmed
+      accompanied visualizes objectivized individualizable captured notice distinguishes assess judged characterized
+      viewed estimated accumulated
     phrases: [made out, picked up, presence of, (can) pointed out, put in evidence,
-      can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out]
+      can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out,
+      carrier of, attracts|draws attention, brought to light, evaluated|assessed|considered|interpreted as,
+      covered by the examination, included in the field of view, is|are retained|characterized,
+      can be delineated]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
       evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
       explanation source stigmata manifestation manifestations correlate change changes image images sequela sequelae
       suspicion type kind form amount anything picture formation proof trace development character nature argument
-      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon
+      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon significance allure aspect element
+      elements
     phrases: [indication|indications of]
   # Stands for a finding of the sentence before.
   reference:
@@ -167,17 +179,25 @@ kinds:
       osteocartilaginous musculoskeletal myocardial metamere grill grille scaffolding mantle section tract pole
       undersurface bifurcation cava arc centre center intermedius midclavicular interspace intercostals hemicostate
       cupolae cupula cupulae lingular organs floor back ossal gutter leaves ambit bundle stripes phrenicocostales ductal
-      native transplanted allograft phrenico septum intra ivc rv
+      native transplanted allograft phrenico septum intra ivc rv fascia hemifield hemifields container grid vertex
+      carotid cone longitudinal valvular supra extra cervico subcapital intimal midshaft auricle interlobular
+      perilesional dorsum plateau plateaus somata marginal integument integuments ossary arcus interspaces collarbone
+      cardiodiaphragmatic intermediate ligaments laterals sub sternal
     phrases: [minor|horizontal|oblique fissure, pleural|abdominal cavity, air space, large|small airway|bowel|vessel,
       (bowel) gas pattern, tracheal (air) column, mediastinal|paraspinal|paravertebral line,
-      cardiac|heart|mediastinal|hilar|cardiomediastinal|aortic|central|vascular|diaphragmatic|tissue shadow,
-      shadow of the heart|mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
+      aortic|vascular|diaphragmatic|tissue shadow,
+      shadow of the mediastinum|aorta, retrosternal clear space, gray|grey white (matter) (differentiation),
       (pulmonary) blood flow, low|high svc|trachea|superior, thymic sail (sign), edge of the film|image, middle shadow,
       gas distribution, thymic|psoas|renal|liver|gastric|clavicular|rib|scapular shadow,
-      cardiovascular|vessel|cardiothymic shadow, review area, right|left atrial|ventricular|heart,
+      vessel|cardiothymic shadow, review area, right|left atrial|ventricular|heart,
       bone|bony (mineral) density, air column|space, great vessel,
       visualized|visible|imaged|included|remaining portion|part, right|left heart border, cardiac|heart border|apex,
-      small|lesser circle|circulation, vessel|vascular band, thoracic inlet, bronchial wall, rib cage, humeral head]
+      small|lesser circle|circulation, vessel|vascular band, thoracic inlet, bronchial wall, rib cage, humeral head,
+      lung top|tip, cardiac chamber|cavity, heart chamber|cavity, vascular pedicle, paratracheal band|stripe,
+      posterior|anterior and lateral, both halves, halves of the diaphragm,
+      lateral|posterior|anterior|upper|lower|middle|axillary|medial part|portion|third|half, aortocoronary,
+      vertebral|spinal lumen|edge, air column, retrosternal space, lung wing, bony|bone part|element,
+      diaphragmatic surface, cardiac profile]
   # Out of place in the chest, so harmless only when plainly called normal.
   structure organ:
     words: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
@@ -197,18 +217,20 @@ kinds:
       representation lucency distributed pressure parameters reflections profusion continuity integrity relief tone
       congruence course calibre position area shadow parameter margin structure drawing amplitude permeability
       brightness conformation characteristics presentation edge running trabeculation mobility topography disposition
-      diaphany extent range shapes form areas aspect curved relation excursion bordered sharpness
+      diaphany extent range shapes form areas aspect curved relation excursion bordered sharpness weave clarity airiness
+      radiotransparency calibration saturation trama reticulum volumetry build limits norm distance distances network
+      lumen projection sections
     phrases: [blood flow, normal limits, radiation transparency, calcic|calcium tone|content]
   size:
     words: >
       size sized diameter dimension dimensions width volume volumes transverse measurement maximum maximal ratio percent
-      caliber volumetry index % cm
+      caliber volumetry index % cm number
   size measuring:
     words: measuring measured measures measure
     phrases: [in (maximal|maximum|greatest) diameter|dimension, across]
   ratio:
     phrases: [ctr, cardiothoracic ratio|index, cardio thoracic ratio|index, ct ratio, heart spans|occupies|fills,
-      c / t ratio]
+      c / t ratio, cti, cardiothoracic relation|quotient]
   # Before a ratio.
   over:
     words: ">"
@@ -240,7 +262,8 @@ kinds:
       competent mineralized mineralised ossified domed arched deflate unimpeded central acute fine clean unharmed
       diaphanous normodiaphanous normoventilated normoaerated normoinflated normotransparent normopositioned normosized
       normoconfigured levocardia convex vaulted continuous median kept unfilled unobscured nonprominent nonthickened
-      undistorted congruent equally straight
+      undistorted congruent equally straight airy bland efficient normale unfoldable delimitable freedom virtual
+      penetrated orthograde net delicate unoccupied supple pointed
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       centrally placed|located|positioned|situated, non dilated|obstructive|distended|widened, age appropriate,
       of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
@@ -268,10 +291,25 @@ kinds:
       normal (thoracic|spinal) curvature, respect of, attached|apposed to the chest|thoracic wall, where expected,
       as intended, customary position, without remark|remarks, normal limits, not increased,
       upper|top limit|limits (of) normal, top normal limit|limits, returned to (the) normal|midline,
-      back in (the) midline, in joint, within normal variation]
+      back in (the) midline, in joint, within normal variation,
+      usual|typical|expected|customary|habitual|ordinary width|caliber|distribution|structure|dimension|volume|contour|outline,
+      usual|typical|expected|customary|habitual|ordinary transparency|thickness|density|aspect|limit|calibration,
+      (at|in|within) (the) upper|high normal|physiological|physiologic limit|range,
+      within (the) usual|accepted limit|range, within (the) parameters of normality,
+      not deviate|differ from the norm|normal, raises no reservation|concern|objection, vascular hila|hilum|hili,
+      technically correct|adequate|good|satisfactory, acute angled, corresponds|correspond to (the) age,
+      adhere|adheres|adherent to the (chest|thoracic) wall, reaching|reaches|reach the periphery,
+      (up) to|into the periphery, falls within the norm|normal, without particular|particularity|peculiarity,
+      usual|typical for (the) age, within (the) limits for (the) age,
+      well drawn|penetrated|centered|centred|inspired|pneumatized, unfold|unfolds freely,
+      in contact with the (chest|thoracic) wall, expanded to the (chest|thoracic) wall, retained their|its height,
+      no special finding, normally sized, not exceed|exceeding the norm, at the limit of normal, in (the) axis,
+      (configured) in a vessel typical manner, vascularly configured, can (be) viewed|seen freely,
+      expanded (out) to the periphery, symmetrically aerated, normally transparent]
   normal nothing:
     phrases: [nothing special|particular, nothing to note|report|signal|mention,
-      nothing (else|further|more) of note|concern|significance|importance]
+      nothing (else|further|more) of note|concern|significance|importance, nothing|anything to highlight|remark,
+      nothing noteworthy|remarkable|abnormal|suspicious|pathological]
   # Kept with a finding's name when it is restated.
   telling:
     words: >
@@ -299,11 +337,17 @@ kinds:
       minute millimetric punctiform sequellar sequelar inactive fibrous horizontal laminar lamellar strand band speck
       fleck tenuous scanty sparse simple banal usual expected senile staged global degree grade essential supernumerary
       convexity smooth roundish ovoid systematized systematised isolated predominant predominance callus background
-      fibro almost nearly incipient paracicatricial unimportant insignificant internal state certain mature
+      fibro almost nearly incipient paracicatricial unimportant insignificant internal state certain mature widely
+      locally crescentic arcuate arciform shell eggshell popcorn fixed sliding calcium calcareous stellate cylindrical
+      deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
+      bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
+      constituted substitutive button
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
-      post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis]
+      post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
+      crescent|ring|shell|eggshell|popcorn|tent|spindle|sail shaped|like|style|thin, left|right convex,
+      convex to the left|right, a couple of, in a row]
   # Confines a denial to what has not been named.
   narrowing:
     words: other otherwise additional further remaining remainder rest else
@@ -324,11 +368,17 @@ kinds:
       forming forms merges merging surrounds contacts contacting adjoining neighboring neighbouring contiguous concave
       globular polycyclic lenticular lentiform tubular butterfly wing wings bounded bordered clustered cluster
       conglomerate acinar uneven variable prevalent prevalently striae stripes strip sheet layer densest adopts respects
-      abundance tapering mottling occupied spreading fading sloping damoiseau extension coarsely circumferential
+      abundance tapering mottling occupied spreading fading sloping damoiseau extension coarsely circumferential upward
+      upwards downward downwards inward inwards outward outwards backwards rising rises resting spindle separated
+      tending confluence predominate prevailing dotted declivous emphasis blotchy flocculent cloud areal manner tendency
+      straight eccentric abrupt abruptly sickle meniscal entering going surmounted tram track rail strong soft intense
+      interior grains millet halo surrounding lobulation filled reaching reaches compressing opacifies convex intensity
+      bubble spiculiform pointing oval rounded transversely vertically hard peel spare spares radiate radiates macular
+      delimited demarcated horizontal obtuse
     phrases: [ill|well|poorly defined|circumscribed|marginated, wedge|fan shaped, bat wing, bat s wing,
-      most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, pleural separation, air gap,
+      most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, air gap,
       meniscus sign, pleural|pleurally based, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
-      silhouette sign]
+      silhouette sign, tram track, tending to confluence]
   # Harmless when denied, and never otherwise.
   abnormal:
     words: >
@@ -368,16 +418,24 @@ kinds:
       neoformative osteocondensing osteodestructive lobulation paresis paralysis palsy degrees component evolution
       subluxed coalescence condensed tethering activity evolutive loculation pleurisy regurgitation tethered scalloped
       shrunken inverted inversion needle sponge instrument lodged sequestration pseudoaneurysm coarctation rejection
-      dissemination
+      dissemination traction pulled retracted pushing attracted tractioned ascent overfilling overhydration
+      osteodestruction sintering misalignment lacunae lacuna infraction engagement variation remodeling induration
+      deformities damage expansivity convexity osteosclerotic thinned thinning sinking interrupted notched pruning
+      impoverished disintegration masked horizontalization hypertrophy fuller plumper turgid salience hidden evolving
+      special detached tented approximation spicules radiolucencies influence altered overhang
+      condensing remodelling ectopic meta sparse
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, tree in bud, focal|pathological|pathologic|specific|inflammatory|traumatic change,
       post specific|traumatic, right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel,
-      in activity, outside (of) (the) normal, foreign material|object,
+      in activity, outside (of) (the) normal, foreign object, foreign material,
       across|crosses|crossing|beyond|past|off|of|from (the) midline, finding|findings of note|concern,
       change|changes|abnormality|abnormalities of note|concern|significance, right sided heart|stomach,
       retrocardiac stomach|gastric, calcified|calcific plaque, left right difference, space occupation,
       finding|findings|change|changes|alteration|alterations of (pathological|clinical) significance|interest|relevance,
-      height reduction]
+      height reduction, fluid|air|gas collection, air leak|trap, midline shift, solution|solutions of continuity,
+      increase in opacity,
+      space occupying process|lesion|formation, increase or decrease, structural change, air crescent, acute evolution,
+      increase in the cardiac area, growth of (the) cavity|chamber, true growth]
   abnormal activity:
     phrases: [feature|features|sign|signs|character|characteristics of activity, focal|evolutive|acute character]
   # Variants, and things outside the patient, which may stay out of an impression.
@@ -385,7 +443,7 @@ kinds:
     words: >
       dots phleboliths phlebolith enthesophyte nipple nipples annuloplasty vertebroplasty kyphoplasty orif thyroidectomy
       lumpectomy expander occluder variant bifid hump gallstone cholelithiasis enchondroma clipping wear ecg ekg glucose
-      limbus
+      limbus chilaiditi osteosynthesis arthrodesis spondylodesis cementoplasty cement
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, age related change, senescent change,
@@ -400,12 +458,17 @@ kinds:
       cement augmentation, congenital|normal|anatomic|anatomical variation, calcified costal|rib cartilage,
       costal|rib cartilages are (partly) calcified, forked|fused rib, dense breast tissue,
       vertebroplasty|kyphoplasty cement, companion shadow, interposition of (the) colon, epipericardial fat,
-      prominent (left|right) epicardial|pericardial|epipericardial fat (pad)]
+      prominent (left|right) epicardial|pericardial|epipericardial fat (pad),
+      (cardiophrenic) adipose|fat|fatty pad|fold|fringe|apposition, adipose panniculus,
+      ossification|calcification of (the) costal|rib cartilage, left (sided) aortic arch, aortic arch on the left,
+      thymic|thymus shadow, sail shaped thymic|thymus shadow, shadow of the nipple, bone|bony callus|calluses,
+      callus formation, high riding humeral head]
   # These lie on the patient, or in a superficial place. Anywhere else they are findings.
   object:
     words: >
       piercing jewelry jewellery necklace bra clothing braid snap dressing gown buttons zipper pad mask sticker
-      underwire rods screws anchors hair sensor collar backboard earring earrings pendant amulet
+      underwire rods screws anchors hair sensor collar backboard earring earrings pendant amulet chain necklaces cable
+      cables
     phrases: [ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device,
       oxygen tubing, (external) (cardiac) monitor lead, pacing|defibrillator|defibrillation pad,
       breast implant|prosthesis|prostheses|augmentation, monitoring lead|electrode|wire|cable, ecg|ekg cable,
@@ -429,8 +492,12 @@ kinds:
       reach descends transition orotracheal vagal repair umbilical drainage leadless side hole unit advanced retracted
       repositioned withdrawn loop out bicameral unicameral monocameral tricameral ijv cv route introduced extremity
       transvenous transfemoral epicardial endocardial apheresis bore chamber clamped connected epidural percutaneous
+      access housing box turns ascends entering enter feeding weighted orifice fenestration origin atriocaval entry ddd
+      vvi crt cables top pigtail curving curves enteral endopleural arising passed terminal situated lies going goes
+      stops fixed abandoned shock continuous pointing material bioprosthesis frame event
     phrases: [side port|hole, dual|single chamber, s/p, in place|situ, field of view,
-      (the) edge|margin|bottom of the film|image|radiograph|study, out|beyond|outside (of) the field of view]
+      (the) edge|margin|bottom of the film|image|radiograph|study, out|beyond|outside (of) the field of view,
+      foreign material]
   # Puts a device in the wrong place.
   misplaced:
     words: >
@@ -450,13 +517,13 @@ kinds:
       pa ap frontal posteroanterior anteroposterior view views projection projections radiograph radiographs radiography
       film films xray cxr skiagram roentgenogram exam examination study studies imaging technique technical technically
       portable mobile bedside supine erect upright semi semiupright semierect recumbent semirecumbent sitting seated
-      standing decubitus lordotic oblique inspiratory expiratory inspiration expiration effort digital obtained
-      performed acquired taken submitted provided reviewed received consists consist interpretation quality diagnostic
-      exposure exposed penetration penetrated underpenetrated overpenetrated underpenetration underexposed overexposed
-      rotated rotation magnification magnified artifact artefact motion subtraction energy dose routine standard
-      emergency urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal multiplanar
-      sequence reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap overlapping
-      factors differences positional repeated protocol report description bed lat radiogram recording departmental prone
+      standing decubitus lordotic inspiratory expiratory inspiration expiration effort digital obtained performed
+      acquired taken submitted provided reviewed received consists consist interpretation quality diagnostic exposure
+      exposed penetration penetrated underpenetrated overpenetrated underpenetration underexposed overexposed rotated
+      rotation magnification magnified artifact artefact motion subtraction energy dose routine standard emergency
+      urgently mode ct mri scan ultrasound contrast intravenous oral axial coronal sagittal multiplanar sequence
+      reformatted reconstruction administration noncontrast unenhanced shielded cassette overlap overlapping factors
+      differences positional repeated protocol report description bed lat radiogram recording departmental prone
       inhalation exhalation coverage visit ed department ward pacs archive read scout overview magnifies accentuates
       exaggerates posture rotational tilt tilted p ris sections administered shielding admission preadmission
       radiographed inspired centring centering collimation kv mas apicolordotic swimmer swimmers radiographer outpatient
@@ -465,7 +532,9 @@ kinds:
       roentgenography incidence orthogonal front face realized realised done studied achieved interpreted criteria sole
       forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap cgy mgy dicom
       room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair reading trolley
-      coned angled sequential immediate executed bipap cpap chair nonrotated intraoperative
+      coned angled sequential immediate executed bipap cpap chair nonrotated intraoperative photo survey beam phase
+      breathing check stretcher investigation apparatus obligatory alone supplementary archival archived telecardiogram
+      thoracoabdominal cooperative teleroentgenogram oblique teleradiology superposition
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -476,7 +545,10 @@ kinds:
       technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
       rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
       shock|recovery room|area, non rotated, apical lordotic, pulmonary embolism|embolus protocol,
-      (aortic) dissection protocol]
+      (aortic) dissection protocol, at the (patient) (s) bed|bedside, half seated|sitting,
+      only (ap) projection possible, hard beam, side view|image, technically correct|adequate|good|satisfactory,
+      of good|adequate|satisfactory quality, erect|supine|mobile|standing plate|picture, mobile unit,
+      justifying indication (established), dorsal decubitus, profile incidence, full size]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
@@ -489,7 +561,8 @@ kinds:
       series correlation followup comparison study examination exam evaluation sampling workup referral consultation
       hrct cect ctpa scanner tomography usg sonography echography ultrasonography echo mammography fluoroscopy
       spirometry serology culture sputum testing control opinion recheck reexamination surveillance restaging
-      angiography endoscopy completion complement isolation adjustment review thoracentesis physiotherapy staging
+      angiography endoscopy completion complement isolation adjustment review thoracentesis physiotherapy staging angio
+      aortography angiogram esophagram scintigraphy mammogram
     phrases: [follow up, x ray, re examination]
   # Is good to be without.
   artefact:
@@ -498,7 +571,7 @@ kinds:
   limitation:
     words: >
       limited limiting limitation suboptimal degraded degrades obesity chin obese cooperation collaboration
-      uncooperative
+      uncooperative hindered hinders penalized restricted deficient assessability
     phrases: [limit|limits (the) (full) evaluation|assessment|sensitivity|detail|interpretation|exam|examination|study,
       evaluation|assessment (of), (large) body habitus, chin obscures|overlies|obscuring,
       exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
@@ -510,7 +583,10 @@ kinds:
       expiratory|expiration|exhalation position|positioning|setting,
       image|film|radiograph is (slightly) asymmetric|asymmetrical,
       insufficient|mediocre|modest|submaximal inspiration|inspiratory, poorly inspired|penetrated|centered|centred,
-      poor|scarce|limited cooperation|collaboration]
+      poor|scarce|limited cooperation|collaboration, poorly cooperative,
+      magnified|exaggerated by the projection|technique|position, conditioned by the projection|technique,
+      inspiration is|was insufficient|shallow|poor|incomplete|limited, moderate|shallow inspiration|inhalation,
+      owing|due to (the) positioning|projection|technique|rotation]
   # Says that its subject could not be judged.
   unseen:
     phrases: [excluded from, cut off, not (fully|completely|entirely) included|imaged,
@@ -518,12 +594,14 @@ kinds:
       out|outside|beyond (of) the field of view, not well|fully|adequately evaluated|assessed|characterized,
       cannot|can't (be) assessed|evaluated|judged, difficult to assess|evaluate|judge,
       not assessable|assessed|evaluable, cannot|can't (be) commented|estimated|measured (on|upon),
-      cannot|can't (be) determined, not interpretable, not evaluable|valuable|assessable, hard to assess|evaluate|judge]
+      cannot|can't (be) determined, not interpretable, not evaluable|valuable|assessable, hard to assess|evaluate|judge,
+      poorly|not|hardly assessable|judgeable|evaluable, difficult|hard to appreciate,
+      only assessable to a limited extent, (could) not (be) evaluated|assessed|measured, cannot (be) measured|sized]
   # A study may lack this much.
   marginal:
-    words: angle sulcus sulci wall extreme tissue spine size
+    words: angle sulcus sulci wall extreme tissue spine size heart
     phrases: [costophrenic|cp angle|sulcus|sulci|recess|sinus, soft tissue, chest wall, heart|cardiac size,
-      thoracic spine, cardiothoracic ratio|index]
+      thoracic spine, cardiothoracic ratio|index, cardiac silhouette|shadow, heart shadow|silhouette]
   # Says what a harmless finding does to the look of other things.
   effect:
     words: accentuates accentuate accentuating exaggerates exaggerate exaggerating magnifies limits limit limiting
@@ -535,10 +613,10 @@ kinds:
       year hour am pm january february march april june july august september october november december winter summer
       spring autumn former formerly relative onset morning evening afternoon night annual compare comparative control
       initial preliminary precedent antecedent documentation time mos yr yrs wk fortnight discharge final serial
-      meantime pre preprocedure
+      meantime pre preprocedure archival archived arrival consecutive anteriority older admission
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
-      two|three|four|five hour|day|week|month|year, 0 may, used to]
+      two|three|four|five hour|day|week|month|year, 0 may, used to, old image]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before
@@ -637,19 +715,22 @@ kinds:
     phrases: [not (previously) seen|present|visible|evident|identified previously|before,
       not previously seen|present|visible|evident|identified|noted,
       not seen|present|visible|evident|identified on|in (the) prior|previous|earlier, has|have appeared,
-      (interval) placement|insertion of, has|have been placed|inserted, has|have been implanted]
+      (interval) placement|insertion of, has|have been placed|inserted, has|have been implanted,
+      newly appeared|added|developed|inserted, of new|recent appearance, has|have been added]
   larger:
     words: >
       larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
       progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
-      enlarged enlargement widened deeper worsens extended coalesced spread
+      enlarged enlargement widened deeper worsens extended coalesced spread aggravation majoration increasingly
+      aggravated
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
-      larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously]
+      larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously,
+      unfavorable|unfavourable evolution, clear deterioration|progression]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
       improvement better resolving regressed regressing regression shrunk shrinking receding receded subsiding lessened
-      regredient regressive improves clearer fainter less
+      regredient regressive improves clearer fainter less regress thinner
     phrases: [less prominent|conspicuous|extensive|pronounced|confluent|numerous|dense,
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
       regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
@@ -663,14 +744,17 @@ kinds:
       partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared,
       down from, smaller|less than, ", but not completely|entirely|fully",
       "almost|nearly|largely (,) but not (completely|entirely) (,) resolved|cleared", gone down,
-      better|smaller than yesterday|before|previously, nearly|almost|mostly|largely gone|disappeared]
+      better|smaller than yesterday|before|previously, nearly|almost|mostly|largely gone|disappeared, gone back,
+      favorable|favourable evolution, clear|marked|significant improvement|regression]
   stable:
     words: >
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
-      longstanding persists persist unvaried stationary unmodified superimposable superposable identical
+      longstanding persists persist unvaried stationary unmodified superimposable superposable identical idem
+      persistence comparable
     phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed,
       nothing has changed, again seen|noted|demonstrated|identified|present|visualized,
-      (the) same as (before|previously)]
+      (the) same as (before|previously), without variation|modification, as yesterday|formerly, status idem,
+      no modification|variation]
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
@@ -715,6 +799,7 @@ kinds:
       pulmonary parenchyma parenchymal dependent airspace alveolar subpleural body shaft bony osseous periphery half
       third lobe main cardiopulmonary inner outer vessel bronchovascular thirds sides distally proximally dorsally
       ventrally basally subpleurally intrapulmonary section parietal
+    phrases: [lateral|posterior|anterior|upper|lower|middle|axillary|medial part|portion|third|half]
   # Grades a doubt. Any other is possible.
   probable:
     words: probable probably likely favored favor favoring presumed presumably presumptive
@@ -779,12 +864,16 @@ kinds:
   conclusion:
     phrases: [those|typical|evocative of, referable|attributed|attributable to, in relation to|with,
       correspond|corresponds to, in favour|favor of, in accord with, accord|accords with, belonging to,
-      to be referred to, translating, expression of, in the sense of, testifying to, relate|relates to]
+      to be referred to, translating, expression of, in the sense of, testifying to, relate|relates to,
+      in connection with, as in, to be assigned to]
   # Stands for the last finding that was named.
   proform:
     words: one
   absence:
     phrases: [not there]
+  # May stand before what it denies.
+  unfound:
+    phrases: [not evident|appreciable|seen|visible]
   # Before a finding with no side, puts it on the side of what went before.
   pointing:
     words: this these them it
@@ -802,9 +891,18 @@ kinds:
   persistence stable:
     phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided]
 
-# A word that is listed nowhere and has one of these endings is `abnormal`.
-abnormal_endings: osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage
-  listhesis thorax
+# A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
+forms:
+  abnormal:
+    - .+
+    - osis oses itis oma omas pathy megaly cele celes ectasis ectasia lysis iasis plasia trophy rrhage listhesis thorax
+  structure:
+    - antero postero dorso ventro latero medio supero infero baso apico para peri sub supra infra retro juxta intra
+      inter pre cardio costo cervico thoraco pleuro broncho hilo hilio aorto alveolo sterno bi
+    - lateral medial basal basilar apical anterior posterior superior inferior dorsal cardiac cardial hilar mediastinal
+      diaphragmatic phrenic pleural pulmonary costal clavicular scapular sternal vertebral aortic tracheal bronchial
+      vascular thoracic parenchymal lobar cervical abdominal
+    - ly ally (?:)
 
 # These words are good news, or a suggestion, only of some things: an expanded rib is not an expanded lung.
 subjects:
@@ -812,13 +910,14 @@ subjects:
       aerated inflated expanded ventilated inflate inflates pneumatized deflate
     of: >
       lung lobe parenchyma pulmonary field zone apex apices base lingula chest thorax hemithorax hemithoraces sinus
-      sinuses mastoid airway trachea tracheal bronchus bronchi angle recess pleura sac allograft
+      sinuses mastoid airway trachea tracheal bronchus bronchi angle recess pleura sac allograft summit
   - words: sharp sharply crisp distinct defined delineated outlined demarcated marginated delimited contoured
     of: >
       angle sulcus sulci recess sinus sinuses costophrenic cp xxxx diaphragm hemidiaphragm diaphragmatic dome cupola
       contour border margin outline silhouette interface hila hilum hilar root vessel vasculature vascularity vascular
       marking aorta aortic heart cardiac mediastinum mediastinal cardiomediastinal cortex cortices cortical stripe
       trachea carina airway bone rib pleural fissure tissue joint sac cpa pleurodiaphragmatic cupolae
+      gutter knob cupula
   - words: smooth smoothly
     of: >
       diaphragm hemidiaphragm diaphragmatic dome cupola contour border margin outline silhouette surface hila hilum
@@ -828,8 +927,12 @@ subjects:
     of: >
       angle sulcus sulci recess sinus sinuses costophrenic space pleura pleural pleurae cavity lung field apex apices
       base airway trachea tracheal bronchus bronchi bronchial tracheobronchial hila hilum artery vein vessel canal
-      foramen foramina cistern window diaphragm sac cpa apical parenchyma
-  - {words: translucent transradiant radiolucent transparent, of: lungs fields hemithoraces sinuses}
+      foramen foramina cistern window diaphragm sac cpa apical parenchyma gutter dome cupola side halves column one
+  - {words: translucent transradiant radiolucent transparent, of: lungs fields hemithoraces sinuses parenchyma}
+  - {words: delicate, of: hila hili hilum pattern marking}
+  - {words: net, of: contour border margin}
+  - {words: virtual, of: pleural}
+  - {words: pointed, of: angle}
   - {words: acute, of: angle sulcus sulci recess sinus sinuses sac}
   - {words: sided, of: arch stomach bubble}
   - {words: domed arched vaulted convex, of: diaphragm hemidiaphragm dome cupola}
