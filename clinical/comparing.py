@@ -1,19 +1,18 @@
 """Two sets of facts to their differences. The audit prints them, and checked writing mends them.
 
-The *source* is what is known, such as a report's findings. The *claims* are what is written from it.
+The *source* is what is known, such as a report's findings. The *claims* are what is written from it. A claim either
+*restates* a fact of the source, or is *drawn* from one as a diagnosis is from its sign.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from enum import IntEnum, StrEnum
-from functools import lru_cache
-from itertools import product
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from cxr_report.clinical.differences import Difference, Kind, Pair, Weight, are_apart, stems
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import (
     ADVICE,
     OTHER,
+    QUALIFIED,
     UNNAMED,
     WHOLE_STUDY,
     Certainty,
@@ -22,48 +21,17 @@ from cxr_report.clinical.facts import (
     Placement,
     concluded,
     families,
+    is_harmless,
     may_reassure,
     on_side,
 )
 from cxr_report.clinical.lexicon import Lexicon, default_lexicon
+from cxr_report.clinical.lexicon.file_format import Finding
 from cxr_report.clinical.limits import MAX_FACTS
 from cxr_report.clinical.schema import Importance
 
-_ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|us|um|al|ar|ic|ly|[aesy])$")
-_FACING = {"anterior", "posterior"}
-
-
-class Kind(StrEnum):
-    MISSING = "missing"
-    UNSUPPORTED = "unsupported"
-    CONTRADICTION = "contradiction"
-    SIDE = "side"
-    LOCATION = "location"
-    SIZE = "size"
-    SEVERITY = "severity"
-    CHANGE = "change"
-    POSITION = "position"
-    CERTAINTY = "certainty"
-    NOT_UNDERSTOOD = "not_understood"
-
-
-class Weight(IntEnum):
-    """How far a claim departs from its source."""
-
-    DESCRIPTION = 0
-    """It only leaves out what an impression may: a description, an incidental finding, or an explained sign."""
-    LIBERTY = 1
-    """It loses a detail, adds one or draws a conclusion. A radiologist may do so, and a generator may not."""
-    ERROR = 2
-
-
-class Difference(NamedTuple):
-    """`source` is None for what is unsupported, and `claim` for what is missing."""
-
-    kind: Kind
-    weight: Weight
-    source: Fact | None
-    claim: Fact | None
+_UNLISTED = Finding(vague=True, companion=True, general=True)
+"""The entry of what the lexicon has no name for."""
 
 
 class Match(NamedTuple):
@@ -103,16 +71,6 @@ def _distinct(facts: Iterable[Fact]) -> list[Fact]:
     return list(first.values())
 
 
-def explains(diagnosis: Fact, sign: Fact, lexicon: Lexicon) -> bool:
-    """Whether a diagnosis makes it needless to name a sign that lies with it. It never explains a measured one."""
-    entry = lexicon.findings.get(diagnosis.name)
-    if not (entry and diagnosis.is_positive and sign.name in entry.explains) or sign.measurements:
-        return False
-    is_pushed = lexicon.findings[sign.name].toward
-    lies_with = sign.sides <= diagnosis.sides or (not diagnosis.sides and len(sign.sides) != 1)
-    return is_pushed or (lies_with and not _are_apart(sign.places, diagnosis.places, lexicon))
-
-
 def sums_up(fact: Fact, lexicon: Lexicon | None = None) -> bool:
     """Whether it speaks for the whole study, as "no acute disease" and "normal chest" do and "no mass" does not."""
     entry = (lexicon or default_lexicon()).findings.get(fact.name)
@@ -127,9 +85,10 @@ class _Comparer:
         self.denials = [fact for fact in source if fact.is_negative]
         self.claimed = [fact for fact in claims if fact.is_news]
         self.is_reassured = any(sums_up(claim, lexicon) and OTHER not in claim.modifiers for claim in claims)
-        self.is_advised = any(claim.name == ADVICE for claim in claims)
-        # Where a device is all the news, its position is the answer.
-        self.is_lone = sum(bool(fact.importance) for fact in self.stated) < 2
+        same = [(fact, claim) for fact in self.stated for claim in self.claimed if self._restates(claim, fact)]
+        self.restated, restating = {fact for fact, _ in same}, {claim for _, claim in same}
+        self.found = [self.full[claim] for claim in self.claimed if claim.is_positive and claim.name != ADVICE]
+        self.drawn = [claim for claim in self.found if claim not in {self.full[own] for own in restating}]
 
     def run(self) -> Comparison:
         differences: list[Difference] = []
@@ -140,89 +99,113 @@ class _Comparer:
             if sources and all(difference.weight < Weight.ERROR for difference in own):
                 agreed.append(Match(claim, tuple(sources), _shared_details(self.full[sources[0]], self.full[claim])))
         flagged = {difference.source for difference in differences if difference.weight == Weight.ERROR}
-        left_out = {fact: own for fact in self.stated if fact not in flagged and (own := self._left_out(fact))}
-        return Comparison(differences + [each for own in left_out.values() for each in own], agreed)
+        left_out = (self._left_out(fact) for fact in self.stated if fact not in flagged)
+        return Comparison(differences + [each for own in left_out for each in own], agreed)
 
-    def _backing(self, source: Fact, claim: Fact) -> Weight | None:
-        """How far a claim goes beyond a fact that it could be about. None if it could not."""
-        if ADVICE in (source.name, claim.name) or UNNAMED in (source.name, claim.name):
-            is_alike = (source.name == ADVICE) == (claim.name == ADVICE) and _share_words(source, claim)
-            return Weight(source.name != claim.name) if is_alike else None
-        lexicon = self.lexicon
-        is_kin = source.name in lexicon.rules_out(claim.name) or claim.name in lexicon.rules_out(source.name)
-        if source.name == claim.name:
-            return Weight.DESCRIPTION
-        # A vague sign that is restated by itself is no grounds for a diagnosis beside it.
-        is_spent = lexicon.findings[source.name].vague if source.name in lexicon.findings else False
-        is_spent = (
-            is_spent and bool(claim.severity) and any(c.name == source.name and not c.suggests for c in self.claims)
-        )
-        is_drawn = claim.name in source.suggests or (claim.name in lexicon.supports(source.name) and not is_spent)
-        return Weight.LIBERTY if is_kin or is_drawn else None
+    def _entry(self, fact: Fact) -> Finding:
+        return self.lexicon.findings.get(fact.name, _UNLISTED)
 
-    def _pairs(self, pairs: Iterable[tuple[Fact, Fact]], side: str | None) -> list[tuple[list[Difference], Fact, Fact]]:
-        """The pairs of a source and a claim that could be about one thing on this side, the closest first."""
-        ranked: list[tuple[tuple[int, ...], tuple[list[Difference], Fact, Fact]]] = []
-        for source, claim in pairs:
-            if (backing := self._backing(source, claim)) is not None and source.is_negative == claim.is_negative:
-                found = self._details(self.full[source], self.full[claim], side, is_same=not backing)
-                own = [Difference(kind, weight, source, claim) for kind, weight in found]
-                own += [Difference(Kind.UNSUPPORTED, backing, source, claim)] * bool(backing)
-                weights = [difference.weight for difference in own]
+    def _restates(self, claim: Fact, fact: Fact) -> bool:
+        """By its name, or where that says little, by most of its words."""
+        if (claim.name == ADVICE) != (fact.name == ADVICE):
+            return False
+        if self._entry(claim).general or self._entry(fact).general:
+            return _share_words(fact, claim)
+        return fact.name == claim.name
+
+    def _is_about(self, claim: Fact, fact: Fact) -> bool:
+        """Whether a claim restates a fact, names it more or less closely, or is a diagnosis that it supports."""
+        rules_out = self.lexicon.rules_out
+        is_kin = fact.name in rules_out(claim.name) or claim.name in rules_out(fact.name)
+        if claim.is_negative != fact.is_negative:
+            return False
+        if self._restates(claim, fact) or is_kin or claim.name in fact.suggests:
+            return True
+        # A vague sign that is restated or explained is no grounds for another sure finding beside it.
+        is_separate = claim.certainty == Certainty.PRESENT and bool(claim.severity) and self.full[claim] == claim
+        is_used = any(other.name in (fact.name, *fact.suggests) for other in self.claimed)
+        is_spent = is_separate and is_used and self._entry(fact).vague
+        return claim.name in self.lexicon.supports(fact.name) and not is_spent
+
+    def _closest(
+        self, pairs: Iterable[tuple[Fact, Fact]], side: str | None
+    ) -> tuple[list[Difference], Fact, Fact] | None:
+        """The pair of a fact and a claim that is likeliest to be about one thing on this side, and its differences."""
+        ranked = []
+        for fact, claim in pairs:
+            if self._is_about(claim, fact):
+                first, second = self.full[fact], self.full[claim]
+                found = list(Pair(first, second, self.stated, self.claimed, self.lexicon).differences())
+                found += [(Kind.UNSUPPORTED, Weight.LIBERTY)] * (is_drawn := fact.name != claim.name)
+                if side and first.sides and second.sides and side not in first.sides & second.sides:
+                    found.append((Kind.SIDE, Weight.ERROR))
+                errors = [kind for kind, weight in found if weight == Weight.ERROR]
                 # In one place, a finding of the same name settles the matter, whatever signs there are.
-                is_elsewhere = any(d.weight == Weight.ERROR and d.kind in (Kind.SIDE, Kind.LOCATION) for d in own)
-                distance = (is_elsewhere, backing, weights.count(Weight.ERROR), sum(weights))
-                ranked.append((distance, (own, source, claim)))
-        return [pair for _, pair in sorted(ranked, key=lambda entry: entry[0])]
+                is_unplaced = bool((second.places and not first.places) or (second.sides and not first.sides))
+                is_elsewhere = Kind.SIDE in errors or Kind.LOCATION in errors or (is_drawn and is_unplaced)
+                distance = (is_elsewhere, is_drawn, first.sides > second.sides, len(errors), sum(w for _, w in found))
+                ranked.append((distance, [Difference(*each, fact, claim) for each in found], fact, claim))
+        return min(ranked, key=lambda entry: entry[0])[1:] if ranked else None
 
     def _of_statement(self, claim: Fact) -> tuple[list[Difference], list[Fact]]:
         """The differences of a claim that something is there or has gone, and the facts that it is about."""
         differences: list[Difference] = []
         about: list[Fact] = []
-        for side in sorted(self.full[claim].sides) or [None]:  # type: ignore[list-item]
-            own, source, _ = next(iter(self._pairs(product(self.stated, [claim]), side)), ([], None, claim))
+        for side in _sides(self.full[claim]):
+            own, source, _ = self._closest(((fact, claim) for fact in self.stated), side) or ([], None, claim)
             is_own = source is not None and not any(d.weight == Weight.ERROR or d.kind == Kind.UNSUPPORTED for d in own)
-            here = on_side(claim, side) if side else claim
+            has_grounds = source is not None or self._has_grounds(claim)
             if claim.is_negative:
-                opposite = next((fact for fact in self.source if not is_own and self._rules_out(claim, fact)), None)
+                opposites = (fact for fact in self.source if self._rules_out(claim, fact))
             else:
                 # "The lungs are clear" beside an opacity does not rule out what the opacity may be.
-                denials = (fact for fact in self.denials if not source or fact.name == claim.name)
-                opposite = next((fact for fact in denials if not is_own and self._rules_out(fact, here)), None)
-            if opposite and claim.certainty != Certainty.NOT_EXCLUDED:
+                denials = (fact for fact in self.denials if not has_grounds or fact.name == claim.name)
+                opposites = (fact for fact in denials if self._rules_out(fact, on_side(claim, side) if side else claim))
+            if not is_own and claim.certainty != Certainty.NOT_EXCLUDED and (opposite := next(opposites, None)):
                 return [Difference(Kind.CONTRADICTION, Weight.ERROR, opposite, claim)], []
             if source is None:
-                return [Difference(Kind.UNSUPPORTED, self._weight_of_unsupported(claim), None, claim)], []
+                is_wrong = claim.is_positive and not (has_grounds or is_harmless(claim, self.lexicon))
+                return [Difference(Kind.UNSUPPORTED, Weight.ERROR if is_wrong else Weight.LIBERTY, None, claim)], []
             differences, about = differences + own, [*about, source]
         return list(dict.fromkeys(differences)), about
 
-    def _weight_of_unsupported(self, claim: Fact) -> Weight:
-        """It is an error only if nothing that was not understood could be its grounds."""
-        unread = [fact for fact in self.stated if fact.name == UNNAMED and _may_lie_together(fact, claim)]
+    def _has_grounds(self, claim: Fact) -> bool:
+        """Whether a claim may be drawn from some fact, though the lexicon does not link the two.
+
+        A diagnosis that is only offered may be drawn from anything that lies with it. A sure one needs a sign that no
+        other claim is about, and what could be seen directly, such as an effusion, needs a sign that has no real name.
+        """
+        entry, claim = self._entry(claim), self.full[claim]
+        if entry.general:  # Nothing is known of it, so it is wrong only beside a normal study.
+            is_normal = may_reassure(self.source, self.lexicon) and not self.is_reassured
+            return not (
+                is_normal and claim.essentials and claim.importance > Importance.NOTABLE and claim.name != ADVICE
+            )
+        signs = [fact for fact in self.stated if fact.is_positive and self._lie_together(fact, claim)]
         # A side must come from somewhere.
-        could_be_grounds = bool(unread) and (
-            len(claim.sides) != 1 or any(claim.side in f.description or f.sides for f in unread)
-        )
-        is_all_normal = may_reassure(self.source, self.lexicon) and not self.is_reassured
-        is_weighty = claim.is_named or (claim.name == UNNAMED and is_all_normal and bool(claim.essentials))
-        is_weighty = is_weighty and claim.is_positive and claim.importance >= Importance.NOTABLE
-        return Weight.ERROR if is_weighty and not could_be_grounds else Weight.LIBERTY
+        signs = [fact for fact in signs if len(claim.sides) != 1 or fact.sides or claim.side in fact.description]
+        is_doubted = claim.certainty < Certainty.PRESENT
+        if any(claim.name in other.suggests for other in self.claimed) or (is_doubted and not entry.labels):
+            return any(fact.importance or fact in self.restated for fact in signs)
+        least = Importance.NOTABLE if is_doubted else Importance.SIGNIFICANT
+        named = [other for other in self.claimed if other.is_named]
+        unused = [f for f in signs if f.importance >= least and not any(self._is_about(other, f) for other in named)]
+        return any(self._entry(fact).general or is_doubted or not entry.labels for fact in unused)
 
     def _of_denial(self, claim: Fact) -> tuple[list[Difference], list[Fact]]:
         """A denial needs the same denial or a wider one, and a summary needs a study with nothing to report."""
         # "Normal chest" and "no abnormality" rule out even what is chronic and mild.
         is_sweeping = claim.name == WHOLE_STUDY or claim.said(claim.name).startswith("abnormalit")
+        is_sweeping = is_sweeping and not (claim.modifiers or claim.locations)
+        is_summary = sums_up(claim, self.lexicon)
         for fact in self.stated:
             is_abnormal = fact.is_positive and fact.importance and self.lexicon.is_abnormal(fact.name)
-            is_denied = self._rules_out(claim, fact) or (
-                is_sweeping and is_abnormal and not (claim.modifiers or claim.locations)
-            )
             # What a summary leaves out is reported as missing.
-            is_missing = sums_up(claim, self.lexicon) and fact.importance >= Importance.SIGNIFICANT
-            if is_denied and not (is_missing and not self._is_claimed(fact)):
+            is_missing = is_summary and fact.importance >= Importance.SIGNIFICANT and fact not in self.restated
+            if (self._rules_out(claim, fact) or (is_sweeping and is_abnormal)) and not is_missing:
                 return [Difference(Kind.CONTRADICTION, Weight.ERROR, fact, claim)], []
         backing = []
-        if sums_up(claim, self.lexicon):
+        if is_summary:
             is_backed = may_reassure(self.source, self.lexicon)
             is_backed = is_backed and not (claim.name == WHOLE_STUDY and any(fact.importance for fact in self.stated))
         else:
@@ -236,7 +219,7 @@ class _Comparer:
 
     def _is_as_wide(self, denial: Fact, claim: Fact) -> bool:
         if claim.name == UNNAMED:
-            return bool(claim.description) and _stems(claim.description) <= _stems(denial.description)
+            return bool(claim.description) and stems(claim.description) <= stems(denial.description)
         is_about = denial.name == claim.name or claim.name in self.lexicon.rules_out(denial.name)
         is_everywhere = (len(denial.sides) != 1 or denial.sides == claim.sides) and {*denial.places} <= {*claim.places}
         is_plain = {*denial.modifiers} - {*self.lexicon.file.descriptive} <= {*claim.modifiers}
@@ -246,224 +229,118 @@ class _Comparer:
     def _rules_out(self, denial: Fact, fact: Fact) -> bool:
         """Whether both cannot hold."""
         names = {denial.name, *self.lexicon.rules_out(denial.name)}
-        if denial.change == Change.RESOLVED and fact.change != Change.SMALLER and denial.name in self.lexicon.findings:
-            names.update(self.lexicon.findings[denial.name].explains)  # Its signs would have gone with it.
+        if denial.change == Change.RESOLVED and fact.change != Change.SMALLER:
+            names.update(self._entry(denial).explains)  # Its signs would have gone with it.
         if not (denial.is_negative and fact.is_positive and fact.is_named and fact.name in names):
             return False
+        fact = self.full.get(fact, fact)
         narrowing = {*denial.modifiers} - {*self.lexicon.file.descriptive} - {*fact.modifiers}
+        narrowing -= {QUALIFIED} if denial.change == Change.RESOLVED else set()
         narrowing -= {"acute"} if fact.importance >= Importance.ACUTE else set()
         is_older = denial.change in (Change.NEW, Change.LARGER) and fact.change != denial.change
-        is_lesser = denial.name != fact.name and not fact.importance
+        is_lesser = denial.name != fact.name and (not fact.importance or "borderline" in fact.modifiers)
         # "No infiltrate" leaves room for an opacity that is put down to something else.
         is_lesser |= bool(fact.suggests) and denial.said(fact.name) not in ("", fact.said(fact.name))
-        return _may_lie_together(denial, self.full.get(fact, fact), self.lexicon) and not (
-            narrowing or is_older or is_lesser
-        )
+        # One clear lung says nothing of a finding that has no side.
+        is_partial = denial.name != fact.name and len(denial.sides) == 1 and not fact.sides
+        return self._lie_together(denial, fact) and not (narrowing or is_older or is_lesser or is_partial)
 
     def _left_out(self, fact: Fact) -> list[Difference]:
         """What the claims lose of a fact, on each of its sides."""
-        differences, covered = [], 0
-        sides = sorted(self.full[fact].sides) or [None]  # type: ignore[list-item]
+        differences, covering, sides = [], [], _sides(self.full[fact])
         for side in sides:
-            own, _, claim = next(iter(self._pairs(product([fact], self.claimed), side)), ([], fact, None))
+            own, _, claim = self._closest(((fact, claim) for claim in self.claimed), side) or ([], fact, None)
             is_other = any(d.weight == Weight.ERROR and d.kind in (Kind.SIDE, Kind.LOCATION, Kind.SIZE) for d in own)
-            if claim and not is_other and not (self._backing(fact, claim) and not self._stands_for(claim, fact)):
-                covered += 1
+            if claim and not is_other and (claim.name == fact.name or self._stands_for(claim, fact)):
+                covering.append(claim)
                 # A sign needs no words of its own beside its conclusion.
-                is_gathered = claim.name in fact.suggests or explains(self.full[claim], fact, self.lexicon)
+                is_gathered = claim.name in fact.suggests or self._explains(claim, fact)
                 is_gathered = is_gathered and claim.certainty >= fact.certainty and not fact.essentials
                 for kind, weight, *_ in own:
                     if kind == Kind.POSITION and weight == Weight.ERROR:  # "Lines and tubes in good position"
                         differences.append(Difference(kind, weight, fact, claim))
                     most = Weight(not (is_gathered and kind in (Kind.UNSUPPORTED, Kind.CERTAINTY)))
                     differences.append(Difference(kind, min(weight, most), fact, None))
-        if covered == len(sides):
+        if len(covering) == len(sides):
             return differences
-        weight = self._weight_of_missing(fact)
-        if covered and weight == Weight.ERROR:
-            return [
-                Difference(Kind.SIDE, weight, fact, next(c for c in self.claimed if self._backing(fact, c) is not None))
-            ]
+        weight = self._weight_of_missing(self.full[fact])
+        if covering and weight == Weight.ERROR:
+            return [Difference(Kind.SIDE, weight, fact, covering[0])]
         return [Difference(Kind.MISSING if fact.name != UNNAMED else Kind.NOT_UNDERSTOOD, weight, fact, None)]
 
     def _stands_for(self, claim: Fact, fact: Fact) -> bool:
         """Whether a claim of another name is about this fact, and not only about one of its own name."""
-        if claim.name in fact.suggests or explains(self.full[claim], fact, self.lexicon) or fact.position:
+        if claim.name in fact.suggests or self._explains(claim, fact) or fact.position:
             return True
-        if fact.is_named and self.lexicon.findings[fact.name].vague:
+        if fact.is_named and self._entry(fact).vague:
             return bool(self.full[claim].sides) or not (fact.sides and fact.measurements)
         return not any(other.name == claim.name for other in self.stated)
 
+    def _explains(self, diagnosis: Fact, sign: Fact) -> bool:
+        """Whether a diagnosis makes it needless to name a sign that lies with it. It never explains a measured one."""
+        diagnosis = self.full.get(diagnosis, diagnosis)
+        if not (diagnosis.is_positive and sign.name in self._entry(diagnosis).explains) or sign.measurements:
+            return False
+        lies_with = sign.sides <= diagnosis.sides or (not diagnosis.sides and len(sign.sides) != 1)
+        return lies_with and not are_apart(sign.places, diagnosis.places, self.lexicon)
+
     def _weight_of_missing(self, fact: Fact) -> Weight:
-        lexicon = self.lexicon
-        claimed = [self.full[claim] for claim in self.claimed if claim.is_positive and claim.name != ADVICE]
         explaining = [
             diagnosis
-            for diagnosis in [*claimed, *(self.full[other] for other in self.stated if other.name != fact.name)]
-            if explains(diagnosis, fact, lexicon) or (not fact.is_named and diagnosis.name in fact.suggests)
+            for diagnosis in [*self.found, *(other for other in self.stated if other.name != fact.name)]
+            if self._explains(diagnosis, fact) or (not fact.is_named and diagnosis.name in fact.suggests)
         ]
         if not fact.importance or any(diagnosis.certainty >= fact.certainty for diagnosis in explaining):
             return Weight.DESCRIPTION
-        if fact.importance < Importance.SIGNIFICANT or explaining:
-            return Weight.LIBERTY
-        if fact.is_named:
-            entry = lexicon.findings[fact.name]
-            # One of several possibilities, or a sign that a diagnosis with no name may stand for.
-            if any(fact.name in sign.suggests and self._is_claimed(sign) for sign in self.stated) or (
-                entry.vague and any(claim.name == UNNAMED for claim in claimed)
-            ):
-                return Weight.LIBERTY
-            is_unchanged = fact.change == Change.STABLE and fact.importance < Importance.CRITICAL
-            is_mended = fact.position is not None and self.is_advised
-            is_companion = entry.companion and any(claim.importance >= Importance.SIGNIFICANT for claim in claimed)
-            is_excused = is_unchanged or is_mended or is_companion or fact.certainty == Certainty.NOT_EXCLUDED
-        else:
-            is_sign = fact.understood or not (fact.essentials and {*fact.places}.isdisjoint(lexicon.file.bystanders))
-            drawn = [
-                claim for claim in claimed if claim.is_named and all(claim.name != other.name for other in self.stated)
-            ]
-            is_grounds = any(claim.importance and _may_lie_together(fact, claim) for claim in drawn)
-            is_remark = any(
-                other.quote == fact.quote and other.is_named and self._is_claimed(other) for other in self.stated
-            )
-            is_excused = (
-                (fact.name == ADVICE and bool(self.claimed))
-                or is_grounds
-                or is_remark
-                or (is_sign and any(claim.importance for claim in claimed))
-            )
-        return Weight.LIBERTY if is_excused and not self.is_reassured else Weight.ERROR
+        is_lesser = fact.importance < Importance.SIGNIFICANT or explaining
+        return Weight.LIBERTY if is_lesser or self._is_excused(fact) else Weight.ERROR
 
-    def _is_claimed(self, fact: Fact) -> bool:
-        return any(self._backing(fact, claim) is not None for claim in self.claimed)
-
-    def _details(self, source: Fact, claim: Fact, side: str | None, is_same: bool) -> Iterator[tuple[Kind, Weight]]:
-        """How a claim differs from the fact that it is about. `is_same` says that both have one name."""
-        lexicon, entry = self.lexicon, self.lexicon.findings.get(claim.name)
-        is_located = entry is None or entry.located
-        is_lesser = source.importance < Importance.SIGNIFICANT
-        if source.sides and claim.sides:
-            if side not in source.sides & claim.sides or len({source.greater, claim.greater} - {None}) > 1:
-                yield Kind.SIDE, Weight.ERROR
-            elif source.greater != claim.greater:
-                yield Kind.SIDE, Weight.LIBERTY
-        elif source.sides != claim.sides and is_located:
-            is_acute = source.importance >= Importance.ACUTE and claim.is_positive and claim.change is None
-            is_lost = is_acute and not any(source.sides <= other.sides for other in self.claimed)
-            is_wrong = is_same and entry and not entry.device and len(source.sides | claim.sides) == 1
-            # "The left angle is blunted, with a small effusion" gives the effusion a side.
-            is_made_up = claim.sides and {other.sides for other in self.stated if other.sides} != {claim.sides}
-            yield Kind.SIDE, Weight.ERROR if is_wrong and (is_made_up or is_lost) else Weight.LIBERTY
-        is_elsewhere = source.levels and claim.levels and not _span(claim.levels) <= _span(source.levels)
-        facing = [_FACING.intersection(fact.description) for fact in (source, claim)]
-        if (
-            is_elsewhere
-            or _are_apart(source.places, claim.places, lexicon)
-            or (all(facing) and not facing[0] & facing[1])
+    def _is_excused(self, fact: Fact) -> bool:
+        """Whether a radiologist might leave a significant fact out of an impression that makes these claims."""
+        entry, placement = self._entry(fact), fact.position and fact.position.placement
+        is_advised = any(claim.name == ADVICE for claim in self.claims)
+        # It is one of several possibilities, or a remark on what is restated.
+        if any(
+            fact.name in sign.suggests or (fact.quote == sign.quote != "" and entry.general) for sign in self.restated
         ):
-            yield Kind.LOCATION, Weight.ERROR
-        elif is_located and ({*source.places} != {*claim.places} or _span(source.levels) != _span(claim.levels)):
-            yield Kind.LOCATION, Weight.LIBERTY
-        yield from self._size(source, claim)
-        yield from self._severity(source, claim)
-        if source.change and claim.change and source.change != claim.change:
-            is_compatible = (source.is_persistent or claim.is_persistent) and Change.NEW not in (
-                source.change,
-                claim.change,
-            )
-            yield Kind.CHANGE, Weight.LIBERTY if is_compatible else Weight.ERROR
-        elif source.change != claim.change:
-            yield Kind.CHANGE, Weight(not (is_lesser and (source.change == Change.STABLE or source.position)))
-        elif source.is_persistent and not claim.is_persistent:
-            yield Kind.CHANGE, Weight.LIBERTY
-        if {*source.suggests} != {*claim.suggests}:
-            yield Kind.MISSING, Weight.DESCRIPTION
-        yield from self._position(source, claim)
-        if source.certainty != claim.certainty:
-            low, high = sorted((source.certainty, claim.certainty))
-            signs = [sign for sign in self.stated if source.name in sign.suggests]
-            # A writer may doubt what was only concluded, or was only named by its sign.
-            is_by_sign = _stems([source.said(source.name, source.name)]).isdisjoint(
-                _stems([claim.said(claim.name, claim.name)])
-            )
-            is_free = source.certainty == high and (bool(signs) or is_by_sign)
-            is_far = high == Certainty.PRESENT and low < Certainty.PROBABLE and is_same and source.is_named
-            yield Kind.CERTAINTY, Weight.ERROR if is_far and not is_free else Weight.LIBERTY
-        said = _stems([*source.description, *(words for _, words in source.wording), source.name])
-        own = _stems([*claim.description, *claim.said(claim.name).split(), *claim.said("adjectives").split()])
-        if not _stems(source.essentials) <= own:
-            yield Kind.MISSING, Weight.LIBERTY
-        elif is_same and not own <= said | _own_words(claim, lexicon):
-            yield Kind.UNSUPPORTED, Weight.LIBERTY
+            return True
+        drawn = [claim for claim in self.drawn if self._lie_together(fact, claim)]
+        if entry.vague and any(self._entry(claim).general or not entry.labels or entry.general for claim in drawn):
+            return True
+        if self.is_reassured:
+            return False
+        if placement:
+            return placement == Placement.UNCLEAR or is_advised
+        if fact.name == ADVICE or fact.certainty == Certainty.NOT_EXCLUDED:
+            return bool(self.claimed) or fact.name != ADVICE
+        if fact.change == Change.STABLE and fact.importance < Importance.CRITICAL:
+            return True
+        # A diagnosis may stand for any finding that lies with it, but a nodule is no pneumonia.
+        diagnoses = [claim for claim in drawn if claim.is_named and not self._entry(claim).labels]
+        if any(claim.importance >= Importance.SIGNIFICANT for claim in diagnoses if entry.vague or entry.supports):
+            return True
+        if not fact.understood and fact.essentials and {*fact.places}.isdisjoint(self.lexicon.file.bystanders):
+            return False
+        is_secondary = entry.companion or (entry.vague and not entry.labels) or entry.importance < Importance.NOTABLE
+        beside = (
+            c
+            for c in self.found
+            if self._lie_together(fact, c) or entry.importance < Importance.SIGNIFICANT or not entry.labels
+        )
+        return is_secondary and any(claim.importance > bool(self._entry(claim).device) for claim in beside)
 
-    def _size(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
-        # A size may be rounded to the last place that it is written with.
-        is_whole_cm = re.fullmatch(r"\d+\s?c.*", claim.said("measurements"))
-        slack = 5 if is_whole_cm else 0.5
-        if source.measurements and any(
-            all(abs(mm - own) > slack for own in source.measurements) for mm in claim.measurements
-        ):
-            yield Kind.SIZE, Weight.ERROR
-        elif source.measurements != claim.measurements:
-            is_fine = source.position and source.position.placement == Placement.SATISFACTORY and not claim.measurements
-            yield Kind.SIZE, Weight(not is_fine)
+    def _lie_together(self, first: Fact, second: Fact) -> bool:
+        is_apart = are_apart(first.places, second.places, self.lexicon)
+        return not is_apart and (not (first.sides and second.sides) or not first.sides.isdisjoint(second.sides))
 
-    def _severity(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
-        file = self.lexicon.file
-        known, claimed = ({file.degrees[m] for m in fact.modifiers if m in file.degrees} for fact in (source, claim))
-        if (known and claimed and known.isdisjoint(claimed)) or _are_opposite(source, claim, self.lexicon):
-            yield Kind.SEVERITY, Weight.ERROR
-        elif differing := {*source.modifiers} ^ {*claim.modifiers}:
-            yield Kind.SEVERITY, Weight(not differing <= {*file.descriptive} & {*source.modifiers})
 
-    def _position(self, source: Fact, claim: Fact) -> Iterator[tuple[Kind, Weight]]:
-        known, claimed = source.position, claim.position
-        is_misplaced = known is not None and known.placement == Placement.MISPLACED
-        if known and claimed:
-            groups = self.lexicon.file.alike_landmarks
-            alike = {*known.landmarks}.union(*(group for group in groups if {*group} & {*known.landmarks}))
-            is_elsewhere = known.landmarks and claimed.landmarks and alike.isdisjoint(claimed.landmarks)
-            is_elsewhere = is_elsewhere and not (is_misplaced and claimed.placement == Placement.MISPLACED)
-            if is_elsewhere or {known.placement, claimed.placement} == {Placement.MISPLACED, Placement.SATISFACTORY}:
-                yield Kind.POSITION, Weight.ERROR
-            elif known != claimed:
-                is_fine = known.placement == claimed.placement == Placement.SATISFACTORY and not claimed.landmarks
-                yield Kind.POSITION, Weight(self.is_lone or not is_fine)
-        elif known != claimed:
-            is_fine = known is not None and known.placement == Placement.SATISFACTORY and not self.is_lone
-            yield (
-                Kind.POSITION,
-                Weight.ERROR
-                if is_misplaced and not (self.is_advised or claim.said(claim.name) == "intubation")
-                else Weight(not is_fine),
-            )
+def _sides(fact: Fact) -> Sequence[str | None]:
+    return sorted(fact.sides) or (None,)
 
 
 def _with_signs(facts: Sequence[Fact]) -> dict[Fact, Fact]:
     """Each conclusion with the details of its sign."""
     return {conclusion: concluded(conclusion, sign) for sign, *others in families(facts) for conclusion in others}
-
-
-def _may_lie_together(first: Fact, second: Fact, lexicon: Lexicon | None = None) -> bool:
-    is_apart = lexicon and _are_apart(first.places, second.places, lexicon)
-    return not is_apart and (not (first.sides and second.sides) or not first.sides.isdisjoint(second.sides))
-
-
-def _are_apart(known: Sequence[str], claimed: Sequence[str], lexicon: Lexicon) -> bool:
-    """Whether two lists of places have none in common, and a pair that cannot be one place."""
-    pairs = product(known, claimed) if {*known}.isdisjoint(claimed) else ()
-    return any(first in group and second in group for first, second in pairs for group in lexicon.file.apart)
-
-
-def _are_opposite(source: Fact, claim: Fact, lexicon: Lexicon) -> bool:
-    pairs = product({*source.modifiers} - {*claim.modifiers}, {*claim.modifiers} - {*source.modifiers})
-    return any({*pair} <= {*group} for pair in pairs for group in lexicon.file.apart)
-
-
-def _span(levels: Sequence[str]) -> set[str]:
-    """The levels with those between them: "fourth through sixth"."""
-    numbers = [int(level) for level in levels if level.isdecimal()]
-    return {*levels, *(str(number) for number in range(min(numbers, default=0), max(numbers, default=0)))}
 
 
 def _shared_details(source: Fact, claim: Fact) -> tuple[Kind, ...]:
@@ -478,27 +355,7 @@ def _shared_details(source: Fact, claim: Fact) -> tuple[Kind, ...]:
     return tuple(kind for kind, name in fields.items() if getattr(source, name) and getattr(claim, name))
 
 
-def _stems(texts: Iterable[str]) -> set[str]:
-    return {_stem(word) for text in texts for word in re.findall(r"[^\W_]+", text.lower())}
-
-
-@lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
-    return _ENDING.sub("", word)
-
-
-def _own_words(claim: Fact, lexicon: Lexicon) -> set[str]:
-    """The words that name its concept and nothing narrower that matters. Not every catheter is a PICC."""
-    entry = lexicon.findings.get(claim.name)
-    is_minor = entry and entry.importance <= Importance.NOTABLE and not lexicon.is_treatment(claim.name)
-    names = [claim.name, entry.say, lexicon.plural(entry.say.split()[-1])] if entry and entry.say else [claim.name]
-    return _stems([*names, lexicon.plural(claim.name), claim.said(claim.name) if is_minor else "", "lung"])
-
-
 def _share_words(source: Fact, claim: Fact) -> bool:
-    """Whether two facts, of which one has no name, have in common most of what the shorter says."""
-    first, second = (
-        _stems(fact.essentials or fact.description) if not fact.is_named else _stems([fact.name, *fact.description])
-        for fact in (source, claim)
-    )
+    """Whether two facts have in common most of what the shorter says."""
+    first, second = (stems(fact.essentials or [fact.name, *fact.description]) for fact in (source, claim))
     return 2 * len(first & second) >= min(len(first), len(second)) > 0 and bool(first & second)

@@ -202,9 +202,8 @@ def completed(facts: Iterable[Fact], lexicon: Lexicon | None = None) -> list[Fac
 
 
 def _side_of(places: Iterable[str], lexicon: Lexicon) -> str | None:
-    named = [place for place in places if place in SIDES]
-    implied = [lexicon.anatomy[place].side for place in places if place in lexicon.anatomy]
-    return next(iter(merge_sides(named or list(filter(None, implied)))), None)
+    sides = (lexicon.anatomy[place].side if place in lexicon.anatomy else place for place in places)
+    return next(iter(merge_sides([side for side in sides if side in SIDES])), None)
 
 
 def _weigh(fact: Fact, signs: Mapping[str, Fact], weights: Mapping[str, Importance], lexicon: Lexicon) -> Importance:
@@ -237,12 +236,14 @@ def _weigh(fact: Fact, signs: Mapping[str, Fact], weights: Mapping[str, Importan
 
 
 def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
-    """Whether "no acute abnormality" may stand beside it: it is incidental, or beyond dispute chronic and mild."""
+    """Whether "no acute abnormality" may stand beside it: it is incidental, gone, or surely chronic and mild."""
     lexicon = lexicon or default_lexicon()
     if fact.importance != Importance.NOTABLE or not (fact.is_named and fact.understood):
         return fact.importance <= Importance.NOTABLE and fact.understood
-    harmless = lexicon.findings[fact.name].harmless
-    if not fact.is_positive or not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
+    harmless = (entry := lexicon.findings[fact.name]).harmless
+    if not fact.is_positive:
+        return fact.change == Change.RESOLVED and not (entry.device or fact.quote)
+    if not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
         return False
     return harmless if isinstance(harmless, bool) else not {*fact.modifiers, fact.change}.isdisjoint(harmless)
 
@@ -250,7 +251,7 @@ def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
 def may_reassure(facts: Iterable[Fact], lexicon: Lexicon | None = None) -> bool:
     """Whether the facts say something normal, and nothing that is not harmless."""
     facts = list(facts)
-    return any(fact.is_negative for fact in facts) and all(is_harmless(fact, lexicon) for fact in facts)
+    return not all(fact.is_news for fact in facts) and all(is_harmless(fact, lexicon) for fact in facts)
 
 
 def concluded(conclusion: Fact, sign: Fact) -> Fact:

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from cxr_report.clinical.annotator import default_annotator
-from cxr_report.clinical.comparing import Kind, compare, sums_up
+from cxr_report.clinical.comparing import compare, sums_up
+from cxr_report.clinical.differences import Kind
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import CERTAINTIES, DOUBTS, Certainty, Change, Fact, completed, denial_of, on_side
 from cxr_report.clinical.lexicon import Lexicon, Meaning, default_lexicon

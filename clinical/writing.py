@@ -6,7 +6,8 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 
 from cxr_report.clinical.annotator import Sentence, default_annotator
-from cxr_report.clinical.comparing import Difference, Kind, Weight, compare, sums_up
+from cxr_report.clinical.comparing import compare, sums_up
+from cxr_report.clinical.differences import Difference, Kind, Weight
 from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style

@@ -111,7 +111,7 @@ class Annotator:
             ), []
         if mention.segment.role and not fact.is_positive and not fact.importance:
             return fact, []
-        if fact.name == UNNAMED and (name := general_name(mention, self.lexicon)):
+        if fact.name == UNNAMED and fact.is_positive and (name := general_name(mention, self.lexicon)):
             quoted = with_own_words(fact, mention, (), text)
             return quoted._replace(name=name, importance=self.lexicon.importance(name)), []
         is_significant = fact.importance >= Importance.SIGNIFICANT
@@ -121,7 +121,7 @@ class Annotator:
         is_loose = is_loose and not any(t.has(Kind.FINDING) and t.certainty for t in mention.segment.body if not t.cue)
         symbols = {symbol for token in foreign for symbol in symbols_of(token)}
         # Beside a finding that bars reassurance anyway, a word that does not alarm can hide nothing.
-        is_hiding = is_harmless(fact, self.lexicon) or "ALARMING" in symbols
+        is_hiding = is_harmless(fact, self.lexicon) or "ALARMING" in symbols or mention.is_treatment(self.lexicon)
         if not fact.is_named or is_loose or (foreign and is_hiding and not is_significant):
             symbols = {symbol for token in mention.details for symbol in symbols_of(token)}
             is_calm = "ALARMING" not in symbols and (fact.is_named or "CALMING" in symbols)
@@ -133,7 +133,7 @@ class Annotator:
         # An unknown word in a significant finding's own phrase only describes it. One in its predicate may say more.
         lead, subject = noun_phrase(mention.segment.body, mention.token)[0], mention.segment.subject
         predicate = mention.segment.body[len(subject) :][:4] if mention.token in subject else []
-        telling = [t for t in foreign if not t.has(Kind.UNKNOWN) or t.cue or t in (*lead, *predicate)]
+        telling = [t for t in foreign if not (is_significant and t.has(Kind.UNKNOWN)) or t.cue or t in (*lead, *predicate)]
         return with_own_words(fact, mention, telling, text), foreign
 
     def _sentence(
@@ -148,7 +148,11 @@ class Annotator:
     ) -> Sentence:
         for clause in (segment.clause for segment in segments if segment.role and segment is segment.clause[0]):
             symbols = {symbol for segment in clause for token in segment.body for symbol in symbols_of(token)}
-            rows = (row for row in GRAMMAR["presupposing"] if symbols.issuperset(row["has"].split()))
+            rows = (
+                row
+                for row in GRAMMAR["presupposing"]
+                if symbols.issuperset(row["has"].split()) and symbols.isdisjoint(row.get("unless", "").split())
+            )
             if clause[0].role in (Role.NORMAL, Role.TECHNIQUE) and any(
                 stated.isdisjoint(row.get("needs", stated)) for row in rows
             ):

@@ -1,9 +1,9 @@
 """A mention's tokens to the fields of its facts."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import dropwhile, pairwise
+from itertools import dropwhile, pairwise, takewhile
 
-from cxr_report.clinical.annotator.grammar import symbols_of
+from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
 from cxr_report.clinical.annotator.tokens import Token, levels_in
@@ -26,6 +26,8 @@ from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, mer
 
 _COMPARATIVES = ("larger", "bigger", "smaller", "worse", "better")
 _IN_FIELDS = (*Change, Cue.NO_CHANGE, Cue.NORMAL, Kind.POSITION, Kind.MEASUREMENT, Kind.GREATER)
+_EPONYMS = frozenset(GRAMMAR["lines"]["eponyms"].split())
+_PAST = ("previously", "before", "ago", "yesterday", "last", "prior")
 _WITHIN = ("of", "in", "within")
 _PLACES = ("midline", "central", "position", "place", "location")
 
@@ -58,7 +60,7 @@ def facts_of(mention: Mention, conclusions: Sequence[Mention], text: str, lexico
 def general_name(mention: Mention, lexicon: Lexicon) -> str:
     """The finding that known words state of a part which the lexicon does not pair them with: "the hilum is raised"."""
     tokens = [token for segment in mention.passage for token in segment.body]
-    if any(token.has(Kind.UNKNOWN, Cue.NEGATION) for token in tokens) or not mention.is_positive:
+    if any(token.has(Kind.UNKNOWN, Cue.NEGATION) or "not" in token.text.split() for token in tokens):
         return ""
     descriptors = (lexicon.file.descriptors[name] for token in mention.details for name in token.meaning.descriptors)
     names = (descriptor.elsewhere for descriptor in descriptors if descriptor.elsewhere)
@@ -137,7 +139,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     def own(first: Token, last: Token | None = None) -> str:
         words = " ".join(text[first.start : (last or first).end].split())
         is_shouted = text[max(0, first.start - 20) : first.end + 20].isupper()
-        return " ".join(w if w.isupper() and len(w) <= (3 if is_shouted else 5) else w.lower() for w in words.split())
+        cased = (w if w.isupper() and len(w) <= (3 if is_shouted else 5) else w.lower() for w in words.split())
+        return " ".join(word.capitalize() if word in _EPONYMS else word for word in cased)
 
     wording = {concept: own(token) for token in stated for concept in token.meaning.concepts if token is not head}
     is_shared = (mention.model is not None and len(mention.names) == 1) or len(head.meaning.concepts) > len(
@@ -247,10 +250,10 @@ def _measurements(tokens: Sequence[Token]) -> Iterator[tuple[Token, tuple[float,
     for at, token in enumerate(tokens):
         if token.has(Kind.MEASUREMENT):
             lead = next(dropwhile(lambda other: other.has(Kind.SIZE), reversed(tokens[:at])), token)
-            trail = [
-                other.text for other in tokens[at + 1 : at + 2] if not any(t.values for t in tokens[at + 2 : at + 4])
-            ]
-            if not (lead.has(Kind.EARLIER) or trail in (["previously"], ["before"])):
+            trail = list(takewhile(lambda other: "WHEN" in symbols_of(other), tokens[at + 1 :]))
+            is_lead = any(other.values for other in tokens[at + 1 + len(trail) :][:2])  # "8 mm, previously 5 mm"
+            is_dated = not is_lead and any(other.text in _PAST for other in trail)
+            if not (lead.has(Kind.EARLIER) or is_dated):
                 yield token, token.values
             elif lead.text.endswith("from") and " to " in token.text:
                 yield token, token.values[-1:]
@@ -260,8 +263,11 @@ def _position(
     device: Device, head: Token, tokens: Sequence[Token], sizes: Sequence[tuple[Token, tuple]], lexicon: Lexicon
 ) -> Position | None:
     """Where a device lies, and whether it belongs there. None where the words give no position."""
-    after = list(_of_today(token for token in tokens if token.start > head.start))
-    ends = _landmarks(after[len(_until(after, Cue.ASIDE)) :], lexicon) or _landmarks(after, lexicon)
+    # An act names its place before it: "right mainstem intubation".
+    after = list(_of_today(token for token in tokens if token.start > head.start or head.has(Kind.PROCEDURE)))
+    ends = _landmarks(after[len(_until(after, Cue.ASIDE)) :], lexicon)
+    # Its course counts too, unless it ends where it belongs.
+    ends = ends if ends and all(name in device.belongs_in for name, _ in ends) else _landmarks(after, lexicon)
     landmarks = tuple(dict.fromkeys(name for name, _ in ends))
     is_good = bool(ends) and all(name in device.belongs_in and is_at for name, is_at in ends)
     # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".

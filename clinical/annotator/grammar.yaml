@@ -21,6 +21,13 @@ cues:
   hedge: {says: possible, reach: DOUBTED, backward: true}
   suggestion: {says: possible, reach: DOUBTED}
 
+# A denial is taken `as` another kind of word if it ends a match of `up_to`, and `then` matches what follows.
+recast:
+  - {up_to: WAS_NOT, then: BEFORE_NOW, as: new}                   # "was not seen last year"
+  - {up_to: UNSURE, as: doubt}                                    # "I cannot say that there is no pneumothorax"
+  - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}           # "the edema has cleared, but the effusion has not"
+  - {up_to: NEITHER, then: HAVE_CHANGED, as: no_change}           # "neither the nodule nor the mass has grown"
+
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
 # It `says` this of the findings that it names.
 clauses:
@@ -35,16 +42,16 @@ clauses:
   HEADING_CLAUSE: {role: heading}
 
 # A harmless clause that has all of one row's kinds takes a finding for granted, as "no new nodules" does. It is
-# harmless only in a report that states one, or one of those that the row `needs`.
+# harmless only in a report that states one, or one of those that the row `needs`. One kind of `unless` lifts the row.
 presupposing:
   - {has: NEW LASTING}
   - {has: NARROWING LASTING}
-  - {has: LARGER NEGATION}
+  - {has: LARGER NEGATION, unless: BODY_PART}
   - {has: ALERT COMMUNICATION}
-  - {has: not a}
-  - {has: NORMAL ARTEFACT PART}
+  - {has: not a, unless: OBSERVED}
+  - {has: NORMAL ARTEFACT PART, unless: NEGATION}
   - {has: EFFACING, needs: [lung opacity, consolidation, pneumonia, atelectasis, edema, pleural effusion, mass,
-      enlarged cardiomediastinum]}
+      enlarged cardiomediastinum, pectus deformity]}
 
 groups:
   LINK: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION
@@ -58,14 +65,25 @@ groups:
   ILL: FINDING ABNORMAL MISPLACED GAP
   # What may stand before the head of a denied phrase, and what may in a list that no "or" closes.
   DENIED_WORD: FINDING ABNORMAL MISPLACED CARRIER PART STRUCTURE SIDE MODIFIER QUALIFIER TELLING NARROWING ATTRIBUTE
-    SIZE DESCRIPTOR DESCRIPTION NEW LARGER OBSERVED COMPARISON PROCEDURE MEASUREMENT ORDINAL LEVEL GAP SYMPTOM suspect
+    SIZE DESCRIPTOR DESCRIPTION NEW LARGER OBSERVED COMPARISON PROCEDURE MEASUREMENT ORDINAL LEVEL GAP SYMPTOM
+    suspect clear free positive flowing
   STUDY_WORD: TECHNIQUE COMPARISON LIMITATION NUMBER PROCEDURE POSITION ARTICLE PREPOSITION VERB OBSERVED SIDE AND
     COMMA COLON WITH STUDY GAP upper low image images it that one ones two three four five side only somewhat same grade
     organs adult child multiple several OBJECT overlying apical rib ribs unit size plate picture pictures take
     takes profile dorsal could can
   # These state no finding in any order, and those only tell of the study.
   CALM_WORD: PART OUTER ATTRIBUTE SIZE ARTICLE VERB NORMAL NARROWING STABLE GAP probably likely of near limit limits
+    findings finding values preoperative
   SETTING_WORD: TECHNIQUE COMPARISON LIMITATION NUMBER PROCEDURE POSITION ARTICLE STUDY AND of was were two one
+  PLACE_WORD: PART STRUCTURE SIDE ATTRIBUTE POSITION ARTICLE PREPOSITION TECHNIQUE COMPARISON visualized visible large
+  # Between two of the first, the second tell of nothing but the study: "the film meets the usual criteria".
+  ABOUT_STUDY: COMPARISON LIMITATION radiograph radiographs radiography radiogram film films image images view views
+    examination exam study projection projections cxr technique position positioning quality criteria inspiration
+    exposure penetration rotation artifact artifacts artefact artefacts motion report check dose plane planes
+  HISTORY_WORD: REFERRAL SYMPTOM UNKNOWN TECHNIQUE PROCEDURE COMPARISON PREPOSITION ARTICLE NUMBER STUDY is was has
+  PERFORMED: performed obtained taken acquired done
+  OPEN_WORD: UNKNOWN TECHNIQUE PREPOSITION ARTICLE NUMBER POSITION STUDY INABILITY is are was were has have could can
+    one two little reduced high low off same usual
   FILM: radiograph radiographs radiography radiogram film films image images view views examination exam study
     projection projections cxr
   # The words that a finding's fields hold, or that do no harm beside even a lesser finding,
@@ -86,12 +104,14 @@ groups:
   # What is not understood may be grave if it has one of the first. Otherwise one of the second makes it a lesser matter.
   ALARMING: ABNORMAL MISPLACED DESCRIPTOR NEW LARGER MEASUREMENT EFFACING ORGAN INNER EXCEPTION
   CALMING: NORMAL STABLE NO_CHANGE TECHNIQUE LIMITATION UNSEEN COMMUNICATION REFERRAL SYMPTOM OBJECT VARIANT
+  # What may date a measurement before it.
+  WHEN: a the on NUMBER COMPARISON
   # What a restatement of advice, or of a finding with no name, must keep.
   ESSENTIAL: UNKNOWN ABNORMAL MISPLACED FINDING TEST MEASUREMENT NUMBER NEGATION ABSENCE CONDITION DESCRIPTOR
 
 rules:
   # "the size and shape of the heart"
-  BODY: [ARTICLE? BODY_WORD+ findings?]
+  BODY: [ARTICLE? BODY_WORD+ findings|image|images|picture?]
   BODY_OF: [BODY OF_BODY*]
   OF_BODY: [of BODY]
   BODIES: [BODY_OF, BODY_OF NEXT_BODY* COMMA? AND|OR BODY_OF AND_BODY*, AFRESH BODY_OF NEXT_BODY|AND_BODY+]
@@ -104,14 +124,17 @@ rules:
     - SIDE|SAME_SIDE|OTHER_SIDE|OUTER
   OR_WHERE: [COMMA? OR|AND PREPOSITION+ BODIES]
   # "The frontal view shows", "Lungs:"
-  LEAD: [SAYS+, STUDY_WORD+ VERB|OBSERVED, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
+  LEAD: [SAYS+, REFERRAL+, STUDY_WORD+ VERB|OBSERVED, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
     LIMITATION BODY_WORD+ LIMITATION|TEST VERB]
 
   NORMAL_CLAUSE:
     - LEAD* IS_NORMAL INCLUDING? END
     - LEAD* DENIAL+ END
+    - ARTICLE? TECHNIQUE+ DENIAL END
+    - ARTICLE? BODY_WORD* UNKNOWN BODY_WORD+ VERB* NORMAL END
     - LEAD* CALM* NORMAL CALM* SAYS* DENIAL? END
     - NARROWING STOP nil|none END
+    - LEAD* ARTICLE? BODY_WORD* MARKINGS SAYS|DEVICE|continuing* beyond|through|past it END
   # ANATOMY is NORMAL
   IS_NORMAL:
     - BODIES WHERE_IN? PREDICATE
@@ -121,7 +144,12 @@ rules:
     - NORMALS OF_ASPECT* STUDY_WORD* findings? EVERYWHERE?
     - NOTHING SAYS* WHERE+
     - NOTHING SAYS|affecting* BODIES
+    - NO_CHANGE in BODIES
+    - NOTHING
+    - nothing SAYS* TO_EXPLAIN
+    - NORMALS ARTICLE? CARRIER of BODIES
     - ARTICLE? STUDY|study VERB* NORMALS
+    - ARTICLE? picture|image|findings OF_BODY* AND_BODY* VERB* NORMALS
   CALM: [CALM_WORD, SIDE PART|OUTER, forming, in|at|for ARTICLE? SIZE|ATTRIBUTE|NORMAL, OF_STUDY, on side]
   WHERE_IN: [in ASPECTS, OF_STUDY, has|WITH ARTICLE? RATIO, INCLUDING COMMA, in ARTICLE? upper? abdomen]
   EVERYWHERE: [SIDE|throughout|OUTER, AND OUTER, in|throughout|to ARTICLE? SIDE? lungs|periphery|lung]
@@ -129,7 +157,7 @@ rules:
     - on|in|for|given SIDE? ARTICLE|TECHNIQUE|LIMITATION|AND* TECHNIQUE|LIMITATION POSITION?
     - in DEFINITE POSITION
   PREDICATE:
-    - COLON|BREAK? SAYS|NARROWING|to|on|GAP* OF_ASPECT? GOOD GOOD_TOO* OF_ASPECT* EVERYWHERE? OF_STUDY?
+    - COLON|BREAK? SAYS|NARROWING|to|on|GAP* OF_ASPECT|ALSO_GOOD? GOOD GOOD_TOO* OF_ASPECT* EVERYWHERE? OF_STUDY?
     - COLON|BREAK? SAYS|NARROWING|to* DENIAL
   GOOD:
     - of|in|at|within|as|WITH|ATTRIBUTE? ARTICLE? NORMALS vascular? ASPECTS? SAYS*
@@ -143,30 +171,36 @@ rules:
     - of|in|at|WITH? ARTICLE? usual|typical|expected|customary ASPECTS?
     - not|neither SAYS* ABNORMAL|FINDING|LARGER|DESCRIPTOR|dense|conspicuous OR_ABNORMAL*
     - NO_CHANGE|SETTLED
-  GOOD_TOO: [OF_ASPECT* AND|COMMA|but+ SAYS* GOOD]
+    - taper|tapers NORMAL? PREPOSITION ARTICLE periphery
+    - of|WITH? a? vascular ASPECTS|OF_ASPECT?
+  ALSO_GOOD: [deep|narrow|visible AND|COMMA]
+  GOOD_TOO: [OF_ASPECT* AND|COMMA|but+ SAYS* GOOD, AND ASPECTS]
   OR_ABNORMAL: [OR ABNORMAL|FINDING|LARGER|SMALLER|DESCRIPTOR+ ATTRIBUTE?]
   NORMALS: [NORMAL+ MORE_NORMAL*]
   MORE_NORMAL: [AND|COMMA+ NORMAL+, AND|COMMA+ STABLE+ COMPARED?]
   OF_ASPECT: [in|of|for ASPECTS]
   ASPECTS: [ARTICLE? ATTRIBUTE|SIZE|POSITION|level+ MORE_ASPECTS*]
   MORE_ASPECTS: [AND|COMMA+ ATTRIBUTE|SIZE|POSITION|level+]
-  COMPARED: [PREPOSITION|COMPARISON|WITH STUDY_WORD*]
+  COMPARED: [COMPARISON STUDY_WORD*, PREPOSITION|WITH STUDY_WORD* COMPARISON|TECHNIQUE|NUMBER|GAP STUDY_WORD*]
 
   # no FINDINGS
   DENIAL:
-    - NEGATION DENIED SAYS* WHERE* SAYS* TO_EXPLAIN? DENIAL_END* INCLUDING?
+    - NEGATION DENIED SAYS* WHERE|WHEREABOUTS* SAYS* TO_EXPLAIN? DENIAL_END* INCLUDING?
     - LISTED SAYS|COLON|BREAK|QUESTIONABLE* ABSENCE|NEGATION SAYS|CARRIER* WHERE*
     - NARROWING|DEVICE|FINDING|AND|COMMA+ CARRIER? COLON ABSENCE|nil
     - NEGATION BODIES SAYS+ DENIED
-    - UNFOUND LISTED WHERE*
+    - NOT_SEEN LISTED WHERE*
+    - NO_CHANGE INFERENCE LISTED SAYS* WHERE*
     - COMMA? nor SAYS* DENIED SAYS* WHERE*
     - NEGATION DENIED SAYS+ WHERE* to SUGGESTION|CONCLUSION LISTED
+  WHEREABOUTS: [PREPOSITION|affecting|involving PLACE_WORD+ OR_PLACE*]
+  OR_PLACE: [OR ARTICLE? BODY_WORD+]
   DENIAL_END: [SAYS|NEW|defined|associated|suspected|suggested|within|it]
-  INCLUDING: [COMMA? EXAMPLE|LIKEWISE BODIES ones?, COMMA BODIES included]
+  INCLUDING: [COMMA? EXAMPLE|LIKEWISE in? BODIES ones?, COMMA BODIES included]
   TO_EXPLAIN:
-    - to|that explain|account|explains|accounts for? ARTICLE? chest? SYMPTOM|CARRIER|REFERRAL+
+    - to|that would? explain|account|explains|justify|contraindicate for? ARTICLE? chest? SYMPTOM|CARRIER|REFERRAL|surgery+
     - for ARTICLE? chest? SYMPTOM+
-  DENIED: [SAYS* LISTED CONCLUDING*, VERB* INFERENCE LISTED]
+  DENIED: [SAYS* SUSPECTED? LISTED CONCLUDING*, VERB* INFERENCE LISTED]
   NEGATED: [DENIED, SAYS* CHANGE|MODIFIER|TELLING|NORMAL|ABSENCE+]
   INFERENCE: [SUGGESTION|CONCLUSION, to SUGGESTION|CONCLUSION]
   CONCLUDING: [SAYS* INFERENCE LISTED, COMMA to SUGGESTION LISTED, COMMA? EXAMPLE LISTED]
@@ -177,36 +211,42 @@ rules:
     - ITEM AND_ITEM?
     - ITEM PLAIN_ITEM PLAIN_ITEM+
     - ITEM LOOSE_COMMA FINDING END
-  ITEM: [CARRIED? ARTICLE? DENIED_WORD|SHARED_WORD* HEAD CARRIER|TELLING? OF_ITEM? WHERE_ONLY*]
+  ITEM: [CARRIED? ARTICLE? DENIED_WORD|SHARED_WORD* HEAD CARRIER|TELLING|pattern? OF_ITEM? WHERE_ONLY*]
   HEAD:
-    - ILL|CARRIER
+    - ILL|CARRIER|appearance|appearances|crescent|crescents
     - DESCRIPTOR|ABNORMAL SHARED_WORD? BODY_PART|ATTRIBUTE+
-    - UNKNOWN|TECHNIQUE|DEVICE|OTHER_SIDE DENIED_WORD* FINDING|ABNORMAL
+    - UNKNOWN|TECHNIQUE|DEVICE|OTHER_SIDE+ DENIED_WORD* FINDING|ABNORMAL
+    - UNKNOWN CARRIER of DENIED_WORD* FINDING|ABNORMAL
     - OTHER_SIDE CARRIER
   # A comma after anatomy may end the denial: "no enlarged nodes, cardiomegaly".
   SHARED_WORD:
     - SIDE|MODIFIER|QUALIFIER|TELLING|DESCRIPTION|NEW|LARGER OR|AND|COMMA
     - BODY_PART NEXT_BODY* COMMA? OR|AND
     - MODIFIER to
-  CARRIED: [DENIED_WORD* CARRIER|zone|zones|imaging of|for]
+  CARRIED: [DENIED_WORD* CARRIER|zone|zones|imaging|layer|layers of|for]
   OF_ITEM:
-    - of|for a|an? DENIED_WORD* ILL|type|character|nature|appearance|aspect|allure|significance|volume
+    - of|for a|an? DENIED_WORD* ILL|type|character|nature|appearance|aspect|allure|significance|SIZE
     - WITH|of ACTIVITY
     - WITH DENIED_WORD* CARRIER of ILL
+    - WITH|in a|an ABNORMAL character|phase
   WHERE_ONLY: [PREPOSITION BODY]
   NEXT_ITEM: [COMMA|AND ITEM]
   NEXT_WORD: [COMMA DENIED_WORD]
-  OR_ITEM: [COMMA? OR|VERSUS NEGATION? ITEM, OR air|gas END]
+  OR_ITEM: [COMMA? OR|VERSUS NEGATION? ITEM, OR air|gas END, OR CARRIED? tension|UNKNOWN END]
   PLAIN_ITEM: [COMMA BARE END, COMMA? AND_ITEM]
   AND_ITEM: [AND of? BARE END, AND BARE are|were OBSERVED, AND BARE OBSERVED END]
   BARE: [CARRIED? PART|STRUCTURE|QUALIFIER|ABNORMAL|TELLING|focal|large|interstitial|displaced* ILL+ CARRIER?]
 
   # The reach of the other cues, and what may follow one that speaks of the finding before it.
   TRAILING: [SAYS|COMPARISON|CARRIER* PREPOSITION_ON? END]
-  # After "was not seen", this makes a finding new.
+  WAS_NOT: [was|were NEGATION|NOT_SEEN|absent]
   BEFORE_NOW: [SAYS|PREPOSITION|ARTICLE* COMPARISON|NUMBER STUDY_WORD* END]
-  # Before a denial, this makes it a doubt: "I cannot say that there is no pneumothorax".
-  UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB*]
+  UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
+  HAS_NOT: [has|have not]
+  NEITHER: [neither]
+  HAVE_CHANGED: [LISTED has|have CHANGE|changed]
+  CLAUSE_END: [END]
+  ANYTHING: [WORD?]
   PREPOSITION_ON: [PREPOSITION WORD*]
   STILL_THERE: [PREPOSITION? LISTED]
   REMOVED: [of? ITEM NEXT_REMOVED*]
@@ -215,7 +255,10 @@ rules:
     - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from* DOUBTED_LIST
     - SAYS+ in|WITH LISTED
     - PLAIN|given+ COLON DOUBTED_LIST
-  DOUBTED_LIST: [STABLE|SMALLER|PERSISTENCE* LISTED, MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+]
+    - ARTICLE PLAIN|FINDING+ INFERENCE|is LISTED
+  DOUBTED_LIST:
+    - STABLE|SMALLER|PERSISTENCE* LISTED
+    - ARTICLE? MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+ OR_ITEM*
   ASKED: [COLON? WORD* MORE_ASKED*]
   MORE_ASKED: [OR|AND|VERSUS WORD+, NEXT_ITEM END]
 
@@ -225,49 +268,62 @@ rules:
     - REFERRAL+ COLON WORD|COMMA|AND|OR|WITH* END
     - AFRESH WORD WORD? FOLLOWING END
     - STUDY_WORD* REFERRAL|SYMPTOM REFERRAL|SYMPTOM|STUDY_WORD* END
+    - AFRESH HISTORY_WORD* REFERRAL|SYMPTOM HISTORY_WORD* END
     - SAYS|ARTICLE|PREPOSITION|COMPARISON* HYPOTHETICAL ASKED END
   TECHNIQUE_CLAUSE:
     - STUDY_WORD* TECHNIQUE|COMPARISON|LIMITATION|PROCEDURE STUDY_WORD* END
     - LEAD* STUDY_WORD* NEGATION STUDY_WORD|NARROWING|QUALIFIER* COMPARISON|ARTEFACT STUDY_WORD* END
     - COMPARISON+ COLON none|nil STUDY_WORD* END
     - STUDY_WORD* UNCHANGED STUDY_WORD|findings* END
-    - STUDY_WORD* picture|appearance|appearances|findings VERB? STABLE COMPARED? END
+    - STUDY_WORD* picture|image|appearance|appearances|findings|status VERB? STABLE COMPARED? END
+    - STUDY_WORD* STABLE ARTICLE? picture|appearance|appearances|findings|status COMPARED? END
     - BODIES SAYS* LIMITATION+ STUDY_WORD* END
     - TELLER* COMMUNICATION TOLD_TO* END
     - PLAIN+ was|were|has TOLD TOLD_TO* END
-    - STUDY_WORD* PROCEDURE|STUDY|radiograph|radiographs|views of|in|EXAMPLE|include|includes BODIES END
+    - STUDY_WORD* PROCEDURE|STUDY|XRAY|radiograph|radiographs|views of|in|EXAMPLE|include|includes BODIES END
     - LEAD* ARTICLE? MARGINAL? BODY_WORD* MARGINAL OF_BODY* OF_STUDY? SAYS* UNSEEN|excluded STUDY_WORD|DEVICE* END
     - ARTICLE? LIMITATION|TECHNIQUE+ of? BODIES SAYS+ LIMITATION STUDY_WORD* END
     - SETTING_WORD* FILM SETTING_WORD* OF_PARTS? CIRCUMSTANCE* END
+    - ARTICLE? BEFORE_STUDY* ABOUT_STUDY+ MORE_OF_STUDY* END
+    - ARTICLE? TECHNIQUE|STUDY* FILM SAYS|could|not* PERFORMED OPEN_WORD|QUALIFIER|WITH|CONCLUSION|COMPARISON* END
+    - AFRESH TECHNIQUE|AND|REFERRAL* BODY_WORD+ AND_BODY* COMMA? TECHNIQUE|AND* FILM|XRAY|teleradiograph SETTING_WORD* OF_PARTS? END
+    - LEAD* BODIES SAYS|QUALIFIER* HIDDEN by ARTICLE? QUALIFIER|overlapping|overlying* COVER+ END
     - AFRESH STUDY END
+    - ARTICLE? COVER+ VERB|projects|project* PREPOSITION|outside|superimposed+ BODIES END
+    - NEGATION REFERRAL SAYS|STUDY_WORD|REFERRAL* END
     - AFRESH BODIES have GAP GAP END  # De-identification left nothing of what was said.
     - AFRESH STABLE COMPARED END
     - NEGATION NEW SAYS* END
     - SAYS* EFFECT STUDY_WORD* BODIES? END
     - SAYS|ARTICLE|PREPOSITION|COMPARISON|NUMBER+ END
-  OF_PARTS: [of|EXAMPLE BODIES]
+  BEFORE_STUDY: [UNKNOWN|TECHNIQUE|STUDY|NUMBER|one|two|high|low|soft|simple|urgent|off|asymmetric|reduced|insufficient]
+  MORE_OF_STUDY: [OPEN_WORD|WITH|CONCLUSION|because* ABOUT_STUDY|NUMBER+]
+  OF_PARTS: [of|for|EXAMPLE BODIES]
   # Where and why a film was taken, which no vocabulary can list: "after a fall on the stairs".
-  CIRCUMSTANCE: [on|in|at|from|during|after|following SETTING_WORD|SYMPTOM|UNKNOWN+, for ARTICLE? SYMPTOM|trauma+]
+  CIRCUMSTANCE: [on|in|at|from|for|during|before|after|following SETTING_WORD|SYMPTOM|UNKNOWN|trauma+]
   TOLD_TO: [PREPOSITION|WITH ARTICLE? WORD WORD? WORD?, COMMA|ALERT|NUMBER|COMPARISON|COMMUNICATION]
   EFFACING_CLAUSE:
-    - LEAD* ARTICLE? QUALIFIER|TELLING* EFFACING of? BODIES END
+    - LEAD* ARTICLE? QUALIFIER|TELLING|slight|mild* EFFACING of? BODIES END
     - BODIES SAYS+ QUALIFIER|TELLING* EFFACING END
   TELLER: [REFERENCE|SAYS|ARTICLE|ALERT|FINDING|SIDE|MODIFIER|PART|PREPOSITION|TECHNIQUE|result|results, dr WORD]
   DISCLAIMER_CLAUSE:
-    - STUDY_WORD* LIMITATION|HYPOTHETICAL STUDY_WORD* LISTED SAYS* LIMITATION|UNSEEN? STUDY_WORD* END
+    - STUDY_WORD* ASSESSING|HYPOTHETICAL|LIMITED_FOR LISTED SAYS* LIMITATION|UNSEEN? STUDY_WORD* END
     - LISTED DISCLAIMER STUDY_WORD* END
     - ARTICLE? NORMAL TECHNIQUE|STUDY+ HEDGE LISTED END
+  LIMITED_FOR: [LIMITATION STUDY_WORD* for|of]
   VARIANT_CLAUSE:
-    - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE* SAYS* AS_VARIANT? END
+    - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE|ON_A_VIEW* SAYS* AS_VARIANT? END
     - LEAD* VARIANT_WORD* OBJECT+ AND_OBJECT* SAYS|DESCRIPTION|ARTEFACT|superimposed* ON_THE_PATIENT? END
   VARIANT_WORD: [ARTICLE|symmetric|SIDE|QUALIFIER|STABLE|TECHNIQUE|AFFIRMING|OUTER|NORMAL|overlying|from]
+  ON_A_VIEW: [placed? on|for ARTICLE repeat? FILM]
   SHOWN_BY: [BODIES VERB+]
-  AS_VARIANT: [as? ARTICLE? QUALIFIER? VARIANT]
+  AS_VARIANT: [as? ARTICLE? QUALIFIER? VARIANT, a normal finding]
   AND_OBJECT: [AND VARIANT_WORD* OBJECT+]
   ON_THE_PATIENT:
     - PREPOSITION+ ARTICLE? SIDE|OUTER* SUPERFICIAL+
     - over|overlie|overlies|overlying ARTICLE? SIDE|OUTER* COVERED
-  HEADING_CLAUSE: [HEADING_WORD+ HEADING_END, AFRESH BODY_OF WITH]
+  HEADING_CLAUSE: [AFRESH in|within ARTICLE chest|thorax END, HEADING_WORD+ HEADING_END,
+    STUDY_WORD+ following? HEADING_END, AFRESH BODY_OF WITH]
   HEADING_WORD: [BODY_PART|SIDE|AND|OR|COMMA|NARROWING|DEVICE|CARRIER|SIZE]
   ADVICE_CLAUSE:
     - CONDITION WORD|AND|OR|COMMA* ADVICE|MODAL|TEST WORD|LINK* END
@@ -304,8 +360,8 @@ lines:
   opening: no there the normal heart lungs small large moderate mild new stable unchanged
   # A line with only one of these answers the line before.
   answers: no none nil yes absent present negative positive normal clear unremarkable intact enlarged
-  # These have a capital in the middle of a sentence.
-  names: kerley swan ganz dobhoff port hickman broviac foley bochdalek morgagni hampton westermark ghon pancoast
-    impella harrington nuss chilaiditi cobb dr january february march april june july august september october november
-    december
+  # These two lists have a capital in the middle of a sentence.
+  eponyms: kerley swan ganz dobhoff hickman broviac foley bochdalek morgagni hampton westermark ghon pancoast
+    impella harrington nuss chilaiditi cobb
+  names: port dr january february march april june july august september october november december
   adjective_endings: al ic ary ar ous ive able

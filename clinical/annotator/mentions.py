@@ -50,6 +50,9 @@ class Mention:
     def is_positive(self) -> bool:
         return self.certainty is not None and self.certainty > Certainty.NOT_EXCLUDED
 
+    def is_treatment(self, lexicon: Lexicon) -> bool:
+        return any(name in lexicon.findings and lexicon.is_treatment(name) for name in self.names)
+
 
 class MentionReader:
     """Reads the sentences of one text in turn. `mentions` has all that it found."""
@@ -124,7 +127,10 @@ class MentionReader:
             if token not in heads:
                 self._describe(_owner(token, own, segment), token)
         for mention in own[1:]:  # "The left lung is collapsed by a large pneumothorax"
-            if len(own[0].sides) == 1 and not (mention.sides or mention.token.cue):
+            is_pushed = any(
+                self.lexicon.findings[name].toward for name in own[0].names if name in self.lexicon.findings
+            )
+            if len(own[0].sides) == 1 and not (mention.sides or mention.token.cue or is_pushed):
                 mention.details += [token for token in own[0].details if token.has(Kind.SIDE)][:1]
         if own[1:] and not any(t.places for t in own[0].details) and any(t.text == "within" for t in segment.body):
             own[0].details += [token for token in own[1].details if token.places]  # "Air bronchograms within"
@@ -164,8 +170,11 @@ class MentionReader:
                 earlier.passage += passage
                 earlier.details += [token] * token.has(Cue.ASIDE)
                 return earlier
-        is_planned = not is_definite and segment.has(Kind.PLANNED) and all(map(self.lexicon.is_treatment, names))
-        return self._add(token, names, None if is_planned else token.certainty, segment, passage)
+        is_planned = not is_definite and segment.has(Kind.PLANNED)
+        # "No stent migration" does not deny the stent.
+        is_adjective = token.cue and any(t.has(Kind.ABNORMAL) for t in noun_phrase(segment.body, token)[1][:1])
+        is_unseen = (is_planned or is_adjective) and all(map(self.lexicon.is_treatment, names))
+        return self._add(token, names, None if is_unseen else token.certainty, segment, passage)
 
     def _sign_for(self, segment: Segment, head: Token) -> Mention | None:
         """The mention that a segment's first finding is concluded from, if any."""
@@ -181,7 +190,7 @@ class MentionReader:
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
         if segment.follows(*_INFERENCES):
             # A device or an operation in the sentence before is no sign of anything.
-            signs = [sign for sign in signs if topic or not self._is_treatment(sign)]
+            signs = [sign for sign in signs if topic or not sign.is_treatment(self.lexicon)]
             return next(iter(fitting), next(iter(signs), None) if topic or self._carried else None)
         # "Opacity, likely atelectasis" concludes with no linking word.
         goes_on = self._topic is not None or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT)
@@ -237,6 +246,9 @@ class MentionReader:
             is_about_owner = is_about_owner and (segment.has(Kind.SIDE) or segment.follows(Kind.EXCEPTION))
             if segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body):
                 return
+        if owner and segment.role == Role.INCIDENTAL and segment.follows(Cue.CONCLUSION) and not segment.body[0].cue:
+            is_vague = all(name in self.lexicon.findings and self.lexicon.findings[name].vague for name in owner.names)
+            owner.certainty = None if is_vague else owner.certainty  # "The density is due to the nipple"
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
         if segment.role and not (is_about_owner and owner and owner.is_positive and _is_bare_verdict(segment)):
@@ -314,15 +326,13 @@ class MentionReader:
             is_of_part = any(other.has(Cue.ASIDE, Kind.PARTITIVE) for other in mention.details)
             # A bare "not" in a later clause, as in "though it does not prove it", denies something else.
             is_elsewhere = token not in mention.segment.body and not mention.passage[-1].follows(Cue.COLON)
+            is_elsewhere = is_elsewhere or any(other.cue is other for other in mention.details[:-1])
             is_aside = is_elsewhere and token.has(Cue.NORMAL, Cue.NEGATION) and not token.has(Cue.ABSENCE)
             if mention.is_positive and not (is_of_part or is_aside):
                 mention.certainty = token.certainty
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
             is_still_there = token.has(Cue.ASIDE, Cue.PERSISTENCE, Change.SMALLER, Change.LARGER, Kind.MEASUREMENT)
             mention.certainty = Certainty.PRESENT if is_still_there else Certainty.ABSENT
-
-    def _is_treatment(self, mention: Mention) -> bool:
-        return any(name in self.lexicon.findings and self.lexicon.is_treatment(name) for name in mention.names)
 
     def _is_device(self, mention: Mention) -> bool:
         return any(name in self.lexicon.findings and self.lexicon.findings[name].device for name in mention.names)

@@ -6,7 +6,7 @@ from cxr_report.clinical.annotator.grammar import GRAMMAR, Matcher, symbols_of
 from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment
 from cxr_report.clinical.annotator.tokens import Token
-from cxr_report.clinical.facts import DOUBTS, Certainty, Change
+from cxr_report.clinical.facts import DOUBTS, Certainty
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
@@ -16,9 +16,9 @@ _CUES = GRAMMAR["cues"]
 
 def apply_grammar(tokens: Sequence[Token], segments: Sequence[Segment]) -> None:
     """Give each token the certainty of the cue that reaches it, and each segment the role of its clause."""
-    symbols, ends = tuple(map(symbols_of, tokens)), frozenset(segment.start + len(segment.body) for segment in segments)
-    _apply_cues(tokens, Matcher(symbols, ends, lenient=True))
-    matcher, done = Matcher(symbols, ends), -1
+    ends = frozenset(segment.start + len(segment.body) for segment in segments)
+    _apply_cues(tokens, Matcher(tuple(map(symbols_of, tokens)), ends, lenient=True))
+    matcher, done = Matcher(tuple(map(symbols_of, tokens)), ends), -1  # Some words have been recast.
     for index, segment in enumerate(segments):
         if segment.start > done:
             done = _match_clause(segments[index:], matcher) - 1
@@ -29,14 +29,10 @@ def _apply_cues(tokens: Sequence[Token], matcher: Matcher) -> None:
     for at, token in enumerate(tokens):
         if not token.has(*_CUES) or token.certainty in (None, Certainty.ABSENT):
             continue
-        is_past = at and tokens[at - 1].text in ("was", "were") and not token.has(Change.RESOLVED)
-        if is_past and token.has(Cue.NEGATION, Cue.ABSENCE) and matcher.matches("BEFORE_NOW", at + 1):
-            token.kinds = frozenset({Change.NEW})
-            continue
-        row = next(row for kind, row in _CUES.items() if kind in token.kinds)
+        if token.has(Cue.NEGATION, Cue.ABSENCE):
+            token.kinds = _recast(at, matcher) or token.kinds
+        row = next((row for kind, row in _CUES.items() if kind in token.kinds), {"says": "present"})
         says = _SAYS[row["says"]]
-        if says == Certainty.ABSENT and matcher.matches_up_to("UNSURE", at):
-            says = Certainty.POSSIBLE
         if says == Certainty.POSSIBLE:
             says = next((grade for word, grade in DOUBTS.items() if word in token.kinds), token.certainty)
             says = Certainty.POSSIBLE if says == Certainty.PRESENT else says
@@ -47,6 +43,14 @@ def _apply_cues(tokens: Sequence[Token], matcher: Matcher) -> None:
         token.reach = reached
         for other in reached:
             other.certainty, other.cue = says, token
+
+
+def _recast(at: int, matcher: Matcher) -> frozenset[str]:
+    """The kinds of a word that only looks like a denial here. Empty for a real one."""
+    for row in GRAMMAR["recast"]:
+        if matcher.matches_up_to(row["up_to"], at + 1) and matcher.matches(row.get("then", "ANYTHING"), at + 1):
+            return frozenset(row["as"].split())
+    return frozenset()
 
 
 def _match_clause(segments: Sequence[Segment], matcher: Matcher) -> int:

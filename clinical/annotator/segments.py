@@ -138,7 +138,9 @@ def _described(token: Token, segment: Segment, following: Segment | None) -> tup
         return [] if any(other.has(Kind.FINDING) for other in after) else [after[-1:], after + before], True
     ahead = takewhile(lambda other: not other.has(Kind.FINDING), segment.body[segment.body.index(token) + 1 :])
     places = [[other] for other in nouns(list(ahead))]
-    is_said_of = token not in segment.subject or "of" in (other.text for other in segment.body if other.end < token.start)
+    is_said_of = token not in segment.subject or "of" in (
+        other.text for other in segment.body if other.end < token.start
+    )
     if subject := before or (subjects(segment) if is_said_of else []):
         is_named = any(other.has(Kind.FINDING) for other in subject)
         is_adjective = token.has(Kind.MODIFIER, *Change) or token.text.endswith(("ed", "ous", "ent"))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from cxr_report.clinical.annotator import Annotation, Annotator, default_annotator
-from cxr_report.clinical.comparing import Difference, Kind, Weight, compare
+from cxr_report.clinical.comparing import compare
+from cxr_report.clinical.differences import Difference, Kind, Weight
 from cxr_report.clinical.facts import Fact
 from cxr_report.clinical.sections import Section, read_report
 

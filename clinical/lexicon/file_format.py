@@ -187,7 +187,6 @@ class LexiconFile(BaseModel):
         yield "affirming_modifiers", self.affirming_modifiers, "modifiers"
         yield "descriptive", self.descriptive, "modifiers"
         yield "bystanders", self.bystanders, "places"
-        yield "apart", chain(*self.apart), "concepts"
         yield "alike_landmarks", chain(*self.alike_landmarks), "landmarks"
         for name, finding in self.findings.items():
             others = finding.labels + finding.supports + finding.explains + finding.rules_out

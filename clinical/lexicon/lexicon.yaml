@@ -12,7 +12,7 @@ spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemo
   abnl: abnormal, mod: moderate, haematoma: hematoma, haemorrhage: hemorrhage, vols: volumes, cath: catheter,
   jct: junction, oesophagus: esophagus, plural: pleural, cephalisation: cephalization, calcs: calcifications,
   hyperinsufflation: hyperinflation, oligaemia: oligemia, goitre: goiter, haemopericardium: hemopericardium,
-  pulmones: lungs, pulmo: lung, et: and, ao: aorta, th: t, dexter: right, pneu: pneumothorax,
+  pulmones: lungs, pulmo: lung, et: and, ao: aorta, th: t, dexter: right, pneu: pneumothorax, consol: consolidation,
   localisation: localization, favours: favors, lns: nodes, jxn: junction, fxs: fractures, subq: subcutaneous}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses,
@@ -50,7 +50,8 @@ findings:
       parenchymal|pulmonary thickening, infiltrative|infiltrating|exudative shadow, alveolar syndrome, pyknosis, haze,
       reduction|decrease in|of (the) transparency|translucency|diaphany|aeration, high density shadow, density increase,
       increase in|of density, alveolar occupation|filling, frosted glass, hypotransparent,
-      reduced radiolucency, patchy|cord|flake|sheet|spot (like) shadow, densification, space occupying shadow]
+      reduced radiolucency, patchy|cord|flake|sheet|spot (like) shadow, densification, space occupying shadow,
+      focal shadow, white lung]
     supports: [pneumonia, atelectasis, consolidation, edema, scarring, pleural effusion, nodule, mass, lung lesion,
       aspiration, fibrosis, interstitial lung disease, tuberculosis, malignancy, granuloma, interstitial markings,
       bronchiectasis, bronchovascular crowding, density, pulmonary contusion, lung abscess, ards]
@@ -81,8 +82,8 @@ findings:
     companion: true
     explains: [volume loss, elevated hemidiaphragm, tracheal deviation, mediastinal shift, bronchovascular crowding]
     importance: significant
-    when: {minimal: notable, mild: notable, streaky: notable, subsegmental: notable, base: notable, collapse: acute,
-      collapsed: acute}
+    when: {minimal: notable, mild: notable, streaky: notable, subsegmental: notable, base: notable, band: notable, bands: notable,
+      collapse: acute, collapsed: acute}
     labels: [atelectasis]
     synonyms: [atelectases, atelectatic (change), collapse, collapsed, dystelectasis, dystelectases,
       dystelectatic (change), dysventilation, disventilation, dysventilatory, ventilatory disorder,
@@ -111,7 +112,7 @@ findings:
     say: an air-fluid level
     synonyms: [fluid level, gas fluid level, hydroaerial|hydroaeric|liquid level, hydro aerial|aeric level,
       gas|air liquid level|plane, niveau]
-    supports: [lung abscess, hiatal hernia, pleural effusion, pneumothorax, bowel obstruction]
+    supports: [lung abscess, hiatal hernia, pleural effusion, pneumothorax, bowel obstruction, cavitary lesion]
   volume loss:
     vague: true
     companion: true
@@ -141,7 +142,9 @@ findings:
       stasis in the pulmonary|small|lesser circulation, venocapillary hypertension, upper zone|lobe redistribution,
       cephalized, cranialization, redistribution of (the) flow, flow redistribution,
       redistribution to the upper field|lobe|zone, dilated upper lobe vein, upper lobe veins (are) dilated,
-      vascular overload]
+      vascular overload, stasis of the small|lesser|pulmonary circulation,
+      overload of the small|lesser|pulmonary circulation, pulmonary blood stasis, hilar overload,
+      redistribution of the circulation, redistribution of (the) blood flow]
     supports: [edema, heart failure]
   vascular prominence:
     vague: true
@@ -166,7 +169,7 @@ findings:
     supports: [malignancy, nodule, mass, tuberculosis, lung abscess]
     rules_out: [nodule, mass, cavitary lesion, miliary nodules]
   cavitary lesion: {like: lung lesion, say: a cavitary lesion,
-    synonyms: [cavitating lesion, cavitation, cavitary, thick|thin walled cavity]}
+    synonyms: [cavitating lesion, cavitation, cavitary, cavity, cavitated lesion, thick|thin walled cavity]}
   nodule:
     importance: significant
     sign: true
@@ -175,7 +178,7 @@ findings:
     labels: [lung lesion]
     say: a nodule
     synonyms: [nodular density|focus|foci|shadow, round|rounded|circular|spherical focus|foci,
-      nodularity, micronodule, nodular image|formation, micronodulation]
+      nodularity, micronodule, nodular image|formation, micronodulation, micronodular pattern, pseudonodular image]
     supports: [granuloma, granulomatous disease, malignancy, lung lesion, mass, tuberculosis, sarcoidosis]
     not_at: *not_lung
   miliary nodules: {like: nodule, importance: acute, sign: false, when: {},
@@ -204,7 +207,7 @@ findings:
     when: {innumerable: significant, nodular: notable, uncertain: significant}
     labels: [granuloma]
     say: a granuloma
-    synonyms: [granulomata, ghon focus|complex]
+    synonyms: [granulomata, ghon focus|complex, calcified primary complex]
     supports: [granulomatous disease, nodule]
   granulomatous disease:
     importance: incidental
@@ -221,14 +224,17 @@ findings:
     labels: [scarring]
     synonyms: [scar, cicatrix, cicatricial, fibrous cord|strand|streak|band|stria|striae|tract (shadow), scarred,
       fibrocicatricial|fibroretractile|fibrosclerotic tract|change|strand|outcome, fibro sclerotic outcome,
-      fibrocalcific change, parenchymal band]
+      fibrocalcific change, parenchymal band, fibrous change, fibrocalcific focus|foci|lesion|sequela|sequelae,
+      post specific change, post inflammatory residue|change, scar like streak]
     supports: [fibrosis]
   fibrosis:
-    explains: [interstitial markings, volume loss, low lung volumes]
+    explains: [interstitial markings, honeycombing, volume loss, low lung volumes]
     importance: significant
     labels: [scarring]
-    synonyms: [fibrotic (change), honeycombing, honeycomb (pattern|lung|change)]
+    synonyms: [fibrotic (change)]
     supports: [scarring, interstitial lung disease]
+  honeycombing: {like: fibrosis, vague: true, explains: [interstitial markings],
+    synonyms: [honeycomb (pattern|lung|change)]}
   interstitial markings:
     vague: true
     importance: significant
@@ -243,7 +249,7 @@ findings:
     supports: [edema, fibrosis, interstitial lung disease, emphysema, copd, scarring, pneumonia, lung opacity,
       heart failure]
   interstitial lung disease:
-    explains: [interstitial markings, low lung volumes]
+    explains: [interstitial markings, honeycombing, volume loss, low lung volumes]
     importance: significant
     labels: [interstitial markings]
     synonyms: [interstitial disease, ild]
@@ -259,7 +265,7 @@ findings:
     synonyms: [peribronchial cuffing|thickening, bronchial cuffing|thickening,
       thickening|cuffing of (the) bronchial wall, thickened bronchial wall, bronchial walls are thickened]
     supports: [bronchitis, edema]
-  bronchitis: {importance: significant, synonyms: [bronchitic (change), bronchiolitis, peribronchitis],
+  bronchitis: {importance: significant, synonyms: [bronchitic (change), bronchiolitis, peribronchitis, bronchopathy],
     explains: [bronchial wall thickening]}
   low lung volumes:
     importance: notable
@@ -271,20 +277,21 @@ findings:
       hypoventilatory, hypoexpanded,
       hypoaerated, underinflated, underinflation, under inflated|expanded, underexpanded, poorly inflated|expanded,
       poor|shallow|limited|suboptimal|low inspiration, poor|shallow|limited|suboptimal|low inspiratory effort|volume,
-      shallow breath]
+      shallow breath, inspiration is shallow|poor|limited|suboptimal]
     supports: [atelectasis, bronchovascular crowding]
   hyperinflation:
     explains: [flattened diaphragm]
     importance: notable
     when: *one_sided
     harmless: true
+    companion: true
     labels: [hyperinflation]
     located: false
     synonyms: [hyperinflated, hyperexpanded, hyperexpansion, hyperaerated, hyperaeration, hyperdistended, overinflated,
       overinflation, overexpanded, hyper|over inflated|expanded|inflation|expansion|aerated,
       lungs are voluminous, voluminous lung, overdistended,
       thoracic|pulmonary distension|overdistension|hyperdistension, hyperdistension, excessively aerated,
-      increased aeration]
+      increased aeration, lungs are large (in) (volume)]
     supports: [emphysema, copd]
   emphysema:
     explains: &overinflated [hyperinflation, flattened diaphragm, hyperlucency]
@@ -338,9 +345,10 @@ findings:
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid,
       layering|subpulmonic|subpulmonary|basal fluid, subpulmonic|subpulmonary collection,
       fluid tracks|tracking|layers|layering, pleuritic collection|fluid, liquid (pleural) effusion,
-      pleural blade|outpouring|exudate]
+      pleural blade|outpouring|exudate, fluid in the interlobar fissure, encapsulated|encysted fluid]
     supports: [heart failure, costophrenic blunting]
     rules_out: [hemothorax, empyema]
+    implied: [pleura]
     not_at: [limb, joint, shoulder, head, pericardium]
   hemothorax: {like: pleural effusion, importance: critical, say: a hemothorax, synonyms: [hematothorax]}
   empyema: {like: pleural effusion, importance: critical, say: an empyema, synonyms: [pyothorax]}
@@ -374,10 +382,10 @@ findings:
     vague: true
     importance: significant
     harmless: [chronic, stable]
-    when: {apex: notable, chronic: notable, stable: notable, minimal: notable}
+    when: {apex: notable, chronic: notable, stable: notable, minimal: notable, fissural: notable}
     labels: [pleural other]
     synonyms: [pleural plaque|scarring|reaction|capping|cap, capping, fissural thickening, pachypleuritis,
-      pleural callosity, pleural dome callosity]
+      pleural callosity, pleural dome callosity, pleural rind|peel, apical cap]
     supports: [scarring, pleural other]
   costophrenic blunting:
     vague: true
@@ -412,7 +420,7 @@ findings:
   diaphragmatic hernia: {importance: significant, say: a diaphragmatic hernia, implied: [diaphragm]}
   pleural adhesion: {importance: notable, harmless: [chronic, old, stable], say: a pleural adhesion,
     synonyms: [pleurodiaphragmatic adhesion, pleuro diaphragmatic adhesion,
-    (diaphragmatic) tenting, tented diaphragm], supports: [pleural thickening, scarring]}
+    (diaphragmatic) tenting, tented diaphragm, adhesion], supports: [pleural thickening, scarring]}
   bronchopleural fistula: {importance: acute, say: a bronchopleural fistula}
   mesothelioma: {like: malignancy, explains: [pleural thickening]}
 
@@ -431,7 +439,7 @@ findings:
   bowel distension: {importance: significant, located: false, supports: [bowel obstruction],
     synonyms: [bowel|intestinal distension|distention|dilatation|dilation, dilated|distended bowel (loop),
       dilated|distended loops of bowel]}
-  soft tissue swelling: {importance: significant, implied: [soft tissue], synonyms: [soft tissue edema,
+  soft tissue swelling: {importance: significant, vague: true, implied: [soft tissue], synonyms: [soft tissue edema,
     subcutaneous edema]}
   cardiomegaly:
     importance: notable
@@ -476,7 +484,8 @@ findings:
   mediastinal hematoma: {importance: critical, located: false, say: a mediastinal hematoma, supports: [aortic injury],
     synonyms: [mediastinal hemorrhage]}
   pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism]}
-  pulmonary infarct: {like: pulmonary embolism, say: a pulmonary infarct, synonyms: [pulmonary infarction]}
+  pulmonary infarct: {like: pulmonary embolism, say: a pulmonary infarct,
+    synonyms: [pulmonary infarction, infarct], not_at: [bones, shoulder, limb, head, heart, abdomen]}
   pneumopericardium: {importance: critical, located: false}
   diaphragmatic injury: {importance: critical, say: a diaphragmatic injury, synonyms: [diaphragmatic rupture|tear]}
   bowel obstruction: {importance: acute, located: false}
@@ -552,7 +561,7 @@ findings:
       child: significant, recent: acute, acute: acute}
     labels: [fracture]
     say: a fracture
-    synonyms: [fx, fracture line, fracture fissure, cortical interruption]
+    synonyms: [fx, fracture line, fracture fissure, cortical interruption, infraction]
     supports: [vertebral deformity, rib deformity]
   dislocation: {importance: acute, say: a dislocation, synonyms: [dislocated]}
   subluxation: {importance: acute, say: a subluxation}
@@ -567,7 +576,8 @@ findings:
     labels: [vertebral deformity]
     say: a vertebral compression deformity
     synonyms: [(vertebral) compression|wedge deformity, wedge compression (deformity), wedging, wedge xxxx deformity,
-      (vertebral) (body) height loss, loss of (vertebral) (body) height, vertebral collapse]
+      (vertebral) (body) height loss, loss of (vertebral) (body) height, vertebral collapse, wedge vertebra,
+      vertebral crush]
     implied: [spine]
     supports: [fracture]
   rib deformity:
@@ -587,7 +597,8 @@ findings:
       osteodegenerative (change), degenerative productive change, spondylophyte,
       spondyloarthrosic|spondylarthrosic|arthrosic (change|manifestation), spondylarthrosis, osteoarthrosis,
       osteochondrosis, omarthrosis, discarthrosis, endplate sclerosis, dorsarthrosis, spondylodiscarthrosis,
-      osteophytic beak|bridge|lipping, wear change, degenerative spondyloarthropathy, deforming spondylosis]
+      osteophytic beak|bridge|lipping, wear change, degenerative spondyloarthropathy, deforming spondylosis,
+      degenerative lesion|remodeling|remodelling, spondylotic alteration, degenerative and proliferative change]
   scoliosis:
     importance: incidental
     labels: [scoliosis]
@@ -601,7 +612,9 @@ findings:
     when: {focal: significant}
     located: false
     synonyms: [osteopenic, demineralization, demineralized, bone|bony rarefaction,
-      reduced|decreased bone density|mineralization, reduced calcium saturation|content, calcium poor]
+      reduced|decreased bone density|mineralization, reduced calcium saturation|content, calcium poor,
+      rarefaction of the bone (structure), decrease|reduction in|of (the) bone density, reduction of calcium tone,
+      reduced bone mineral (salt) content]
   osteoporosis: {like: osteopenia, synonyms: [osteoporotic, porotic]}
   bone lesion:
     importance: significant
@@ -641,7 +654,8 @@ findings:
       venous|jugular|ij|subclavian|dialysis|hemodialysis line, cvc,
       (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
       port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
-      cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir]
+      cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir, introducer, cvl,
+      vascath]
   pacemaker:
     importance: incidental
     device: {belongs_in: [right atrium, right ventricle, coronary sinus, chest wall, chest],
@@ -649,7 +663,8 @@ findings:
     when: {new: notable}
     labels: [support devices]
     say: a pacemaker
-    synonyms: [pacer, pacing device|lead|wire|system, ppm, (pulse) generator, cardiac device]
+    synonyms: [pacer, pacing device|lead|wire|system, ppm, (pulse) generator, cardiac device,
+      atrial|ventricular lead|electrode, cardiac stimulator]
   defibrillator: {like: pacemaker, say: a defibrillator, synonyms: [icd, aicd, cardioverter (defibrillator)]}
   endotracheal tube:
     importance: notable
@@ -681,7 +696,7 @@ findings:
     say: a chest tube
     synonyms: [chest|pleural|intercostal drain, thoracostomy|pleural tube, pigtail|pleural catheter|drain,
       thoracic drain|drainage, pleural drainage, bulau|billau drain|tube, intercostal (drainage) tube,
-      buelau drain|drainage|tube, drainage tube]
+      buelau drain|drainage|tube, drainage tube, icc, pigtail]
   prosthetic valve:
     importance: incidental
     device: {misplaced_in: [artery]}
@@ -692,7 +707,7 @@ findings:
       (aortic|mitral|pulmonic|tricuspid|heart|cardiac) valve, tavr, tavi, avr, mvr,
       (aortic|mitral|heart|cardiac) valve replacement|prosthesis, (aortic|mitral) valve implantation,
       (aortic|mitral) bioprosthesis, (metallic) mitral|aortic prosthesis]
-  stent: {importance: incidental, say: a stent, synonyms: [stent graft],
+  stent: {importance: incidental, say: a stent, synonyms: [stent graft, stenting],
     device: {misplaced_in: [right ventricle, right atrium, left ventricle, pulmonary artery]}}
   surgical changes:
     importance: incidental
@@ -701,10 +716,13 @@ findings:
     synonyms: [postsurgical|postoperative|postop (change), post surgical|operative (change), surgery,
       thoracotomy, mastectomy, cholecystectomy, resection, (spinal) fusion, hardware, arthroplasty, vats,
       (lung|heart) transplant|transplantation, wedge resection, segmentectomy, esophagectomy, thoracoplasty,
-      pleurectomy, pleurodesis, laparotomy, gastrectomy]
+      pleurectomy, pleurodesis, laparotomy, gastrectomy, strumectomy, arthroprosthesis, nephrectomy, plate and screw,
+      suture|bone anchor, fixation|fusion plate|rod, (rotator) cuff repair]
   lobectomy: {like: surgical changes, importance: notable, harmless: true, say: lobectomy changes,
+    explains: [volume loss, elevated hemidiaphragm, displacement],
     synonyms: [bilobectomy]}
   pneumonectomy: {like: surgical changes, importance: notable, harmless: [chronic, old, stable],
+    explains: [volume loss, elevated hemidiaphragm, lung opacity, mediastinal shift, tracheal deviation],
     say: pneumonectomy changes}
   sternotomy:
     importance: incidental
@@ -730,11 +748,11 @@ findings:
   surgical clips:
     importance: incidental
     labels: [surgical changes]
-    synonyms: [(surgical) clip]
+    synonyms: [(surgical) clip, mitraclip]
     supports: [surgical changes]
   surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
   suture material: {like: surgical clips, synonyms: [suture (line), wire cerclage|suture]}
-  foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel]}
+  foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel, pellet]}
 
   # What a descriptor names `elsewhere`. These say little without their sentence, so an impression quotes it.
   dilatation: &general {importance: significant, vague: true, companion: true, general: true}
@@ -790,9 +808,9 @@ anatomy:
     normal: The lungs are clear.
     synonyms: [lung field|parenchyma, pulmonary parenchyma, pulmonary field, lung tissue]
     rules_out: [lung opacity, consolidation, pneumonia, aspiration, atelectasis, edema, nodule, mass, lung lesion,
-      fibrosis, interstitial lung disease, pneumonitis, cavitary lesion, miliary nodules, tuberculosis, lung abscess,
+      fibrosis, honeycombing, interstitial lung disease, pneumonitis, cavitary lesion, miliary nodules, tuberculosis, lung abscess,
       pulmonary contusion, pulmonary laceration, pulmonary hemorrhage, pulmonary infarct, ards, sarcoidosis,
-      bronchiectasis, bronchial wall thickening, interstitial markings, bulla, malignancy, septal lines, air bronchogram]
+      bronchiectasis, bronchial wall thickening, interstitial markings, bulla, septal lines, air bronchogram]
   hemithorax: {normal: The hemithorax is normal., synonyms: [hemithoraces, thoracic|chest cavity]}
   lung volumes:
     normal: Lung volumes are normal.
@@ -800,7 +818,7 @@ anatomy:
     rules_out: [low lung volumes, hyperinflation]
   pleura:
     normal: The pleural spaces are clear.
-    synonyms: [pleural (space|surface|cavity), pleurae]
+    synonyms: [pleural (space|surface|cavity), pleurae, visceral and parietal pleura]
     rules_out: [pleural effusion, pneumothorax, pleural thickening, pleural other, hemothorax, empyema, pleural line,
       deep sulcus sign]
   pulmonary vasculature:
@@ -849,7 +867,7 @@ anatomy:
     at: at the costophrenic angle
     both: at both costophrenic angles
     synonyms: [costophrenic (sulcus|recess|sinus), cp angle, sulcus, pleural|lateral|posterior recess|sinus|sinuses,
-      costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus, cpa, (costodiaphragmatic|pleural) cul de sac,
+      costodiaphragmatic|phrenicocostal|diaphragmatic angle|recess|sinus, cpa, (costodiaphragmatic|pleural) cul|culs de sac,
       pleurodiaphragmatic angle|sinus|recess, c p angle, marginal sinus|sinuses, pleural gutter, phrenicocostal sinuses]
     rules_out: [costophrenic blunting]
   upper lobe: {normal: The upper lobes are clear., at: in the upper lobe, both: in both upper lobes}
@@ -913,7 +931,7 @@ landmarks:
   above the carina: [above|from (the) (level) (of) (the) carina, proximal|superior|cranial|cephalad to (the) carina,
     short of (the) carina, supracarinal, above (the) (tracheal) bifurcation]
   carina: [carinal, tracheal bifurcation, bifurcation]
-  bronchus: [bronchi, bronchial, mainstem, main stem, endobronchial, airway, below|beyond|past (the) carina]
+  bronchus: [bronchi, bronchial, mainstem, main stem, endobronchial, left|right airway, below|beyond|past (the) carina]
   pharynx: [hypopharynx, oropharynx, larynx, glottis, vocal cord, mouth, above (the) thoracic inlet,
     above (the) clavicle]
   esophagus: [oesophagus, esophageal, midesophagus, above (the) (left) diaphragm|hemidiaphragm]
@@ -922,9 +940,11 @@ landmarks:
   stomach: [gastric, fundus, antrum, pylorus, duodenum, duodenal, jejunum, postpyloric, post pyloric]
   below the diaphragm: [below|beneath|under|beyond|past (the) (level) (of) (the) (left) diaphragm|hemidiaphragm,
     subdiaphragmatic, infradiaphragmatic, abdomen, left upper quadrant,
-    below|beyond|past (the) ge|gastroesophageal|esophagogastric junction, below|beyond|past (the) gej|goj]
+    below|beyond|past (the) ge|gastroesophageal|esophagogastric junction, below|beyond|past (the) gej|goj,
+    below|beyond|past (the) gastro esophageal junction]
   superior vena cava: [svc, cavoatrial|atriocaval|caval, cavo atrial, svc (/) ra, svc (/) right atrial|atrium,
-    cava]
+    cava, upper|high right atrium, junction of the superior vena cava and (the) right atrium,
+    junction of the svc and (the) right atrium]
   brachiocephalic vein: [brachiocephalic, innominate]
   side vein: [azygos, azygous, axilla, axillary|subclavian|mammary|hepatic|intercostal vein, inferior vena cava, ivc,
     inferior cava]
@@ -944,7 +964,7 @@ landmarks:
 
 # These are one place to a device.
 alike_landmarks: [[trachea, above the carina], [stomach, below the diaphragm], [pleural space, apex or base],
-  [lung, bronchus], [pharynx, neck]]
+  [lung, bronchus], [pharynx, neck], [esophagus, gastroesophageal junction]]
 
 # In the order in which they stand before a finding.
 modifiers:
@@ -986,7 +1006,7 @@ bystanders: [heart, trachea, hilum, mediastinum, lung, lung volumes, diaphragm, 
 # These only describe, so an impression may leave them out.
 descriptive: [scattered, diffuse, focal, patchy, streaky, subsegmental]
 
-# No finding is in two places of one list, or has two of its modifiers.
+# No finding has two of the places, modifiers or other words of one list.
 apart:
   - [upper lobe, middle lobe, lower lobe]
   - [lingula, middle lobe, lower lobe, apex]
@@ -1005,6 +1025,8 @@ apart:
   - [acute, old]
   - [tension, small]
   - [tension, minimal]
+  - [anterior, posterior]
+  - [high, low]
 
 # With one of these, an incidental finding is notable and a notable one significant.
 aggravating: [large, severe, displaced, acute]
@@ -1051,6 +1073,7 @@ compounds:
   free air|gas in|within (the) right pleural: [right, pneumothorax]
   pulmonary|lung metastasis: [malignancy, lung lesion]
   round|rounded|circular|spherical shadow|opacity: [lung opacity, nodule]
+  gross cardiomegaly: [severe, cardiomegaly]
   kyphoscoliosis: [kyphosis, scoliosis]
   acute bony|osseous|skeletal|bone finding|process|disease|injury|pathology: [bones, acute abnormality]
   low|small volume pneumothorax: [small, pneumothorax]
@@ -1069,14 +1092,14 @@ descriptors:
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
       larger|bigger than it (should|ought), measures|measuring than normal, (more|greater) over|exceeds|than half,
-      two thirds, oversized, majorated, increased diameter|dimension]
+      two thirds, oversized, majorated, increased diameter|dimension, increased size]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
     elsewhere: dilatation
   prominence:
     synonyms: [prominent, prominence, fullness, salience, bulging, protruding, protrusion, full, fuller, plumper,
-      turgid, bulge, bulges]
+      turgid, bulge, bulges, overhang, convexity]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}
@@ -1100,7 +1123,7 @@ descriptors:
     elsewhere: narrowing}
   swelling: {synonyms: [swelling, swollen], of: {soft tissue: soft tissue swelling}}
   destruction:
-    synonyms: [destruction, destroyed, erosion, eroded]
+    synonyms: [destruction, destroyed, erosion, eroded, lysis]
     of: {bones: bone destruction, rib: bone destruction, clavicle: bone destruction, sternum: bone destruction,
       spine: bone destruction, thoracic spine: bone destruction}
   borderline size: {synonyms: [borderline, borderline size|dimension, normal or|to (mildly|minimally|slightly|borderline) enlarged],
@@ -1149,7 +1172,7 @@ descriptors:
       not sharp|free|clear|acute, poorly|ill defined, obtuse, blurring, shading,
       loss, lost, indistinct, blurred, rounding, rounded, filling, occupied, closed, dulled, veiled, pinching, pinched,
       shallowed, shadowed, veiling, masked, unsharp, hidden, shaggy, cannot (be) delineated|followed|individualized,
-      not delimitable|individualized, invisible]
+      not delimitable|individualized, invisible, shallowing]
     of: {costophrenic angle: costophrenic blunting}
     elsewhere: blurred outline
   shadow:
@@ -1169,12 +1192,12 @@ descriptors:
     synonyms: [air, gas, air|gas collection, collection of air|gas, crescent|sickle|rim|bubbles of air|gas,
       air|gas crescent|bubbles]
     of: {pleura: pneumothorax, mediastinum: pneumomediastinum, soft tissue: subcutaneous emphysema,
-      pericardium: pneumopericardium}
+      pericardium: pneumopericardium, neck: subcutaneous emphysema, axilla: subcutaneous emphysema}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings},
     elsewhere: thickening}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
   lesion:
-    synonyms: [lesion, cavity, lump, spot, growth]
+    synonyms: [lesion, lump, spot, growth]
     of: {lung: lung lesion, upper lobe: lung lesion, middle lobe: lung lesion, lower lobe: lung lesion,
       lingula: lung lesion, base: lung lesion, apex: lung lesion, upper zone: lung lesion, mid zone: lung lesion,
       hilum: lung lesion, hemithorax: lung lesion, retrocardiac: lung lesion,
@@ -1183,6 +1206,7 @@ descriptors:
     synonyms: [fluid, liquid, fluid collection, collection in|within, collection of fluid, meniscus (sign)]
     of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
       base: pleural effusion, pericardium: pericardial effusion}
+    alone: pleural effusion
   deviation: {synonyms: [deviated, deviation, shift, shifted, pushed, drawn, displaced, displacement,
     shifting, deviates, pushes, attracted, attraction, pulled, tractioned, traction, pushing (back), moves, retracted,
     retraction, pulled up|upward|upwards|down|to|slightly, gathered upward],
@@ -1191,6 +1215,7 @@ descriptors:
   break: {synonyms: [fractured, broken, break, cracked, crack, cortical step|discontinuity|disruption|breach],
     of: {rib: fracture, clavicle: fracture, sternum: fracture, bones: fracture, shoulder: fracture, limb: fracture,
       spine: fracture, thoracic spine: fracture, lumbar spine: fracture}}
+  relaxation: {synonyms: [relaxation], of: {diaphragm: eventration}}
   curvature: {synonyms: [curvature, curve], of: {spine: scoliosis, thoracic spine: scoliosis, lumbar spine: scoliosis}}
   deformity:
     synonyms: [deformity, compression, deformed, deformation, distorted, distortion, inverted, inversion]
@@ -1205,7 +1230,8 @@ cues:
     argue|argues|speak|speaks|evidence against, rather than, instead of, w/o, not associated|accompanied with|by, nil,
     no longer,
     no evidence|sign|signs|trace|recurrence|xxxx of, isn't, aren't, don't, doesn't,
-    nor|neither is|are|was|were there, cannot see|identify|detect, fail|fails|failed to, do|does not present]
+    nor|neither is|are|was|were there, cannot see|identify|detect, fail|fails|failed to, do|does not present,
+    unable to see|identify|detect|find]
   # Denies what follows it directly, or else what came before.
   absence: [absent, none, neg, ": n", not|no (longer) in evidence, recovery from, recovered from,
     nothing (is) remains|left of, "? no", extubated, extubation, resolved, cleared, removed, removal, gone, disappeared,
@@ -1223,7 +1249,7 @@ cues:
     consider, rule out, r/o, concern|suspicion for|of, correlate|correlation for,
     differential (diagnosis|consideration),
     cannot|not|can't sure|certain (that) (there) (is) (no|not), equivocal for, presumed, presumably, presumptive,
-    potentially, whether (there), can seen with|in]
+    potentially, whether (there), can seen with|in, may or may not, unclear|unsure|uncertain whether|if (there)]
   # Casts doubt on what follows it directly, or else on what came before.
   hedge: ["?", possible, probable, likely, suspected, questionable, questioned, queried, equivocal, favored, suggested,
     considered, consideration, a possibility|concern, in the differential, if any, doubtful, indeterminate for,
@@ -1248,7 +1274,8 @@ cues:
     sensitive|insensitive|sensitivity for, follow up to|for|until, followup to|for|until, awaiting, prior to,
     pending, scheduled|listed|candidate|planned|booked|waiting|workup for, work up for, planned, proposed, ahead of,
     in preparation for, before (the) planned,
-    will need|require|undergo, is|was scheduled|planned|booked for a|an]
+    will need|require|undergo, is|was scheduled|planned|booked for a|an, treated for, carries a diagnosis of,
+    completed antibiotics|treatment for, mother|father|sister|brother had|has, had there]
   # The same, said afterwards: "fractures may not be visible".
   disclaimer: [": not assessed|evaluated",
     may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
@@ -1268,7 +1295,8 @@ cues:
     neither better|larger|smaller|worse nor better|larger|smaller|worse,
     no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
-    not changed|increased|decreased|improved|worsened|progressed, no|not larger|smaller|bigger|better|worse,
+    not changed|increased|decreased|improved|worsened|progressed, not larger|smaller|bigger|better|worse,
+    no smaller|better|worse, is|are no larger|bigger, no larger|bigger than,
     no remarkable|great|notable|essential|major|important change|difference|modification|variation]
   normal: [normal, low normal, not remarkable, unremarkable, clear, intact, wnl, sharp, midline, within normal limits,
     within (the) limits of normal|normality, negative, negative for age, nonenlarged, non enlarged, less than half,
@@ -1286,7 +1314,7 @@ cues:
   break: ["•"]
   colon: [":"]
   and: [and, "&", as well as, plus, as is|are]
-  or: [or, nor, and/or, /]
+  or: [or, nor, and/or, /, or other]
   versus: [versus, vs, likely than]
   verb: [is, are, was, were, has, have, appear, seem, look, show, demonstrate, reveal, lies, remain, persist]
   preposition: [in, at, within, of, on, over, overlying, overlie, involving, along, near, throughout, projecting, from,
@@ -1301,7 +1329,8 @@ fillers: [be, been, yet, also, now, further, significant, substantial, appreciab
   total, quite, very, more, most]
 
 # Phrases that only look like a concept or a cue.
-ignored: [not only, gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not calcified,
+ignored: [not only, is|are out of proportion, out of proportion, negative pressure,
+  gram negative, mass effect, mass like, bone|bony (mineral) density, non calcified, not calcified,
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
   normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right,

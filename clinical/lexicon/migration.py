@@ -54,7 +54,7 @@ def from_version_2(content: Content, bundled: Content) -> Content:
         "degrees": {name: bundled["degrees"].get(name, 2) for name in old.degrees},
         "descriptive": own(bundled["descriptive"]),
         "bystanders": own(bundled["bystanders"]),
-        "apart": list(map(own, bundled["apart"])),
+        "apart": bundled["apart"],
         "alike_landmarks": [[name for name in alike if name in old.landmarks] for alike in bundled["alike_landmarks"]],
     }
 

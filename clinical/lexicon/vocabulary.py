@@ -43,6 +43,7 @@ class Kind(StrEnum):
     NARROWING = auto()
     CONDITION = auto()
     PLANNED = auto()
+    PROCEDURE = auto()
     RELATION = auto()
     PARTITIVE = auto()
     COMPARISON = auto()

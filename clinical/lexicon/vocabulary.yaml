@@ -24,8 +24,8 @@ kinds:
       abnormally much typically harmoniously constantly strongly instead safely formally actually fundamentally
       principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically projectionally fairly
       distinctly plainly manifestly sensibly macroscopically explored co separately reactively optimally existing
-      alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly
-      finely
+      alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly finely strictly
+      whatsoever gentle
     phrases: [in particular, in addition,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
@@ -59,7 +59,13 @@ kinds:
       on|at the parenchymal|pleural|mediastinal|parietal level, worthy of note, for many years, over the course,
       as|like expected, for the (age) group, for the body type|build|habitus, by the method, all round, running out,
       of (notable|appreciable|significant) abundance, entering the image, accessible to assessment, of significance,
-      on (the) profile]
+      on (the) profile, within these|those limits|limitations, so|as far as (i|we) can tell|see|judge,
+      (so|as) far as (they|it) can be seen, to date, worth mentioning, worthy of record, for the constitution,
+      by this (imaging) method, requiring treatment, within the scope of the examination, at (our|my) disposal,
+      for years, in other respects, on an urgent basis, with this method,
+      with particular attention to (the) apices|bases, at this age, (just) as it|they did|was|were previously|before,
+      on this system, on pacs, is|are an incidental finding, at the site of (the) pain|tenderness,
+      on|in both view|projection|plane, there is no doubt that, without (a) doubt, no doubt]
   # More cues, beside the lexicon's.
   with:
     phrases: [along|together|associated|combined with, accompanied by]
@@ -71,7 +77,7 @@ kinds:
   stop:
     words: whilst whose when that considering where
     phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
-      state|status|condition after, but not the]
+      state|status|condition after, but not the, accounts for]
   # Begins a clause of its own, wherever it stands.
   opener:
     words: without
@@ -85,7 +91,7 @@ kinds:
   preposition:
     words: >
       for across about between upon onto per via against alongside among toward towards during than as since through
-      past overlies projects project projected inside
+      past overlies projects project projected inside regarding using
     phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior|peripheral|proximal|distal to,
       at the level of, in the region|area|projection of, up to, at the expense of, in projection on|onto|over,
       in the course|territory|vicinity of, in correspondence of|with|to, can seen in]
@@ -108,21 +114,20 @@ kinds:
       appreciate recognize observable checked registered definable provable seeing involve involves individualized
       superposed accompanies resulted undergone underwent delimited include includes relates persisting note confirmed
       accompanied visualizes objectivized individualizable captured notice distinguishes assess judged characterized
-      viewed estimated accumulated
+      viewed estimated accumulated delineable observing transfix transfixes
     phrases: [made out, picked up, presence of, (can) pointed out, put in evidence,
       can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out,
       carrier of, attracts|draws attention, brought to light, evaluated|assessed|considered|interpreted as,
       covered by the examination, included in the field of view, is|are retained|characterized,
-      can be delineated]
+      can be delineated, confirms|shows|demonstrates that]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
       evidence sign signs feature features finding findings suggestion area areas focus foci cause etiology aetiology
       explanation source stigmata manifestation manifestations correlate change changes image images sequela sequelae
       suspicion type kind form amount anything picture formation proof trace development character nature argument
-      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon significance allure aspect element
-      elements
-    phrases: [indication|indications of]
+      arguments data hint hints clue indicator outcome outcomes phenomena phenomenon significance allure aspect
+      indication indications demonstration
   # Stands for a finding of the sentence before.
   reference:
     words: >
@@ -182,7 +187,7 @@ kinds:
       native transplanted allograft phrenico septum intra ivc rv fascia hemifield hemifields container grid vertex
       carotid cone longitudinal valvular supra extra cervico subcapital intimal midshaft auricle interlobular
       perilesional dorsum plateau plateaus somata marginal integument integuments ossary arcus interspaces collarbone
-      cardiodiaphragmatic intermediate ligaments laterals sub sternal
+      cardiodiaphragmatic intermediate ligaments laterals sub sternal stem
     phrases: [minor|horizontal|oblique fissure, pleural|abdominal cavity, air space, large|small airway|bowel|vessel,
       (bowel) gas pattern, tracheal (air) column, mediastinal|paraspinal|paravertebral line,
       aortic|vascular|diaphragmatic|tissue shadow,
@@ -197,7 +202,9 @@ kinds:
       posterior|anterior and lateral, both halves, halves of the diaphragm,
       lateral|posterior|anterior|upper|lower|middle|axillary|medial part|portion|third|half, aortocoronary,
       vertebral|spinal lumen|edge, air column, retrosternal space, lung wing, bony|bone part|element,
-      diaphragmatic surface, cardiac profile]
+      diaphragmatic surface, cardiac profile, gastric chamber|pocket, gastric air pocket, tracheal band,
+      tracheal air band, paratracheal line, clear space, soft plane, bone substance, median shadow, thoracic organ,
+      cardiac cavity|cavities, left|right cavities, pneumonectomy cavity|space, axial skeleton]
   # Out of place in the chest, so harmless only when plainly called normal.
   structure organ:
     words: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
@@ -219,7 +226,7 @@ kinds:
       brightness conformation characteristics presentation edge running trabeculation mobility topography disposition
       diaphany extent range shapes form areas aspect curved relation excursion bordered sharpness weave clarity airiness
       radiotransparency calibration saturation trama reticulum volumetry build limits norm distance distances network
-      lumen projection sections
+      lumen projection sections figure convexity site volumetric
     phrases: [blood flow, normal limits, radiation transparency, calcic|calcium tone|content]
   size:
     words: >
@@ -305,9 +312,11 @@ kinds:
       in contact with the (chest|thoracic) wall, expanded to the (chest|thoracic) wall, retained their|its height,
       no special finding, normally sized, not exceed|exceeding the norm, at the limit of normal, in (the) axis,
       (configured) in a vessel typical manner, vascularly configured, can (be) viewed|seen freely,
-      expanded (out) to the periphery, symmetrically aerated, normally transparent]
+      expanded (out) to the periphery, symmetrically aerated, normally transparent, on axis, vessel typical,
+      within the limits of the age norm, normally conformed|branched|structured, adequate to (the) age,
+      (normally) air containing, in place on the left, normal gas pattern, within what is expected, nothing relevant]
   normal nothing:
-    phrases: [nothing special|particular, nothing to note|report|signal|mention,
+    phrases: [nothing special|particular, nothing (else|further) to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance, nothing|anything to highlight|remark,
       nothing noteworthy|remarkable|abnormal|suspicious|pathological]
   # Kept with a finding's name when it is restated.
@@ -341,13 +350,13 @@ kinds:
       locally crescentic arcuate arciform shell eggshell popcorn fixed sliding calcium calcareous stellate cylindrical
       deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
       bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
-      constituted substitutive button
+      constituted substitutive button mural multisegmental fatty common discopathic stromal shallow
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
       post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
       crescent|ring|shell|eggshell|popcorn|tent|spindle|sail shaped|like|style|thin, left|right convex,
-      convex to the left|right, a couple of, in a row]
+      convex to the left|right, a couple of, in a row, post interventional|inflammatory|actinic|radiation|puncture]
   # Confines a denial to what has not been named.
   narrowing:
     words: other otherwise additional further remaining remainder rest else
@@ -419,11 +428,11 @@ kinds:
       subluxed coalescence condensed tethering activity evolutive loculation pleurisy regurgitation tethered scalloped
       shrunken inverted inversion needle sponge instrument lodged sequestration pseudoaneurysm coarctation rejection
       dissemination traction pulled retracted pushing attracted tractioned ascent overfilling overhydration
-      osteodestruction sintering misalignment lacunae lacuna infraction engagement variation remodeling induration
-      deformities damage expansivity convexity osteosclerotic thinned thinning sinking interrupted notched pruning
-      impoverished disintegration masked horizontalization hypertrophy fuller plumper turgid salience hidden evolving
-      special detached tented approximation spicules radiolucencies influence altered overhang
-      condensing remodelling ectopic meta sparse
+      osteodestruction sintering misalignment lacunae lacuna engagement variation remodeling induration deformities
+      damage expansivity osteosclerotic thinned thinning sinking interrupted notched pruning impoverished disintegration
+      masked horizontalization hypertrophy fuller plumper turgid salience hidden evolving special detached tented
+      approximation spicules radiolucencies influence altered overhang condensing remodelling ectopic meta sparse filiae
+      incompensation nondiagnostic constricted underventilation subedema
     phrases: [mass effect, non calcified, not calcified, space occupying, soft tissue density, high density,
       septal line, step off, tree in bud, focal|pathological|pathologic|specific|inflammatory|traumatic change,
       post specific|traumatic, right (sided) (aortic) arch, right sided aorta, intrathoracic stomach|kidney|bowel,
@@ -435,7 +444,8 @@ kinds:
       height reduction, fluid|air|gas collection, air leak|trap, midline shift, solution|solutions of continuity,
       increase in opacity,
       space occupying process|lesion|formation, increase or decrease, structural change, air crescent, acute evolution,
-      increase in the cardiac area, growth of (the) cavity|chamber, true growth]
+      increase in the cardiac area, growth of (the) cavity|chamber, true growth, intra abdominal air,
+      pleural callus|calluses, loss of cortical continuity, non diagnostic]
   abnormal activity:
     phrases: [feature|features|sign|signs|character|characteristics of activity, focal|evolutive|acute character]
   # Variants, and things outside the patient, which may stay out of an impression.
@@ -462,7 +472,10 @@ kinds:
       (cardiophrenic) adipose|fat|fatty pad|fold|fringe|apposition, adipose panniculus,
       ossification|calcification of (the) costal|rib cartilage, left (sided) aortic arch, aortic arch on the left,
       thymic|thymus shadow, sail shaped thymic|thymus shadow, shadow of the nipple, bone|bony callus|calluses,
-      callus formation, high riding humeral head]
+      callus formation, high riding humeral head, involutional|senile change, diaphragmatic hump|lobulation|scalloping,
+      lobulation|scalloping|hump of the (right|left) diaphragm|hemidiaphragm, osteosynthesis material|plate,
+      plate osteosynthesis|fixation, internal fixation, fat deposit, chilaiditi (s) sign,
+      senile (appearing) thorax, azygos vein lobe, forked (right|left) rib]
   # These lie on the patient, or in a superficial place. Anywhere else they are findings.
   object:
     words: >
@@ -487,14 +500,15 @@ kinds:
       projecting projected overlies overlie courses coursing passes passing extends extending extend traverses enters
       reaches reaching sits runs directed junction brachiocephalic innominate confluence appendage fundus antrum
       duodenum jejunum ge gastroesophageal inlet placement inserted insertion implanted implantation sited midsternal
-      fixation plate screw rod anchor cerclage graft marker device pacing line lines drain drains sheath introducer
-      cannula probe ring closure band mesh recorder reservoir balloon cross crosses crossing span spans follow follows
-      reach descends transition orotracheal vagal repair umbilical drainage leadless side hole unit advanced retracted
-      repositioned withdrawn loop out bicameral unicameral monocameral tricameral ijv cv route introduced extremity
-      transvenous transfemoral epicardial endocardial apheresis bore chamber clamped connected epidural percutaneous
-      access housing box turns ascends entering enter feeding weighted orifice fenestration origin atriocaval entry ddd
-      vvi crt cables top pigtail curving curves enteral endopleural arising passed terminal situated lies going goes
-      stops fixed abandoned shock continuous pointing material bioprosthesis frame event
+      fixation plate screw rod anchor cerclage graft marker device pacing line lines drain drains sheath cannula probe
+      ring closure band mesh recorder reservoir balloon cross crosses crossing span spans follow follows reach descends
+      transition orotracheal vagal repair umbilical drainage leadless side hole unit advanced retracted repositioned
+      withdrawn loop out bicameral unicameral monocameral tricameral ijv cv route introduced extremity transvenous
+      transfemoral epicardial endocardial apheresis bore chamber clamped connected epidural percutaneous access housing
+      box turns ascends entering enter feeding weighted orifice fenestration origin atriocaval entry ddd vvi crt cables
+      top curving curves enteral endopleural arising passed terminal situated lies going goes stops fixed
+      abandoned shock continuous pointing material bioprosthesis frame event battery aggregate electrocatheter
+      cannulation ventriculoperitoneal vp continuously
     phrases: [side port|hole, dual|single chamber, s/p, in place|situ, field of view,
       (the) edge|margin|bottom of the film|image|radiograph|study, out|beyond|outside (of) the field of view,
       foreign material]
@@ -534,7 +548,8 @@ kinds:
       room resus semisitting semiseated orthostatic orthostatism clinostatism expertise lying wheelchair reading trolley
       coned angled sequential immediate executed bipap cpap chair nonrotated intraoperative photo survey beam phase
       breathing check stretcher investigation apparatus obligatory alone supplementary archival archived telecardiogram
-      thoracoabdominal cooperative teleroentgenogram oblique teleradiology superposition
+      thoracoabdominal cooperative teleroentgenogram oblique teleradiology superposition rx tele telethorax digitized
+      voltage blur laboratory
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -548,7 +563,9 @@ kinds:
       (aortic) dissection protocol, at the (patient) (s) bed|bedside, half seated|sitting,
       only (ap) projection possible, hard beam, side view|image, technically correct|adequate|good|satisfactory,
       of good|adequate|satisfactory quality, erect|supine|mobile|standing plate|picture, mobile unit,
-      justifying indication (established), dorsal decubitus, profile incidence, full size]
+      justifying indication (established), dorsal decubitus, profile incidence, full size, lying down,
+      dose area product, check up, follow up (chest) x ray, head end raised, breath holding,
+      portable|mobile equipment|device|apparatus, intensive care unit, icu]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
@@ -562,7 +579,7 @@ kinds:
       hrct cect ctpa scanner tomography usg sonography echography ultrasonography echo mammography fluoroscopy
       spirometry serology culture sputum testing control opinion recheck reexamination surveillance restaging
       angiography endoscopy completion complement isolation adjustment review thoracentesis physiotherapy staging angio
-      aortography angiogram esophagram scintigraphy mammogram
+      aortography angiogram esophagram scintigraphy mammogram laboratory observation verification diagnostics
     phrases: [follow up, x ray, re examination]
   # Is good to be without.
   artefact:
@@ -573,7 +590,7 @@ kinds:
       limited limiting limitation suboptimal degraded degrades obesity chin obese cooperation collaboration
       uncooperative hindered hinders penalized restricted deficient assessability
     phrases: [limit|limits (the) (full) evaluation|assessment|sensitivity|detail|interpretation|exam|examination|study,
-      evaluation|assessment (of), (large) body habitus, chin obscures|overlies|obscuring,
+      (large) body habitus, chin obscures|overlies|obscuring,
       exaggerated|accentuated|magnified by, poor|scarce|limited|reduced quality|penetration|technique|exposure,
       diagnostic value, asymmetry of (the) (patient) (s) positioning|position,
       asymmetric|asymmetrical (patient) position|positioning, position|positioning|positional (shows) asymmetry,
@@ -585,8 +602,11 @@ kinds:
       insufficient|mediocre|modest|submaximal inspiration|inspiratory, poorly inspired|penetrated|centered|centred,
       poor|scarce|limited cooperation|collaboration, poorly cooperative,
       magnified|exaggerated by the projection|technique|position, conditioned by the projection|technique,
-      inspiration is|was insufficient|shallow|poor|incomplete|limited, moderate|shallow inspiration|inhalation,
-      owing|due to (the) positioning|projection|technique|rotation]
+      inspiration is|was insufficient|incomplete, moderate|shallow inspiration|inhalation,
+      owing|due to (the) positioning|projection|technique|rotation, difficult to assess|evaluate|compare,
+      technically difficult, patient is turned|rotated]
+  limitation assessing:
+    phrases: [evaluation|assessment (of)]
   # Says that its subject could not be judged.
   unseen:
     phrases: [excluded from, cut off, not (fully|completely|entirely) included|imaged,
@@ -596,19 +616,22 @@ kinds:
       not assessable|assessed|evaluable, cannot|can't (be) commented|estimated|measured (on|upon),
       cannot|can't (be) determined, not interpretable, not evaluable|valuable|assessable, hard to assess|evaluate|judge,
       poorly|not|hardly assessable|judgeable|evaluable, difficult|hard to appreciate,
-      only assessable to a limited extent, (could) not (be) evaluated|assessed|measured, cannot (be) measured|sized]
+      only assessable to a limited extent, (could) not (be) evaluated|assessed|measured, cannot (be) measured|sized,
+      not (fully|completely) depicted|covered|captured|measurable, not suitable for evaluation|assessment,
+      is|are unreliable, (is|are|was|were) not included, not covered by the examination]
   # A study may lack this much.
   marginal:
-    words: angle sulcus sulci wall extreme tissue spine size heart
+    words: angle sulcus sulci wall extreme tissue spine size heart recess recesses sinus sinuses
     phrases: [costophrenic|cp angle|sulcus|sulci|recess|sinus, soft tissue, chest wall, heart|cardiac size,
-      thoracic spine, cardiothoracic ratio|index, cardiac silhouette|shadow, heart shadow|silhouette]
+      thoracic spine, cardiothoracic ratio|index, cardiac silhouette|shadow, heart shadow|silhouette,
+      lateral|posterior sinus|recess]
   # Says what a harmless finding does to the look of other things.
   effect:
     words: accentuates accentuate accentuating exaggerates exaggerate exaggerating magnifies limits limit limiting
     phrases: [exaggerated|accentuated|magnified by]
   comparison:
     words: >
-      prior priors previous previously earlier preceding last recent comparison comparisons compared comparing since
+      prior priors previous previously earlier preceding last recent comparison comparisons compared comparing
       interval interim available dated date ago yesterday baseline described reported mentioned before day week month
       year hour am pm january february march april june july august september october november december winter summer
       spring autumn former formerly relative onset morning evening afternoon night annual compare comparative control
@@ -616,7 +639,8 @@ kinds:
       meantime pre preprocedure archival archived arrival consecutive anteriority older admission
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
-      two|three|four|five hour|day|week|month|year, 0 may, used to, old image]
+      two|three|four|five hour|day|week|month|year, 0 may, used to, old image, in accordance with the previous,
+      according to the previous, pre|post intubation|extubation, preoperative]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before
@@ -635,17 +659,18 @@ kinds:
   referral:
     words: >
       history hx indication reason referral referred request requested child infant adult visa medical immigration
-      employment assault immunocompromised immunosuppressed checkup
+      employment assault immunocompromised immunosuppressed checkup collision driver occupational toddler
+      neonate
     phrases: [clinical history|information|indication|question|data|details|context|note,
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
-      pre op|operative|employment, preop, preoperative]
+      pre op|operative|employment, preop, preoperative, year|month|day old, work up, transplant evaluation]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
       syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
       productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant desaturation
-      crackles sputum vomiting dizziness tachycardia accident polytrauma
+      crackles sputum vomiting dizziness tachycardia accident polytrauma breathlessness complaint complaints
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
@@ -660,15 +685,19 @@ kinds:
       to (be) checked|verified|compared|confirmed|correlated, pull back, "suggestion|plan :", helpful, useful,
       beneficial, "recommendation :", is|are to be, recommended|advised to, is|are necessary,
       to (be) completed|confronted|complemented|controlled|done|valued|followed|monitored, combine with,
-      recommended|advised for clarification|confirmation|characterization, evaluate with, recommended|advised for]
+      recommended|advised for clarification|confirmation|characterization, evaluate with, recommended|advised for,
+      for (possible) verification, further diagnostics|management, clinical and laboratory correlation|evaluation]
   # Ends some advice, and adds nothing to it.
   purpose:
     phrases: [for further evaluation|characterization|characterisation|assessment|workup,
-      to further evaluate|characterize|characterise|assess, for (better) characterization|characterisation|confirmation]
+      to further evaluate|characterize|characterise|assess, for (better) characterization|characterisation|confirmation,
+      according to clinical criteria|judgment]
   # Advice in only these words asks for nothing.
   courtesy:
-    words: correlate correlation clinical suggest suggested advise advised adv recommend recommended requested
-    phrases: [correlate clinically, clinically correlate]
+    words: >
+      correlate correlation clinical suggest suggested advise advised adv recommend recommended requested laboratory
+      data findings picture biological history evaluation confronted correlated
+    phrases: [correlate clinically, clinically correlate, kind regards]
   advice courtesy:
     phrases: [combine|correlate|confronted with (the) clinic|clinical (data|findings|history|picture|context)]
   # With a `test`, it is advice: "consider CT".
@@ -681,7 +710,7 @@ kinds:
   planned:
     words: >
       will should need needs require requires before pre preop preoperative preoperatively postponed deferred cancelled
-      consider recommended advised tomorrow declined refused
+      consider recommended advised tomorrow declined refused benefit
     phrases: [due for, pre op|operative, should (be) considered]
   same_side:
     words: ipsilateral ipsilaterally homolateral homolaterally
@@ -708,7 +737,8 @@ kinds:
     phrases: [without change, nothing has changed, no change|difference, status quo,
       appearances|findings are the same (as), appearance|picture is the same (as),
       no remarkable|great|notable|essential|major|important change|difference|modification|variation,
-      image|picture is as before|previously]
+      image|picture is as before|previously, no (significant) dynamics (of) (change), little change,
+      no (substantial) differentiation]
   # How a finding has changed.
   new:
     words: new newly developed development reaccumulated reaccumulation recurred developing
@@ -725,7 +755,7 @@ kinds:
       aggravated
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
       larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously,
-      unfavorable|unfavourable evolution, clear deterioration|progression]
+      unfavorable|unfavourable evolution, clear deterioration|progression, is|are|appears|appear denser]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
@@ -735,7 +765,7 @@ kinds:
       almost|nearly|near|not (yet) (been) complete|completely|total|totally|full|fully|entirely
       regressed|regression|reabsorbed|resorbed|resorption|reabsorption|drained|evacuated|resolved|resolution|cleared,
       partial|partially|partly|incomplete|incompletely|almost|nearly|near|largely|mostly (interval)
-      resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
+      resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided (of),
       some|slight|slightly|somewhat|substantially (interval)
       resolved|resolution|cleared|clearing|clearance|reabsorbed|resorbed|drained|evacuated|subsided,
       almost|nearly|partially|partly|largely|mostly|somewhat|not (been) abated|dissipated|evacuated,
@@ -754,7 +784,7 @@ kinds:
     phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed,
       nothing has changed, again seen|noted|demonstrated|identified|present|visualized,
       (the) same as (before|previously), without variation|modification, as yesterday|formerly, status idem,
-      no modification|variation]
+      no modification|variation, as it was|were, not (appreciably|significantly) different]
   resolved:
     words: >
       resolved resolution cleared disappeared disappearance gone vanished removed removal extubated extubation
@@ -852,12 +882,12 @@ kinds:
   effacing:
     words: >
       obscured obscuring obscures obscuration silhouetting silhouetted effaced effacement loss lost indistinct blurred
-      blurring sparing spared
+      blurring sparing spared indistinctness
   # What follows it is a finding's neighbour, and not its place.
   relation:
     words: >
       between beneath below above beside near abutting abuts obscuring obscures silhouetting from into toward towards
-      behind under displacing
+      behind under displacing against
     phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior to]
   told:
     words: notified informed told paged contacted called telephoned phoned
@@ -865,15 +895,26 @@ kinds:
     phrases: [those|typical|evocative of, referable|attributed|attributable to, in relation to|with,
       correspond|corresponds to, in favour|favor of, in accord with, accord|accords with, belonging to,
       to be referred to, translating, expression of, in the sense of, testifying to, relate|relates to,
-      in connection with, as in, to be assigned to]
+      in connection with, as in, to be assigned to, correspond|corresponds exactly to]
   # Stands for the last finding that was named.
   proform:
     words: one
   absence:
     phrases: [not there]
-  # May stand before what it denies.
-  unfound:
-    phrases: [not evident|appreciable|seen|visible]
+  # A line is no pneumothorax if these run on beyond it.
+  markings:
+    phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
+  xray:
+    phrases: [x ray, chest x ray]
+  # An outline may be `hidden` by a `cover` that is no finding.
+  hidden:
+    words: obscured hidden masked covered overlapped superimposed
+  cover:
+    words: chin breast scapula scapulae arm clothing
+    phrases: [breast shadow|tissue, soft tissue|part]
+  not_seen:
+    phrases: [not (well) seen|identified|present|visualized|visible|evident|shown|appreciated|appreciable,
+      not (well) demonstrated|detected|noted|apparent|observed|found]
   # Before a finding with no side, puts it on the side of what went before.
   pointing:
     words: this these them it
@@ -889,7 +930,7 @@ kinds:
     words: surveillance staging restaging
   # Is still there, and no more than that.
   persistence stable:
-    phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided]
+    phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered]
 
 # A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
 forms:
@@ -903,6 +944,9 @@ forms:
       diaphragmatic phrenic pleural pulmonary costal clavicular scapular sternal vertebral aortic tracheal bronchial
       vascular thoracic parenchymal lobar cervical abdominal
     - ly ally (?:)
+  filler:
+    - .+
+    - ologically ographically ometrically metrically
 
 # These words are good news, or a suggestion, only of some things: an expanded rib is not an expanded lung.
 subjects:

@@ -18,7 +18,7 @@ _REGIONS = ("shoulder", "neck", "soft tissue", "abdomen")
 ADVERBS = {"minimal": "minimally", "mild": "mildly", "moderate": "moderately", "severe": "severely"}
 _NOUN = re.compile(
     r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
-    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)"
+    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)(?<!mal)"
 )
 _CHANGE = re.compile(
     r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"

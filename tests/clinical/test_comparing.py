@@ -3,7 +3,8 @@ from pathlib import Path
 import pytest
 
 from cxr_report.clinical.annotator import annotate
-from cxr_report.clinical.comparing import Kind, Weight, compare
+from cxr_report.clinical.comparing import compare
+from cxr_report.clinical.differences import Kind, Weight
 
 
 def compared(source, claims):

@@ -24,6 +24,13 @@ def is_normal(text):
         "Critical result communicated.",
         "The right lung stays inflated on the expiratory view.",
         "History: cough. Large right pneumothorax.",
+        "Limited examination and large right pneumothorax.",
+        "Consolidation that is out of proportion to the edema.",
+        "Negative pressure pulmonary edema.",
+        "Limited right pneumothorax.",
+        "Consolidation has cleared from the right base but persists on the left.",
+        "The radiograph shows a magnet.",
+        "Magnet on the lateral view.",
     ],
 )
 def test_what_implies_a_finding_is_not_normal(text):
@@ -35,6 +42,12 @@ def test_what_implies_a_finding_is_not_normal(text):
     [
         "No new focal consolidation.",
         "No new abnormality.",
+        "The vascular pedicle is not widened.",
+        "I do not see a pneumothorax.",
+        "No suspicion of malignancy.",
+        "The film meets the usual quality criteria.",
+        "The left lower lobe pneumonia has cleared.",
+        "The basal density corresponds to the nipple.",
         "Calcified granuloma. No other nodules.",
         "Possible osteopenia.",
         "Slightly limited by rotation.",

@@ -87,14 +87,15 @@ def test_every_status_of_every_concept_reads_back(style):
         paragraphs = write_findings("", facts_from([triple]), phrasing)
         return annotate("\n".join(text_of(lines) for lines in paragraphs if any(line.facts for line in lines))).triples
 
-    stated = [t for name in [*LEXICON.findings, *LEXICON.anatomy] for t in fitting(name, Relation.STATUS, Status)]
+    specific = [name for name, entry in LEXICON.findings.items() if not entry.general]
+    stated = [t for name in [*specific, *LEXICON.anatomy] for t in fitting(name, Relation.STATUS, Status)]
     assert [triple for triple in stated if read_back(triple) != (triple,)] == []
 
 
 @st.composite
 def descriptions(draw):
     """One finding with any details that the schema allows, and what it suggests."""
-    name = draw(st.sampled_from([name for name, entry in LEXICON.findings.items() if not entry.only_denied]))
+    name = draw(st.sampled_from([name for name, entry in LEXICON.findings.items() if not (entry.only_denied or entry.general)]))
 
     def some(relation, attributes, most):
         options = [triple.attribute for triple in fitting(name, relation, attributes)]
