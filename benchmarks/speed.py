@@ -65,25 +65,27 @@ def time_steps(draft: Any) -> dict[str, float]:
     return seconds
 
 
-def main(data: Annotated[Path, typer.Option()], model: Path = BUNDLED, studies: int = 32, repeats: int = 3) -> None:
+def main(data: Annotated[Path, typer.Option()], model: Path = BUNDLED, studies: int = 32, repeats: int = 7) -> None:
+    """Each repeat drafts other studies, since the pipeline remembers the text for facts that it has seen."""
     two_views = (study for study in load_prepared(data)["validation"] if sorted(study.views) == ["frontal", "lateral"])
-    inputs = [{"images": study.images, "indication": study.indication} for study in two_views][:studies]
-    draft, baseline = pipeline("cxr-report", model=str(model), device="cpu"), conventional_model()
-    steps, texts = time_steps(draft), []
+    inputs = [{"images": study.images, "indication": study.indication} for study in two_views]
+    baseline, texts = conventional_model(), []
     for size in (1, 16):
+        draft = pipeline("cxr-report", model=str(model), device="cpu")
         baseline(size)
-        draft(inputs[:size], batch_size=size)
-        steps.clear()
-        theirs, ours = [], []
-        for _ in range(repeats):  # In turn, so that a busy moment costs both alike.
+        draft(inputs[-size:], batch_size=size)
+        steps, theirs, ours, drafts = time_steps(draft), [], [], []
+        for start in range(0, repeats * studies, studies):  # In turn, so that a busy moment costs both alike.
             theirs.append(timed(baseline, size)[0] / size)
-            seconds, drafts = timed(draft, inputs, batch_size=size)
-            ours.append(seconds / len(inputs))
-        texts.append([(found["findings"], found["impression"]) for found in drafts])
+            seconds, found = timed(draft, inputs[start : start + studies], batch_size=size, on_error="return")
+            ours.append(seconds / len(found))
+            drafts += found
+        texts.append([(found.get("findings"), found.get("impression")) for found in drafts])
         slow, fast = statistics.median(theirs), statistics.median(ours)
         print(f"batch {size}: baseline {slow * 1e3:.0f} ms, cxr-report {fast * 1e3:.0f} ms: {slow / fast:.1f} times")
+        print(f"  in the first repeat: {ours[0] * 1e3:.0f} ms, {slow / ours[0]:.1f} times")
         for step, seconds in steps.items():
-            print(f"  {step}: {seconds / repeats / len(inputs) * 1e3:.1f} ms")
+            print(f"  {step}: {seconds / len(drafts) * 1e3:.1f} ms")
     print(f"Same text in batches: {texts[0] == texts[1]}. Threads: {torch.get_num_threads()}.")
 
 

@@ -176,6 +176,8 @@ class _Comparer:
         other claim is about, and what could be seen directly, such as an effusion, needs a sign that has no real name.
         """
         entry, claim = self._entry(claim), self.full[claim]
+        if "borderline" in claim.modifiers:  # Another writer calls the same thing normal.
+            return True
         if entry.general:  # Nothing is known of it, so it is wrong only beside a normal study.
             is_normal = may_reassure(self.source, self.lexicon) and not self.is_reassured
             return not (
@@ -238,7 +240,7 @@ class _Comparer:
         narrowing -= {QUALIFIED} if denial.change == Change.RESOLVED else set()
         narrowing -= {"acute"} if fact.importance >= Importance.ACUTE else set()
         is_older = denial.change in (Change.NEW, Change.LARGER) and fact.change != denial.change
-        is_lesser = denial.name != fact.name and (not fact.importance or "borderline" in fact.modifiers)
+        is_lesser = denial.name != fact.name and not fact.importance
         # "No infiltrate" leaves room for an opacity that is put down to something else.
         is_lesser |= bool(fact.suggests) and denial.said(fact.name) not in ("", fact.said(fact.name))
         # One clear lung says nothing of a finding that has no side.

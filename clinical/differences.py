@@ -173,7 +173,7 @@ class Pair(NamedTuple):
         if claim.certainty == high:  # A sign that is itself in doubt gives no sure diagnosis.
             return Weight.ERROR if self.is_same or claim.name in self.lexicon.supports(source.name) else Weight.LIBERTY
         # A writer may doubt what was only concluded, or was only named by its sign.
-        is_concluded = any(source.name in sign.suggests for sign in self.stated)
+        is_concluded = any(source.name in sign.suggests for sign in (*self.stated, *self.claimed))
         is_by_sign = stems([source.said(source.name, source.name)]).isdisjoint(
             stems([claim.said(claim.name, claim.name)])
         )

@@ -236,7 +236,7 @@ def _weigh(fact: Fact, signs: Mapping[str, Fact], weights: Mapping[str, Importan
 
 
 def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
-    """Whether "no acute abnormality" may stand beside it: it is incidental, gone, or surely chronic and mild."""
+    """Whether a normal line may stand beside it: it is incidental, gone, or surely chronic and mild."""
     lexicon = lexicon or default_lexicon()
     if fact.importance != Importance.NOTABLE or not (fact.is_named and fact.understood):
         return fact.importance <= Importance.NOTABLE and fact.understood
@@ -276,6 +276,8 @@ def families(facts: Iterable[Fact]) -> list[tuple[Fact, ...]]:
     waiting: dict[str, list[Fact]] = {}
     for fact in facts:
         family = waiting.pop(fact.name, None) if fact.is_positive else None
+        if fact.continues and fact.name != ADVICE and found and found[-1][0].is_positive:
+            family = found[-1]
         if family is None:
             found.append(family := [])
         family.append(fact)

@@ -21,6 +21,7 @@ from cxr_report.pipelines.classifiers import Classifier
 from cxr_report.pipelines.draft import NOT_ASSESSED, NOT_EXCLUDED, Draft, SentenceEntry
 from cxr_report.pipelines.evidence import Verdict, backed_facts
 from cxr_report.pipelines.extractor import Extractor
+from cxr_report.pipelines.memory import Memory
 from cxr_report.pipelines.observer import Observed, Observer
 from cxr_report.pipelines.request import Request
 from cxr_report.pipelines.writers import (
@@ -80,6 +81,10 @@ class Drafter:
         )
 
     @cached_property
+    def _memory(self) -> Memory[Sections, Impression]:
+        return Memory(self.impression_writer.model)
+
+    @cached_property
     def _impression_phrasing(self) -> Phrasing:
         """The impression model's style, with the findings' terms, so that a draft has one name for a finding."""
         terms = self.findings_writer.phrasing.style.terms
@@ -128,15 +133,16 @@ class Drafter:
     def _impressions(
         self, cases: Sequence[Case], findings: Sequence[Paragraphs], phrasing: Phrasing | None
     ) -> list[Impression]:
-        """The generator is asked only where there is something to conclude, and no style of the caller's."""
+        """The generator is asked only where there is something to conclude, and no style of the caller's.
+
+        It does not see the indication, which is answered from the facts.
+        """
         reports = {
-            row: Sections(
-                findings_text([[line for line in own if line.facts] for own in findings[row]]), case.request.indication
-            )
+            row: Sections(findings_text([[line for line in own if line.facts] for own in findings[row]]))
             for row, case in enumerate(cases)
             if (case.is_stated or case.verdict.is_clear) and not phrasing
         }
-        generated = self.impression_writer.generate(list(reports.values()))
+        generated = self._memory.recall(list(reports.values()), self.impression_writer.generate)
         written = {row: impression.text for row, impression in zip(reports, generated, strict=True)}
         phrasing = phrasing or self._impression_phrasing
         return [_concluded(written.get(row, ""), case, phrasing) for row, case in enumerate(cases)]

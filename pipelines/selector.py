@@ -5,7 +5,6 @@ enough to learn which sentences a radiologist concludes from. A selector holds n
 """
 
 import math
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -14,15 +13,8 @@ import torch
 from torch.nn.functional import normalize
 
 from cxr_report.clinical.annotator import Sentence
-from cxr_report.clinical.phrasing.sentences import capitalised
 from cxr_report.clinical.schema import Importance
 from cxr_report.modeling.impression.processing import ImpressionProcessor
-
-_FILLER = re.compile(
-    r"^there (?:is|are) (?:an? )?| (?:is|are) (?:seen|noted|identified|demonstrated)(?= (?:in|within|at|along)\b)"
-    r"| \((?![^)]*[cm]m\b)[^()]*\b(?:images?|series) ?#?\d[^()]*\)",
-    re.IGNORECASE,
-)
 
 
 class Selector(NamedTuple):
@@ -43,11 +35,6 @@ class Selector(NamedTuple):
             if (room := room - len(sentences[index].text.split())) <= 0:
                 break
         return chosen
-
-
-def quoted(sentence: Sentence) -> str:
-    """Its words without "there is", "is seen" and image numbers."""
-    return capitalised(_FILLER.sub("", " ".join(sentence.text.split())))
 
 
 def features(sentences: Sequence[Sentence], processor: ImpressionProcessor) -> np.ndarray:

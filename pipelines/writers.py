@@ -13,6 +13,7 @@ from cxr_report.clinical.comparing import compare
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.facts import DOUBTS, Fact, Span, is_harmless
 from cxr_report.clinical.phrasing import Line, Phrasing
+from cxr_report.clinical.phrasing.sentences import tidied
 from cxr_report.clinical.phrasing.style import default_style, style_with
 from cxr_report.clinical.schema import Relation, Triple
 from cxr_report.clinical.writing import asked_in, impression_text, in_style, write_findings, write_impression
@@ -22,7 +23,8 @@ from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.words import typeset
 from cxr_report.modeling.report.modeling import ReportGenerator
 from cxr_report.modeling.report.processing import ReportGeneratorProcessor
-from cxr_report.pipelines.selector import Selector, quoted
+from cxr_report.pipelines.memory import Memory
+from cxr_report.pipelines.selector import Selector
 
 Paragraphs = list[list[Line]]
 _WORD = re.compile(r"\w+(?:[-'.]\w+)*")
@@ -59,6 +61,7 @@ class FindingsWriter:
     def __init__(self, model: ReportGenerator, processor: ReportGeneratorProcessor) -> None:
         self.model, self.processor = model, processor
         self.phrasing = Phrasing(style_with(processor.style))
+        self._memory = Memory[tuple[Fact, ...], Paragraphs](model)
 
     def write(
         self, facts: Sequence[Sequence[Fact]], features: Tensor | None, phrasing: Phrasing | None = None
@@ -67,8 +70,14 @@ class FindingsWriter:
 
         The generator knows only the wording that it was trained on, so a `phrasing` of the caller's words it all.
         """
-        written = [""] * len(facts) if phrasing else self.generate(list(map(graded_triples, facts)), features)
-        return [write_findings(text, own, phrasing or self.phrasing) for text, own in zip(written, facts, strict=True)]
+        if phrasing:
+            return [write_findings("", own, phrasing) for own in facts]
+
+        def generated(facts: Sequence[Sequence[Fact]]) -> list[Paragraphs]:
+            written = self.generate(list(map(graded_triples, facts)), features)
+            return [write_findings(text, own, self.phrasing) for text, own in zip(written, facts, strict=True)]
+
+        return self._memory.recall(list(map(tuple, facts)), generated) if features is None else generated(facts)
 
     def write_unchecked(self, triples: Sequence[Sequence[Triple]], features: Tensor | None) -> list[Paragraphs]:
         read = map(annotate, self.generate(triples, features))
@@ -145,7 +154,7 @@ class ImpressionWriter:
         read = annotate(findings)
         chosen = Selector(**self.processor.selector or {}).choose(read.sentences, self.processor)
         kept = [s for s in read.sentences if s in chosen or (strict and not all(map(is_harmless, s.facts)))]
-        lines = tuple(Line(quoted(sentence), sentence.facts) for sentence in kept)
+        lines = tuple(Line(tidied(sentence.text), sentence.facts) for sentence in kept)
         text = impression_text([[line] for line in lines], self.phrasing.style.impression.numbered)
         copied = tuple(_copied(text, lines, Impression(""), findings))
         return Impression(text, copied, len(kept) > len(chosen), tuple(read.not_understood), lines)

@@ -133,7 +133,9 @@ class Annotator:
         # An unknown word in a significant finding's own phrase only describes it. One in its predicate may say more.
         lead, subject = noun_phrase(mention.segment.body, mention.token)[0], mention.segment.subject
         predicate = mention.segment.body[len(subject) :][:4] if mention.token in subject else []
-        telling = [t for t in foreign if not (is_significant and t.has(Kind.UNKNOWN)) or t.cue or t in (*lead, *predicate)]
+        telling = [
+            t for t in foreign if not (is_significant and t.has(Kind.UNKNOWN)) or t.cue or t in (*lead, *predicate)
+        ]
         return with_own_words(fact, mention, telling, text), foreign
 
     def _sentence(

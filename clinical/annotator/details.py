@@ -196,7 +196,8 @@ def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexico
     relation = next(
         (at for at, token in enumerate(tokens) if token.has(Kind.RELATION) and token.start > head.start), None
     )
-    if relation is not None and any(token.has(Kind.PART) for token in tokens[:relation]):
+    is_pushed = name in lexicon.findings and lexicon.findings[name].toward
+    if relation is not None and not is_pushed and any(token.has(Kind.PART) for token in tokens[:relation]):
         tokens = tokens[:relation]
     is_in_lung = name in lexicon.rules_out("lung")
     return [token for token in tokens if not (is_in_lung and "BONE" in symbols_of(token))]
@@ -270,6 +271,7 @@ def _position(
     ends = ends if ends and all(name in device.belongs_in for name, _ in ends) else _landmarks(after, lexicon)
     landmarks = tuple(dict.fromkeys(name for name, _ in ends))
     is_good = bool(ends) and all(name in device.belongs_in and is_at for name, is_at in ends)
+    is_good = is_good and not any(token.has(Cue.NEGATION) and token.cue is token for token in after)
     # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".
     distances = sizes[-1][1] if sizes and is_good and device.distance else ()
     is_too_far = any(not device.distance[0] <= mm <= device.distance[1] for mm in distances if device.distance)

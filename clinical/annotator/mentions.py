@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import dropwhile
+from itertools import dropwhile, takewhile
 
 from cxr_report.clinical.annotator.grammar import symbols_of
 from cxr_report.clinical.annotator.results import Role
@@ -100,7 +100,8 @@ class MentionReader:
         heading = {name for token in segment.body for name in token.meaning.findings}
         kinds = heading.union(*map(self.lexicon.rules_out, heading))
         kinds |= {name for name, entry in self.lexicon.findings.items() if entry.device and DEVICES in heading}
-        if all(kinds.isdisjoint(token.meaning.findings) for token in following.body):
+        heads_list = DEVICES in heading and not following.body
+        if not heads_list and all(kinds.isdisjoint(token.meaning.findings) for token in following.body):
             return False
         segment.role, segment.clause = Role.HEADING, [segment]
         return True
@@ -211,6 +212,12 @@ class MentionReader:
     def _share_predicate(self, owner: Mention, segment: Segment) -> None:
         """ "The effusion and the atelectasis have resolved" says the same of both."""
         said = [t for t in owner.details if t in segment.body and (t not in segment.subject or t.cue is t)]
+        # "A cavity with a fluid level is seen in the left lung" places the cavity too.
+        opening = list(takewhile(lambda each: each is not segment, segment.statement))
+        if any(each.follows(Cue.WITH) for each in [*opening, segment]) and not any(s.has(Cue.VERB) for s in opening):
+            for mention in (each for each in self.mentions[-_REMEMBERED:] if each.segment in opening[:1]):
+                if not any(token.places for token in mention.details):
+                    mention.details += [token for token in said if token.places]
         for conjunct in segment.conjuncts() if said else ():
             for mention in self.mentions[-_REMEMBERED:]:
                 if mention.segment is conjunct and mention is not owner:
@@ -244,8 +251,9 @@ class MentionReader:
             owner = next(named, owner)  # "The left one"
         elif owner and owner.segment.role and not owner.is_positive:  # The grammar has read all of that denial.
             is_about_owner = is_about_owner and (segment.has(Kind.SIDE) or segment.follows(Kind.EXCEPTION))
-            if segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body):
-                return
+        is_bare_side = segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body)
+        if owner and not owner.is_positive and is_bare_side:
+            return
         if owner and segment.role == Role.INCIDENTAL and segment.follows(Cue.CONCLUSION) and not segment.body[0].cue:
             is_vague = all(name in self.lexicon.findings and self.lexicon.findings[name].vague for name in owner.names)
             owner.certainty = None if is_vague else owner.certainty  # "The density is due to the nipple"

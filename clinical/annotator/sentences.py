@@ -96,7 +96,9 @@ def _runs_on(line: str, following: str, is_full: bool, is_prose: bool, is_gap: b
         return False
     if is_capital:
         describes = _is_adjective(before) and first not in _WORDS["opening"]
-        return (first in _WORDS["names"] | _WORDS["eponyms"] and (is_full or describes)) or (describes and is_full and is_prose)
+        return (first in _WORDS["names"] | _WORDS["eponyms"] and (is_full or describes)) or (
+            describes and is_full and is_prose
+        )
     if first in _WORDS["continuing"] or first in ("no", "there"):
         return first in _WORDS["continuing"]
     meaning = default_lexicon().meaning

@@ -84,6 +84,7 @@ findings:
     importance: significant
     when: {minimal: notable, mild: notable, streaky: notable, subsegmental: notable, base: notable, band: notable, bands: notable,
       collapse: acute, collapsed: acute}
+    harmless: [minimal, streaky, subsegmental]
     labels: [atelectasis]
     synonyms: [atelectases, atelectatic (change), collapse, collapsed, dystelectasis, dystelectases,
       dystelectatic (change), dysventilation, disventilation, dysventilatory, ventilatory disorder,
@@ -94,7 +95,7 @@ findings:
     synonyms: [contusion]}
   pulmonary laceration: {like: pulmonary contusion, say: a pulmonary laceration, synonyms: [(lung) laceration]}
   pulmonary hemorrhage: {like: pulmonary contusion, synonyms: [alveolar hemorrhage]}
-  lung abscess: {explains: [air fluid level],
+  lung abscess: {explains: [air fluid level, cavitary lesion],
     importance: acute, say: a lung abscess, synonyms: [abscess], not_at: *outside}
   ards: {importance: acute, located: false, say: ARDS, synonyms: [(acute|adult) respiratory distress syndrome],
     supports: [edema, lung opacity]}
@@ -169,7 +170,8 @@ findings:
     supports: [malignancy, nodule, mass, tuberculosis, lung abscess]
     rules_out: [nodule, mass, cavitary lesion, miliary nodules]
   cavitary lesion: {like: lung lesion, say: a cavitary lesion,
-    synonyms: [cavitating lesion, cavitation, cavitary, cavity, cavitated lesion, thick|thin walled cavity]}
+    synonyms: [cavitating lesion, cavitation, cavitary, cavity, cavitated lesion, thick|thin walled cavity],
+    explains: [air fluid level]}
   nodule:
     importance: significant
     sign: true
@@ -398,7 +400,7 @@ findings:
     supports: [pleural effusion, pleural thickening, scarring]
   elevated hemidiaphragm:
     importance: notable
-    harmless: [chronic, stable]
+    harmless: [minimal, mild, chronic, stable]
     labels: [elevated hemidiaphragm]
     say: hemidiaphragm elevation
     implied: [diaphragm]
@@ -528,7 +530,7 @@ findings:
   hiatal hernia:
     explains: [air fluid level]
     importance: notable
-    harmless: [minimal, mild, small, chronic, stable]
+    harmless: true
     labels: [hiatal hernia]
     located: false
     say: a hiatal hernia
@@ -556,6 +558,7 @@ findings:
 
   # Bones
   fracture:
+    explains: [vertebral deformity, rib deformity]
     importance: acute
     when: {old: incidental, chronic: incidental, healing: significant, infant: significant, baby: significant,
       child: significant, recent: acute, acute: acute}
@@ -604,7 +607,8 @@ findings:
     labels: [scoliosis]
     implied: [spine]
     synonyms: [scoliotic, dextroscoliosis, levoscoliosis, dextrocurvature, levocurvature, dextro|levo curvature,
-      scoliotic attitude|curvature|deviation, convex scoliosis|curvature|curve]
+      scoliotic attitude|curvature|deviation, convex scoliosis|curvature|curve,
+      dextro|levo convex|scoliotic (scoliotic) (curvature)]
   kyphosis: {importance: incidental, when: {focal: significant}, implied: [spine], synonyms: [kyphotic, hyperkyphosis,
     accentuated|increased|deepened (thoracic|dorsal) kyphosis, accentuation of the (thoracic|dorsal) kyphosis]}
   osteopenia:
@@ -1126,7 +1130,7 @@ descriptors:
     synonyms: [destruction, destroyed, erosion, eroded, lysis]
     of: {bones: bone destruction, rib: bone destruction, clavicle: bone destruction, sternum: bone destruction,
       spine: bone destruction, thoracic spine: bone destruction}
-  borderline size: {synonyms: [borderline, borderline size|dimension, normal or|to (mildly|minimally|slightly|borderline) enlarged],
+  borderline size: {synonyms: [borderline, borderline size|dimension|enlarged|enlargement, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
   widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
     wider|broader than it (should), not within (the) normal limits|range, not of normal size|width,
@@ -1149,7 +1153,7 @@ descriptors:
     elsewhere: dilatation
   calcified: {synonyms: [calcified, calcific,
     sclerotic, sclerosed, sclerosis, calcium,
-    calcareous], of: {aorta: aortic calcification, lymph node: calcified lymph node}}
+    calcareous], of: {aorta: aortic calcification, lymph node: calcified lymph node, hilum: calcified lymph node}}
   calcification:
     synonyms: [calcification, calcified|calcific focus|foci|speck|outcome, calcium deposit, wall calcification|calcium,
       calcified crescent, calcific crescent|streak]

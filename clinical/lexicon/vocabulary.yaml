@@ -25,7 +25,7 @@ kinds:
       principally momentarily meanwhile nevertheless nonetheless correspondingly sonographically projectionally fairly
       distinctly plainly manifestly sensibly macroscopically explored co separately reactively optimally existing
       alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly finely strictly
-      whatsoever gentle
+      whatsoever gentle persistently
     phrases: [in particular, in addition,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
@@ -112,14 +112,14 @@ kinds:
       redemonstrated reidentified contain contains containing affect affects formed occurred delimitable objectivated
       objectifiable distinguished distinguishable perceived notes coexist coexists represented visualize observe
       appreciate recognize observable checked registered definable provable seeing involve involves individualized
-      superposed accompanies resulted undergone underwent delimited include includes relates persisting note confirmed
+      superposed accompanies resulted undergone underwent delimited include includes relates persisting confirmed
       accompanied visualizes objectivized individualizable captured notice distinguishes assess judged characterized
-      viewed estimated accumulated delineable observing transfix transfixes
+      viewed estimated accumulated delineable observing transfix transfixes redemonstration
     phrases: [made out, picked up, presence of, (can) pointed out, put in evidence,
       can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out,
       carrier of, attracts|draws attention, brought to light, evaluated|assessed|considered|interpreted as,
       covered by the examination, included in the field of view, is|are retained|characterized,
-      can be delineated, confirms|shows|demonstrates that]
+      can be delineated, confirms|shows|demonstrates that, i|we note]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
@@ -314,7 +314,8 @@ kinds:
       (configured) in a vessel typical manner, vascularly configured, can (be) viewed|seen freely,
       expanded (out) to the periphery, symmetrically aerated, normally transparent, on axis, vessel typical,
       within the limits of the age norm, normally conformed|branched|structured, adequate to (the) age,
-      (normally) air containing, in place on the left, normal gas pattern, within what is expected, nothing relevant]
+      (normally) air containing, in place on the left, normal gas pattern, within what is expected, nothing relevant,
+      ready for use]
   normal nothing:
     phrases: [nothing special|particular, nothing (else|further) to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance, nothing|anything to highlight|remark,
@@ -350,13 +351,15 @@ kinds:
       locally crescentic arcuate arciform shell eggshell popcorn fixed sliding calcium calcareous stellate cylindrical
       deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
       bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
-      constituted substitutive button mural multisegmental fatty common discopathic stromal shallow
+      constituted substitutive button mural multisegmental fatty common discopathic stromal shallow dextro levo
+      positional corticated
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
       post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
       crescent|ring|shell|eggshell|popcorn|tent|spindle|sail shaped|like|style|thin, left|right convex,
-      convex to the left|right, a couple of, in a row, post interventional|inflammatory|actinic|radiation|puncture]
+      convex to the left|right, a couple of, in a row, post interventional|inflammatory|actinic|radiation|puncture,
+      post primary]
   # Confines a denial to what has not been named.
   narrowing:
     words: other otherwise additional further remaining remainder rest else
@@ -565,7 +568,8 @@ kinds:
       of good|adequate|satisfactory quality, erect|supine|mobile|standing plate|picture, mobile unit,
       justifying indication (established), dorsal decubitus, profile incidence, full size, lying down,
       dose area product, check up, follow up (chest) x ray, head end raised, breath holding,
-      portable|mobile equipment|device|apparatus, intensive care unit, icu]
+      portable|mobile equipment|device|apparatus, intensive care unit, icu,
+      the|this repeat view|film|image|radiograph|examination|study]
   procedure:
     words: >
       biopsy thoracentesis thoracocentesis bronchoscopy puncture procedure intervention treatment therapy resuscitation
@@ -799,14 +803,17 @@ kinds:
       complete|full (radiographic|radiological) recovery|remission|involution|clearance (from|of),
       completely|fully aspirated|tapped|recovered,
       no longer seen|identified|present|visualized|visible|evident|appreciated|apparent|demonstrated|noted,
-      no longer in place|situ, recovery from, nothing (is) remains|left of, clearing|clearance of]
+      no longer in place|situ, recovery from, nothing (is) remains|left of, clearing|clearance of,
+      has|have been absorbed]
   hedge:
     phrases: ["(,) (but|though|although|yet) not diagnostic|definitive|conclusive|specific|pathognomonic|typical
       (of|for) (,)",
       should|must (be) considered|excluded, needs|need|remains to be excluded, less likely,
       but not definitely|certainly|necessarily, (the) leading|main|best possibility|consideration|explanation,
       most likely explanation|cause|diagnosis, without establishing|proving|confirming,
-      (but) (fall|falls) short of establishing|proving|confirming]
+      (but) (fall|falls) short of establishing|proving|confirming,
+      the primary|leading|main|chief concern, the alternative, need|needs to be ruled out, must be ruled out,
+      may|can|would look the same|similar]
   suggestion:
     words: suggestive evoking evokes include includes
     phrases: [speaks|speak for, orient|orients toward|towards, worrying|worrisome|concerning for|of,
@@ -842,7 +849,7 @@ kinds:
     words: "questionable questioned questionably equivocal query queried doubt doubtful ?"
     phrases: [question (of), equivocal|indeterminate for, less likely]
   doubt:
-    words: questionably
+    words: questionably dd
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
       considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is,
       differential (diagnosis) for]
@@ -900,7 +907,7 @@ kinds:
   proform:
     words: one
   absence:
-    phrases: [not there]
+    phrases: [not there, has|have been absorbed]
   # A line is no pneumothorax if these run on beyond it.
   markings:
     phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
@@ -914,7 +921,7 @@ kinds:
     phrases: [breast shadow|tissue, soft tissue|part]
   not_seen:
     phrases: [not (well) seen|identified|present|visualized|visible|evident|shown|appreciated|appreciable,
-      not (well) demonstrated|detected|noted|apparent|observed|found]
+      not (well) demonstrated|detected|noted|apparent|observed|found|there]
   # Before a finding with no side, puts it on the side of what went before.
   pointing:
     words: this these them it

@@ -18,12 +18,22 @@ _REGIONS = ("shoulder", "neck", "soft tissue", "abdomen")
 ADVERBS = {"minimal": "minimally", "mild": "mildly", "moderate": "moderately", "severe": "severely"}
 _NOUN = re.compile(
     r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
-    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<!ent)(?<!mal)"
+    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<![^m]ent)(?<!mal)"
 )
 _CHANGE = re.compile(
     r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"
     r"|[a-z]+ly (?:cleared|resolved)"
 )
+_PADDING = re.compile(
+    r"""^there\ (?:is|are)\ (?:an?\ )?
+    | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)
+      \ (?:(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
+      (?=\ (?:in|within|at|along|on|over|bilaterally|approximately|\d))
+    | \ approximately(?=\ \d)
+    | \ \((?![^)]*[cm]m\b)[^()]*\b(?:images?|series)\ ?\#?\d[^()]*\)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+"""What a quotation can do without: "there is", "is seen" before a place, and image numbers."""
 _ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
 
 
@@ -107,7 +117,7 @@ class Phrasing:
             if is_well_placed(fact):
                 placed.append(fact)
             else:
-                lines.append(Line(f"{capitalised(_tidied(self._item(family))).rstrip('.')}.", family))
+                lines.append(Line(f"{tidied(self._item(family)).rstrip('.')}.", family))
         if len(placed) == 1 and (site := placed[0].said("position")):
             lines.append(
                 Line(f"{capitalised(self._noun(placed[0]._replace(locations=())).words)} {site}.", tuple(placed))
@@ -238,10 +248,10 @@ class Phrasing:
         return ["" if is_said else side, fact.said("levels"), where], []
 
 
-def _tidied(text: str) -> str:
-    """A quotation in ordinary letter case, with a gap for each word that de-identification took."""
-    text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", text)
-    return text.lower() if text.isupper() and len(text) > 6 else text
+def tidied(text: str) -> str:
+    """A quotation without its padding, in ordinary letter case, with a gap for each de-identified word."""
+    text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", _PADDING.sub("", " ".join(text.split())))
+    return capitalised(text.lower() if text.isupper() and len(text) > 6 else text)
 
 
 def _is_said_with(other: Fact, fact: Fact) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import groupby
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -76,8 +77,8 @@ class WordEncoder:
         """Eq. 4: [pieces, size] for each row. Rows of like length share a pass."""
         order = sorted(range(len(rows)), key=lambda row: len(rows[row]))
         vectors = {}
-        for start in range(0, len(order), WINDOWS_PER_PASS):
-            group = order[start : start + WINDOWS_PER_PASS]
+        alike = (list(own) for _, own in groupby(order, lambda row: len(rows[row]).bit_length()))
+        for group in (own[at : at + WINDOWS_PER_PASS] for own in alike for at in range(0, len(own), WINDOWS_PER_PASS)):
             batch = self.tokenizer.pad({"input_ids": [rows[row] for row in group]}, return_tensors="pt")
             states = self.model(**batch.to(self.model.device)).last_hidden_state
             vectors.update({row: state[: len(rows[row])] for row, state in zip(group, states, strict=True)})

@@ -95,7 +95,9 @@ def test_every_status_of_every_concept_reads_back(style):
 @st.composite
 def descriptions(draw):
     """One finding with any details that the schema allows, and what it suggests."""
-    name = draw(st.sampled_from([name for name, entry in LEXICON.findings.items() if not (entry.only_denied or entry.general)]))
+    name = draw(
+        st.sampled_from([name for name, entry in LEXICON.findings.items() if not (entry.only_denied or entry.general)])
+    )
 
     def some(relation, attributes, most):
         options = [triple.attribute for triple in fitting(name, relation, attributes)]

@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.linear_model import Ridge
 
 from cxr_report.clinical.annotator import annotate
+from cxr_report.clinical.phrasing.sentences import tidied
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.evaluation.intervals import Statistic, paired_test
 from cxr_report.evaluation.metrics.overlap import TextScores, impression_rouge_l, word_tokens
@@ -17,7 +18,7 @@ from cxr_report.modeling.impression.processing import ImpressionProcessor
 from cxr_report.modeling.impression.vocabulary import Vocabulary
 from cxr_report.pipelines.adapters.info import Stage
 from cxr_report.pipelines.adapters.merging import Part
-from cxr_report.pipelines.selector import Selector, features, quoted
+from cxr_report.pipelines.selector import Selector, features
 from cxr_report.pipelines.writers import ImpressionWriter, Sections
 from cxr_report.training.adapters.method import Method, Performance
 from cxr_report.training.adapters.style import impression_style
@@ -95,7 +96,7 @@ def fit_selector(studies: Sequence[Study], processor: ImpressionProcessor) -> Se
     for study in studies:
         sentences, concluded = annotate(study.findings).sentences, set(word_tokens(study.impression))
         worth = np.array([np.mean([word in concluded for word in word_tokens(s.text)] or [False]) for s in sentences])
-        worth[_best_quotation(list(map(quoted, sentences)), study.impression)] += 0.5
+        worth[_best_quotation([tidied(each.text) for each in sentences], study.impression)] += 0.5
         rows.append(features(sentences, processor))
         targets.append(worth - worth.mean())
     weights = Ridge(SHRINKAGE).fit(np.concatenate(rows), np.concatenate(targets)).coef_
