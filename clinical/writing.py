@@ -121,8 +121,9 @@ def write_findings(written: str, facts: Sequence[Fact], phrasing: Phrasing) -> l
         spoken |= {system for part in style.parts for system in part.systems[bool(part.open) :]}
     lines += phrasing.sentences(fact for fact in silent if fact in due or style.system_of(fact.name) not in spoken)
     placed = [(style.part_of(line.facts[0].name), line) for line in lines]
+    addressed = _spoken_of(told, style)
     for at, part in enumerate(style.parts):
-        if part.open and _spoken_of(told, style).isdisjoint(part.systems[:1]):
+        if part.open and addressed.isdisjoint(part.systems[:1]):
             is_open = any(style.part_of(fact.name) == at for fact in facts)
             placed.append((at, Line(part.open if is_open else part.unassessed or part.open)))
     return _laid_out(placed, style)

@@ -13,6 +13,9 @@ joint: [lung lesion, atelectasis, consolidation, pneumonia]
 # Denying the first label takes denying the second too, and only that where a classifier does not assess the first.
 seen_as: {consolidation: lung opacity, pneumonia: lung opacity}
 
+# A drain gives these away, so only the cases that have none yet count as evidence that they can be denied.
+drained: [pneumothorax]
+
 # Where a sign and any of these are stated, on one side, they share a sentence.
 conclusions:
   lung opacity: [atelectasis, consolidation, pneumonia]

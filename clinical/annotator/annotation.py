@@ -4,7 +4,6 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
 from cxr_report.clinical.annotator.details import facts_of, general_name, normal_facts, side_by_reference
 from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
@@ -224,10 +223,10 @@ def default_annotator() -> Annotator:
     return Annotator()
 
 
-def annotate(text: str, lexicon: str | Path | None = None) -> Annotation:
-    """Read a text's facts, triples and labels, with the bundled lexicon or a lexicon file of your own.
+def annotate(text: str) -> Annotation:
+    """Read all of a text with the bundled lexicon.
 
     >>> annotate("Small left pleural effusion. No pneumothorax.").labels["pneumothorax"].value
     'absent'
     """
-    return (default_annotator() if lexicon is None else Annotator(Lexicon(lexicon)))(text)
+    return default_annotator()(text)

@@ -107,7 +107,8 @@ groups:
   # What may date a measurement before it.
   WHEN: a the on NUMBER COMPARISON
   # What a restatement of advice, or of a finding with no name, must keep.
-  ESSENTIAL: UNKNOWN ABNORMAL MISPLACED FINDING TEST MEASUREMENT NUMBER NEGATION ABSENCE CONDITION DESCRIPTOR
+  ESSENTIAL: UNKNOWN ABNORMAL MISPLACED FINDING TEST MEASUREMENT NUMBER NEGATION ABSENCE CONDITION DESCRIPTOR OBJECT
+    DEVICE
 
 rules:
   # "the size and shape of the heart"

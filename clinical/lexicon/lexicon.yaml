@@ -1207,10 +1207,13 @@ descriptors:
       hilum: lung lesion, hemithorax: lung lesion, retrocardiac: lung lesion,
       bones: bone lesion, rib: bone lesion, clavicle: bone lesion, spine: bone lesion}
   fluid:
-    synonyms: [fluid, liquid, fluid collection, collection in|within, collection of fluid, meniscus (sign)]
+    synonyms: [fluid, liquid, fluid collection, collection in|within, collection of fluid]
     of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
       base: pleural effusion, pericardium: pericardial effusion}
     alone: pleural effusion
+  meniscus: {synonyms: [meniscus (sign)],
+    of: {pleura: pleural effusion, costophrenic angle: pleural effusion, hemithorax: pleural effusion,
+      base: pleural effusion}}
   deviation: {synonyms: [deviated, deviation, shift, shifted, pushed, drawn, displaced, displacement,
     shifting, deviates, pushes, attracted, attraction, pulled, tractioned, traction, pushing (back), moves, retracted,
     retraction, pulled up|upward|upwards|down|to|slightly, gathered upward],

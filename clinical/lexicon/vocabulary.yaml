@@ -351,7 +351,7 @@ kinds:
       locally crescentic arcuate arciform shell eggshell popcorn fixed sliding calcium calcareous stellate cylindrical
       deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
       bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
-      constituted substitutive button mural multisegmental fatty common discopathic stromal shallow dextro levo
+      constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo
       positional corticated
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,

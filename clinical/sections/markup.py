@@ -10,11 +10,12 @@ from striprtf.striprtf import rtf_to_text
 from cxr_report.clinical.annotator.grammar import GRAMMAR
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import default_lexicon
-from cxr_report.clinical.sections.boxes import BOX, TICKED, without_unticked
 
 Rule = tuple[re.Pattern[str], str | Callable[[re.Match[str]], str]]
 
 _ATTRIBUTES = r"""(?:\s+[\w:-]+\s*=\s*(?:"[^"<>]*"|'[^'<>]*'|[^\s<>]+))*\s*/?"""
+_TICKED, _EMPTY = r"\[ ?[xX✓✔✗✘√+*] ?\]|\([xX]\)|[☑☒✓✔]", r"\[[ _]{0,3}\]|\( \)|☐"
+_LONGEST_CHOICE = 5
 _HL7_CHARACTERS = {"F": "|", "S": "^", "T": "&", "R": "~", "H": "", "N": ""}
 
 
@@ -108,9 +109,10 @@ def plain_text(text: str) -> str:
     if re.search(r"^OBX\|", text, re.M):
         text = _apply(_HL7_MESSAGE, text)
     text = _apply([*_ESCAPES, *_TAGS, *_SEPARATORS], text)
-    lines = [" ".join(line.split()) for line in text.splitlines()]
-    lines = list(map(_ticked if re.search(TICKED, text) else without_unticked, lines))
-    text = _apply(_DECORATION, "\n".join(map(str.strip, lines)))
+    # A bullet that lost its font is shown as "□" too, so only a tick elsewhere proves that to be a box.
+    box = re.compile(f"({_TICKED}|{_EMPTY}|□)" if re.search(_TICKED, text) else f"({_EMPTY})")
+    lines = (_ticked(" ".join(line.split()), box).strip() for line in text.splitlines())
+    text = _apply(_DECORATION, "\n".join(lines))
     return _apply(_LINE_ENDS, "\n".join(" ".join(line.split()) for line in text.split("\n")))
 
 
@@ -127,15 +129,22 @@ def _from_rtf(text: str) -> str:
         raise InputError("The report is damaged RTF. Save it as plain text.") from None
 
 
-def _ticked(line: str) -> str:
-    """A line of a form with only the choices that are ticked. Each box stands before its choice, or each after."""
-    lead, *rest = BOX.split(line)
+def _ticked(line: str, box: re.Pattern[str]) -> str:
+    """A line of a form without the choices that are not ticked. Each box stands before its choice, or each after."""
+    lead, *rest = box.split(line)
     boxes, choices = rest[::2], rest[1::2]
-    if boxes and not choices[-1].strip(" ."):
-        name, colon, first = lead.rpartition(":")
-        lead, choices = name + colon, [first, *choices[:-1]]
-    chosen = [choice.strip(" ,;/") for box, choice in zip(boxes, choices, strict=True) if re.match(TICKED, box)]
-    if boxes and not chosen:
-        return without_unticked(line).strip() if len(boxes) == 1 and boxes != ["□"] else ""
-    lead = lead.strip(" -") if boxes else lead
-    return f"{lead}{':' * bool(chosen and lead[-1:].isalpha())} " + "\n".join(chosen) if chosen else lead
+    is_blank = len(boxes) == 1 and re.search(r"\w $", lead) and re.fullmatch(_EMPTY, boxes[0])  # "Nodule of [ ] cm"
+    if not boxes or (is_blank and choices[0].strip(" .")):
+        return line
+    if not choices[-1].strip(" ."):
+        start = max(lead.rstrip(": ").rfind(mark) for mark in ":.") + 1
+        lead, choices = lead[:start], [lead[start:], *choices[:-1]]
+    kept = []
+    for mark, choice in zip(boxes, choices, strict=True):
+        label, _, prose = choice.partition(". ")
+        is_statement = re.match(_TICKED, mark) or len(label.split()) > _LONGEST_CHOICE
+        kept += filter(None, [(choice if is_statement else prose).strip(" ,;/")])
+    lead = lead.strip(" -")
+    if not kept:  # A heading with nothing ticked under it says nothing either.
+        return lead[: lead.rfind(".") + 1]
+    return f"{lead}{':' * lead[-1:].isalpha()} " + "\n".join(kept)

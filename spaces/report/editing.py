@@ -138,7 +138,7 @@ def menus(subject: str, fact: Fact) -> dict[str, list[str]]:
 def addable() -> dict[Status, list[str]]:
     """The findings that can be added, and the anatomy that can be called normal."""
     lexicon = default_lexicon()
-    findings = {name for name, entry in lexicon.findings.items() if not entry.only_denied}
+    findings = {name for name, entry in lexicon.findings.items() if not (entry.only_denied or entry.general)}
     anatomy = {name for name, entry in lexicon.anatomy.items() if entry.rules_out}
     return {Status.PRESENT: sorted(findings), Status.NORMAL: sorted(anatomy)}
 

@@ -78,6 +78,10 @@ def test_what_the_report_explains_adds_nothing():
         ("Effusion [x] Pneumothorax [ ]", {"pleural effusion"}),
         ("[ ] Effusion\nPneumothorax of [ ] cm.", {"pneumothorax"}),
         ("□ Pneumothorax", {"pneumothorax"}),
+        ("[ ] Effusion. Large pneumothorax.", {"pneumothorax"}),
+        ("Large pneumothorax. Effusion [ ]", {"pneumothorax"}),
+        ("Large pneumothorax. [ ] Effusion [ ] Edema", {"pneumothorax"}),
+        ("Effusion: [ ] Yes [ ] No", set()),
     ],
 )
 def test_only_ticked_choices_are_stated(text, present):

@@ -2,6 +2,7 @@ import pytest
 
 from cxr_report import read_film, sample_path
 from cxr_report.imaging.overlay import display_image
+from cxr_report.pipelines.memory import Memory
 
 ASSESSED = ["atelectasis", "cardiomegaly", "consolidation", "edema", "lung lesion", "lung opacity"]
 ASSESSED += ["pleural effusion", "pneumonia", "pneumothorax"]
@@ -25,3 +26,9 @@ def observe(drafting):
         return drafting({"observations": observations, **study}, thresholds=thresholds, style=style)
 
     return observe
+
+
+@pytest.fixture
+def forgetful(monkeypatch):
+    """For a test that puts its own text in a generator's place."""
+    monkeypatch.setattr(Memory, "recall", lambda self, keys, write: write(keys))

@@ -11,7 +11,7 @@ LEXICON = default_lexicon()
 
 
 @pytest.fixture
-def write(drafting, observe, monkeypatch):
+def write(drafting, observe, monkeypatch, forgetful):
     """The sentences that state the facts of `text`, when the decoder writes `decoded`."""
 
     def write(text, decoded=""):
@@ -81,7 +81,7 @@ def test_a_decoder_that_errs_is_overruled(write):
 @pytest.mark.parametrize("style", ["prose", "structured"])
 def test_every_finding_gets_a_sentence_that_says_exactly_that(observe, style):
     wrong = []
-    for name in (name for name, entry in LEXICON.findings.items() if not entry.only_denied):
+    for name in (name for name, entry in LEXICON.findings.items() if not (entry.only_denied or entry.general)):
         side = [[name, "LOCATED_AT", "left"]] * LEXICON.fits(Triple(name, Relation.LOCATED_AT, "left"))
         for more in ([], [*side, ["mild", "MODIFY", name]]):
             draft = observe(triples=(triples := [[name, "STATUS", "present"], *more]), style=style)

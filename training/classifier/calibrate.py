@@ -18,7 +18,7 @@ from cxr_report.datasets_scripts.labels.known import known_attributes, known_lab
 from cxr_report.datasets_scripts.study import Study
 from cxr_report.modeling.classifier.calibration import ATTRIBUTES, LIKELY, Calibration, LabelCalibration, Scores
 from cxr_report.modeling.classifier.modeling import UNKNOWN, ZONES
-from cxr_report.pipelines.evidence import JOINT, LESSER, SEEN_AS, deniable_labels
+from cxr_report.pipelines.evidence import JOINT, LESSER, RULES, SEEN_AS, deniable_labels
 from cxr_report.training.classifier.targets import FindingTargets, finding_targets
 
 MIN_CASES = 5
@@ -138,8 +138,7 @@ def fit_calibration(
             best_threshold(probabilities[known], miss_cost) if label in significant_labels() - LESSER else LIKELY
         )
         stated = probabilities >= threshold
-        # A drain gives a pneumothorax away, and the one that must not be denied has none yet.
-        matter = known & (undrained | ~cases | (label != "pneumothorax"))
+        matter = known & (undrained | ~cases | (label not in RULES["drained"]))
         evidence = Cases(probabilities[matter], cases[matter], collections[matter])
         # A draft denies a consolidation only where it can deny an opacity, so that one's margin serves both.
         has_margin = label in deniable_labels() and (sensitivity or SEEN_AS.get(label) not in scaled)
