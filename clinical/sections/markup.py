@@ -139,7 +139,7 @@ def _ticked(line: str, box: re.Pattern[str]) -> str:
     if not choices[-1].strip(" ."):
         start = max(lead.rstrip(": ").rfind(mark) for mark in ":.") + 1
         lead, choices = lead[:start], [lead[start:], *choices[:-1]]
-    kept = []
+    kept: list[str] = []
     for mark, choice in zip(boxes, choices, strict=True):
         label, _, prose = choice.partition(". ")
         is_statement = re.match(_TICKED, mark) or len(label.split()) > _LONGEST_CHOICE

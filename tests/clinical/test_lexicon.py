@@ -1,7 +1,8 @@
 import pytest
 import yaml
 
-from cxr_report.clinical.annotator import Annotator, annotate
+from cxr_report import annotate
+from cxr_report.clinical.annotator import Annotator
 from cxr_report.clinical.audit import audit
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.labels import CHEXPERT_LABELS, EIGHT_FINDINGS, labels_from, positive_labels
