@@ -236,14 +236,12 @@ def _weigh(fact: Fact, signs: Mapping[str, Fact], weights: Mapping[str, Importan
 
 
 def is_harmless(fact: Fact, lexicon: Lexicon | None = None) -> bool:
-    """Whether a normal line may stand beside it: it is incidental, gone, or surely chronic and mild."""
+    """Whether a normal line may stand beside it: it is incidental, or beyond dispute chronic and mild."""
     lexicon = lexicon or default_lexicon()
     if fact.importance != Importance.NOTABLE or not (fact.is_named and fact.understood):
         return fact.importance <= Importance.NOTABLE and fact.understood
-    harmless = (entry := lexicon.findings[fact.name]).harmless
-    if not fact.is_positive:
-        return fact.change == Change.RESOLVED and not (entry.device or fact.quote)
-    if not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
+    harmless = lexicon.findings[fact.name].harmless
+    if not fact.is_positive or not set(fact.modifiers).isdisjoint(lexicon.file.alarming):
         return False
     return harmless if isinstance(harmless, bool) else not {*fact.modifiers, fact.change}.isdisjoint(harmless)
 

@@ -10,7 +10,7 @@ from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention, MentionReader
 from cxr_report.clinical.annotator.quoting import foreign_tokens, with_own_words, with_statements_quoted
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
-from cxr_report.clinical.annotator.scope import apply_grammar
+from cxr_report.clinical.annotator.scope import apply_grammar, recast
 from cxr_report.clinical.annotator.segments import Segment, name_descriptors, noun_phrase, split_segments
 from cxr_report.clinical.annotator.sentences import sentence_spans
 from cxr_report.clinical.annotator.tokens import Token, Tokenizer
@@ -70,6 +70,7 @@ class Annotator:
 
     def _parse(self, text: str, span: Span) -> list[Segment]:
         tokens = self.tokenize(text, span)
+        recast(tokens)
         segments = split_segments(tokens)
         name_descriptors(segments, self.lexicon)
         apply_grammar(tokens, segments)

@@ -6,7 +6,7 @@ from itertools import dropwhile, pairwise, takewhile
 from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
-from cxr_report.clinical.annotator.tokens import Token, levels_in
+from cxr_report.clinical.annotator.tokens import ASSERTING, Token, levels_in
 from cxr_report.clinical.facts import (
     ADVICE,
     OTHER,
@@ -96,9 +96,10 @@ def _own_tokens(mention: Mention) -> list[Token]:
     """Its name and details in order, with those that a mention on the other side shares with it."""
     tokens = [mention.token, *mention.details]
     if (model := mention.model) and model is not mention and not mention.segment.has(Cue.VERB):
+        shared = [t for t in model.details if not t.has(Kind.SIDE) and "multiple" not in t.meaning.modifiers]
         for kinds in ((Kind.PART,), (Kind.MODIFIER,), tuple(Change)):
             if not any(token.has(*kinds) for token in tokens):
-                tokens += (token for token in model.details if token.has(*kinds) and not token.has(Kind.SIDE))
+                tokens += (token for token in shared if token.has(*kinds))
     return sorted(set(tokens), key=lambda token: token.start)
 
 
@@ -112,21 +113,14 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     placed = _without_neighbours(stated, mention, name, lexicon)
     if device:  # The side of its tip is not its own.
         before = [token for token in stated if token.start <= head.start]
-        placed = before if any(token.has(Kind.SIDE) for token in before) else _until(stated, Cue.ASIDE)
+        placed = before if any(token.has(Kind.SIDE) for token in before) else _until(list(_of_today(stated)), Cue.ASIDE)
     locations = [place for token in placed for place in token.places]
     locations = [place for place in locations if not lexicon.is_implied(name, place)] if entry else locations
     locations = [place for place in locations if not (entry and place in entry.not_at)]
     sides = merge_sides(
         [place for token in placed for place in token.places if entry and place in entry.when.keys() & SIDES]
     )
-    # "Slightly larger" grades the change, and not the finding.
-    grading = {
-        one
-        for pair in pairwise(stated)
-        for one, other in (pair, pair[::-1])
-        if other.has(*Change) and one.text.endswith("ly")
-    }
-    modifiers = [modifier for token in stated if token not in grading for modifier in token.meaning.modifiers]
+    modifiers = _modifiers(stated, lexicon)
     modifiers += [OTHER] * (not mention.is_positive and any(token.has(Kind.NARROWING) for token in stated))
     greater, comparing = _greater_side(stated)
     change = _change(mention, [token for token in tokens if token not in comparing])
@@ -181,6 +175,22 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     )
 
 
+def _modifiers(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
+    """Without a grade that is an earlier study's ("previously large") or another word's ("slight increase")."""
+    grades = [token for token in tokens if not lexicon.file.degrees.keys().isdisjoint(token.meaning.modifiers)]
+    others = set()
+    for first, second in pairwise(tokens):
+        is_adverb = first.text.endswith("ly") and (second.has(*Change, Kind.CARRIER) or second.text == "displaced")
+        if is_adverb or "CHANGE_NOUN" in symbols_of(second):
+            others.add(first)
+        if first.has(Kind.EARLIER) or (first.has(*Change) and second.text.endswith("ly")):
+            others.add(second)
+    own = [token for token in grades if token not in others]
+    # Two grades make a range only side by side. Otherwise the later is today's.
+    own = [token for token in own if tokens.index(own[-1]) - tokens.index(token) <= 2]
+    return [modifier for token in tokens if token in own or token not in grades for modifier in token.meaning.modifiers]
+
+
 def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexicon: Lexicon) -> list[Token]:
     """Without the anatomy that a finding only lies beside: "in the mid lung, between the third and fourth ribs"."""
     head = mention.token
@@ -232,11 +242,17 @@ def _change(mention: Mention, tokens: Sequence[Token]) -> Change | None:
     said: set[str] = set()
     for token in tokens:
         is_denied = mention.is_positive and token.certainty == Certainty.ABSENT and token.cue is not token
-        said |= {Change.STABLE} if token.has(Cue.NO_CHANGE) or (is_denied and token.has(*Change)) else token.kinds
+        is_same = token.has(Cue.NO_CHANGE) or (is_denied and token.has(*Change) and not token.has(Change.STABLE))
+        if is_same or not is_denied:
+            said |= {Change.STABLE} if is_same else token.kinds
     # "Last week it was larger" says that it is smaller now.
     is_past = any(one.text in ("was", "were") and other.text in _COMPARATIVES for one, other in pairwise(tokens))
     if is_past and Kind.COMPARISON in said and not any("than" in token.text.split() for token in tokens):
         said ^= {Change.LARGER, Change.SMALLER}
+    # "The increased opacity has improved": the verb is later news than the adjective.
+    predicate = [t for t in tokens if t.start > mention.token.start and t.has(Change.SMALLER, Change.LARGER)]
+    if mention.is_positive and predicate and {Change.SMALLER} < said.intersection(Change) and not is_past:
+        return Change.SMALLER if predicate[0].has(Change.SMALLER) else Change.LARGER
     if mention.is_positive:
         return next((change for change in Change if change in said and change != Change.RESOLVED), None)
     # "The nodule is not seen" takes it to have been there.
@@ -271,12 +287,16 @@ def _position(
     ends = ends if ends and all(name in device.belongs_in for name, _ in ends) else _landmarks(after, lexicon)
     landmarks = tuple(dict.fromkeys(name for name, _ in ends))
     is_good = bool(ends) and all(name in device.belongs_in and is_at for name, is_at in ends)
-    is_good = is_good and not any(token.has(Cue.NEGATION) and token.cue is token for token in after)
+    # "The tip is not seen in the stomach", but not "is not coiled" or "has been withdrawn to the SVC".
+    cues = [token for token in after if token.has(*ASSERTING) and not any(t.has(Kind.MISPLACED) for t in token.reach)]
+    is_unsure = any(not cue.has(Cue.NORMAL) and cue.text != "withdrawn" for cue in cues)
     # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".
     distances = sizes[-1][1] if sizes and is_good and device.distance else ()
     is_too_far = any(not device.distance[0] <= mm <= device.distance[1] for mm in distances if device.distance)
     if is_too_far or any(t.has(Kind.MISPLACED) for t in tokens) or not set(landmarks).isdisjoint(device.misplaced_in):
         return Position(Placement.MISPLACED, landmarks)
+    if is_unsure or (sizes and not ends):
+        return Position(Placement.UNCLEAR, landmarks)
     if is_good or any(token.has(Cue.NORMAL) and token.text not in ("intact", "clear") for token in tokens):
         return Position(Placement.SATISFACTORY, landmarks)
     names_place = any(token.has(Kind.PART, Kind.STRUCTURE) and not token.has(Kind.DIRECTION) for token in after)
@@ -306,7 +326,8 @@ def _landmarks(tokens: Sequence[Token], lexicon: Lexicon) -> list[tuple[str, boo
 def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexicon) -> str | None:
     """The side that "on the same side" or "contralateral" means."""
     kinds = {kind for token in mention.details for kind in token.kinds}
-    side = next((fact.side for fact in reversed(earlier) if fact.side in (LEFT, RIGHT)), None)
+    sided = [fact for fact in earlier if fact.side in (LEFT, RIGHT)]
+    side = next((fact.side for fact in reversed([fact for fact in sided if fact.is_news] or sided)), None)
     if side and Kind.OTHER_SIDE in kinds:
         return LEFT if side == RIGHT else RIGHT
     # "This is a tension pneumothorax" and "beneath them lies a pneumothorax" lie where all that went before does.

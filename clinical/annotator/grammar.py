@@ -62,12 +62,10 @@ class Matcher:
 
     Attributes:
         symbols: Those of each token.
-        ends: The positions at which a segment ends.
         lenient: For the reach of cues, which an unknown word or a doubtful comma does not cut short.
     """
 
     symbols: tuple[frozenset[str], ...]
-    ends: frozenset[int]
     lenient: bool = False
 
     def longest(self, rule: str, start: int, afresh: int = 0) -> int:
@@ -77,9 +75,9 @@ class Matcher:
     def matches(self, rule: str, start: int) -> bool:
         return bool(self._reached(rule, 1 << start, 0))
 
-    def matches_up_to(self, rule: str, stop: int) -> bool:
-        """Whether the rule matches some tokens that end at this position."""
-        return bool(self._reached(rule, (1 << stop) - 1, 0) >> stop & 1)
+    def stops(self, rule: str) -> int:
+        """The positions at which a match of the rule ends, wherever it starts."""
+        return self._reached(rule, (1 << len(self.symbols)) - 1, 0)
 
     @cached_property
     def _masks(self) -> dict[str, int]:
@@ -91,6 +89,7 @@ class Matcher:
             if "LINK" not in symbols:
                 masks["WORD"] |= 1 << position
                 masks["PLAIN"] |= symbols.isdisjoint(("FINDING", "VERB")) << position
+                masks["NAMING"] |= symbols.isdisjoint(("DEFINITE", "VERB", "OBSERVED")) << position
         if self.lenient:
             masks["LOOSE_COMMA"] = masks["COMMA"]
             for symbol in ("ILL", "DENIED_WORD", "ABNORMAL"):
@@ -98,10 +97,11 @@ class Matcher:
         return masks
 
     # Sentences of one shape come again and again. The key holds kinds of word, and none of a report's own.
-    @cached(LRUCache(2**14), key=lambda self, *rest: (self.symbols, self.ends, self.lenient, rest), lock=Lock())
+    @cached(LRUCache(2**14), key=lambda self, *rest: (self.symbols, self.lenient, rest), lock=Lock())
     def _reached(self, rule: str, starts: int, afresh: int) -> int:
         """The positions that a rule reaches from any of `starts`. `afresh` are those where AFRESH holds."""
-        masks, ends = self._masks, sum(1 << end for end in self.ends)
+        masks = self._masks
+        ends = (masks["LINK"] | masks["OPENER"]) & masks["WORD"] << 1 | 1 << len(self.symbols)
         places = {"AFRESH": afresh, "END": ends, "HEADING_END": ends & masks["COLON"]}
         known: dict[tuple[str, int], int] = {}
 

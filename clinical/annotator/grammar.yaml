@@ -2,8 +2,8 @@
 #
 # CAPITALS name a rule or a group below, a kind of word in the vocabulary, or a cue or sort of concept in the lexicon.
 # Anything else is that very word. A|B is either, A? is optional, A* is any number and A+ is one or more.
-# WORD is any token that does not link clauses, and PLAIN any of those that is no finding and no verb. END is where a
-# link or the sentence's end follows, and AFRESH where only harmless clauses have gone before.
+# WORD is any token that does not link clauses. PLAIN is any of those but a finding or a verb, and NAMING any but "the"
+# or a verb. END is where a link or the sentence's end follows, and AFRESH where only harmless clauses have gone before.
 
 # What each cue says of the words that its `reach` matches after it. One that reaches nothing speaks of the finding
 # before it, if it is `backward`: "the effusion has resolved". The first row that fits a token applies.
@@ -21,12 +21,15 @@ cues:
   hedge: {says: possible, reach: DOUBTED, backward: true}
   suggestion: {says: possible, reach: DOUBTED}
 
-# A denial is taken `as` another kind of word if it ends a match of `up_to`, and `then` matches what follows.
+# A word is taken `as` another kind if it ends a match of `up_to`, and `then` matches what follows.
 recast:
-  - {up_to: WAS_NOT, then: BEFORE_NOW, as: new}                   # "was not seen last year"
-  - {up_to: UNSURE, as: doubt}                                    # "I cannot say that there is no pneumothorax"
-  - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}           # "the edema has cleared, but the effusion has not"
-  - {up_to: NEITHER, then: HAVE_CHANGED, as: no_change}           # "neither the nodule nor the mass has grown"
+  - {up_to: WAS_NOT, then: BEFORE_NOW, as: new}             # "was not seen last year"
+  - {up_to: UNSURE, as: doubt}                              # "I cannot say that there is no pneumothorax"
+  - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}     # "the edema has cleared, but the effusion has not"
+  - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
+  - {up_to: DENYING, then: ITS_CAUSE, as: unknown}          # "no cause for the collapse"
+  - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
+  - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
 # It `says` this of the findings that it names.
@@ -70,7 +73,7 @@ groups:
   STUDY_WORD: TECHNIQUE COMPARISON LIMITATION NUMBER PROCEDURE POSITION ARTICLE PREPOSITION VERB OBSERVED SIDE AND
     COMMA COLON WITH STUDY GAP upper low image images it that one ones two three four five side only somewhat same grade
     organs adult child multiple several OBJECT overlying apical rib ribs unit size plate picture pictures take
-    takes profile dorsal could can
+    takes profile dorsal could can slight slightly mild mildly
   # These state no finding in any order, and those only tell of the study.
   CALM_WORD: PART OUTER ATTRIBUTE SIZE ARTICLE VERB NORMAL NARROWING STABLE GAP probably likely of near limit limits
     findings finding values preoperative
@@ -81,6 +84,9 @@ groups:
     examination exam study projection projections cxr technique position positioning quality criteria inspiration
     exposure penetration rotation artifact artifacts artefact artefacts motion report check dose plane planes
   HISTORY_WORD: REFERRAL SYMPTOM UNKNOWN TECHNIQUE PROCEDURE COMPARISON PREPOSITION ARTICLE NUMBER STUDY is was has
+  CHANGE_NOUN: increase decrease change improvement worsening progression reduction enlargement growth regression
+  PAST: was were showed
+  LINGULA: lingula lingular
   PERFORMED: performed obtained taken acquired done
   OPEN_WORD: UNKNOWN TECHNIQUE PREPOSITION ARTICLE NUMBER POSITION STUDY INABILITY is are was were has have could can
     one two little reduced high low off same usual
@@ -122,7 +128,7 @@ rules:
     - PREPOSITION+ BODIES OR_WHERE*
     - PREPOSITION STUDY_WORD* TECHNIQUE|STUDY|image|images|it|them
     - PREPOSITION STUDY_WORD* TECHNIQUE POSITION
-    - SIDE|SAME_SIDE|OTHER_SIDE|OUTER
+    - SIDE|SAME_SIDE|OTHER_SIDE
   OR_WHERE: [COMMA? OR|AND PREPOSITION+ BODIES]
   # "The frontal view shows", "Lungs:"
   LEAD: [SAYS+, REFERRAL+, STUDY_WORD+ VERB|OBSERVED, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
@@ -188,7 +194,8 @@ rules:
   # no FINDINGS
   DENIAL:
     - NEGATION DENIED SAYS* WHERE|WHEREABOUTS* SAYS* TO_EXPLAIN? DENIAL_END* INCLUDING?
-    - LISTED SAYS|COLON|BREAK|QUESTIONABLE* ABSENCE|NEGATION SAYS|CARRIER* WHERE*
+    - LISTED SAYS|COLON|BREAK|QUESTIONABLE* ABSENCE|no|nil|never SAYS|CARRIER* WHERE*
+    - LISTED SAYS|COLON|BREAK* NEGATION SAYS|CARRIER+ WHERE*
     - NARROWING|DEVICE|FINDING|AND|COMMA+ CARRIER? COLON ABSENCE|nil
     - NEGATION BODIES SAYS+ DENIED
     - NOT_SEEN LISTED WHERE*
@@ -197,13 +204,13 @@ rules:
     - NEGATION DENIED SAYS+ WHERE* to SUGGESTION|CONCLUSION LISTED
   WHEREABOUTS: [PREPOSITION|affecting|involving PLACE_WORD+ OR_PLACE*]
   OR_PLACE: [OR ARTICLE? BODY_WORD+]
-  DENIAL_END: [SAYS|NEW|defined|associated|suspected|suggested|within|it]
+  DENIAL_END: [SAYS|NEW|OUTER|defined|associated|suspected|suggested|within|it]
   INCLUDING: [COMMA? EXAMPLE|LIKEWISE in? BODIES ones?, COMMA BODIES included]
   TO_EXPLAIN:
     - to|that would? explain|account|explains|justify|contraindicate for? ARTICLE? chest? SYMPTOM|CARRIER|REFERRAL|surgery+
     - for ARTICLE? chest? SYMPTOM+
   DENIED: [SAYS* SUSPECTED? LISTED CONCLUDING*, VERB* INFERENCE LISTED]
-  NEGATED: [DENIED, SAYS* CHANGE|MODIFIER|TELLING|NORMAL|ABSENCE+]
+  NEGATED: [DENIED, INFERENCE, SAYS* CHANGE|MODIFIER|TELLING|NORMAL|ABSENCE+]
   INFERENCE: [SUGGESTION|CONCLUSION, to SUGGESTION|CONCLUSION]
   CONCLUDING: [SAYS* INFERENCE LISTED, COMMA to SUGGESTION LISTED, COMMA? EXAMPLE LISTED]
   # A list that "or" closes may hold anything. Any other ends before an item with a side, a grade or a verb of its own.
@@ -245,10 +252,13 @@ rules:
   BEFORE_NOW: [STUDY_WORD* COMPARISON STUDY_WORD* END, STUDY_WORD* NUMBER END]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
-  NEITHER: [neither]
-  HAVE_CHANGED: [LISTED has|have CHANGE|changed]
+  DENYING: [no|neither]
+  ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
+  LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
+  BOTH: [both]
+  NO_NOUN: [VERB|OBSERVED, MODIFIER? CHANGE END|than, END]
+  HAVE_CHANGED: [DEFINITE LISTED has|have LARGER|SMALLER|changed]
   CLAUSE_END: [END]
-  ANYTHING: [WORD?]
   PREPOSITION_ON: [PREPOSITION WORD*]
   STILL_THERE: [PREPOSITION? LISTED]
   REMOVED: [of? ITEM NEXT_REMOVED*]
@@ -261,8 +271,30 @@ rules:
   DOUBTED_LIST:
     - STABLE|SMALLER|PERSISTENCE* LISTED
     - ARTICLE? MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+ OR_ITEM*
-  ASKED: [COLON? WORD* MORE_ASKED*]
-  MORE_ASKED: [OR|AND|VERSUS WORD+, NEXT_ITEM END]
+  ASKED: [COLON? SAYS|DEFINITE* ASKED_WORD* MORE_ASKED*]
+  ASKED_WORD: [NAMING, PREPOSITION|HYPOTHETICAL|EXCLUSION DEFINITE, SAYS+ END]
+  MORE_ASKED: [OR|AND|VERSUS DEFINITE? ASKED_WORD+, COMMA QUALIFIER|PART* FINDING|SYMPTOM|UNKNOWN+ END]
+
+  # A finding's fields cannot restate a statement that has one of these, so an impression quotes it.
+  TANGLED:
+    - TANGLING|VARIANT|ARTEFACT|REFERRAL
+    - NEW|LARGER ANY* SMALLER
+    - SMALLER ANY* NEW|LARGER
+    - NEW ANY* stable|unchanged
+    - STABLE OR|to MODIFIER? LARGER|SMALLER
+    - NEGATION STABLE
+    - DEFINITE COMPARISON* HEDGE
+    - CONCLUSION WORD* TECHNIQUE
+    - PARTITIVE ANY* RESOLVED
+    - GREATEST ANY* SIDE PART
+    - OBSERVED PREPOSITION DEFINITE FINDING
+    - LINGULA ANY* right
+    - right ANY* LINGULA
+    - acute ANY* old|chronic
+    - old ANY* acute
+  # Nor can they with one of these, unless it was read as a change.
+  COMPARING: [PAST ANY* COMPARISON, COMPARISON ANY* PAST, than ARTICLE|PREPOSITION* COMPARISON]
+  ANY: [WORD|LINK]
 
   NOT_EXCLUDED_LINE: [NOT_EXCLUDED WORD+ NEXT_WORDS* END]
   NEXT_WORDS: [COMMA WORD+]
@@ -309,7 +341,7 @@ rules:
     - BODIES SAYS+ QUALIFIER|TELLING* EFFACING END
   TELLER: [REFERENCE|SAYS|ARTICLE|ALERT|FINDING|SIDE|MODIFIER|PART|PREPOSITION|TECHNIQUE|result|results, dr WORD]
   DISCLAIMER_CLAUSE:
-    - STUDY_WORD* ASSESSING|HYPOTHETICAL|LIMITED_FOR LISTED SAYS* LIMITATION|UNSEEN? STUDY_WORD* END
+    - STUDY_WORD* ASSESSING|HYPOTHETICAL|LIMITED_FOR ASKED SAYS* LIMITATION|UNSEEN? STUDY_WORD* END
     - LISTED DISCLAIMER STUDY_WORD* END
     - ARTICLE? NORMAL TECHNIQUE|STUDY+ HEDGE LISTED END
   LIMITED_FOR: [LIMITATION STUDY_WORD* for|of]

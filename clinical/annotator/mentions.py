@@ -212,19 +212,17 @@ class MentionReader:
     def _share_predicate(self, owner: Mention, segment: Segment) -> None:
         """ "The effusion and the atelectasis have resolved" says the same of both."""
         said = [t for t in owner.details if t in segment.body and (t not in segment.subject or t.cue is t)]
-        # "A cavity with a fluid level is seen in the left lung" places the cavity too.
+        # "A cavity with a fluid level is seen in the left lung" speaks of the cavity too.
         opening = list(takewhile(lambda each: each is not segment, segment.statement))
-        if any(each.follows(Cue.WITH) for each in [*opening, segment]) and not any(s.has(Cue.VERB) for s in opening):
-            for mention in (each for each in self.mentions[-_REMEMBERED:] if each.segment in opening[:1]):
-                if not any(token.places for token in mention.details):
-                    mention.details += [token for token in said if token.places]
-        for conjunct in segment.conjuncts() if said else ():
-            for mention in self.mentions[-_REMEMBERED:]:
-                if mention.segment is conjunct and mention is not owner:
-                    is_placed = any(token.places for token in mention.details)
-                    for token in said:
-                        if not (is_placed and token.places):
-                            self._describe(mention, token)
+        is_attached = any(each.follows(Cue.WITH) and len(each.link) == 1 for each in [*opening, segment])
+        is_subject = is_attached and segment.has(Cue.VERB) and not segment.follows(Cue.STOP, Cue.COMMA)
+        subjects = [*segment.conjuncts(), *opening[: is_subject and not any(each.has(Cue.VERB) for each in opening)]]
+        for mention in self.mentions[-_REMEMBERED:] if said else ():
+            if mention.segment in subjects and mention is not owner:
+                is_placed = any(token.places for token in mention.details)
+                for token in said:
+                    if not (is_placed and token.places):
+                        self._describe(mention, token)
 
     def _read_other(self, segment: Segment, waiting: Sequence[Segment], introduces: bool) -> None:
         """A segment that names no finding is harmless, or goes on about one, or states something with no name.
@@ -255,10 +253,16 @@ class MentionReader:
         if owner and not owner.is_positive and is_bare_side:
             return
         if owner and segment.role == Role.INCIDENTAL and segment.follows(Cue.CONCLUSION) and not segment.body[0].cue:
+            # "The density is due to the nipple" explains it away. Anything surer is passed on with its explanation.
             is_vague = all(name in self.lexicon.findings and self.lexicon.findings[name].vague for name in owner.names)
-            owner.certainty = None if is_vague else owner.certainty  # "The density is due to the nipple"
+            owner.certainty = None if is_vague else owner.certainty
+            self._continue(owner, segment).passage.append(segment)
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
+        if segment.role and _persists(segment, next(reversed(self.mentions), None)):
+            segment.role, is_about_owner = None, not segment.has(Kind.PART)
+            for token in segment.body:
+                token.certainty = Certainty.PRESENT
         if segment.role and not (is_about_owner and owner and owner.is_positive and _is_bare_verdict(segment)):
             if waiting:
                 self._read_other(waiting[-1], waiting[:-1], False)
@@ -340,6 +344,7 @@ class MentionReader:
                 mention.certainty = token.certainty
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
             is_still_there = token.has(Cue.ASIDE, Cue.PERSISTENCE, Change.SMALLER, Change.LARGER, Kind.MEASUREMENT)
+            is_still_there |= token.has(Kind.OBSERVED) and _contrasts(mention.passage[-1])
             mention.certainty = Certainty.PRESENT if is_still_there else Certainty.ABSENT
 
     def _is_device(self, mention: Mention) -> bool:
@@ -393,3 +398,17 @@ def _is_bare_verdict(segment: Segment) -> bool:
     is_other = is_about_study or is_denial or segment.role not in (Role.NORMAL, Role.TECHNIQUE)
     is_other = is_other or segment.follows(Kind.NARROWING) or segment.has(Kind.PART, Kind.STRUCTURE)
     return len(segment.clause) == 1 and bool(segment.link) and not is_other
+
+
+def _contrasts(segment: Segment) -> bool:
+    return any(token.text in ("but", "and") for token in segment.link) and not segment.has(*ASSERTING)
+
+
+def _persists(segment: Segment, last: Mention | None) -> bool:
+    """Whether words that look harmless say that what has gone from one place or view is still in another."""
+    if not (last and last.certainty == Certainty.ABSENT and any(token.cue is token for token in last.details)):
+        return False
+    is_placed = segment.has(Kind.SIDE) or any(token.text.endswith(("lobe", "zone", "base")) for token in segment.body)
+    stays = is_placed and segment.has(Change.STABLE, Cue.PERSISTENCE, Kind.PROFORM)
+    is_seen = _contrasts(segment) and segment.body[0].has(Cue.VERB) and segment.has(Kind.OBSERVED)
+    return (stays or is_seen) and not segment.has(Cue.NORMAL, Cue.NEGATION)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence, Set
 from itertools import dropwhile, pairwise
 
 from cxr_report.clinical.annotator.details import content_words
-from cxr_report.clinical.annotator.grammar import symbols_of
+from cxr_report.clinical.annotator.grammar import Matcher, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention
 from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
@@ -33,6 +33,10 @@ def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
 
 def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text: str) -> Fact:
     """The fact with the words that a restatement must keep: beside its name if they stand there, or else quoted."""
+    if fact.is_named and _is_tangled(fact, mention):
+        mention.passage += (segment for segment in mention.segment.statement if segment.role == Role.TECHNIQUE)
+        tokens = _in_order(mention.passage)
+        return fact._replace(essentials=content_words(tokens), quote=_quote(tokens, text, {"LEAD_IN"}))
     tokens = _in_order(mention.passage)
     needs_place = not fact.places and not fact.position
     kept = [
@@ -41,6 +45,7 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         if token in foreign
         or token.has(Kind.TELLING)
         or (needs_place and token.has(Kind.STRUCTURE) and not token.has(Kind.DIRECTION, Kind.PART, Kind.DEVICE))
+        or (needs_place and token.has(Kind.INNER) and not mention.token.has(Kind.DESCRIPTOR))
         or (not fact.is_named and "ESSENTIAL" in symbols_of(token))
     ]
     lead = noun_phrase(mention.segment.body, mention.token)[0]
@@ -61,6 +66,16 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         quote="" if is_phrased else _quote(tokens, text, skipped),
         wording=(*fact.wording, ("adjectives", words)) if words else fact.wording,
     )
+
+
+def _is_tangled(fact: Fact, mention: Mention) -> bool:
+    """Whether its words, with any remark on the technique, say more than its fields do or say it of another time."""
+    remarks = _in_order([segment for segment in mention.segment.statement if segment.role == Role.TECHNIQUE])
+    tokens = sorted({mention.token, *mention.details, *remarks}, key=lambda token: token.start)
+    matcher = Matcher(tuple(map(symbols_of, tokens)))
+    is_shared_out = mention.model and "multiple" in fact.modifiers  # "Two nodules, one in each lung"
+    is_shared_out = is_shared_out or (mention.model and not fact.levels and any(t.has(Kind.ORDINAL) for t in tokens))
+    return bool(is_shared_out or matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")))
 
 
 def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
@@ -146,5 +161,6 @@ def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
 def _only_reports(tokens: Sequence[Token]) -> bool:
     """Whether the last token is part of a plain "is seen", or is the "may" of a conclusion that follows."""
     is_plain = not any(token.has(Cue.NEGATION) or token.cue is token for token in tokens[-4:])
+    is_plain = is_plain and not tokens[-2].text.endswith("ly") and not tokens[-1].text.startswith("the ")
     is_modal = tokens[-1].has(Cue.DOUBT, Cue.HEDGE)
     return is_plain and (is_modal or tokens[-1].kinds <= {Cue.VERB, Kind.OBSERVED, Cue.STOP, Kind.REFERENCE, Cue.COMMA})

@@ -7,6 +7,7 @@ from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment
 from cxr_report.clinical.annotator.tokens import Token
 from cxr_report.clinical.facts import DOUBTS, Certainty
+from cxr_report.clinical.lexicon import Meaning
 from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
@@ -14,11 +15,21 @@ _SAYS: dict[str, Certainty | None] = {certainty.word: certainty for certainty in
 _CUES = GRAMMAR["cues"]
 
 
+def recast(tokens: Sequence[Token]) -> None:
+    """Give another kind to each word whose neighbours show that it does not mean what it usually does."""
+    matcher = Matcher(tuple(map(symbols_of, tokens)), lenient=True)
+    for row in GRAMMAR["recast"]:
+        stops = matcher.stops(row["up_to"])
+        for stop, token in enumerate(tokens if stops else (), 1):
+            if stops >> stop & 1 and ("then" not in row or matcher.matches(row["then"], stop)):
+                token.kinds, token.meaning = frozenset(row["as"].split()), Meaning()
+
+
 def apply_grammar(tokens: Sequence[Token], segments: Sequence[Segment]) -> None:
     """Give each token the certainty of the cue that reaches it, and each segment the role of its clause."""
-    ends = frozenset(segment.start + len(segment.body) for segment in segments)
-    _apply_cues(tokens, Matcher(tuple(map(symbols_of, tokens)), ends, lenient=True))
-    matcher, done = Matcher(tuple(map(symbols_of, tokens)), ends), -1  # Some words have been recast.
+    symbols = tuple(map(symbols_of, tokens))
+    _apply_cues(tokens, Matcher(symbols, lenient=True))
+    matcher, done = Matcher(symbols), -1
     for index, segment in enumerate(segments):
         if segment.start > done:
             done = _match_clause(segments[index:], matcher) - 1
@@ -29,9 +40,7 @@ def _apply_cues(tokens: Sequence[Token], matcher: Matcher) -> None:
     for at, token in enumerate(tokens):
         if not token.has(*_CUES) or token.certainty in (None, Certainty.ABSENT):
             continue
-        if token.has(Cue.NEGATION, Cue.ABSENCE):
-            token.kinds = _recast(at, matcher) or token.kinds
-        row = next((row for kind, row in _CUES.items() if kind in token.kinds), {"says": "present"})
+        row = next(row for kind, row in _CUES.items() if kind in token.kinds)
         says = _SAYS[row["says"]]
         if says == Certainty.POSSIBLE:
             says = next((grade for word, grade in DOUBTS.items() if word in token.kinds), token.certainty)
@@ -43,14 +52,6 @@ def _apply_cues(tokens: Sequence[Token], matcher: Matcher) -> None:
         token.reach = reached
         for other in reached:
             other.certainty, other.cue = says, token
-
-
-def _recast(at: int, matcher: Matcher) -> frozenset[str]:
-    """The kinds of a word that only looks like a denial here. Empty for a real one."""
-    for row in GRAMMAR["recast"]:
-        if matcher.matches_up_to(row["up_to"], at + 1) and matcher.matches(row.get("then", "ANYTHING"), at + 1):
-            return frozenset(row["as"].split())
-    return frozenset()
 
 
 def _match_clause(segments: Sequence[Segment], matcher: Matcher) -> int:

@@ -523,7 +523,8 @@ findings:
     vague: true
     importance: incidental
     harmless: [chronic, stable]
-    when: {pericardium: significant, heart: notable, pleura: notable, diaphragm: notable, innumerable: significant}
+    when: {pericardium: significant, heart: notable, cardiac: notable, ventricular: notable,
+      pleura: notable, diaphragm: notable, innumerable: significant}
     not_at: [aorta]
     supports: [granuloma, granulomatous disease, aortic calcification]
     synonyms: [annular calcification]
@@ -855,7 +856,8 @@ anatomy:
     both: at both hila
     synonyms: [hilar (contour), hilus, perihilar, parahilar, infrahilar, suprahilar, hili, hilar shadow]
     rules_out: [hilar enlargement]
-  pericardium: {normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
+  pericardium: {adjective: pericardial, at: in the pericardium,
+    normal: The pericardium is normal., synonyms: [pericardial], rules_out: [pericardial effusion]}
   vena cava: {normal: The superior vena cava is normal., synonyms: [svc, cavoatrial, caval]}
   lymph node: {normal: The lymph nodes are normal., synonyms: [node, lymph, nodal, lymph gland], rules_out: [lymphadenopathy]}
   trachea: {normal: The trachea is midline., synonyms: [tracheal], rules_out: [tracheal deviation]}
@@ -897,7 +899,8 @@ anatomy:
   lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral),
     l 1|2|3|4|5|spine]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
-    synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular]}
+    synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular, humeral neck,
+    surgical neck]}
   soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous,
     chest wall, soft part]}
   breast: {normal: The breasts are unremarkable., at: in the breast, both: in both breasts}
@@ -1096,7 +1099,7 @@ descriptors:
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
       larger|bigger than it (should|ought), measures|measuring than normal, (more|greater) over|exceeds|than half,
-      two thirds, oversized, majorated, increased diameter|dimension, increased size]
+      two thirds, oversized, majorated, increased diameter|dimension, increased size, has|have increased in size]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
       pulmonary vasculature: vascular prominence}
@@ -1296,7 +1299,7 @@ cues:
     partially|partly|nearly|almost|largely|mostly|incompletely|not resolved|cleared|gone|disappeared,
     partial|near|incomplete|almost|nearly resolution|clearing (of), not removed, in place|situ,
     withdrawn|pulled back|by|to|into|slightly|approximately, pulled up|down|upward|upwards|over|toward|towards,
-    withdrawn|pulled 1|2|3|4|5]
+    withdrawn|pulled 1|2|3|4|5, has|have been pulled back]
   # Looks like a denial, but says that what follows is still there.
   no_change: [no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
     neither better|larger|smaller|worse nor better|larger|smaller|worse,

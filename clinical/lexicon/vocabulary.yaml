@@ -77,7 +77,7 @@ kinds:
   stop:
     words: whilst whose when that considering where
     phrases: [allowing|accounting for, taking into account, in view of, in (this|a) patient with, superimposed on|upon,
-      state|status|condition after, but not the, accounts for]
+      state|status|condition after, but not the, accounts for, in addition to]
   # Begins a clause of its own, wherever it stands.
   opener:
     words: without
@@ -119,7 +119,8 @@ kinds:
       can seen|observed|identified|detected|appreciated|recognized|demonstrated|delineated|visualized, is|are made out,
       carrier of, attracts|draws attention, brought to light, evaluated|assessed|considered|interpreted as,
       covered by the examination, included in the field of view, is|are retained|characterized,
-      can be delineated, confirms|shows|demonstrates that, i|we note]
+      can be delineated, confirms|shows|demonstrates that, i|we note,
+      better seen|evaluated|characterized|assessed|visualized|demonstrated|appreciated|shown]
   # "No evidence of", "no signs to suggest": what is denied is what follows.
   carrier:
     words: >
@@ -327,7 +328,7 @@ kinds:
       early primary secondary residual layering subpulmonic unilateral innumerable subcentimeter compressive organizing
       necrotizing necrotising bronchogenic endobronchial disseminated multilobar bilobar encysted excavated cavitated
       infected superinfected spontaneous passive obstructive hypostatic incipient beginning evolutive miliary
-      micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory rapid rapidly abundant voluminous
+      micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
       angulated active ununited doubled tripled
     phrases: [non calcified, ground glass, age indeterminate]
@@ -351,15 +352,15 @@ kinds:
       locally crescentic arcuate arciform shell eggshell popcorn fixed sliding calcium calcareous stellate cylindrical
       deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
       bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
-      constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo
-      positional corticated
+      constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo positional
+      corticated rapid rapidly
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
       post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
       crescent|ring|shell|eggshell|popcorn|tent|spindle|sail shaped|like|style|thin, left|right convex,
       convex to the left|right, a couple of, in a row, post interventional|inflammatory|actinic|radiation|puncture,
-      post primary]
+      post primary, at least]
   # Confines a denial to what has not been named.
   narrowing:
     words: other otherwise additional further remaining remainder rest else
@@ -456,7 +457,7 @@ kinds:
     words: >
       dots phleboliths phlebolith enthesophyte nipple nipples annuloplasty vertebroplasty kyphoplasty orif thyroidectomy
       lumpectomy expander occluder variant bifid hump gallstone cholelithiasis enchondroma clipping wear ecg ekg glucose
-      limbus chilaiditi osteosynthesis arthrodesis spondylodesis cementoplasty cement
+      limbus chilaiditi osteosynthesis arthrodesis spondylodesis cementoplasty
     phrases: [nipple|breast shadow|marker|ring|piercing|silhouette, skin fold, azygos|azygous lobe|fissure,
       accessory fissure, cervical|bifid rib, (epicardial|pericardial|cardiophrenic|mediastinal) fat pad,
       epicardial|pericardial fat, normal|anatomic|anatomical variant, bone island, age related change, senescent change,
@@ -470,7 +471,7 @@ kinds:
       lobus (venae) azygos, lobe of the azygos (vein), norm variant, variant of normal|normality, senile chest|change,
       cement augmentation, congenital|normal|anatomic|anatomical variation, calcified costal|rib cartilage,
       costal|rib cartilages are (partly) calcified, forked|fused rib, dense breast tissue,
-      vertebroplasty|kyphoplasty cement, companion shadow, interposition of (the) colon, epipericardial fat,
+      companion shadow, interposition of (the) colon, epipericardial fat,
       prominent (left|right) epicardial|pericardial|epipericardial fat (pad),
       (cardiophrenic) adipose|fat|fatty pad|fold|fringe|apposition, adipose panniculus,
       ossification|calcification of (the) costal|rib cartilage, left (sided) aortic arch, aortic arch on the left,
@@ -484,11 +485,12 @@ kinds:
     words: >
       piercing jewelry jewellery necklace bra clothing braid snap dressing gown buttons zipper pad mask sticker
       underwire rods screws anchors hair sensor collar backboard earring earrings pendant amulet chain necklaces cable
-      cables
+      cables cement
     phrases: [ecg|ekg|monitor|monitoring|telemetry lead|electrode|wire|sticker, monitoring|external device,
       oxygen tubing, (external) (cardiac) monitor lead, pacing|defibrillator|defibrillation pad,
       breast implant|prosthesis|prostheses|augmentation, monitoring lead|electrode|wire|cable, ecg|ekg cable,
-      oxygen mask, hair tie|band, defibrillator patch, bra clasp|hook|strap, cpap|bipap tubing|mask]
+      oxygen mask, hair tie|band, defibrillator patch, bra clasp|hook|strap, cpap|bipap tubing|mask,
+      vertebroplasty|kyphoplasty cement]
   superficial:
     words: >
       chest thorax tissue skin wall breast axilla axillary neck arm shoulder humerus humeral glenoid scapula clavicle
@@ -523,7 +525,7 @@ kinds:
       broken migrated
     phrases: [too high|low|deep|far|short|proximal|distal, high|low lying|riding, has|have pulled|backed out,
       has|have rotated|moved|flipped|retracted|shifted|twisted|slipped, has|have come|fallen out, is tilted,
-      atrial lead in the right ventricle]
+      atrial lead in the right ventricle, has|have pulled back]
   # Before or after a landmark, says that a device only passes it, or does not reach it.
   route:
     words: via through from approach traverses
@@ -544,7 +546,7 @@ kinds:
       inhalation exhalation coverage visit ed department ward pacs archive read scout overview magnifies accentuates
       exaggerates posture rotational tilt tilted p ris sections administered shielding admission preadmission
       radiographed inspired centring centering collimation kv mas apicolordotic swimmer swimmers radiographer outpatient
-      inpatient review fluorography fluorogram shield viewed direct single slightly mildly mild slight good adequate
+      inpatient review fluorography fluorogram shield viewed direct single good adequate
       satisfactory lateral postprocedure postprocedural trauma graphy teleradiograph teleradiography teleradiogram
       roentgenography incidence orthogonal front face realized realised done studied achieved interpreted criteria sole
       forced insp hrct cect tomography computed fluoroscopy photography directions acquisition series dap cgy mgy dicom
@@ -608,7 +610,7 @@ kinds:
       magnified|exaggerated by the projection|technique|position, conditioned by the projection|technique,
       inspiration is|was insufficient|incomplete, moderate|shallow inspiration|inhalation,
       owing|due to (the) positioning|projection|technique|rotation, difficult to assess|evaluate|compare,
-      technically difficult, patient is turned|rotated]
+      technically difficult, patient is turned|rotated, below|beyond the resolution of]
   limitation assessing:
     phrases: [evaluation|assessment (of)]
   # Says that its subject could not be judged.
@@ -729,7 +731,7 @@ kinds:
   # What follows it is not denied.
   exception:
     words: except besides barring unlike
-    phrases: [except for, apart|aside from, other than, with the exception of, save for]
+    phrases: [except for, apart|aside from, other than, with the exception of, save for, in addition to]
   yes:
     words: yes y pos positive
   # "No new" or "no other" one of these leaves the old ones.
@@ -759,7 +761,8 @@ kinds:
       aggravated
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
       larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously,
-      unfavorable|unfavourable evolution, clear deterioration|progression, is|are|appears|appear denser]
+      unfavorable|unfavourable evolution, clear deterioration|progression, is|are|appears|appear denser,
+      has|have increased in size]
   smaller:
     words: >
       smaller decreased decrease decreases decreasing reduced reduction diminished diminishing improved improving
@@ -824,7 +827,7 @@ kinds:
     phrases: ["not assessed :"]
   # Before a side, says that it has more of a bilateral finding.
   greatest:
-    words: larger worse greater greatest predominantly predominant mainly mostly
+    words: larger worse greater greatest predominantly predominant mainly mostly densest
     phrases: [most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive]
   # Says too little of a place to be missed.
   direction:
@@ -894,8 +897,8 @@ kinds:
   relation:
     words: >
       between beneath below above beside near abutting abuts obscuring obscures silhouetting from into toward towards
-      behind under displacing against
-    phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior to]
+      behind under displacing against spares sparing
+    phrases: [adjacent|next|lateral|medial|superior|inferior|anterior|posterior to, at the level of]
   told:
     words: notified informed told paged contacted called telephoned phoned
   conclusion:
@@ -911,6 +914,11 @@ kinds:
   # A line is no pneumothorax if these run on beyond it.
   markings:
     phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
+  # A finding's fields have no place for what these say.
+  tangling:
+    words: percent % confirmed rapid rapidly
+    phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
+      below|beyond the resolution of]
   xray:
     phrases: [x ray, chest x ray]
   # An outline may be `hidden` by a `cover` that is no finding.
@@ -928,7 +936,7 @@ kinds:
   # Speaks of only some of them, so the rest are still there.
   partitive:
     words: mostly nearly almost largely partly
-    phrases: [one|two|three|some|most|several|many|part|half of (the)]
+    phrases: [one|two|three|some|most|several|many|part|half of (the), one|two of two|three|four]
   # After "cannot", casts doubt on a denial that follows.
   sure:
     words: say state confirm tell guarantee assert conclude
@@ -937,7 +945,8 @@ kinds:
     words: surveillance staging restaging
   # Is still there, and no more than that.
   persistence stable:
-    phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered]
+    phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered,
+      still there]
 
 # A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
 forms:
@@ -983,6 +992,8 @@ subjects:
   - {words: delicate, of: hila hili hilum pattern marking}
   - {words: net, of: contour border margin}
   - {words: virtual, of: pleural}
+  - {words: midline, of: trachea tracheal mediastinum mediastinal heart airway tube tracheostomy structure
+    cardiomediastinal cannula wire column}
   - {words: pointed, of: angle}
   - {words: acute, of: angle sulcus sulci recess sinus sinuses sac}
   - {words: sided, of: arch stomach bubble}

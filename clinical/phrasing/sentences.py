@@ -18,14 +18,14 @@ _REGIONS = ("shoulder", "neck", "soft tissue", "abdomen")
 ADVERBS = {"minimal": "minimally", "mild": "mildly", "moderate": "moderately", "severe": "severely"}
 _NOUN = re.compile(
     r"(?!.*\b(?:no|without|in|of|under|below|beneath|is|are|between)\b)"
-    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<!ory)(?<![^m]ent)(?<!mal)"
+    r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<![oa]ry)(?<![^m]ent)(?<!mal)"
 )
 _CHANGE = re.compile(
     r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"
     r"|[a-z]+ly (?:cleared|resolved)"
 )
 _PADDING = re.compile(
-    r"""^there\ (?:is|are)\ (?:an?\ )?
+    r"""^(?:there\ )?(?:is|are)\ (?:an?\ )?
     | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)
       \ (?:(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
       (?=\ (?:in|within|at|along|on|over|bilaterally|approximately|\d))
@@ -182,7 +182,7 @@ class Phrasing:
     def _adjectives(self, fact: Fact, name: str) -> Iterator[str]:
         yield self.style.doubts.get(fact.certainty.word, "")  # type: ignore[call-overload]
         is_routine = fact.change == Change.STABLE and self.lexicon.findings[fact.name].device
-        if fact.change and not (is_routine or name.startswith(("increased", "reduced", "decreased"))):
+        if fact.change and not (is_routine or (fact.change == Change.LARGER and name.startswith("increased"))):
             own = fact.said("change")
             is_adjective = fact.is_positive and fact.change != Change.NEW and _CHANGE.fullmatch(own)
             yield (

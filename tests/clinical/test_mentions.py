@@ -35,6 +35,12 @@ def described(text):
             "The left pneumothorax has resolved but the right has enlarged.",
             [("pneumothorax", "left", "resolved"), ("pneumothorax", "right", "larger")],
         ),
+        ("The right hilum is pulled upwards.", [("displacement", "right", "hilum")]),
+        ("The oesophagus is dilated.", [("dilatation", None)]),
+        ("Left haemothorax.", [("hemothorax", "left")]),
+        ("Small left effusion, previously moderate.", [("pleural effusion", "left", "small")]),
+        ("Slight increase in the moderate right effusion.", [("pleural effusion", "right", "moderate", "larger")]),
+        ("Moderate edema has improved and is now mild.", [("edema", None, "mild", "smaller")]),
         ("Left effusion. The heart measures 12 cm.", [("pleural effusion", "left")]),
     ],
 )

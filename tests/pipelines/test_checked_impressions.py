@@ -238,6 +238,26 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
     assert telling_words(repaired(f"{alarm} The lungs are clear.", NORMAL)) == telling_words(alarm)
 
 
+@pytest.mark.parametrize(
+    ("findings", "needed"),
+    [
+        ("The right effusion is smaller than yesterday but larger than last week.", "larger than last week"),
+        ("The right effusion is stable to slightly increased.", "stable to slightly increased"),
+        ("The apparent right pneumothorax on the earlier film was a skin fold.", "was a skin fold"),
+        ("Prior radiograph showed pulmonary edema. The lungs are now clear.", "Prior radiograph showed"),
+        ("The suspected right sixth rib fracture is confirmed on the oblique view.", "is confirmed"),
+        ("One of the two left chest tubes has been removed.", "One of the two"),
+        ("There is a right pneumothorax of about 30%.", "30%"),
+        ("Old T7 and acute L1 compression fractures.", "Old T7 and acute L1"),
+        ("Fractures of the right 3rd-5th and left 7th ribs.", "right 3rd-5th and left 7th ribs"),
+        ("There are two new nodules, one in the right upper lobe and one in the left lower lobe.", "Two new nodules"),
+        ("Left effusion and basilar consolidation, both new.", "both new"),
+    ],
+)
+def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
+    assert needed in repaired(findings)
+
+
 def test_a_fragment_gives_way_to_its_whole_sentence(repaired):
     findings = "Filling defect in the right artery consistent with embolism."
     assert repaired(findings, f"Right artery consistent with embolism. {findings}") == findings
