@@ -30,6 +30,7 @@ recast:
   - {up_to: DENYING, then: ITS_CAUSE, as: unknown}          # "no cause for the collapse"
   - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
   - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
+  - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
 # It `says` this of the findings that it names.
@@ -141,6 +142,7 @@ rules:
     - ARTICLE? BODY_WORD* UNKNOWN BODY_WORD+ VERB* NORMAL END
     - LEAD* CALM* NORMAL CALM* SAYS* DENIAL? END
     - NARROWING STOP nil|none END
+    - pleura COLON nil|none END
     - LEAD* ARTICLE? BODY_WORD* MARKINGS SAYS|DEVICE|continuing* beyond|through|past it END
   # ANATOMY is NORMAL
   IS_NORMAL:
@@ -256,6 +258,7 @@ rules:
   ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
   LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
   BOTH: [both]
+  AND_APPEARS: [AND appear|appears|appeared|seem|seems|look|looks]
   NO_NOUN: [VERB|OBSERVED, MODIFIER? CHANGE END|than, END]
   HAVE_CHANGED: [DEFINITE LISTED has|have LARGER|SMALLER|changed]
   CLAUSE_END: [END]
@@ -287,13 +290,20 @@ rules:
     - CONCLUSION WORD* TECHNIQUE
     - PARTITIVE ANY* RESOLVED
     - GREATEST ANY* SIDE PART
-    - OBSERVED PREPOSITION DEFINITE FINDING
+    - COVER SAYS|DESCRIPTION* PREPOSITION+ DEFINITE WORD* FINDING
+    - lucency|lucencies|density|densities SAYS|DESCRIPTION* RELATION
+    - STRUCTURE AND STRUCTURE FINDING
+    - BODY_PART AND SIDE BODY_PART FINDING
+    - SIDE AND one|two|three SIDE
+    - lung VERB collapsed
+    - expected|revealing|unmasking
     - LINGULA ANY* right
     - right ANY* LINGULA
     - acute ANY* old|chronic
     - old ANY* acute
   # Nor can they with one of these, unless it was read as a change.
-  COMPARING: [PAST ANY* COMPARISON, COMPARISON ANY* PAST, than ARTICLE|PREPOSITION* COMPARISON]
+  COMPARING: [PAST ANY* COMPARISON, COMPARISON ANY* PAST, than|since ARTICLE|PREPOSITION* COMPARISON,
+    EARLIER MODIFIER]
   ANY: [WORD|LINK]
 
   NOT_EXCLUDED_LINE: [NOT_EXCLUDED WORD+ NEXT_WORDS* END]

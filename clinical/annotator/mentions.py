@@ -232,6 +232,8 @@ class MentionReader:
         """
         waiting = [earlier for earlier in waiting if not earlier.role and earlier.body]
         owner = self._topic or (self._carried if _refers_back(waiting[0] if waiting else segment) else None)
+        if segment.previous and segment.previous.role == Role.HEADING and segment.previous.has(Kind.PART):
+            owner = None  # "Lungs: worse" is not about what stood under the heading before.
         has_subject = _has_own_subject(segment, owner is not None and self._is_device(owner))
         if owner and segment.follows(Cue.WITH) and not owner.segment.has(Cue.VERB) and not owner.token.cue:
             # "Pneumothorax with fluid cannot be ruled out"
@@ -379,8 +381,10 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
     ends_subject = earlier and earlier.has(Cue.PREPOSITION) and not earlier.has(Cue.VERB) and segment.follows(Cue.AND)
     is_clause = segment.has(Cue.VERB, *ASSERTING, Cue.NORMAL) and not (ends_subject and not segment.has(Cue.ARTICLE))
     nouns = (Kind.PART, Kind.STRUCTURE, Kind.DEVICE, Kind.CARRIER, Kind.TEST)
+    is_indefinite = any(token.text in ("a", "an") for token in opening)
     has_noun = any(token.has(*nouns) and not token.has(Kind.REFERENCE, Kind.DESCRIPTION) for token in opening)
-    is_new = segment.follows(Cue.AND, Cue.WITH) and any(token.text in ("a", "an") for token in opening)
+    has_noun |= is_indefinite and any("TECHNIQUE" in symbols_of(token) for token in opening)  # "A marker projects"
+    is_new = segment.follows(Cue.AND, Cue.WITH) and is_indefinite
     return is_odd or (has_noun and (is_clause or is_new or not segment.link))
 
 
@@ -396,7 +400,7 @@ def _is_bare_verdict(segment: Segment) -> bool:
     is_about_study = segment.role == Role.TECHNIQUE and not segment.has(Cue.NO_CHANGE)
     is_denial = segment.role == Role.NORMAL and segment.has(Cue.NEGATION) and not segment.has(Cue.NO_CHANGE)
     is_other = is_about_study or is_denial or segment.role not in (Role.NORMAL, Role.TECHNIQUE)
-    is_other = is_other or segment.follows(Kind.NARROWING) or segment.has(Kind.PART, Kind.STRUCTURE)
+    is_other = is_other or segment.follows(Kind.NARROWING) or segment.has(Kind.PART, Kind.STRUCTURE, Kind.SIDE)
     return len(segment.clause) == 1 and bool(segment.link) and not is_other
 
 

@@ -41,6 +41,8 @@ def described(text):
         ("Small left effusion, previously moderate.", [("pleural effusion", "left", "small")]),
         ("Slight increase in the moderate right effusion.", [("pleural effusion", "right", "moderate", "larger")]),
         ("Moderate edema has improved and is now mild.", [("edema", None, "mild", "smaller")]),
+        ("HILA: Right enlarged, left normal.", [("hilar enlargement", "right")]),
+        ("LUNGS: Right mass. PLEURA: Improved.", [("mass", "right")]),
         ("Left effusion. The heart measures 12 cm.", [("pleural effusion", "left")]),
     ],
 )

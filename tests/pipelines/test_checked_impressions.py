@@ -251,6 +251,11 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
         ("Old T7 and acute L1 compression fractures.", "Old T7 and acute L1"),
         ("Fractures of the right 3rd-5th and left 7th ribs.", "right 3rd-5th and left 7th ribs"),
         ("There are two new nodules, one in the right upper lobe and one in the left lower lobe.", "Two new nodules"),
+        ("The left lung has totally collapsed.", "totally collapsed"),
+        ("Thin crescent of lucency beneath the left hemidiaphragm.", "beneath the left hemidiaphragm"),
+        ("The left effusion, previously small, is now moderate.", "previously small"),
+        ("Enlarging soft tissue around the staple line.", "soft tissue around the staple line"),
+        ("Mediastinal and left axillary lymphadenopathy is present.", "Mediastinal and left axillary"),
         ("Left effusion and basilar consolidation, both new.", "both new"),
     ],
 )
