@@ -30,6 +30,7 @@ recast:
   - {up_to: DENYING, then: ITS_CAUSE, as: unknown}          # "no cause for the collapse"
   - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
   - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
+  - {up_to: JOINING, then: ONSET, as: stop}                 # "removal of the tube and development of a pneumothorax"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -258,6 +259,8 @@ rules:
   ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
   LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
   BOTH: [both]
+  JOINING: [AND]
+  ONSET: [NEW|STABLE of, appearance of a|an]
   AND_APPEARS: [AND appear|appears|appeared|seem|seems|look|looks]
   NO_NOUN: [VERB|OBSERVED, MODIFIER? CHANGE END|than, END]
   HAVE_CHANGED: [DEFINITE LISTED has|have LARGER|SMALLER|changed]
@@ -278,6 +281,16 @@ rules:
   ASKED_WORD: [NAMING, PREPOSITION|HYPOTHETICAL|EXCLUSION DEFINITE, SAYS+ END]
   MORE_ASKED: [OR|AND|VERSUS DEFINITE? ASKED_WORD+, COMMA QUALIFIER|PART* FINDING|SYMPTOM|UNKNOWN+ END]
 
+  # A later sentence takes a finding back only if it says nothing else,
+  TAKEN_BACK: [but|however|COMMA|AND|COLON|BREAK* THAT_ONE? since? RESOLVED|ABSENCE SAYS* SINCE? END]
+  THAT_ONE: [it|they|this|these|that|both CARRIER? SAYS*, ARTICLE? SIDE PROFORM? SAYS*, but|AND|which SAYS+]
+  SINCE: [since|compared|interval STUDY_WORD*, in ARTICLE interval]
+  # and these say that what was just denied is on the other side, or is there after all.
+  ON_OTHER_SIDE:
+    - LINK* ARTICLE? SIDE PROFORM? SAYS* STABLE|PERSISTENCE|LARGER|SMALLER|OBSERVED STUDY_WORD* END
+    - MODIFIER PREPOSITION DEFINITE SIDE END
+  AFTER_ALL: [it|they VERB+ OBSERVED|NEW WORD* END, it|they VERB+ returned END, there VERB END]
+
   # A finding's fields cannot restate a statement that has one of these, so an impression quotes it.
   TANGLED:
     - TANGLING|VARIANT|ARTEFACT|REFERRAL
@@ -297,6 +310,7 @@ rules:
     - SIDE AND one|two|three SIDE
     - lung VERB collapsed
     - expected|revealing|unmasking
+    - so|as has|have DEFINITE
     - LINGULA ANY* right
     - right ANY* LINGULA
     - acute ANY* old|chronic

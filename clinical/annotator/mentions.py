@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from itertools import dropwhile, takewhile
 
-from cxr_report.clinical.annotator.grammar import symbols_of
+from cxr_report.clinical.annotator.grammar import Matcher, symbols_of
 from cxr_report.clinical.annotator.results import Role
 from cxr_report.clinical.annotator.segments import Segment, noun_phrase
 from cxr_report.clinical.annotator.tokens import ASSERTING, Token
@@ -261,8 +261,11 @@ class MentionReader:
             self._continue(owner, segment).passage.append(segment)
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
-        if segment.role and _persists(segment, next(reversed(self.mentions), None)):
+        last = next(reversed(self.mentions), None)
+        is_affirmed = last and last.segment in self._last and not self._is_device(last) and _affirms(segment, last)
+        if is_affirmed or (segment.role and _persists(segment, last)):
             segment.role, is_about_owner = None, not segment.has(Kind.PART)
+            owner = last if is_affirmed else owner
             for token in segment.body:
                 token.certainty = Certainty.PRESENT
         if segment.role and not (is_about_owner and owner and owner.is_positive and _is_bare_verdict(segment)):
@@ -312,6 +315,7 @@ class MentionReader:
         )
         is_excepted = segment.follows(Kind.EXCEPTION) and owner.certainty == Certainty.ABSENT
         is_another = segment.has(Kind.PROFORM) and segment.has(Change.NEW)  # "A new one has been placed"
+        is_another = is_another or (not owner.is_positive and _is(segment, "AFTER_ALL"))
         if owner.names != (UNNAMED,) and (is_another or ((is_elsewhere or is_excepted) and not self._is_device(owner))):
             is_listed = segment.follows(Cue.AND, Cue.OR) or segment.start < owner.segment.start
             certainty = owner.certainty if is_listed and not segment.has(Cue.VERB) else Certainty.PRESENT
@@ -342,6 +346,8 @@ class MentionReader:
             is_elsewhere = token not in mention.segment.body and not mention.passage[-1].follows(Cue.COLON)
             is_elsewhere = is_elsewhere or any(other.cue is other for other in mention.details[:-1])
             is_aside = is_elsewhere and token.has(Cue.NORMAL, Cue.NEGATION) and not token.has(Cue.ABSENCE)
+            is_later = mention.token.start <= self._read_up_to and token.certainty == Certainty.ABSENT
+            is_aside = is_aside or (is_later and not _is(mention.passage[-1], "TAKEN_BACK"))
             if mention.is_positive and not (is_of_part or is_aside):
                 mention.certainty = token.certainty
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
@@ -402,6 +408,20 @@ def _is_bare_verdict(segment: Segment) -> bool:
     is_other = is_about_study or is_denial or segment.role not in (Role.NORMAL, Role.TECHNIQUE)
     is_other = is_other or segment.follows(Kind.NARROWING) or segment.has(Kind.PART, Kind.STRUCTURE, Kind.SIDE)
     return len(segment.clause) == 1 and bool(segment.link) and not is_other
+
+
+def _is(segment: Segment, rule: str) -> bool:
+    """Whether a rule of the grammar that ends with END matches the segment, with its linking words."""
+    return Matcher(tuple(map(symbols_of, segment.tokens))).matches(rule, 0)
+
+
+def _affirms(segment: Segment, last: Mention) -> bool:
+    """Whether it states what the sentence before denied, without naming it: "The left is unchanged"."""
+    if last.certainty != Certainty.ABSENT or last.names == (UNNAMED,):
+        return False
+    sides = sides_of(place for token in segment.body for place in token.places)
+    is_opposite = len(sides) == len(last.sides) == 1 and sides != last.sides
+    return _is(segment, "AFTER_ALL") or (is_opposite and _is(segment, "ON_OTHER_SIDE"))
 
 
 def _contrasts(segment: Segment) -> bool:

@@ -1,5 +1,6 @@
 """The writer's own words, for whatever a fact's fields cannot restate."""
 
+import re
 from collections.abc import Iterator, Sequence, Set
 from itertools import dropwhile, pairwise
 
@@ -14,6 +15,8 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _BEFORE_CLAUSE = {"COMMA", "AND", "BREAK", "COLON"}
+_NOW = re.compile(r" (?:now|today|again)\b", re.IGNORECASE)
+"""These make no token, but "there is now" is nothing without."""
 
 
 def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
@@ -73,9 +76,14 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     remarks = _in_order([segment for segment in mention.segment.statement if segment.role == Role.TECHNIQUE])
     tokens = sorted({mention.token, *mention.details, *remarks}, key=lambda token: token.start)
     matcher = Matcher(tuple(map(symbols_of, tokens)))
-    is_shared_out = mention.model and "multiple" in fact.modifiers  # "Two nodules, one in each lung"
-    is_shared_out = is_shared_out or (mention.model and not fact.levels and any(t.has(Kind.ORDINAL) for t in tokens))
-    return bool(is_shared_out or matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")))
+    if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
+        return True
+    if fact.is_positive and any(token.cue is token and token.has(Cue.ABSENCE) for token in tokens):
+        return True  # "It is not seen on the supine view"
+    # What is said once for two mentions may not suit both: "two nodules, one in each lung".
+    lacks_level = not fact.levels and any(token.has(Kind.ORDINAL) for token in tokens)
+    is_reversed = mention.model and fact.is_positive and not (mention.model.is_positive or fact.side)
+    return bool(mention.model and ("multiple" in fact.modifiers or lacks_level or is_reversed))
 
 
 def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
@@ -154,7 +162,8 @@ def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
         tokens.pop()
     # A cue may stand in an earlier segment, as the "no" of a list does.
     start = min(tokens[0].start, tokens[0].cue.start if tokens[0].cue and "DOUBT" not in skipped else len(text))
-    quoted = " ".join(text[start : tokens[-1].end].split())
+    now = _NOW.match(text, tokens[-1].end) if tokens[-1].has(Cue.VERB, Kind.OBSERVED) else None
+    quoted = " ".join(text[start : now.end() if now else tokens[-1].end].split())
     return quoted + ")" * (quoted.count("(") > quoted.count(")"))
 
 

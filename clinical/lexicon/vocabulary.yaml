@@ -936,7 +936,7 @@ kinds:
   # Speaks of only some of them, so the rest are still there.
   partitive:
     words: mostly nearly almost largely partly
-    phrases: [one|two|three|some|most|several|many|part|half of (the), one|two of two|three|four]
+    phrases: [one|two|three|some|most|several|many|part|half of (the), one|two of two|three|four, elsewhere it|they]
   # After "cannot", casts doubt on a denial that follows.
   sure:
     words: say state confirm tell guarantee assert conclude
