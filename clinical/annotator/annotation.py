@@ -10,7 +10,7 @@ from cxr_report.clinical.annotator.grammar import GRAMMAR, symbols_of
 from cxr_report.clinical.annotator.mentions import Mention, MentionReader
 from cxr_report.clinical.annotator.quoting import foreign_tokens, with_own_words, with_statements_quoted
 from cxr_report.clinical.annotator.results import Annotation, Entity, Role, Sentence
-from cxr_report.clinical.annotator.scope import apply_grammar, recast
+from cxr_report.clinical.annotator.scope import apply_grammar, recast, run_on_starts
 from cxr_report.clinical.annotator.segments import Segment, name_descriptors, noun_phrase, split_segments
 from cxr_report.clinical.annotator.sentences import sentence_spans
 from cxr_report.clinical.annotator.tokens import Token, Tokenizer
@@ -38,8 +38,8 @@ class Annotator:
     def __call__(self, text: str) -> Annotation:
         """Read all of a text. `cxr_report.annotate` first leaves out a report's history and markup."""
         check_text(text, "the report")
-        spans, reader = list(sentence_spans(text)), MentionReader(self.lexicon)
-        parsed = [self._parse(text, span) for span in spans]
+        tokenized, reader = dict(self._tokenized(text)), MentionReader(self.lexicon)
+        spans, parsed = list(tokenized), list(map(self._parse, tokenized.values()))
         for segments in parsed:
             reader.read(segments)
         starts = [start for start, _ in spans]
@@ -68,8 +68,16 @@ class Annotator:
         entities = (entity for own in named for segment in own for t in segment.tokens for entity in self._entities(t))
         return Annotation(triples, labels, sentences, tuple(entities))
 
-    def _parse(self, text: str, span: Span) -> list[Segment]:
-        tokens = self.tokenize(text, span)
+    def _tokenized(self, text: str) -> Iterator[tuple[Span, list[Token]]]:
+        """Each sentence's span and tokens."""
+        for start, end in sentence_spans(text):
+            tokens, first = self.tokenize(text, (start, end)), 0
+            for at in run_on_starts(tokens):
+                yield (start, tokens[at - 1].end), tokens[first:at]
+                start, first = tokens[at].start, at
+            yield (start, end), tokens[first:]
+
+    def _parse(self, tokens: list[Token]) -> list[Segment]:
         recast(tokens)
         segments = split_segments(tokens)
         name_descriptors(segments, self.lexicon)
@@ -149,7 +157,7 @@ class Annotator:
         stated: set[str],
     ) -> Sentence:
         for clause in (segment.clause for segment in segments if segment.role and segment is segment.clause[0]):
-            symbols = {symbol for segment in clause for token in segment.body for symbol in symbols_of(token)}
+            symbols = {symbol for segment in clause for token in segment.tokens for symbol in symbols_of(token)}
             rows = (
                 row
                 for row in GRAMMAR["presupposing"]

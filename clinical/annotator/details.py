@@ -300,6 +300,7 @@ def _position(
     if is_good or any(token.has(Cue.NORMAL) and token.text not in ("intact", "clear") for token in tokens):
         return Position(Placement.SATISFACTORY, landmarks)
     names_place = any(token.has(Kind.PART, Kind.STRUCTURE) and not token.has(Kind.DIRECTION) for token in after)
+    names_place |= any(one.has(Cue.ASIDE) and other.has(Cue.PREPOSITION) for one, other in pairwise(after))  # "Tip in"
     return Position(Placement.UNCLEAR, landmarks) if device.belongs_in and (ends or names_place) else None
 
 

@@ -76,8 +76,8 @@ class Matcher:
         return bool(self._reached(rule, 1 << start, 0))
 
     def stops(self, rule: str) -> int:
-        """The positions at which a match of the rule ends, wherever it starts."""
-        return self._reached(rule, (1 << len(self.symbols)) - 1, 0)
+        """The positions at which a match of the rule ends, wherever it starts. AFRESH is the first position."""
+        return self._reached(rule, (1 << len(self.symbols)) - 1, 1)
 
     @cached_property
     def _masks(self) -> dict[str, int]:

@@ -31,6 +31,13 @@ recast:
   - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
   - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
   - {up_to: JOINING, then: ONSET, as: stop}                 # "removal of the tube and development of a pneumothorax"
+  - {up_to: REMOVAL_AND, then: ANOTHER, as: stop}           # "removal of the tube and a small pneumothorax"
+  - {up_to: HIDDEN_ONCE, then: IS_SEEN, as: tangling}       # "free air not seen supine is seen on the upright view"
+  - {up_to: ONCE_GONE, as: tangling}                        # "the previously resolved effusion"
+  - {up_to: NO_ANSWER, then: CLAUSE_END, as: absence}       # "Effusion: 0"
+  - {up_to: DETAIL, then: DENIED_IN_FORM, as: reference tangling}    # "Calcified: no"
+  - {up_to: DENIED_IN, then: A_FINDING, as: stop}           # "no cavitation in the left consolidation"
+  - {up_to: WHOLLY, then: GONE, as: qualifier}              # "complete resolution"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -53,6 +60,8 @@ presupposing:
   - {has: NARROWING LASTING}
   - {has: LARGER NEGATION, unless: BODY_PART}
   - {has: ALERT COMMUNICATION}
+  - {has: JOINED, unless: OR}
+  - {has: TREATMENT PREPOSITION COLON no}
   - {has: not a, unless: OBSERVED}
   - {has: NORMAL ARTEFACT PART, unless: NEGATION}
   - {has: EFFACING, needs: [lung opacity, consolidation, pneumonia, atelectasis, edema, pleural effusion, mass,
@@ -251,7 +260,7 @@ rules:
 
   # The reach of the other cues, and what may follow one that speaks of the finding before it.
   TRAILING: [SAYS|COMPARISON|CARRIER* PREPOSITION_ON? END]
-  WAS_NOT: [was|were NEGATION|NOT_SEEN|absent]
+  WAS_NOT: [was|were NEGATION|NOT_SEEN|absent, BREAK absent]
   BEFORE_NOW: [STUDY_WORD* COMPARISON STUDY_WORD* END, STUDY_WORD* NUMBER END]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
@@ -260,7 +269,26 @@ rules:
   LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
   BOTH: [both]
   JOINING: [AND]
-  ONSET: [NEW|STABLE of, appearance of a|an]
+  ONSET: [NEW|STABLE of, appearance of a|an, only? a|an MODIFIER* PROFORM|amount|trace PREPOSITION]
+  REMOVAL_AND: [RESOLVED of? WORD+ AND]
+  ANOTHER: [a|an, MODIFIER? NEW|residual]
+  HIDDEN_ONCE: [NOT_SEEN]
+  IS_SEEN: [PREPOSITION PLAIN+ VERB+ OBSERVED|confirmed]
+  ONCE_GONE: [previously RESOLVED|absent, previously|prior COLON MODIFIER]
+  WHOLLY: [complete|total]
+  GONE: [COMPARISON? RESOLVED]
+  DETAIL: [AFRESH MODIFIER|TELLING|DESCRIPTION|NEW|LARGER]
+  DENIED_IN_FORM: [COLON no|none|absent END]
+  DENIED_IN: [no DENIED_WORD* FINDING in|within]
+  A_FINDING: [DEFINITE BODY_WORD+ FINDING]
+  NO_ANSWER: [FINDING COLON 0|n]
+  # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
+  RUN_ON_END: [FINDING, FINDING SAYS* RESOLVED, not DESCRIPTOR]
+  RUN_ON_START:
+    - MODIFIER|MEASUREMENT* SIDE|AFFIRMING BODY_WORD|MODIFIER|TELLING* FINDING
+    - DEFINITE BODY_WORD* FINDING|REFERENCE? VERB
+    - BODY_WORD* FINDING SAYS* STABLE|LARGER|SMALLER END
+    - suspect
   AND_APPEARS: [AND appear|appears|appeared|seem|seems|look|looks]
   NO_NOUN: [VERB|OBSERVED, MODIFIER? CHANGE END|than, END]
   HAVE_CHANGED: [DEFINITE LISTED has|have LARGER|SMALLER|changed]
@@ -282,13 +310,15 @@ rules:
   MORE_ASKED: [OR|AND|VERSUS DEFINITE? ASKED_WORD+, COMMA QUALIFIER|PART* FINDING|SYMPTOM|UNKNOWN+ END]
 
   # A later sentence takes a finding back only if it says nothing else,
-  TAKEN_BACK: [but|however|COMMA|AND|COLON|BREAK* THAT_ONE? since? RESOLVED|ABSENCE SAYS* SINCE? END]
+  TAKEN_BACK: [but|however|COMMA|AND* THAT_ONE? since? RESOLVED|ABSENCE SAYS* SINCE? END]
   THAT_ONE: [it|they|this|these|that|both CARRIER? SAYS*, ARTICLE? SIDE PROFORM? SAYS*, but|AND|which SAYS+]
   SINCE: [since|compared|interval STUDY_WORD*, in ARTICLE interval]
   # and these say that what was just denied is on the other side, or is there after all.
   ON_OTHER_SIDE:
     - LINK* ARTICLE? SIDE PROFORM? SAYS* STABLE|PERSISTENCE|LARGER|SMALLER|OBSERVED STUDY_WORD* END
-    - MODIFIER PREPOSITION DEFINITE SIDE END
+    - MODIFIER|PERSISTENCE PREPOSITION DEFINITE? SIDE END
+    - SIDE COLON YES|MODIFIER|OBSERVED
+  SIDE_ALONE: [COLON? SIDE END]
   AFTER_ALL: [it|they VERB+ OBSERVED|NEW WORD* END, it|they VERB+ returned END, there VERB END]
 
   # A finding's fields cannot restate a statement that has one of these, so an impression quotes it.

@@ -141,6 +141,8 @@ class MentionReader:
             and subject.has(Cue.VERB)
         ):
             own[0].details += [token for token in subject.subject if token.places]  # "The bones are without fracture"
+        for answer in (each for each in segment.clause if each.previous is segment and each.follows(Cue.COLON)):
+            own[0].details += [token for token in answer.body if token.has(Kind.SIDE)]  # "Effusion: none on the left"
         for earlier in reversed(waiting):
             if len(earlier.clause) < 2:  # A heading of several parts does not say which one is meant.
                 self._continue(own[0], earlier)
@@ -230,7 +232,9 @@ class MentionReader:
         Args:
             introduces: A conclusion follows, so it may be no more than "these appearances are".
         """
-        waiting = [earlier for earlier in waiting if not earlier.role and earlier.body]
+        waiting = [
+            earlier for earlier in waiting if earlier.body and (not earlier.role or _is(earlier.tokens, "SIDE_ALONE"))
+        ]
         owner = self._topic or (self._carried if _refers_back(waiting[0] if waiting else segment) else None)
         if segment.previous and segment.previous.role == Role.HEADING and segment.previous.has(Kind.PART):
             owner = None  # "Lungs: worse" is not about what stood under the heading before.
@@ -262,7 +266,10 @@ class MentionReader:
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
         last = next(reversed(self.mentions), None)
-        is_affirmed = last and last.segment in self._last and not self._is_device(last) and _affirms(segment, last)
+        is_affirmed = last and last.segment in self._last and not self._is_device(last)
+        is_affirmed = (
+            last and is_affirmed and _affirms([token for each in (*waiting, segment) for token in each.tokens], last)
+        )
         if is_affirmed or (segment.role and _persists(segment, last)):
             segment.role, is_about_owner = None, not segment.has(Kind.PART)
             owner = last if is_affirmed else owner
@@ -315,7 +322,7 @@ class MentionReader:
         )
         is_excepted = segment.follows(Kind.EXCEPTION) and owner.certainty == Certainty.ABSENT
         is_another = segment.has(Kind.PROFORM) and segment.has(Change.NEW)  # "A new one has been placed"
-        is_another = is_another or (not owner.is_positive and _is(segment, "AFTER_ALL"))
+        is_another = is_another or (not owner.is_positive and _is(segment.tokens, "AFTER_ALL"))
         if owner.names != (UNNAMED,) and (is_another or ((is_elsewhere or is_excepted) and not self._is_device(owner))):
             is_listed = segment.follows(Cue.AND, Cue.OR) or segment.start < owner.segment.start
             certainty = owner.certainty if is_listed and not segment.has(Cue.VERB) else Certainty.PRESENT
@@ -347,11 +354,12 @@ class MentionReader:
             is_elsewhere = is_elsewhere or any(other.cue is other for other in mention.details[:-1])
             is_aside = is_elsewhere and token.has(Cue.NORMAL, Cue.NEGATION) and not token.has(Cue.ABSENCE)
             is_later = mention.token.start <= self._read_up_to and token.certainty == Certainty.ABSENT
-            is_aside = is_aside or (is_later and not _is(mention.passage[-1], "TAKEN_BACK"))
+            is_aside = is_aside or (is_later and not _is(mention.passage[-1].tokens, "TAKEN_BACK"))
             if mention.is_positive and not (is_of_part or is_aside):
                 mention.certainty = token.certainty
         elif mention.certainty == Certainty.ABSENT and not mention.token.cue and token.certainty == Certainty.PRESENT:
             is_still_there = token.has(Cue.ASIDE, Cue.PERSISTENCE, Change.SMALLER, Change.LARGER, Kind.MEASUREMENT)
+            is_still_there |= token.has(Change.NEW) and mention.passage[-1].has(Cue.VERB)  # "But has recurred"
             is_still_there |= token.has(Kind.OBSERVED) and _contrasts(mention.passage[-1])
             mention.certainty = Certainty.PRESENT if is_still_there else Certainty.ABSENT
 
@@ -410,18 +418,18 @@ def _is_bare_verdict(segment: Segment) -> bool:
     return len(segment.clause) == 1 and bool(segment.link) and not is_other
 
 
-def _is(segment: Segment, rule: str) -> bool:
-    """Whether a rule of the grammar that ends with END matches the segment, with its linking words."""
-    return Matcher(tuple(map(symbols_of, segment.tokens))).matches(rule, 0)
+def _is(tokens: Sequence[Token], rule: str) -> bool:
+    """Whether a rule of the grammar matches from the first token."""
+    return Matcher(tuple(map(symbols_of, tokens))).matches(rule, 0)
 
 
-def _affirms(segment: Segment, last: Mention) -> bool:
+def _affirms(tokens: Sequence[Token], last: Mention) -> bool:
     """Whether it states what the sentence before denied, without naming it: "The left is unchanged"."""
     if last.certainty != Certainty.ABSENT or last.names == (UNNAMED,):
         return False
-    sides = sides_of(place for token in segment.body for place in token.places)
+    sides = sides_of(place for token in tokens for place in token.places)
     is_opposite = len(sides) == len(last.sides) == 1 and sides != last.sides
-    return _is(segment, "AFTER_ALL") or (is_opposite and _is(segment, "ON_OTHER_SIDE"))
+    return _is(tokens, "AFTER_ALL") or (is_opposite and _is(tokens, "ON_OTHER_SIDE"))
 
 
 def _contrasts(segment: Segment) -> bool:

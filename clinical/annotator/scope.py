@@ -15,6 +15,13 @@ _SAYS: dict[str, Certainty | None] = {certainty.word: certainty for certainty in
 _CUES = GRAMMAR["cues"]
 
 
+def run_on_starts(tokens: Sequence[Token]) -> list[int]:
+    """The tokens that begin a sentence with no full stop before it: "no effusion the heart is enlarged"."""
+    matcher = Matcher(tuple(map(symbols_of, tokens)))
+    ends = matcher.stops("RUN_ON_END")
+    return [at for at in range(len(tokens)) if ends >> at & 1 and matcher.matches("RUN_ON_START", at)]
+
+
 def recast(tokens: Sequence[Token]) -> None:
     """Give another kind to each word whose neighbours show that it does not mean what it usually does."""
     matcher = Matcher(tuple(map(symbols_of, tokens)), lenient=True)

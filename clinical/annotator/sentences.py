@@ -23,6 +23,12 @@ _FULL_STOP = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
+_FIELD = re.compile(
+    r"""(?<=:) [^:.\n]{0,200}? [^\s:.] \  (?=[A-Z])                # a form's answer, with no full stop before
+    (?= (?i: (?:right|left|soft|pleural|support|\w+\ and)\ )?     # the next heading
+        (?: [A-Z][\w/]* | [A-Z][a-z/]+ (?:\ [a-z/]+){1,3} ) :(?!\d) )""",
+    re.VERBOSE,
+)
 LIST_MARK = re.compile(r"(?:\(?(?:\d\d?|[a-h])\) |\d\d?\.(?!\d)|[IVX]{1,4}\. |-(?!ve\b)|[*•]|\s)*")
 _SUB_HEADING = re.compile(r"[A-Z][\w /&,()-]{1,40}:(?!\d)")
 _WORD = re.compile(r"[^\W_]+")
@@ -38,7 +44,7 @@ _FULL = 0.75
 def sentence_spans(text: str, start: int = 0, end: int | None = None) -> Iterator[Span]:
     """The start and end of each sentence in a stretch of text, without list marks or surrounding space."""
     end = len(text) if end is None else end
-    ends = {start, end, *(match.end() for match in _FULL_STOP.finditer(text, start, end))}
+    ends = {start, end, *(match.end() for rule in (_FULL_STOP, _FIELD) for match in rule.finditer(text, start, end))}
     for span in pairwise(sorted(ends.union(_line_ends(text, start, end)))):
         for first, last in _pieces(text, *span):
             first = mark.end() if (mark := LIST_MARK.match(text, first, last)) else first

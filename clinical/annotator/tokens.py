@@ -105,6 +105,7 @@ class Tokenizer:
     def kinds_of(self, meaning: Meaning) -> frozenset[str]:
         senses = {
             Kind.FINDING: meaning.findings,
+            Kind.TREATMENT: any(map(self.lexicon.is_treatment, meaning.findings)),
             Kind.ANATOMY: meaning.anatomy,
             Kind.PART: meaning.anatomy or set(meaning.locations) - SIDES.keys(),
             Kind.SIDE: SIDES.keys() & meaning.locations,
@@ -211,7 +212,9 @@ def _with_compounds_joined(tokens: Sequence[Token]) -> list[Token]:
             first = joined.pop()
             senses: Any = (tuple(dict.fromkeys(both)) for both in map(add, first.meaning[:4], token.meaning[:4]))
             meaning = Meaning(*senses)
-            token = Token(first.start, token.end, f"{first.text} {token.text}", first.kinds | token.kinds, meaning)
+            is_adjective = first.text.endswith(("ic", "al", "ous"))  # Two nouns may be two statements with no stop.
+            kinds = first.kinds.union(token.kinds, [] if is_adjective else [Kind.JOINED])
+            token = Token(first.start, token.end, f"{first.text} {token.text}", kinds, meaning)
         joined.append(token)
     return joined
 

@@ -1287,7 +1287,7 @@ cues:
     will need|require|undergo, is|was scheduled|planned|booked for a|an, treated for, carries a diagnosis of,
     completed antibiotics|treatment for, mother|father|sister|brother had|has, had there]
   # The same, said afterwards: "fractures may not be visible".
-  disclaimer: [": not assessed|evaluated",
+  disclaimer: [": not assessed|evaluated|applicable", ": n/a", ": na",
     may|might not seen|visible|demonstrated|apparent|evident, may|might|can missed|occult|overlooked,
     is|are|was|has (being)
       planned|scheduled|proposed|anticipated|contemplated|pending|awaited|requested|ordered|arranged|booked]
@@ -1344,7 +1344,7 @@ ignored: [not only, is|are out of proportion, out of proportion, negative pressu
   right|left atrium|ventricle|atrial|ventricular|heart, left|right (lateral) decubitus, minor fissure, x ray tube,
   small airway|airways, high density, normal variant, cardiac|heart border|apex, soft tissue density,
   normally|well inflated|expanded|aerated, compared|relative to|with (the) left|right,
-  excluded from, that|think|believe there, monitoring|external device, "? yes", ": n/a",
+  excluded from, that|think|believe there, monitoring|external device, "? yes",
   not well evaluated|assessed|characterized,
   sequela|sequelae of (prior|old|previous) infection, old|prior|remote infection,
   breast prostheses, physiological|physiologic|normal (thoracic|spinal) curvature|curve|kyphosis,

@@ -64,6 +64,8 @@ class Kind(StrEnum):
     PURPOSE = auto()
     # The rest follow from the lexicon, or from the text itself.
     FINDING = auto()
+    JOINED = auto()
+    TREATMENT = auto()
     ANATOMY = auto()
     PART = auto()
     SIDE = auto()

@@ -946,7 +946,8 @@ kinds:
   # Is still there, and no more than that.
   persistence stable:
     phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered,
-      still there]
+      still there, failure|lack|absence of resolution|clearing|clearance, delayed|slow resolution|clearing|clearance,
+      far from resolved|cleared]
 
 # A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
 forms:

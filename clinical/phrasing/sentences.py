@@ -250,7 +250,9 @@ class Phrasing:
 
 def tidied(text: str) -> str:
     """A quotation without its padding, in ordinary letter case, with a gap for each de-identified word."""
-    text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", _PADDING.sub("", " ".join(text.split())))
+    text = " ".join(text.split())
+    text = text if " not " in text else _PADDING.sub("", text)  # "Is seen" is the point of what is also not seen.
+    text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", text)
     return capitalised(text.lower() if text.isupper() and len(text) > 6 else text)
 
 

@@ -43,6 +43,11 @@ def described(text):
         ("Moderate edema has improved and is now mild.", [("edema", None, "mild", "smaller")]),
         ("HILA: Right enlarged, left normal.", [("hilar enlargement", "right")]),
         ("LUNGS: Right mass. PLEURA: Improved.", [("mass", "right")]),
+        (
+            "Effusion: Right: Small. Left: Large.",
+            [("pleural effusion", "right", "small"), ("pleural effusion", "left", "large")],
+        ),
+        ("RIGHT LUNG: Consolidation LEFT LUNG: Clear", [("consolidation", "right")]),
         ("Left effusion. The heart measures 12 cm.", [("pleural effusion", "left")]),
     ],
 )

@@ -256,6 +256,9 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
         ("The left effusion, previously small, is now moderate.", "previously small"),
         ("Enlarging soft tissue around the staple line.", "soft tissue around the staple line"),
         ("Mediastinal and left axillary lymphadenopathy is present.", "Mediastinal and left axillary"),
+        ("Nodule: 12 mm, left upper lobe. Calcified: No.", "12 mm, left upper lobe. Calcified: No"),
+        ("Small effusions not visible on the frontal view are seen on the lateral.", "are seen on the lateral"),
+        ("Lines: Right PICC, tip in IJ. Lungs: Clear.", "tip in IJ"),
         ("Left effusion and basilar consolidation, both new.", "both new"),
     ],
 )
