@@ -283,6 +283,8 @@ class _Comparer:
         diagnosis = self.full.get(diagnosis, diagnosis)
         if not (diagnosis.is_positive and sign.name in self._entry(diagnosis).explains) or sign.measurements:
             return False
+        if "diffuse" in sign.modifiers and diagnosis.places:
+            return False
         lies_with = sign.sides <= diagnosis.sides or (not diagnosis.sides and len(sign.sides) != 1)
         return lies_with and not are_apart(sign.places, diagnosis.places, self.lexicon)
 

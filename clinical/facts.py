@@ -89,7 +89,7 @@ class Fact(NamedTuple):
         essentials: Those of `description` that any restatement must keep.
         quote: The writer's whole statement, where the other fields cannot restate it.
         understood: False where its statement may say more than the fact does.
-        continues: It belongs with the finding before it, as advice and a conclusion with no name do.
+        continues: It belongs with the finding before it, as do advice and a conclusion with no name of its own.
     """
 
     name: str

@@ -201,18 +201,20 @@ def write_impression(
         due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]
         item += [Line(text, source="house") for text in dict.fromkeys(standing.pop(n) for n in due if n in standing)]
     if is_normal and not any(sums_up(fact) for line in news for fact in line.facts):
-        # "No significant abnormality" says more than that nothing is acute.
-        items.append([line for line in summaries if "significant" not in line.text][:1] or [Line(normal)])
+        # "No significant abnormality" says more than that nothing is acute, and "NAD" is not plain.
+        plain = [line for line in summaries if "significant" not in line.text and not line.text.isupper()]
+        items.append(plain[:1] or [Line(normal)])
     return items
 
 
 def _shortened(line: Line, facts: Sequence[Fact], phrasing: Phrasing) -> list[Line]:
-    """A generator's sentence that describes a finding at length gives way to the phrase for it."""
+    """A generator's sentence gives way to the phrase where it describes at length, or lists several levels."""
     concluded = {name for fact in facts if fact not in line.facts for name in fact.suggests}  # Its sign has its place.
     if line.source != "decoder" or not all(fact.is_positive and fact.name not in concluded for fact in line.facts):
         return [line]
     phrases = phrasing.items(line.facts)
-    return phrases if len(line.text) > _WORDINESS * sum(len(phrase.text) for phrase in phrases) else [line]
+    is_wordy = len(line.text) > _WORDINESS * sum(len(phrase.text) for phrase in phrases)
+    return phrases if is_wordy or any(fact.levels[1:] for fact in line.facts) else [line]
 
 
 def _names(fact: Fact) -> tuple[str, ...]:

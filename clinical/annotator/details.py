@@ -51,7 +51,8 @@ def facts_of(mention: Mention, conclusions: Sequence[Mention], text: str, lexico
                 Fact(place, Certainty.NORMAL, side=fact.side, span=fact.span) for place in dict.fromkeys(cleared)
             )
         elif (entry.only_denied and not fact.is_negative) or (not fact.places and {*places} & {*entry.not_at}):
-            yield fact if fact.is_negative and entry.only_denied else fact._replace(name=UNNAMED)
+            unnamed = fact._replace(name=UNNAMED, continues=mention.sign is not None)
+            yield fact if fact.is_negative and entry.only_denied else unnamed
         else:
             fitting = (other for other in suggested if lexicon.fits(Triple(name, Relation.SUGGESTIVE_OF, other)))
             yield fact._replace(suggests=tuple(dict.fromkeys(fitting)) if fact.is_positive else ())
@@ -128,7 +129,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     earlier = [token for token in stated if token.values and (token, token.values) not in sizes]
     if earlier and sizes and not (change or device) and (growth := sizes[0][1][0] - earlier[0].values[0]):
         change = Change.LARGER if growth > 0 else Change.SMALLER
-    numbered = [token for token in placed if token.has(Kind.LEVEL) or (token.has(Kind.ORDINAL) and "rib" in locations)]
+    is_of_rib = any("rib" in (*token.places, *token.text.split()) for token in placed)
+    numbered = [token for token in placed if token.has(Kind.LEVEL) or (token.has(Kind.ORDINAL) and is_of_rib)]
 
     def own(first: Token, last: Token | None = None) -> str:
         words = " ".join(text[first.start : (last or first).end].split())
@@ -166,7 +168,7 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
         measurements=tuple(value for _, values in sizes for value in values),
         change=change,
         position=position,
-        continues=name == ADVICE or (name == UNNAMED and mention.sign is not None),
+        continues=name == ADVICE or (mention.sign is not None and name in (UNNAMED, *mention.sign.names)),
         span=(mention.token.start, mention.token.end),
         wording=tuple(wording.items()),
         description=content_words(
@@ -179,9 +181,9 @@ def _modifiers(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
     """Without a grade that is an earlier study's ("previously large") or another word's ("slight increase")."""
     grades = [token for token in tokens if not lexicon.file.degrees.keys().isdisjoint(token.meaning.modifiers)]
     others = set()
-    for first, second in pairwise(tokens):
+    for first, second in pairwise(token for token in tokens if token.text != "interval"):
         is_adverb = first.text.endswith("ly") and (second.has(*Change, Kind.CARRIER) or second.text == "displaced")
-        if is_adverb or "CHANGE_NOUN" in symbols_of(second):
+        if is_adverb or ("CHANGE_NOUN" in symbols_of(second) and not second.has(Kind.FINDING)):
             others.add(first)
         if first.has(Kind.EARLIER) or (first.has(*Change) and second.text.endswith("ly")):
             others.add(second)
@@ -238,7 +240,13 @@ def _greater_side(tokens: Sequence[Token]) -> tuple[str | None, list[Token]]:
 
 def _change(mention: Mention, tokens: Sequence[Token]) -> Change | None:
     """The most telling one. What "has not grown" is stable, and only what is absent can have resolved."""
-    tokens = [*tokens, *filter(None, [mention.token.cue])]
+    # In "hyperinflation with increased AP diameter", the word belongs to the noun after it.
+    adjectives = [one for one, other in pairwise(tokens) if other.has(Kind.STRUCTURE) or other.text == "ap"]
+    others = {*adjectives} - {token for segment in mention.passage[:1] for token in segment.body}
+    tokens = [
+        *(token for token in tokens if token.certainty and token not in others),
+        *filter(None, [mention.token.cue]),
+    ]
     said: set[str] = set()
     for token in tokens:
         is_denied = mention.is_positive and token.certainty == Certainty.ABSENT and token.cue is not token

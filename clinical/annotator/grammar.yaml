@@ -17,6 +17,7 @@ cues:
   absence: {says: absent, reach: REMOVED, backward: true}
   negation: {says: absent, reach: NEGATED, backward: true}
   resolved: {says: absent, reach: REMOVED, backward: true}
+  differential: {says: possible, reach: OFFERED, backward: true}
   doubt: {says: possible, reach: DOUBTED, backward: true}
   hedge: {says: possible, reach: DOUBTED, backward: true}
   suggestion: {says: possible, reach: DOUBTED}
@@ -30,8 +31,16 @@ recast:
   - {up_to: DENYING, then: ITS_CAUSE, as: unknown}          # "no cause for the collapse"
   - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
   - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
+  - {up_to: BOTH, then: TWO_OTHERS, as: article}            # "on both the frontal and lateral views"
+  - {up_to: PART_AFTER, then: A_FILM, as: technique}        # "a fracture, better seen on the shoulder film"
+  - {up_to: FILM_AFTER, as: technique}                      # "a fracture, better seen on the film of the shoulder"
   - {up_to: JOINING, then: ONSET, as: stop}                 # "removal of the tube and development of a pneumothorax"
   - {up_to: REMOVAL_AND, then: ANOTHER, as: stop}           # "removal of the tube and a small pneumothorax"
+  - {up_to: TAKEN_OUT_AND, then: A_DISEASE, as: stop}       # "removal of the tube and mild edema"
+  - {up_to: REMNANT, as: proform carrier}                   # "resolved except for a small apical component"
+  - {up_to: ALIKE, then: THERE_TOO, as: proform tangling}   # "similar findings in the left lung"
+  - {up_to: PERHAPS, then: IN_A_PART, as: tangling}         # "an opacity, probably in the lingula"
+  - {up_to: AS_KNOWN, as: qualifier tangling}               # "consistent with a history of fibrosis"
   - {up_to: HIDDEN_ONCE, then: IS_SEEN, as: tangling}       # "free air not seen supine is seen on the upright view"
   - {up_to: ONCE_GONE, as: tangling}                        # "the previously resolved effusion"
   - {up_to: NO_ANSWER, then: CLAUSE_END, as: absence}       # "Effusion: 0"
@@ -142,7 +151,7 @@ rules:
     - SIDE|SAME_SIDE|OTHER_SIDE
   OR_WHERE: [COMMA? OR|AND PREPOSITION+ BODIES]
   # "The frontal view shows", "Lungs:"
-  LEAD: [SAYS+, REFERRAL+, STUDY_WORD+ VERB|OBSERVED, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
+  LEAD: [SAYS+, REFERRAL+, STUDY_WORD+ VERB|OBSERVED|as, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
     LIMITATION BODY_WORD+ LIMITATION|TEST VERB]
 
   NORMAL_CLAUSE:
@@ -159,7 +168,7 @@ rules:
     - BODIES WHERE_IN? PREDICATE
     - BODIES VERB+ ARTICLE? NORMALS BODIES
     - ARTICLE? STABLE_AND? NORMALS BODIES NEXT_BODY|AND_BODY* OF_ASPECT* SAYS* EVERYWHERE? SAYS*
-    - ARTICLE? NORMALS? STABLE ATTRIBUTE? of? ARTICLE? NORMAL? ANATOMY+ ATTRIBUTE|SIZE* AND_BODY*
+    - ARTICLE? NORMALS? STABLE ATTRIBUTE? of? ARTICLE? NORMAL|DIRECTION? ANATOMY+ ATTRIBUTE|SIZE* AND_BODY*
     - NORMALS OF_ASPECT* STUDY_WORD* findings? EVERYWHERE?
     - NOTHING SAYS* WHERE+
     - NOTHING SAYS|affecting* BODIES
@@ -268,10 +277,22 @@ rules:
   ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
   LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
   BOTH: [both]
+  TWO_OTHERS: [DEFINITE? TECHNIQUE|COMPARISON, DEFINITE BODY_WORD+ AND]
+  PART_AFTER: [FINDING ANY* on|from DEFINITE|COMPARISON* PART]
+  A_FILM: [FILM]
+  FILM_AFTER: [FINDING ANY* FILM of DEFINITE? SIDE? PART]
   JOINING: [AND]
   ONSET: [NEW|STABLE of, appearance of a|an, only? a|an MODIFIER* PROFORM|amount|trace PREPOSITION]
   REMOVAL_AND: [RESOLVED of? WORD+ AND]
   ANOTHER: [a|an, MODIFIER? NEW|residual]
+  TAKEN_OUT_AND: [RESOLVED of? PLAIN* TREATMENT WORD* AND]
+  A_DISEASE: [PLAIN* DISEASE]
+  REMNANT: [EXCEPTION LEADING* component|remnant|residue|pocket|amount]
+  ALIKE: [SIDE BODY_PART* COLON similar, AFRESH similar]
+  THERE_TOO: [CARRIER|REFERENCE SAYS* in|on|at|within DEFINITE SIDE|OTHER_SIDE, findings|changes END]
+  PERHAPS: [FINDING ANY* probably|presumably, FINDING ANY* COMMA likely|possibly]
+  IN_A_PART: [in|within BODY END]
+  AS_KNOWN: [CONCLUSION ARTICLE|COMPARISON|TECHNIQUE|clinical* HYPOTHETICAL]
   HIDDEN_ONCE: [NOT_SEEN]
   IS_SEEN: [PREPOSITION PLAIN+ VERB+ OBSERVED|confirmed]
   ONCE_GONE: [previously RESOLVED|absent, previously|prior COLON MODIFIER]
@@ -298,15 +319,18 @@ rules:
   REMOVED: [of? ITEM NEXT_REMOVED*]
   NEXT_REMOVED: [AND|OR ITEM END]
   DOUBTED:
-    - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from* DOUBTED_LIST
+    - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from* DOUBTED_LIST CONCLUDING*
+    - SAYS|to* INFERENCE PLAIN+
     - SAYS+ in|WITH LISTED
     - PLAIN|given+ COLON DOUBTED_LIST
     - ARTICLE PLAIN|FINDING+ INFERENCE|is LISTED
+  OFFERED: [DOUBTED, COLON? ITEM NEXT_OFFER+]
+  NEXT_OFFER: [COMMA|AND+ ITEM END]
   DOUBTED_LIST:
     - STABLE|SMALLER|PERSISTENCE* LISTED
     - ARTICLE? MODIFIER|TELLING|QUALIFIER|VARIANT|NORMAL|TECHNIQUE+ OR_ITEM*
   ASKED: [COLON? SAYS|DEFINITE* ASKED_WORD* MORE_ASKED*]
-  ASKED_WORD: [NAMING, PREPOSITION|HYPOTHETICAL|EXCLUSION DEFINITE, SAYS+ END]
+  ASKED_WORD: [NAMING, VERB no, PREPOSITION|HYPOTHETICAL|EXCLUSION DEFINITE, SAYS+ END]
   MORE_ASKED: [OR|AND|VERSUS DEFINITE? ASKED_WORD+, COMMA QUALIFIER|PART* FINDING|SYMPTOM|UNKNOWN+ END]
 
   # A later sentence takes a finding back only if it says nothing else,
@@ -332,6 +356,12 @@ rules:
     - DEFINITE COMPARISON* HEDGE
     - CONCLUSION WORD* TECHNIQUE
     - PARTITIVE ANY* RESOLVED
+    - PARTITIVE SIDE
+    - SIDE AND FINDING
+    - alveolar|airspace AND interstitial
+    - interstitial AND alveolar|airspace
+    - minimally|mildly|slightly displaced
+    - left|right BODY_PART+ AND both|bilateral
     - GREATEST ANY* SIDE PART
     - COVER SAYS|DESCRIPTION* PREPOSITION+ DEFINITE WORD* FINDING
     - lucency|lucencies|density|densities SAYS|DESCRIPTION* RELATION
@@ -340,7 +370,8 @@ rules:
     - SIDE AND one|two|three SIDE
     - lung VERB collapsed
     - expected|revealing|unmasking
-    - so|as has|have DEFINITE
+    - as has|have DEFINITE
+    - PROCEDURE of DEFINITE WORD* FINDING
     - LINGULA ANY* right
     - right ANY* LINGULA
     - acute ANY* old|chronic
@@ -422,7 +453,7 @@ rules:
     - ADVISED_FIRST* WORD* TEST AFTER_TEST* MODAL TECHNIQUE|OBSERVED|help|used|clarify|confirm?
       ADVISED_TOO? END
   AFTER_TEST: ["AND|OR|WITH? PLAIN|VERB"]
-  ADVISED_FIRST: [PLAIN* TEST PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following]
+  ADVISED_FIRST: [PLAIN* TEST PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following, AFRESH BODY NEXT_BODY* COMMA? AND]
   ADVISED: [WORD|AND|OR|WITH|COLON|BREAK|VERSUS|CONCLUSION|after|following|given|that|when, COMMA WORD]
   ADVISED_TOO: [PREPOSITION|HYPOTHETICAL|CONDITION|PURPOSE|help|clarify|confirm ADVISED*]
 

@@ -198,7 +198,7 @@ class MentionReader:
         # "Opacity, likely atelectasis" concludes with no linking word.
         goes_on = self._topic is not None or segment.body[0].has(Kind.REFERENCE, Cue.DOUBT)
         is_doubted = goes_on and segment.has(Cue.DOUBT, Cue.HEDGE)
-        is_other = segment.follows(Cue.AND, Cue.WITH) or segment.has(Kind.SIDE)
+        is_other = segment.follows(Cue.AND, Cue.WITH, *_ALTERNATIVES) or segment.has(Kind.SIDE)
         return next(iter(fitting), None) if is_doubted and not is_other else None
 
     def _offer_as_alternatives(self, first: Mention, second: Mention) -> None:
@@ -333,7 +333,8 @@ class MentionReader:
                 # "But not on the right" says the opposite of what went before, be that "is seen" or "has resolved".
                 owner.certainty = Certainty.ABSENT if model.is_positive else Certainty.PRESENT
                 denial.cue, denial.reach = None, [denial]
-        is_of_both = bool(segment.body) and segment.body[0].has(Kind.REFERENCE) and len(sides) == 2 and owner.sides
+        is_of_both = bool(segment.body) and segment.body[0].has(Kind.REFERENCE) and not segment.has(Kind.PART)
+        is_of_both = is_of_both and len(sides) == 2 and bool(owner.sides)
         twins = [m for m in self.mentions[-_REMEMBERED:] if m.model and m.model is owner.model] if is_of_both else []
         for token in segment.tokens:
             for mention in twins or [owner]:
@@ -387,7 +388,8 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
     is_when = any(token.text in ("after", "following") for token in segment.link) and segment.previous
     if is_when and segment.previous and not segment.previous.has(Cue.VERB):
         return False  # "The pneumothorax after the biopsy has resolved"
-    if about_device and any(token.has(Kind.DEVICE, Cue.ASIDE, Kind.MISPLACED) for token in opening):
+    its_own = (Kind.DEVICE, Cue.ASIDE, Kind.MISPLACED) if about_device else ()
+    if any(token.has(Kind.PROFORM, *its_own) for token in opening[-1:] + opening * about_device):
         return False
     is_odd = any(symbols_of(token).isdisjoint(("READ", "READ_IF_SIGNIFICANT")) for token in opening)
     # "The opacity in the middle lobe and lingula has resolved"

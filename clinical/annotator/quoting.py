@@ -58,8 +58,9 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
     ]
     words = " ".join(text[token.start : token.end].lower() for token in adjectives)
-    if any(text[token.end : token.end + 1] == "-" and lead and token is not lead[-1] for token in adjectives[-1:]):
-        adjectives, words = [], ""  # Half of a compound such as "re-expansion" cannot stand alone.
+    is_half = any(text[t.end : t.end + 1] == "-" and lead and t is not lead[-1] for t in adjectives[-1:])
+    if is_half or words.endswith("ly"):
+        adjectives, words = [], ""  # Half of "re-expansion" or of "obliquely oriented" cannot stand alone.
     is_phrased = len(adjectives) == len(kept) and _can_be_phrased(fact, mention)
     # A conclusion's doubt is phrased with its link.
     skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
@@ -78,6 +79,8 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     matcher = Matcher(tuple(map(symbols_of, tokens)))
     if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
         return True
+    if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
+        return True  # In "atelectasis or infiltrate", one of the two is surely there.
     if fact.is_positive and any(token.cue is token and token.has(Cue.ABSENCE) for token in tokens):
         return True  # "It is not seen on the supine view"
     # What is said once for two mentions may not suit both: "two nodules, one in each lung".
@@ -163,7 +166,7 @@ def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
     # A cue may stand in an earlier segment, as the "no" of a list does.
     start = min(tokens[0].start, tokens[0].cue.start if tokens[0].cue and "DOUBT" not in skipped else len(text))
     now = _NOW.match(text, tokens[-1].end) if tokens[-1].has(Cue.VERB, Kind.OBSERVED) else None
-    quoted = " ".join(text[start : now.end() if now else tokens[-1].end].split())
+    quoted = " ".join(text[start : now.end() if now else tokens[-1].end].split()).rstrip(":")
     return quoted + ")" * (quoted.count("(") > quoted.count(")"))
 
 

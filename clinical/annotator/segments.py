@@ -134,6 +134,10 @@ def _described(token: Token, segment: Segment, following: Segment | None) -> tup
         return nouns([other for head in heads for other in head])
 
     before, after = map(nouns, noun_phrase(segment.body, token))
+    if following and following.follows(Cue.AND, Cue.OR) and after and after[-1].text.endswith(("al", "ar")):
+        after += [
+            other for other in following.subject if other.has(Kind.FINDING)
+        ]  # "Large hilar and apical granulomas"
     if after:  # "Enlarged hilar nodes". In "large mediastinal mass" it only describes another finding.
         return [] if any(other.has(Kind.FINDING) for other in after) else [after[-1:], after + before], True
     ahead = takewhile(lambda other: not other.has(Kind.FINDING), segment.body[segment.body.index(token) + 1 :])

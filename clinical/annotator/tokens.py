@@ -106,6 +106,7 @@ class Tokenizer:
         senses = {
             Kind.FINDING: meaning.findings,
             Kind.TREATMENT: any(map(self.lexicon.is_treatment, meaning.findings)),
+            Kind.DISEASE: not all(map(self.lexicon.is_treatment, meaning.findings)),
             Kind.ANATOMY: meaning.anatomy,
             Kind.PART: meaning.anatomy or set(meaning.locations) - SIDES.keys(),
             Kind.SIDE: SIDES.keys() & meaning.locations,

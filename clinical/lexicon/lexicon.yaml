@@ -928,7 +928,7 @@ locations:
     at: at the apex, both: at both apices, synonyms: [lung apex, apical, summit, vertex, vertices, lung top]}
   upper zone: {at: in the upper lung, both: in both upper lungs, synonyms: [upper lung (zone|field), upper field]}
   mid zone: {at: in the mid lung, both: in both mid lungs, synonyms: [mid|middle lung|zone (zone|field), midlung,
-    midzone, mid|middle field]}
+    midzone, mid|middle field, mid chest]}
   retrocardiac: {at: in the retrocardiac region, synonyms: [behind the heart]}
   paratracheal: {at: in the paratracheal region}
 

@@ -66,6 +66,7 @@ class Kind(StrEnum):
     FINDING = auto()
     JOINED = auto()
     TREATMENT = auto()
+    DISEASE = auto()
     ANATOMY = auto()
     PART = auto()
     SIDE = auto()

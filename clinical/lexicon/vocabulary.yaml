@@ -129,6 +129,7 @@ kinds:
       suspicion type kind form amount anything picture formation proof trace development character nature argument
       arguments data hint hints clue indicator outcome outcomes phenomena phenomenon significance allure aspect
       indication indications demonstration
+    phrases: [changes associated with]
   # Stands for a finding of the sentence before.
   reference:
     words: >
@@ -330,7 +331,7 @@ kinds:
       infected superinfected spontaneous passive obstructive hypostatic incipient beginning evolutive miliary
       micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
-      angulated active ununited doubled tripled
+      angulated active ununited doubled tripled prominent
     phrases: [non calcified, ground glass, age indeterminate]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
@@ -355,7 +356,7 @@ kinds:
       constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo positional
       corticated rapid rapidly
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
-      partially|partly|incompletely imaged|included|visualized,
+      partially|partly|incompletely imaged|included|visualized|evaluated|assessed|characterized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
       post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
       crescent|ring|shell|eggshell|popcorn|tent|spindle|sail shaped|like|style|thin, left|right convex,
@@ -853,6 +854,9 @@ kinds:
     phrases: [question (of), equivocal|indeterminate for, less likely]
   doubt:
     words: questionably dd
+  doubt questionable tangling:
+    phrases: [(is|are) too dense|round|discrete to|for]
+  doubt differential:
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
       considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is,
       differential (diagnosis) for]
@@ -918,7 +922,7 @@ kinds:
   tangling:
     words: percent % confirmed rapid rapidly
     phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
-      below|beyond the resolution of]
+      below|beyond the resolution of, so has|have, the same is true of|for]
   xray:
     phrases: [x ray, chest x ray]
   # An outline may be `hidden` by a `cover` that is no finding.

@@ -7,6 +7,7 @@ from itertools import groupby
 from string import Template
 from typing import Literal, NamedTuple
 
+from cxr_report.clinical.differences import are_apart
 from cxr_report.clinical.facts import Certainty, Change, Fact, Placement, concluded, families, on_side
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing.style import Style, default_style
@@ -130,16 +131,18 @@ class Phrasing:
 
     def _item(self, family: Sequence[Fact]) -> str:
         fact, *others = family
-        twins = [other for other in others if other.name == fact.name]
+        twins = [other for other in others if other.name == fact.name and not other.continues]
         conclusions = [other for other in others if other not in twins and not _is_said_with(other, fact)]
-        is_vague = not fact.quote and self.lexicon.findings[fact.name].vague and not fact.essentials
         if fact.quote:
             return fact.quote + self._conclusions(conclusions)
+        entry = self.lexicon.findings[fact.name]
+        # "Hilar enlargement" stays beside its diagnosis, since only its name tells the place.
+        is_vague = entry.vague and not fact.essentials and (entry.sign or not entry.implied)
         if is_vague and len(conclusions) == 1 and all(f.certainty == Certainty.PRESENT and not f.quote for f in family):
             fact, conclusions = concluded(conclusions[0], fact), []  # An opacity that is pneumonia is pneumonia.
         if fact.is_negative and not fact.change:
             return f"no {self._noun(fact).words}"
-        if fact.is_negative and self.lexicon.findings[fact.name].device:
+        if fact.is_negative and entry.device:
             return _Noun(self._noun(fact._replace(change=None)).words).in_template(self.style.impression.removed)
         kept = tuple(modifier for modifier in fact.modifiers if modifier not in self.lexicon.file.descriptive)
         fact = (on_side(fact, BILATERAL) if twins else fact)._replace(modifiers=kept)
@@ -152,7 +155,7 @@ class Phrasing:
             plain = (
                 fact._replace(certainty=Certainty.PRESENT, side=fact.side if fact.locations else None) for fact in alike
             )
-            names = [fact.quote or self._noun(fact).words for fact in plain]
+            names = list(dict.fromkeys(fact.quote or self._noun(fact).words for fact in plain))
             link = self.style.conclusions[certainty.word]
             said += f", {link} {listed(names, 'and' if certainty == Certainty.PRESENT else 'or')}"
         return said
@@ -240,7 +243,8 @@ class Phrasing:
             else site.adjective or place
             for place, site in sites.items()
         ]
-        is_one_place = len(sites) == 2 and len(sites.keys() & self.lexicon.anatomy.keys()) == 1
+        is_one_place = len(sites) == 2 and sum(place.endswith("lobe") for place in sites) == 1
+        is_one_place = is_one_place and not are_apart(fact.places[:1], fact.places[1:], self.lexicon)
         where = " ".join(adjectives) if is_one_place or not adjectives else listed(adjectives)
         if side == BILATERAL and re.match("bas|apic", where):
             side, where = "", f"bi{where}"

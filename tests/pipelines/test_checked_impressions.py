@@ -260,10 +260,50 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
         ("Small effusions not visible on the frontal view are seen on the lateral.", "are seen on the lateral"),
         ("Lines: Right PICC, tip in IJ. Lungs: Clear.", "tip in IJ"),
         ("Left effusion and basilar consolidation, both new.", "both new"),
+        ("There is right lower lobe infiltrate versus atelectasis.", "infiltrate versus atelectasis"),
+        ("There is a 1 cm nodule within one of the lung bases.", "one of the lung bases"),
+        ("There is a minimally displaced fracture of the right 7th rib.", "Minimally displaced"),
+        ("Consolidation in the left upper lobe and both lower lobes.", "both lower lobes"),
+        ("Right and left atrial enlargement.", "Right and left"),
+        ("Mixed interstitial and alveolar opacities.", "interstitial and alveolar"),
+        ("There is an opacity, probably in the lingula.", "probably in the lingula"),
+        ("Right lung: Patchy consolidation.\nLeft lung: Similar findings.", "Left lung similar findings"),
+        ("The pneumothorax has resolved except for a small apical component.", "small apical component"),
     ],
 )
 def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
     assert needed in repaired(findings)
+
+
+@pytest.mark.parametrize(
+    ("findings", "impression"),
+    [
+        ("Moderate to marked enlargement of the cardiac silhouette.", "Moderate to marked cardiomegaly."),
+        ("Slight interval worsening of the left effusion.", "Worsening left effusion."),
+        ("The lungs are hyperexpanded, with increased AP diameter of the chest.", "Hyperinflation."),
+        ("The small right effusion is visible on both PA and lateral views.", "Small right effusion."),
+        ("No right pneumothorax; however a tiny left apical one is seen.", "Tiny left apical pneumothorax."),
+        ("Right 7th and 8th rib deformities are noted.", "Right 7th and 8th rib deformities."),
+        (
+            "Bilateral hilar fullness is consistent with adenopathy.",
+            "Bilateral hilar enlargement, consistent with adenopathy.",
+        ),
+        (
+            "Left base opacity may represent atelectasis or infiltrate.",
+            "Left basilar opacity, possibly atelectasis or infiltrate.",
+        ),
+        (
+            "Left base opacities may represent changes due to bronchiectasis.",
+            "Left basilar opacities, possibly bronchiectasis.",
+        ),
+        ("Mediastinal widening may be secondary to a thyroid mass.", "Mediastinal widening, possibly thyroid mass."),
+        ("Apical opacity, which may be due to the clavicle.", "Apical opacity, possibly clavicle."),
+        ("Nodules, consistent with the history of sarcoid.", "Nodules, consistent with history of sarcoid."),
+        ("Bibasilar and perihilar opacities are seen.", "Bibasilar and perihilar opacities."),
+    ],
+)
+def test_each_detail_stays_with_the_word_that_it_describes(repaired, findings, impression):
+    assert repaired(findings, "") == impression
 
 
 def test_a_fragment_gives_way_to_its_whole_sentence(repaired):
