@@ -18,6 +18,7 @@ import re
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
+from statistics import median
 from typing import Annotated, Any, NamedTuple
 
 import typer
@@ -42,7 +43,8 @@ class Outcome(NamedTuple):
     right: bool
     found: object
     falsely_reassures: bool = False
-    repaired: bool = False
+    length_ratio: float = 0
+    is_decoders: bool = False
 
 
 def score_assertion(case: TextCase) -> Outcome:
@@ -74,8 +76,12 @@ def judge_impression(case: TextCase, text: str) -> Outcome:
 
 
 def score_impression(case: TextCase) -> Outcome:
-    result = _pipeline()(case["findings"])
-    return judge_impression(case, result["impression"])._replace(repaired=result["repaired"])
+    write = _pipeline()
+    (impression,) = write._forward(write.preprocess([case["findings"]]))
+    return judge_impression(case, impression.text)._replace(
+        length_ratio=len(impression.text.split()) / len(case["findings"].split()),
+        is_decoders=any(line.source == "decoder" for line in impression.lines),
+    )
 
 
 def score_audit(case: TextCase) -> Outcome:
@@ -110,9 +116,14 @@ def main(
         right = sum(outcome.right for outcome in outcomes)
         print(f"{name:<12}{right} of {len(cases)} right ({right / max(len(cases), 1):.0%})")
         if name == "impressions":
-            abnormal = sum(case.get("reassures") is False for case in cases)
-            print(f"{'':<12}{sum(o.falsely_reassures for o in outcomes)} of {abnormal} abnormal cases were reassured")
-            print(f"{'':<12}{sum(o.repaired for o in outcomes)} decoded impressions were changed by repair")
+            abnormal = [own for case, own in zip(cases, outcomes, strict=True) if case.get("reassures") is False]
+            print(f"  Of {len(abnormal)} abnormal cases, {sum(o.falsely_reassures for o in abnormal)} were reassured,")
+            print(f"  and {sum(o.is_decoders for o in abnormal)} kept a line of the decoder's.")
+            print(f"  Their median length is {median([o.length_ratio for o in abnormal] or [0]):.2f} of the findings'.")
+        if name == "audits":
+            for flagged, what in ((True, "errors passed"), (False, "right impressions were flagged")):
+                own = [o.right for case, o in zip(cases, outcomes, strict=True) if case["flagged"] == flagged]
+                print(f"  {own.count(False)} of {len(own)} {what}.")
         for case, outcome in zip(cases, outcomes, strict=True):
             if show and not outcome.right:
                 print(f"  {json.dumps(case)}\n    found: {outcome.found}")

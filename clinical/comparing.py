@@ -283,6 +283,8 @@ class _Comparer:
         diagnosis = self.full.get(diagnosis, diagnosis)
         if not (diagnosis.is_positive and sign.name in self._entry(diagnosis).explains) or sign.measurements:
             return False
+        if not self._entry(diagnosis).located:
+            return len(sign.sides) != 1 or sign.sides == diagnosis.sides
         if "diffuse" in sign.modifiers and diagnosis.places:
             return False
         lies_with = sign.sides <= diagnosis.sides or (not diagnosis.sides and len(sign.sides) != 1)
@@ -308,7 +310,7 @@ class _Comparer:
             fact.name in sign.suggests or (fact.quote == sign.quote != "" and entry.general) for sign in self.restated
         ):
             return True
-        drawn = [claim for claim in self.drawn if self._lie_together(fact, claim)]
+        drawn = [own for own in self.drawn if (own.is_named or own.essentials) and self._lie_together(fact, own)]
         if entry.vague and any(self._entry(claim).general or not entry.labels or entry.general for claim in drawn):
             return True
         if self.is_reassured:

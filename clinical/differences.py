@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cxr_report.clinical.facts import ADVICE, Certainty, Change, Fact, Placement
 from cxr_report.clinical.lexicon import Lexicon
-from cxr_report.clinical.schema import Importance
+from cxr_report.clinical.schema import LEFT, Importance
 
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|us|um|al|ar|ic|ly|[aesy])$")
 
@@ -85,7 +85,7 @@ class Pair(NamedTuple):
     def side(self) -> Weight | None:
         source, claim = self.source, self.claim
         if source.sides and claim.sides:
-            if source.sides.isdisjoint(claim.sides) or len({source.greater, claim.greater} - {None}) > 1:
+            if source.sides.isdisjoint(claim.sides) or len({self._greater_side(), claim.greater} - {None}) > 1:
                 return Weight.ERROR
             return Weight.LIBERTY if source.greater != claim.greater else None
         if source.sides == claim.sides or not self.is_located:
@@ -95,9 +95,16 @@ class Pair(NamedTuple):
             return Weight.LIBERTY
         # "The left angle is blunted, with a small effusion" gives the effusion a side.
         is_made_up = claim.sides and all(claim.sides != other.sides for other in self.stated)
+        is_made_up = is_made_up and not (claim.side == LEFT and "retrocardiac" in source.places)
         is_acute = source.importance >= Importance.ACUTE and claim.is_positive and claim.change is None
         is_lost = is_acute and not any(source.sides <= other.sides for other in self.claimed)
         return Weight.ERROR if is_made_up or is_lost else Weight.LIBERTY
+
+    def _greater_side(self) -> str | None:
+        """As the source says, or as its grades show: "large on the left and small on the right"."""
+        alike = (fact for fact in self.stated if fact.name == self.source.name and len(fact.sides) == 1)
+        grades = {fact.side: self.lexicon.file.degrees[fact.severity[-1]] for fact in alike if fact.severity}
+        return max(grades, key=grades.__getitem__) if len({*grades.values()}) > 1 else self.source.greater
 
     def location(self) -> Weight | None:
         source, claim = self.source, self.claim
@@ -111,7 +118,7 @@ class Pair(NamedTuple):
     def size(self) -> Weight | None:
         known, claimed, position = self.source.measurements, self.claim.measurements, self.source.position
         # A size may be rounded to the last place that it is written with.
-        slack = 5 if re.fullmatch(r"\d+\s?c.*", self.claim.said("measurements")) else 0.5
+        slack = 5 if re.fullmatch(r"\D*\d+\s?c.*", self.claim.said("measurements")) else 0.5
         if known and any(all(abs(mm - own) > slack for own in known) for mm in claimed):
             return Weight.ERROR
         is_fine = position and position.placement == Placement.SATISFACTORY and not claimed
@@ -132,8 +139,7 @@ class Pair(NamedTuple):
         if source.change == claim.change:
             return Weight.LIBERTY if source.is_persistent and not claim.is_persistent else None
         if not (source.change and claim.change):
-            is_routine = source.change == Change.STABLE or source.position
-            return Weight(not (is_routine and source.importance < Importance.SIGNIFICANT))
+            return Weight(not (source.position and source.importance < Importance.SIGNIFICANT))
         # What persists may also have grown or shrunk, and a part that has grown may be newly large.
         is_compatible = (source.is_persistent or claim.is_persistent) and Change.NEW not in (
             source.change,

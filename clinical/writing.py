@@ -17,8 +17,11 @@ from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
 
 _LINKS = "of|or|nor|and|for|with|without|in|at|within|to|on|is|are"
+_INFERENCES = "possibly|probably|likely|questionably|consistent with|suspicious for|typical of"
 _BROKEN = re.compile(
     rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+) \1\b"
+    rf"|\b(\w{{8,}})(?: \w+){{1,2}} \2\b|\b(?:{_INFERENCES}) (?:{_INFERENCES})\b"
+    r"|(?<!er)(?<!more)(?<!less)(?<!worse) than\b|(?<!\bis)(?<!\bare) (?:hazy|patchy|streaky|linear|dense)\W*$"
     r"|^there (?:is|are) (?:(?!which|that| and )[^,])* (?:is|are)\b"
     r"|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
@@ -222,16 +225,21 @@ def _names(fact: Fact) -> tuple[str, ...]:
 
 
 def _without_repeats(lines: Sequence[Line]) -> list[Line]:
-    """Without "the heart is enlarged" where "mild cardiomegaly" is there too."""
+    """Without "the heart is enlarged" beside "mild cardiomegaly", or a sign beside the diagnosis that explains it."""
     kept = list(lines)
     # One that names a finding by its sign, as "septal lines" does, goes before one that gives its name.
     for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
-        others = [fact for other in kept if other is not line for fact in other.facts if fact.name in names][:_COMPARED]
+        others = [f for other in kept if other is not line for f in other.facts if not names.isdisjoint(_covered(f))]
         is_quoted = any(line.text.lower() in other.text.lower() for other in kept if other is not line)
-        if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others).differences))):
+        if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others[:_COMPARED]).differences))):
             kept.remove(line)
     return kept
+
+
+def _covered(fact: Fact) -> list[str]:
+    entry = default_lexicon().findings.get(fact.name)
+    return [fact.name, *(entry.explains if entry else ())]
 
 
 def _is_lost(difference: Difference) -> bool:
@@ -272,6 +280,7 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
     for line in sorted(advice, key=position):
         before = [item for item in items if position(item[0]) < position(line)]
         weighty = [item for item in before if any(fact.importance >= Importance.SIGNIFICANT for fact in item[0].facts)]
+        weighty = [item for item in weighty if any(fact.change != Change.STABLE for fact in item[0].facts)]
         next_to = [item for item in weighty if position(line) - 1 in map(order.get, item[0].facts)]
         if before:
             (next_to or before)[0].append(line)
@@ -293,10 +302,8 @@ def asked_in(background: str, findings: str, facts: Iterable[Fact]) -> set[str]:
     named = {name for token in tokens for name in token.meaning.findings}
     # A line that was there before is no reason to look, but a drain always is.
     done = {fact.name for fact in facts if fact.change in (Change.NEW, Change.RESOLVED)} | named
-    words = {*lexicon.words(f"{background} {findings}")}
-    return named | {
-        name for name, entry in lexicon.findings.items() if {*entry.sought_after} & (done | words - {*lexicon.findings})
-    }
+    done |= {*lexicon.words(f"{background} {findings}")} - lexicon.findings.keys()
+    return named | {name for name, entry in lexicon.findings.items() if not done.isdisjoint(entry.sought_after)}
 
 
 def impression_text(items: Sequence[Sequence[Line]], numbered: bool) -> str:

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 
 from cxr_report.clinical.annotator.details import facts_of, general_name, normal_facts, side_by_reference
@@ -34,6 +34,7 @@ class Annotator:
     def __init__(self, lexicon: Lexicon | None = None) -> None:
         self.lexicon = lexicon or default_lexicon()
         self.tokenize = Tokenizer(self.lexicon)
+        self._of_lungs = frozenset(self.lexicon.rules_out("lung"))
 
     def __call__(self, text: str) -> Annotation:
         """Read all of a text. `cxr_report.annotate` first leaves out a report's history and markup."""
@@ -56,8 +57,14 @@ class Annotator:
                 if (other := bisect_right(starts, segment.tokens[0].start) - 1) != own:
                     sequels.add(max(own, other))
         stated = {fact.name for own in facts.values() for fact in own if fact.is_positive}
+        is_clear = any(self._clears_lungs(segment) for segments in parsed for segment in segments)
+        rows = [
+            row
+            for row in GRAMMAR["presupposing"]
+            if stated.isdisjoint(row.get("needs", stated)) and not (is_clear and "clears" in row)
+        ]
         sentences = tuple(
-            self._sentence(text, span, segments, facts[index], unread[index], index in sequels, stated)
+            self._sentence(text, span, segments, facts[index], unread[index], index in sequels, rows)
             for index, (span, segments) in enumerate(zip(spans, parsed, strict=True))
         )
         triples = reconcile((triple for sentence in sentences for triple in sentence.triples), self.lexicon)
@@ -105,7 +112,7 @@ class Annotator:
 
     def _has_sides(self, fact: Fact) -> bool:
         entry = self.lexicon.findings.get(fact.name)
-        return entry is None or (entry.located and not entry.toward and fact.name != "edema")
+        return entry is None or (entry.located and not entry.toward and "edema" not in entry.labels)
 
     def _judged(self, fact: Fact, mention: Mention, text: str) -> tuple[Fact, list[Token]]:
         """A lesser finding stays lesser only if all its words are known. Anything else nothing may reassure beside."""
@@ -146,6 +153,12 @@ class Annotator:
         ]
         return with_own_words(fact, mention, telling, text), foreign
 
+    def _clears_lungs(self, segment: Segment) -> bool:
+        """Whether it calls the lungs or the whole chest normal, or denies a disease of theirs."""
+        names = {name for token in segment.body for name in token.meaning.concepts}
+        is_about = any(not {name, *self.lexicon.rules_out(name)}.isdisjoint(self._of_lungs) for name in names)
+        return segment.role == Role.NORMAL and is_about
+
     def _sentence(
         self,
         text: str,
@@ -154,17 +167,14 @@ class Annotator:
         facts: list[Fact],
         unread: Sequence[Token],
         continues: bool,
-        stated: set[str],
+        presupposing: Sequence[Mapping[str, str]],
     ) -> Sentence:
+        """`presupposing` are the grammar's rows that nothing in the report meets."""
         for clause in (segment.clause for segment in segments if segment.role and segment is segment.clause[0]):
             symbols = {symbol for segment in clause for token in segment.tokens for symbol in symbols_of(token)}
-            rows = (
-                row
-                for row in GRAMMAR["presupposing"]
-                if symbols.issuperset(row["has"].split()) and symbols.isdisjoint(row.get("unless", "").split())
-            )
             if clause[0].role in (Role.NORMAL, Role.TECHNIQUE) and any(
-                stated.isdisjoint(row.get("needs", stated)) for row in rows
+                symbols.issuperset(row["has"].split()) and symbols.isdisjoint(row.get("unless", "").split())
+                for row in presupposing
             ):
                 own = " ".join(text[clause[0].body[0].start : clause[-1].body[-1].end].split())
                 unknown = Fact(UNNAMED, importance=Importance.SIGNIFICANT, span=span, quote=own, understood=False)

@@ -22,7 +22,7 @@ from cxr_report.clinical.facts import (
 from cxr_report.clinical.lexicon import Lexicon
 from cxr_report.clinical.lexicon.file_format import Cue, Device
 from cxr_report.clinical.lexicon.vocabulary import Kind
-from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Relation, Triple, merge_sides
+from cxr_report.clinical.schema import LEFT, RIGHT, SIDES, Importance, Relation, Triple, merge_sides
 
 _COMPARATIVES = ("larger", "bigger", "smaller", "worse", "better")
 _IN_FIELDS = (*Change, Cue.NO_CHANGE, Cue.NORMAL, Kind.POSITION, Kind.MEASUREMENT, Kind.GREATER)
@@ -149,6 +149,7 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     wording |= {"measurements": own(sizes[0][0])} if sizes else {}
     wording |= {"earlier": own(earlier[0])} if sizes and earlier and change != Change.STABLE and not device else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
+    wording |= {"link": "and"} if mention.sign and mention.segment.follows(Cue.AND) else {}
     telling = [token for token in stated if change and token.has(change)]
     # "Again seen and unchanged" says more than that it is still there.
     wording |= {"change": own(min(telling, key=lambda token: bool(PERSISTING.search(token.text))))} if telling else {}
@@ -301,7 +302,8 @@ def _position(
     # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".
     distances = sizes[-1][1] if sizes and is_good and device.distance else ()
     is_too_far = any(not device.distance[0] <= mm <= device.distance[1] for mm in distances if device.distance)
-    if is_too_far or any(t.has(Kind.MISPLACED) for t in tokens) or not set(landmarks).isdisjoint(device.misplaced_in):
+    is_astray = any(t.has(Kind.MISPLACED) and not (is_good and t.text.endswith("pulled back")) for t in tokens)
+    if is_too_far or is_astray or not set(landmarks).isdisjoint(device.misplaced_in):
         return Position(Placement.MISPLACED, landmarks)
     if is_unsure or (sizes and not ends):
         return Position(Placement.UNCLEAR, landmarks)
@@ -309,7 +311,8 @@ def _position(
         return Position(Placement.SATISFACTORY, landmarks)
     names_place = any(token.has(Kind.PART, Kind.STRUCTURE) and not token.has(Kind.DIRECTION) for token in after)
     names_place |= any(one.has(Cue.ASIDE) and other.has(Cue.PREPOSITION) for one, other in pairwise(after))  # "Tip in"
-    return Position(Placement.UNCLEAR, landmarks) if device.belongs_in and (ends or names_place) else None
+    is_judged = device.belongs_in or any(token.has(Cue.ASIDE) for token in after)
+    return Position(Placement.UNCLEAR, landmarks) if is_judged and (ends or names_place) else None
 
 
 def _of_today(tokens: Iterable[Token]) -> Iterator[Token]:
@@ -339,6 +342,13 @@ def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexico
     side = next((fact.side for fact in reversed([fact for fact in sided if fact.is_news] or sided)), None)
     if side and Kind.OTHER_SIDE in kinds:
         return LEFT if side == RIGHT else RIGHT
+    # "Left basilar atelectasis and effusion", but not "and emphysema" or "and effusions".
+    entry = lexicon.findings.get(mention.names[0])
+    is_local = (
+        entry and (entry.companion or entry.importance >= Importance.ACUTE) and not mention.token.text.endswith("ns")
+    )
+    if is_local and mention.segment.is_bare and earlier and not (mention.sides or _is_direction(earlier[-1], lexicon)):
+        return earlier[-1].side if earlier[-1].span[0] >= mention.segment.statement[0].tokens[0].start else None
     # "This is a tension pneumothorax" and "beneath them lies a pneumothorax" lie where all that went before does.
     pointing = (token for each in mention.passage for token in (each.previous or each).tokens + each.tokens)
     points_back = any(t.has(Kind.POINTING) and t.start < mention.token.start for t in pointing)

@@ -30,6 +30,8 @@ recast:
   - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
   - {up_to: DENYING, then: ITS_CAUSE, as: unknown}          # "no cause for the collapse"
   - {up_to: LIKELIER, as: versus hedge questionable}        # "more likely a scar than a mass"
+  - {up_to: FAVORED, then: RIVAL, as: versus hedge questionable}    # "favor edema over infection"
+  - {up_to: UNLIKELY, then: TO_MEAN, as: doubt questionable tangling}    # "unlikely to represent pneumonia"
   - {up_to: BOTH, then: NO_NOUN, as: reference tangling}    # "both have improved"
   - {up_to: BOTH, then: TWO_OTHERS, as: article}            # "on both the frontal and lateral views"
   - {up_to: PART_AFTER, then: A_FILM, as: technique}        # "a fracture, better seen on the shoulder film"
@@ -41,6 +43,9 @@ recast:
   - {up_to: ALIKE, then: THERE_TOO, as: proform tangling}   # "similar findings in the left lung"
   - {up_to: PERHAPS, then: IN_A_PART, as: tangling}         # "an opacity, probably in the lingula"
   - {up_to: AS_KNOWN, as: qualifier tangling}               # "consistent with a history of fibrosis"
+  - {up_to: GOOD_AFTER, as: qualifier}                      # "satisfactory post-lobectomy appearances"
+  - {up_to: DRAINING, as: procedure}                        # "after aspiration of a litre"
+  - {up_to: MEASURED_AT, as: qualifier}                     # "with 3 cm of apical separation"
   - {up_to: HIDDEN_ONCE, then: IS_SEEN, as: tangling}       # "free air not seen supine is seen on the upright view"
   - {up_to: ONCE_GONE, as: tangling}                        # "the previously resolved effusion"
   - {up_to: NO_ANSWER, then: CLAUSE_END, as: absence}       # "Effusion: 0"
@@ -64,7 +69,10 @@ clauses:
 
 # A harmless clause that has all of one row's kinds takes a finding for granted, as "no new nodules" does. It is
 # harmless only in a report that states one, or one of those that the row `needs`. One kind of `unless` lifts the row.
+# A report that `clears` the lungs in plain words lifts the rows that say so.
 presupposing:
+  - {has: UNCHANGED, clears: true}
+  - {has: LUNG STABLE, unless: NORMAL NEGATION}
   - {has: NEW LASTING}
   - {has: NARROWING LASTING}
   - {has: LARGER NEGATION, unless: BODY_PART}
@@ -106,6 +114,7 @@ groups:
   HISTORY_WORD: REFERRAL SYMPTOM UNKNOWN TECHNIQUE PROCEDURE COMPARISON PREPOSITION ARTICLE NUMBER STUDY is was has
   CHANGE_NOUN: increase decrease change improvement worsening progression reduction enlargement growth regression
   PAST: was were showed
+  LUNG: lung lungs
   LINGULA: lingula lingular
   PERFORMED: performed obtained taken acquired done
   OPEN_WORD: UNKNOWN TECHNIQUE PREPOSITION ARTICLE NUMBER POSITION STUDY INABILITY is are was were has have could can
@@ -127,6 +136,8 @@ groups:
   LEADING: ARTICLE SIDE SAME_SIDE OTHER_SIDE PART STRUCTURE MODIFIER QUALIFIER TELLING DESCRIPTION MEASUREMENT ORDINAL
     LEVEL NEW LARGER SMALLER STABLE GREATER DOUBT HEDGE is are in at on within
   LEAD_IN: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION VERB ARTICLE OBSERVED
+  # What follows one of these means something else without it.
+  CIRCUMSTANTIAL: AFTER given despite
   # What is not understood may be grave if it has one of the first. Otherwise one of the second makes it a lesser matter.
   ALARMING: ABNORMAL MISPLACED DESCRIPTOR NEW LARGER MEASUREMENT EFFACING ORGAN INNER EXCEPTION
   CALMING: NORMAL STABLE NO_CHANGE TECHNIQUE LIMITATION UNSEEN COMMUNICATION REFERRAL SYMPTOM OBJECT VARIANT
@@ -210,7 +221,10 @@ rules:
   OF_ASPECT: [in|of|for ASPECTS]
   ASPECTS: [ARTICLE? ATTRIBUTE|SIZE|POSITION|level+ MORE_ASPECTS*]
   MORE_ASPECTS: [AND|COMMA+ ATTRIBUTE|SIZE|POSITION|level+]
-  COMPARED: [COMPARISON STUDY_WORD*, PREPOSITION|WITH STUDY_WORD* COMPARISON|TECHNIQUE|NUMBER|GAP STUDY_WORD*]
+  COMPARED:
+    - COMPARISON STUDY_WORD*
+    - PREPOSITION|WITH STUDY_WORD* COMPARISON|TECHNIQUE|NUMBER|GAP STUDY_WORD*
+    - from|since DEFINITE UNKNOWN PREPOSITION COMPARISON|NUMBER+
 
   # no FINDINGS
   DENIAL:
@@ -275,7 +289,11 @@ rules:
   HAS_NOT: [has|have not]
   DENYING: [no|neither]
   ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
-  LIKELIER: [DOUBT|HEDGE WORD* FINDING than, FINDING VERB? favored over]
+  LIKELIER: [DOUBT|HEDGE|INFERENCE WORD* FINDING than, FINDING VERB? favored over]
+  FAVORED: [PROBABLE WORD* FINDING over]
+  RIVAL: [ARTICLE? MODIFIER* DISEASE]
+  UNLIKELY: [unlikely]
+  TO_MEAN: [to? INFERENCE, RIVAL]
   BOTH: [both]
   TWO_OTHERS: [DEFINITE? TECHNIQUE|COMPARISON, DEFINITE BODY_WORD+ AND]
   PART_AFTER: [FINDING ANY* on|from DEFINITE|COMPARISON* PART]
@@ -293,6 +311,9 @@ rules:
   PERHAPS: [FINDING ANY* probably|presumably, FINDING ANY* COMMA likely|possibly]
   IN_A_PART: [in|within BODY END]
   AS_KNOWN: [CONCLUSION ARTICLE|COMPARISON|TECHNIQUE|clinical* HYPOTHETICAL]
+  GOOD_AFTER: [AFRESH NORMAL post]
+  DRAINING: [AFTER|needle|pleural PROCEDURE? aspiration]
+  MEASURED_AT: [FINDING ANY* WITH MEASUREMENT of PART]
   HIDDEN_ONCE: [NOT_SEEN]
   IS_SEEN: [PREPOSITION PLAIN+ VERB+ OBSERVED|confirmed]
   ONCE_GONE: [previously RESOLVED|absent, previously|prior COLON MODIFIER]
@@ -317,9 +338,9 @@ rules:
   PREPOSITION_ON: [PREPOSITION WORD*]
   STILL_THERE: [PREPOSITION? LISTED]
   REMOVED: [of? ITEM NEXT_REMOVED*]
-  NEXT_REMOVED: [AND|OR ITEM END]
+  NEXT_REMOVED: [AND|OR of? ITEM END]
   DOUBTED:
-    - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from* DOUBTED_LIST CONCLUDING*
+    - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from|by* DOUBTED_LIST CONCLUDING*
     - SAYS|to* INFERENCE PLAIN+
     - SAYS+ in|WITH LISTED
     - PLAIN|given+ COLON DOUBTED_LIST
@@ -357,6 +378,12 @@ rules:
     - CONCLUSION WORD* TECHNIQUE
     - PARTITIVE ANY* RESOLVED
     - PARTITIVE SIDE
+    - ASIDE ANY* abuts|abutting|against
+    - DOUBT|HEDGE by
+    - occupies|occupying|fills|filling ANY* half|thirds|PARTITIVE
+    - NUMBER AND MEASUREMENT
+    - FINDING ANY* two|three|four|five
+    - DISEASE around
     - SIDE AND FINDING
     - alveolar|airspace AND interstitial
     - interstitial AND alveolar|airspace
@@ -377,7 +404,7 @@ rules:
     - acute ANY* old|chronic
     - old ANY* acute
   # Nor can they with one of these, unless it was read as a change.
-  COMPARING: [PAST ANY* COMPARISON, COMPARISON ANY* PAST, than|since ARTICLE|PREPOSITION* COMPARISON,
+  COMPARING: [PAST ANY* COMPARISON, COMPARISON ANY* PAST, GREATER|since ARTICLE|PREPOSITION* COMPARISON,
     EARLIER MODIFIER]
   ANY: [WORD|LINK]
 
@@ -386,6 +413,7 @@ rules:
   REFERRAL_CLAUSE:
     - REFERRAL+ COLON WORD|COMMA|AND|OR|WITH* END
     - AFRESH WORD WORD? FOLLOWING END
+    - AFRESH UNKNOWN+ pending END
     - STUDY_WORD* REFERRAL|SYMPTOM REFERRAL|SYMPTOM|STUDY_WORD* END
     - AFRESH HISTORY_WORD* REFERRAL|SYMPTOM HISTORY_WORD* END
     - SAYS|ARTICLE|PREPOSITION|COMPARISON* HYPOTHETICAL ASKED END
@@ -408,6 +436,7 @@ rules:
     - AFRESH TECHNIQUE|AND|REFERRAL* BODY_WORD+ AND_BODY* COMMA? TECHNIQUE|AND* FILM|XRAY|teleradiograph SETTING_WORD* OF_PARTS? END
     - LEAD* BODIES SAYS|QUALIFIER* HIDDEN by ARTICLE? QUALIFIER|overlapping|overlying* COVER+ END
     - AFRESH STUDY END
+    - AFRESH ARTICLE? BODY_WORD|TECHNIQUE|percutaneous+ PROCEDURE END
     - ARTICLE? COVER+ VERB|projects|project* PREPOSITION|outside|superimposed+ BODIES END
     - NEGATION REFERRAL SAYS|STUDY_WORD|REFERRAL* END
     - AFRESH BODIES have GAP GAP END  # De-identification left nothing of what was said.
@@ -419,8 +448,13 @@ rules:
   MORE_OF_STUDY: [OPEN_WORD|WITH|CONCLUSION|because* ABOUT_STUDY|NUMBER+]
   OF_PARTS: [of|for|EXAMPLE BODIES]
   # Where and why a film was taken, which no vocabulary can list: "after a fall on the stairs".
-  CIRCUMSTANCE: [on|in|at|from|for|during|before|after|following SETTING_WORD|SYMPTOM|UNKNOWN|trauma+]
-  TOLD_TO: [PREPOSITION|WITH ARTICLE? WORD WORD? WORD?, COMMA|ALERT|NUMBER|COMPARISON|COMMUNICATION]
+  CIRCUMSTANCE: [on|in|at|from|for|during|before|after|following OCCASION+]
+  OCCASION: [SETTING_WORD|SYMPTOM|REFERRAL|UNKNOWN|trauma, PART SYMPTOM, acute REFERRAL|TECHNIQUE]
+  TOLD_TO:
+    - PREPOSITION|WITH ARTICLE? WORD WORD? WORD?
+    - COMMA|ALERT|NUMBER|COMPARISON|COMMUNICATION
+    - COMMA surgical|TECHNIQUE? UNKNOWN COMMA
+    - AND COMMUNICATION ARTICLE? result|results|findings?
   EFFACING_CLAUSE:
     - LEAD* ARTICLE? QUALIFIER|TELLING|slight|mild* EFFACING of? BODIES END
     - BODIES SAYS+ QUALIFIER|TELLING* EFFACING END
@@ -431,7 +465,7 @@ rules:
     - ARTICLE? NORMAL TECHNIQUE|STUDY+ HEDGE LISTED END
   LIMITED_FOR: [LIMITATION STUDY_WORD* for|of]
   VARIANT_CLAUSE:
-    - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE|ON_A_VIEW* SAYS* AS_VARIANT? END
+    - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE|ON_A_VIEW|ON_THE_PATIENT* SAYS* AS_VARIANT? END
     - LEAD* VARIANT_WORD* OBJECT+ AND_OBJECT* SAYS|DESCRIPTION|ARTEFACT|superimposed* ON_THE_PATIENT? END
   VARIANT_WORD: [ARTICLE|symmetric|SIDE|QUALIFIER|STABLE|TECHNIQUE|AFFIRMING|OUTER|NORMAL|overlying|from]
   ON_A_VIEW: [placed? on|for ARTICLE repeat? FILM]
@@ -441,6 +475,7 @@ rules:
   ON_THE_PATIENT:
     - PREPOSITION+ ARTICLE? SIDE|OUTER* SUPERFICIAL+
     - over|overlie|overlies|overlying ARTICLE? SIDE|OUTER* COVERED
+    - cross|crosses ARTICLE? SIDE|OUTER* SUPERFICIAL|COVERED
   HEADING_CLAUSE: [AFRESH in|within ARTICLE chest|thorax END, HEADING_WORD+ HEADING_END,
     STUDY_WORD+ following? HEADING_END, AFRESH BODY_OF WITH]
   HEADING_WORD: [BODY_PART|SIDE|AND|OR|COMMA|NARROWING|DEVICE|CARRIER|SIZE]
@@ -453,7 +488,7 @@ rules:
     - ADVISED_FIRST* WORD* TEST AFTER_TEST* MODAL TECHNIQUE|OBSERVED|help|used|clarify|confirm?
       ADVISED_TOO? END
   AFTER_TEST: ["AND|OR|WITH? PLAIN|VERB"]
-  ADVISED_FIRST: [PLAIN* TEST PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following, AFRESH BODY NEXT_BODY* COMMA? AND]
+  ADVISED_FIRST: [PLAIN* TEST WITH? PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following, AFRESH BODY NEXT_BODY* COMMA? AND]
   ADVISED: [WORD|AND|OR|WITH|COLON|BREAK|VERSUS|CONCLUSION|after|following|given|that|when, COMMA WORD]
   ADVISED_TOO: [PREPOSITION|HYPOTHETICAL|CONDITION|PURPOSE|help|clarify|confirm ADVISED*]
 

@@ -169,6 +169,11 @@ class MentionReader:
             is_device = self._is_device(earlier)
             kinds = (*names, *(kind for name in names if is_device for kind in self.lexicon.rules_out(name)))
             is_same = is_again and earlier.names[0] in kinds and (is_device or not segment.has(Kind.SIDE, Kind.PART))
+            # "A pneumothorax, with 3 cm of pleural separation"
+            is_described = (
+                segment.follows(Cue.WITH) and earlier is self._topic and not (is_device or segment.has(Kind.SIDE))
+            )
+            is_same = is_same or (is_described and (earlier.names, earlier.certainty) == (names, token.certainty))
             if earlier.is_positive and (is_same or (is_device and token.has(Cue.ASIDE))):  # "Tip in the SVC"
                 earlier.passage += passage
                 earlier.details += [token] * token.has(Cue.ASIDE)
@@ -191,6 +196,7 @@ class MentionReader:
         near = [topic] if topic else [self._carried, *reversed(self.mentions[-_REMEMBERED:])]
         signs = [mention.sign or mention for mention in near if mention and mention.is_positive]
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
+        fitting.sort(key=lambda sign: sign.segment.follows(Cue.WITH))  # "Consolidation with air bronchograms"
         if segment.follows(*_INFERENCES):
             # A device or an operation in the sentence before is no sign of anything.
             signs = [sign for sign in signs if topic or not sign.is_treatment(self.lexicon)]
@@ -254,7 +260,8 @@ class MentionReader:
         ):
             owner = next(named, owner)  # "The left one"
         elif owner and owner.segment.role and not owner.is_positive:  # The grammar has read all of that denial.
-            is_about_owner = is_about_owner and (segment.has(Kind.SIDE) or segment.follows(Kind.EXCEPTION))
+            is_elsewhere = segment.has(Kind.SIDE) and not segment.follows(Kind.AFTER)
+            is_about_owner = is_about_owner and (is_elsewhere or segment.follows(Kind.EXCEPTION))
         is_bare_side = segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body)
         if owner and not owner.is_positive and is_bare_side:
             return
@@ -301,7 +308,8 @@ class MentionReader:
         if head.text in ("it", "they") and context[:1] != [segment.previous] and self._last:
             context = [self._last[0]]
         earlier = [each.clause[0] if each.clause else each for each in context if each]
-        certainty = Certainty.POSSIBLE if is_rival and not head.cue else head.certainty if is_conclusion else None
+        hedged = next((token.certainty for token in segment.body if token.cue and token.cue.has(Cue.HEDGE)), None)
+        certainty = Certainty.POSSIBLE if is_rival and not head.cue else head.certainty if is_conclusion else hedged
         mention = self._add(
             head, (UNNAMED,), max(certainty or Certainty.PRESENT, Certainty.QUESTIONABLE), segment, [*earlier, segment]
         )
@@ -326,6 +334,8 @@ class MentionReader:
         if owner.names != (UNNAMED,) and (is_another or ((is_elsewhere or is_excepted) and not self._is_device(owner))):
             is_listed = segment.follows(Cue.AND, Cue.OR) or segment.start < owner.segment.start
             certainty = owner.certainty if is_listed and not segment.has(Cue.VERB) else Certainty.PRESENT
+            if owner.is_positive and (cue := owner.token.cue) and cue.start > segment.body[0].start:
+                certainty = Certainty.PRESENT  # "Moderate left and possible small right effusions"
             model = owner.model or owner
             owner = self._add(segment.body[0], owner.names, certainty, segment, owner.passage)
             owner.model, model.model, owner.sign = model, model, model.sign
@@ -349,7 +359,9 @@ class MentionReader:
         if mention.certainty is None or mention.names == (UNNAMED,) or token.start < mention.token.start:
             return
         if token.cue is token:
-            is_of_part = any(other.has(Cue.ASIDE, Kind.PARTITIVE) for other in mention.details)
+            is_of_part = any(
+                other.has(Cue.ASIDE, Kind.PARTITIVE) or other.text == "position" for other in mention.details
+            )
             # A bare "not" in a later clause, as in "though it does not prove it", denies something else.
             is_elsewhere = token not in mention.segment.body and not mention.passage[-1].follows(Cue.COLON)
             is_elsewhere = is_elsewhere or any(other.cue is other for other in mention.details[:-1])
@@ -385,8 +397,7 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
     opening = noun_phrase([start := Token(0, 0, "", frozenset()), *body], start)[1]
     if segment.link and opening and opening[0].text.endswith("ing") and not opening[0].has(Kind.ABNORMAL):
         return False  # ", bowing the fissure"
-    is_when = any(token.text in ("after", "following") for token in segment.link) and segment.previous
-    if is_when and segment.previous and not segment.previous.has(Cue.VERB):
+    if segment.follows(Kind.AFTER) and segment.previous and not segment.previous.has(Cue.VERB):
         return False  # "The pneumothorax after the biopsy has resolved"
     its_own = (Kind.DEVICE, Cue.ASIDE, Kind.MISPLACED) if about_device else ()
     if any(token.has(Kind.PROFORM, *its_own) for token in opening[-1:] + opening * about_device):

@@ -81,12 +81,19 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
         return True
     if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
         return True  # In "atelectasis or infiltrate", one of the two is surely there.
+    if (before := mention.segment.previous) and mention.segment.follows(Cue.AND) and mention.segment.is_bare:
+        opening = before.body[:2] if fact.is_positive else []
+        if any(token.has(Change.NEW, Change.LARGER, Change.SMALLER) for token in opening):
+            return True  # "Worsening edema and effusions" may speak of both.
     if fact.is_positive and any(token.cue is token and token.has(Cue.ABSENCE) for token in tokens):
         return True  # "It is not seen on the supine view"
     # What is said once for two mentions may not suit both: "two nodules, one in each lung".
     lacks_level = not fact.levels and any(token.has(Kind.ORDINAL) for token in tokens)
     is_reversed = mention.model and fact.is_positive and not (mention.model.is_positive or fact.side)
-    return bool(mention.model and ("multiple" in fact.modifiers or lacks_level or is_reversed))
+    is_split = (
+        mention.model and fact.change and len(mention.model.sides) > 1
+    )  # "Larger on the left, stable on the right"
+    return bool(mention.model and ("multiple" in fact.modifiers or lacks_level or is_reversed or is_split))
 
 
 def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
@@ -160,7 +167,11 @@ def _in_order(segments: Sequence[Segment]) -> list[Token]:
 
 def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
     """The text of some tokens, without the `skipped` symbols before it ("there is a") or an "is seen" after it."""
-    tokens = list(dropwhile(lambda token: not skipped.isdisjoint(symbols_of(token)), tokens)) or list(tokens)
+
+    def is_skipped(token: Token) -> bool:
+        return not skipped.isdisjoint(symbols_of(token)) and "CIRCUMSTANTIAL" not in symbols_of(token)
+
+    tokens = list(dropwhile(is_skipped, tokens)) or list(tokens)
     while len(tokens) > 1 and (tokens[-1].has(Kind.PURPOSE) or (_only_reports(tokens) and "LEAD_IN" in skipped)):
         tokens.pop()
     # A cue may stand in an earlier segment, as the "no" of a list does.

@@ -45,6 +45,12 @@ class Segment:
         ends = (at for at, token in enumerate(self.body) if token.has(Cue.VERB, *(ASSERTING if at else ())))
         return self.body[: next(ends, None)]
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether it only adds a finding's name to the segment before: "and atelectasis"."""
+        is_added = len(self.link) == 1 and self.follows(Cue.AND, Cue.WITH)
+        return is_added and all(token.has(Kind.FINDING, Kind.TELLING) for token in self.body)
+
     def has(self, *kinds: str) -> bool:
         return any(token.has(*kinds) for token in self.body)
 
@@ -123,7 +129,7 @@ def _described(token: Token, segment: Segment, following: Segment | None) -> tup
     """The phrases that a descriptor may speak of, likeliest first, and whether one of them has a noun."""
 
     def nouns(tokens: Sequence[Token]) -> list[Token]:
-        named = (other for other in tokens if other.has(*_NOUNS))
+        named = (other for other in tokens if other.has(*_NOUNS) and not other.text.startswith(("postop", "postsurg")))
         return [other for other in named if other.places or not other.has(*_NO_NOUNS)]
 
     def subjects(own: Segment) -> list[Token]:

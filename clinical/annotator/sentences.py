@@ -19,7 +19,8 @@ _FULL_STOP = re.compile(
     | \  (?=[A-Za-z][A-Za-z ]{2,24}:) (?i: (?<=:\ no\ ) | (?<=:\ (?:nil|yes|\([-+]\))\ ) | (?<=:\ none\ )
                                       | (?<=:\ absent\ ) | (?<=:\ present\ ) )    # the next field of a form
     | (?<=\w) \? (?!\S) (?! \s*(?i:no|none|yes)\s*(?:\.|$|\n) | [^()\n]{0,80}\) )    # a question with no answer
-    | \  (?= \d\d?\)\ [A-Z] | [2-9]\.\ [A-Z] ) (?<=[a-z]{3}\ )  # the next item of a list
+    | \  (?= \d\d?\)\ [A-Z] | [2-9]\.\ [A-Z] ) (?<=[a-z]{3}\ )  # the next item of a list, and not "on day 2."
+         (?i: (?<!day\ )(?<!week\ )(?<!grade\ )(?<!stage\ )(?<!type\ )(?<!rib\ )(?<!and\ )(?<!than\ )(?<!through\ ) )
     )""",
     re.VERBOSE | re.MULTILINE,
 )

@@ -22,12 +22,12 @@ _IN_WORDS = rf"\b(?:{_SPELT})(?:[ -](?:{_SPELT}))?(?:\spoint\s(?:{_SPELT})|\sand
 _NUMBER = rf"(?:\d{{1,4}}(?:[.,]\d{{1,2}})?|\.\d{{1,2}}|{_IN_WORDS})"
 _UNIT = r"(?:[cm]ms?|(?:centi|milli)met(?:er|re)s?)(?![a-z])"
 _WORD = re.compile(
-    rf"""(?P<measurement>
+    rf"""(?P<measurement> (?:up\ to\ )?
         (?:{_NUMBER}\s?(?:(?:{_UNIT}\s?)?(?:[x\u00d7]|by)|[-\u2013]|to(?!\ \d.{{0,6}}\ from))\s?){{0,3}}
         {_NUMBER}[-\s]?(?P<unit>{_UNIT}))
     | (?P<level>\b(?:th|[tlc])-?\d\d?\b | \b\d\d?(?:st|nd|rd|th)\b)
     | (?P<number>\d+(?:[.,:/-]\d+)*)
-    | (?P<no>\([-\u2212]\)|(?<!\w)-ve\b) | (?P<yes>\(\+\)|\+ve\b)
+    | (?P<no>\([-\u2212]\)|(?<!\w)-ve\b) | (?P<yes>\(\+\)|\+ve\b) | (?P<maybe>±|\+/-)
     | (?P<aside>[()\u2014]|(?<=\s)[-\u2013]+(?=\s)|\.{{3,}})
     | {TOKEN.pattern}""",
     re.VERBOSE | re.IGNORECASE,
@@ -142,7 +142,7 @@ class Tokenizer:
 
     def _spelt(self, match: re.Match[str]) -> str:
         if group := match.lastgroup:
-            return {"no": "none", "yes": "yes", "number": ANY_NUMBER}.get(group, f"<{group}>")
+            return {"no": "none", "yes": "yes", "maybe": "±", "number": ANY_NUMBER}.get(group, f"<{group}>")
         word = self.lexicon.file.spellings.get(match[0].lower(), match[0].lower())
         return word if word in self._known or len(word) < _SHORTEST_MENDED else self._mended(word)
 

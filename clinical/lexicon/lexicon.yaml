@@ -159,7 +159,7 @@ findings:
     importance: acute
     labels: [edema]
     located: false
-    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf, cardiac decompensation]
+    synonyms: [(congestive) (heart|cardiac) failure, chf, ccf, lvf, left ventricular failure, cardiac decompensation]
     supports: [edema]
   lung lesion:
     importance: significant
@@ -201,7 +201,7 @@ findings:
     importance: significant
     sign: true
     when: {calcified: incidental, streaky: notable}
-    say: increased density
+    say: a density
     synonyms: [radiodensity, double density]
     supports: [nodule, granuloma, atelectasis, scarring, pneumonia, lung opacity, hiatal hernia, mass]
   granuloma:
@@ -347,7 +347,8 @@ findings:
       fluid in|within|along the (minor|major|horizontal|oblique) fissure, fissural fluid,
       layering|subpulmonic|subpulmonary|basal fluid, subpulmonic|subpulmonary collection,
       fluid tracks|tracking|layers|layering, pleuritic collection|fluid, liquid (pleural) effusion,
-      pleural blade|outpouring|exudate, fluid in the interlobar fissure, encapsulated|encysted fluid]
+      pleural blade|outpouring|exudate, fluid in the interlobar fissure, encapsulated|encysted fluid,
+      fluid meniscus, meniscus of fluid]
     supports: [heart failure, costophrenic blunting]
     rules_out: [hemothorax, empyema]
     implied: [pleura]
@@ -757,7 +758,8 @@ findings:
     supports: [surgical changes]
   surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
   suture material: {like: surgical clips, synonyms: [suture (line), wire cerclage|suture]}
-  foreign body: {importance: significant, say: a foreign body, synonyms: [bullet (fragment), shrapnel, pellet]}
+  foreign body: {importance: significant, say: a foreign body,
+    synonyms: [bullet (fragment), shrapnel, pellet, guidewire, guide wire]}
 
   # What a descriptor names `elsewhere`. These say little without their sentence, so an impression quotes it.
   dilatation: &general {importance: significant, vague: true, companion: true, general: true}
@@ -899,8 +901,7 @@ anatomy:
   lumbar spine: {normal: The lumbar spine is normal., at: in the lumbar spine, synonyms: [lumbar (vertebra|vertebral),
     l 1|2|3|4|5|spine]}
   shoulder: {normal: The shoulders are normal., at: in the shoulder, both: in both shoulders,
-    synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular, humeral neck,
-    surgical neck]}
+    synonyms: [acromioclavicular|glenohumeral|shoulder (joint), humerus, humeral, scapula, scapular, humeral neck]}
   soft tissue: {normal: The soft tissues are unremarkable., at: in the soft tissues, synonyms: [subcutaneous,
     chest wall, soft part]}
   breast: {normal: The breasts are unremarkable., at: in the breast, both: in both breasts}
@@ -966,7 +967,7 @@ landmarks:
   apex or base: [(lung) apex|base, apical, apically, basal]
   lung: [lobe]
   chest: [thorax, hemithorax]
-  chest wall: [soft tissue, subcutaneous, pectoral, extrathoracic, outside (of) (the) pleural (space|cavity),
+  chest wall: [soft tissue|tissues, subcutaneous, pectoral, extrathoracic, outside (of) (the) pleural (space|cavity),
     outside (of) (the) thorax|chest|rib]
 
 # These are one place to a device.
@@ -1034,6 +1035,8 @@ apart:
   - [tension, minimal]
   - [anterior, posterior]
   - [high, low]
+  - [stomach, duodenum, jejunum]
+  - [gastric, duodenum, jejunum]
 
 # With one of these, an incidental finding is notable and a notable one significant.
 aggravating: [large, severe, displaced, acute]
@@ -1135,7 +1138,8 @@ descriptors:
       spine: bone destruction, thoracic spine: bone destruction}
   borderline size: {synonyms: [borderline, borderline size|dimension|enlarged|enlargement, normal or|to (mildly|minimally|slightly|borderline) enlarged],
     of: {heart: cardiomegaly}, modifier: borderline}
-  widening: {synonyms: [widened, widening, wide, broad, broadened, wider|broader than (would|is) normal|expected|usual,
+  gross enlargement: {synonyms: [grossly enlarged], of: {heart: cardiomegaly}, modifier: severe, elsewhere: dilatation}
+  widening: {synonyms: [widened, widening, wide, wider, broad, broadened, wider|broader than (would|is) normal|expected|usual,
     wider|broader than it (should), not within (the) normal limits|range, not of normal size|width,
     not normal in size|width, no longer (of) normal (in) size|width, no longer within (the) normal limits|range],
     of: {mediastinum: enlarged cardiomediastinum, heart: cardiomegaly, hilum: hilar enlargement, aorta: aortic ectasia},
@@ -1185,9 +1189,10 @@ descriptors:
   shadow:
     synonyms: [shadow, opaque, hazy, clouding, cloudy, cloudiness, condensation, airless, veil, veiled, whitened,
       opacifying, hypolucent, densification, densified, is|are|appears white, milky, shading, shaded, fogging, blurring]
-    of: {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
+    of: &in_the_lung {lung: lung opacity, upper lobe: lung opacity, middle lobe: lung opacity, lower lobe: lung opacity,
       lingula: lung opacity, base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
       retrocardiac: lung opacity, hemithorax: lung opacity}
+  added density: {synonyms: [increased density], of: *in_the_lung, alone: density}
   airlessness:
     synonyms: [is|are|appears|appear dense|denser, reduced|decreased|diminished|poor aeration|pneumatization,
       reduced|decreased|diminished air content, nonaerated, non aerated, unaerated, whiter, whiteness,

@@ -5,7 +5,7 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from itertools import product
 from typing import Generic, TypeVar
 
-TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•<>%]")
+TOKEN = re.compile(r"[^\W\d_]+|\d+|[,;:/?&•<>%±]")
 _LONGEST_PHRASE = 12
 
 Phrase = tuple[str, ...]

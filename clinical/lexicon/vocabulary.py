@@ -62,6 +62,7 @@ class Kind(StrEnum):
     LIMITATION = auto()
     UNSEEN = auto()
     PURPOSE = auto()
+    AFTER = auto()
     # The rest follow from the lexicon, or from the text itself.
     FINDING = auto()
     JOINED = auto()

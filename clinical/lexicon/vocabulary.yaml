@@ -71,6 +71,13 @@ kinds:
     phrases: [along|together|associated|combined with, accompanied by]
   and likewise:
     phrases: [as is|are, and so is|are]
+  # Before the occasion of a study.
+  after:
+    words: after following
+    phrases: [(status) post, s/p]
+  with doubt tangling:
+    words: ±
+    phrases: [with or|/ without]
   link example:
     words: including
     phrases: [such as]
@@ -206,7 +213,7 @@ kinds:
       vertebral|spinal lumen|edge, air column, retrosternal space, lung wing, bony|bone part|element,
       diaphragmatic surface, cardiac profile, gastric chamber|pocket, gastric air pocket, tracheal band,
       tracheal air band, paratracheal line, clear space, soft plane, bone substance, median shadow, thoracic organ,
-      cardiac cavity|cavities, left|right cavities, pneumonectomy cavity|space, axial skeleton]
+      cardiac cavity|cavities, left|right cavities, pneumonectomy cavity|space, axial skeleton, surgical neck]
   # Out of place in the chest, so harmless only when plainly called normal.
   structure organ:
     words: stomach gastric colon colonic bowel intestine intestines intestinal liver spleen kidney viscera
@@ -332,7 +339,7 @@ kinds:
       micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
       angulated active ununited doubled tripled prominent
-    phrases: [non calcified, ground glass, age indeterminate]
+    phrases: [non calcified, ground glass, age indeterminate, near|nearly|almost complete|total]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -515,7 +522,7 @@ kinds:
       top curving curves enteral endopleural arising passed terminal situated lies going goes stops fixed
       abandoned shock continuous pointing material bioprosthesis frame event battery aggregate electrocatheter
       cannulation ventriculoperitoneal vp continuously
-    phrases: [side port|hole, dual|single chamber, s/p, in place|situ, field of view,
+    phrases: [side port|hole, dual|single chamber, post pyloric, s/p, in place|situ, field of view,
       (the) edge|margin|bottom of the film|image|radiograph|study, out|beyond|outside (of) the field of view,
       foreign material]
   # Puts a device in the wrong place.
@@ -562,7 +569,8 @@ kinds:
       in the (pacs|ris) system, on call, a p,
       single (portable) (upright|supine|erect) (frontal|ap|pa|portable) (chest) view|radiograph|film|image|projection,
       in two|0 planes, skin|radiopaque|bb marker, trauma team, (trauma) backboard, carried out,
-      full|deep|maximal|maximum inspiration, face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
+      full|deep|deeper|better|maximal|maximum inspiration,
+      face|front|frontal and profile, beam path, x p, p to a, a to p, 0 v,
       technical condition, degree|depth of inspiration, inspiration|inspiratory depth|phase, only (possible) projection,
       rib series, spinal|spine board, bedside|supine|lying|portable picture, reasonable|fair inspiration|inspiratory,
       shock|recovery room|area, non rotated, apical lordotic, pulmonary embolism|embolus protocol,
@@ -612,6 +620,8 @@ kinds:
       inspiration is|was insufficient|incomplete, moderate|shallow inspiration|inhalation,
       owing|due to (the) positioning|projection|technique|rotation, difficult to assess|evaluate|compare,
       technically difficult, patient is turned|rotated, below|beyond the resolution of]
+  limitation hypothetical tangling:
+    phrases: [limit|limits|limiting (the) evaluation|assessment|sensitivity for]
   limitation assessing:
     phrases: [evaluation|assessment (of)]
   # Says that its subject could not be judged.
@@ -647,7 +657,8 @@ kinds:
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
       two|three|four|five hour|day|week|month|year, 0 may, used to, old image, in accordance with the previous,
-      according to the previous, pre|post intubation|extubation, preoperative]
+      according to the previous, pre|post intubation|extubation, preoperative,
+      postoperative|postop day|film|radiograph|study|examination|exam, post operative|op day]
   # Before or after a measurement, makes it that of an earlier study.
   earlier:
     words: previously formerly prior was from versus before
@@ -667,7 +678,7 @@ kinds:
     words: >
       history hx indication reason referral referred request requested child infant adult visa medical immigration
       employment assault immunocompromised immunosuppressed checkup collision driver occupational toddler
-      neonate
+      neonate elderly
     phrases: [clinical history|information|indication|question|data|details|context|note,
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
@@ -685,6 +696,7 @@ kinds:
       needs needed need requires required require merits obtain correlation repositioning reposition advance advancing
       retract withdraw consultation consult refer must adv rec desirable opportune indispensable deserves arrange
     phrases: [is|are indicated, correlate clinically|with|for, clinically correlate, attention on|at|to,
+      do not use|feed|flush|infuse, suggest|consider pulling|withdrawing|withdrawal|retracting|retraction|advancement,
       follow up in|to|after|with|until|is|ct|per|as, followup in|to|after|with|until|is|ct|per|as,
       in|after 0 (to) (0) day|week|month|year,
       further evaluation|characterization|assessment|workup|imaging|investigation,
@@ -741,7 +753,7 @@ kinds:
     phrases: [metastatic disease]
   # Needs no subject.
   unchanged:
-    phrases: [without change, nothing has changed, no change|difference, status quo,
+    phrases: [without change, nothing (else) has changed, no change|difference, status quo,
       appearances|findings are the same (as), appearance|picture is the same (as),
       no remarkable|great|notable|essential|major|important change|difference|modification|variation,
       image|picture is as before|previously, no (significant) dynamics (of) (change), little change,
@@ -758,7 +770,7 @@ kinds:
     words: >
       larger bigger increased increase increases increasing enlarging grown growing growth grew worse worsened worsening
       progressed progressing progression progressive expanding doubled deteriorated deterioration denser progredient
-      enlarged enlargement widened deeper worsens extended coalesced spread aggravation majoration increasingly
+      enlarged enlargement widened wider deeper worsens extended coalesced spread aggravation majoration increasingly
       aggravated
     phrases: [more prominent|conspicuous|extensive|pronounced|confluent|numerous|dense, up from,
       larger|worse|bigger than, gone up, worse|larger|bigger than yesterday|before|previously,
@@ -780,6 +792,7 @@ kinds:
       almost|nearly|near complete|completely|total|totally|full|fully|entirely
       drainage|evacuation|absorption|absorbed|disappearance|disappeared|gone|removal|receded|abated|subsided|settled,
       partially|partly|largely|mostly|almost|nearly|not (yet) settled, all but resolved|gone|cleared|disappeared,
+      cleared|resolved considerably|partially|partly|slightly|somewhat, considerably cleared|resolved,
       down from, smaller|less than, ", but not completely|entirely|fully",
       "almost|nearly|largely (,) but not (completely|entirely) (,) resolved|cleared", gone down,
       better|smaller than yesterday|before|previously, nearly|almost|mostly|largely gone|disappeared, gone back,

@@ -27,7 +27,7 @@ _CHANGE = re.compile(
 )
 _PADDING = re.compile(
     r"""^(?:there\ )?(?:is|are)\ (?:an?\ )?
-    | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)
+    | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)(?<!\bnow)
       \ (?:(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
       (?=\ (?:in|within|at|along|on|over|bilaterally|approximately|\d))
     | \ approximately(?=\ \d)
@@ -147,17 +147,18 @@ class Phrasing:
         kept = tuple(modifier for modifier in fact.modifiers if modifier not in self.lexicon.file.descriptive)
         fact = (on_side(fact, BILATERAL) if twins else fact)._replace(modifiers=kept)
         earlier = f", previously {size}" if (size := fact.said("earlier")) else ""
+        if fact.severity and (change := fact.said("change")) in ("smaller", "larger"):  # Not "smaller small effusion".
+            fact, earlier = fact._replace(change=None), f", {change}{earlier}"
         return self._noun(fact).words + earlier + self._conclusions(conclusions)
 
     def _conclusions(self, conclusions: Sequence[Fact]) -> str:
         said = ""
         for certainty, alike in groupby(conclusions, lambda fact: fact.certainty):
-            plain = (
-                fact._replace(certainty=Certainty.PRESENT, side=fact.side if fact.locations else None) for fact in alike
-            )
+            plain = [f._replace(certainty=Certainty.PRESENT, side=f.side if f.locations else None) for f in alike]
             names = list(dict.fromkeys(fact.quote or self._noun(fact).words for fact in plain))
             link = self.style.conclusions[certainty.word]
-            said += f", {link} {listed(names, 'and' if certainty == Certainty.PRESENT else 'or')}"
+            last = plain[-1].said("link", "and" if certainty == Certainty.PRESENT else "or")
+            said += f", {link} {listed(names, last)}"
         return said
 
     def _noun(self, fact: Fact, in_prose: bool = False) -> _Noun:
@@ -178,13 +179,16 @@ class Phrasing:
             for modifier in fact.modifiers
             if modifier in self.style.adjoining and modifier not in name
         ]
-        words = [*self._adjectives(fact, name), *before, *adjoining, name, *after]
+        size = (fact.said("measurements") or fact.size) if fact.measurements and not fact.position else ""
+        size, limit = ("", size) if size.startswith("up to") else (size, "")
+        words = [*self._adjectives(fact, name), size, fact.said("adjectives"), *before, *adjoining, name, *after, limit]
         greater = f", {fact.greater} greater than {LEFT if fact.greater == RIGHT else RIGHT}" if fact.greater else ""
         return _Noun(" ".join(filter(None, words)) + greater, is_plural, is_countable)
 
     def _adjectives(self, fact: Fact, name: str) -> Iterator[str]:
         yield self.style.doubts.get(fact.certainty.word, "")  # type: ignore[call-overload]
-        is_routine = fact.change == Change.STABLE and self.lexicon.findings[fact.name].device
+        yield fact.said("multiple", "multiple") * ("multiple" in fact.modifiers)
+        is_routine = fact.change == Change.STABLE and fact.position
         if fact.change and not (is_routine or (fact.change == Change.LARGER and name.startswith("increased"))):
             own = fact.said("change")
             is_adjective = fact.is_positive and fact.change != Change.NEW and _CHANGE.fullmatch(own)
@@ -196,22 +200,21 @@ class Phrasing:
             word = modifier if own.endswith("ly") or " " in own else own
             if modifier in fact.severity[:-1]:
                 yield f"{word} to"
-            elif modifier in fact.modifiers and word not in name and modifier not in self.style.adjoining:
+            elif (
+                modifier in fact.modifiers and word not in name and modifier not in (*self.style.adjoining, "multiple")
+            ):
                 yield (
                     ADVERBS.get(modifier, word)
                     if name.startswith(("increased", "low ")) and not fact.locations
                     else word
                 )
-        if fact.measurements and not fact.position:
-            yield fact.said("measurements") or fact.size
-        yield fact.said("adjectives")
 
     def _where(self, fact: Fact, name: str, in_prose: bool) -> tuple[list[str], list[str]]:
         """The words for its side and places that go before its name, and those that go after it."""
         entry, side = self.lexicon.findings[fact.name], fact.side or ""
         sites = {place: self.lexicon.places[place] for place in fact.places}
         if not entry.located:
-            return [side], []
+            return [side] * (side != BILATERAL), []
         if entry.toward:
             return [], [f"to the {side}"] if side in (LEFT, RIGHT) else []
         if (

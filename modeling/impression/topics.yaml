@@ -4,7 +4,7 @@
 # "fracture" belong to none. This list is model-written.
 topics:
   chest: >-
-    cp apices biapical midzone
+    cp apices biapical midzone feeding opacity opacities
     chest thorax thoracic intrathoracic hemithora* lung* midlung* pulmonary cardiopulmonary pleura* pneumothora*
     hydropneumothora* hemothora* haemothora* pneumomediastinum pneumoperitoneum heart cardiac cardiomegaly
     cardiomediastin* cardiothoracic ctr retrocardiac mediastin* hilar hila perihilar infrahilar suprahilar costophrenic

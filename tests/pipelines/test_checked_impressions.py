@@ -264,6 +264,13 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
         ("There is a 1 cm nodule within one of the lung bases.", "one of the lung bases"),
         ("There is a minimally displaced fracture of the right 7th rib.", "Minimally displaced"),
         ("Consolidation in the left upper lobe and both lower lobes.", "both lower lobes"),
+        ("The right effusion fills three quarters of the hemithorax.", "three quarters"),
+        ("There is much free gas, more than on day 2. The lungs are clear.", "day 2"),
+        ("Given the recent transfusion, edema such as TRALI is favored.", "Given the recent transfusion"),
+        ("Worsening edema and effusions.", "Worsening edema and effusions"),
+        ("Bilateral effusions have increased on the right and decreased on the left.", "increased on the right"),
+        ("Two nodules in the right lung measure 6 and 11 mm.", "6 and 11 mm"),
+        ("Intra-aortic balloon pump tip is in the aortic arch.", "aortic arch"),
         ("Right and left atrial enlargement.", "Right and left"),
         ("Mixed interstitial and alveolar opacities.", "interstitial and alveolar"),
         ("There is an opacity, probably in the lingula.", "probably in the lingula"),
@@ -299,11 +306,40 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("Mediastinal widening may be secondary to a thyroid mass.", "Mediastinal widening, possibly thyroid mass."),
         ("Apical opacity, which may be due to the clavicle.", "Apical opacity, possibly clavicle."),
         ("Nodules, consistent with the history of sarcoid.", "Nodules, consistent with history of sarcoid."),
+        ("Bilateral pulmonary nodules measure up to 12 mm.", "Bilateral nodules up to 12 mm."),
+        ("Basilar opacity, likely effusion and atelectasis.", "Basilar opacity, likely effusion and atelectasis."),
+        ("Left pneumothorax and emphysema.", "Left pneumothorax. Emphysema."),
+        ("The small left effusion is smaller.", "Small left effusion, smaller."),
+        ("There are several new nodules.", "Several new nodules."),
+        (
+            "Upper lobe diversion and septal lines at both bases. Appearances are those of cardiac failure.",
+            "Upper lobe diversion, consistent with cardiac failure.",
+        ),
+        (
+            "New right basal consolidation with air bronchograms. The picture is in keeping with pneumonia.",
+            "New right basal pneumonia.",
+        ),
+        ("Lines and tubes are unchanged.", "Unchanged lines and tubes."),
         ("Bibasilar and perihilar opacities are seen.", "Bibasilar and perihilar opacities."),
     ],
 )
 def test_each_detail_stays_with_the_word_that_it_describes(repaired, findings, impression):
     assert repaired(findings, "") == impression
+
+
+@pytest.mark.parametrize(
+    ("findings", "garbled"),
+    [
+        ("Small nodule, probably a granuloma.", "Small nodule, possibly probably granuloma."),
+        ("The opacity is more likely atelectasis than infection.", "Opacity, likely atelectasis than infection."),
+        ("New hazy density in the right lower lung.", "New right lower lung hazy."),
+        ("The heart is enlarged.", "Cardiomegaly and cardiomegaly."),
+        ("An ongoing air leak should be considered.", "Ongoing air leak."),
+        ("Bibasilar atelectasis is unchanged.", "Bibasilar atelectasis."),
+    ],
+)
+def test_a_garbled_or_clipped_line_is_not_used(repaired, findings, garbled):
+    assert repaired(findings, garbled) == repaired(findings, "")
 
 
 def test_a_fragment_gives_way_to_its_whole_sentence(repaired):
@@ -316,7 +352,7 @@ def test_with_nothing_to_keep_a_normal_study_is_called_normal(repaired):
 
 
 def test_a_sentence_that_was_cut_off_is_not_used(repaired):
-    assert repaired("Left effusion with atelectasis.", "Left effusion with") == "Left effusion. Atelectasis."
+    assert repaired("Left effusion with atelectasis.", "Left effusion with") == "Left effusion. Left atelectasis."
 
 
 def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade(repaired):
