@@ -296,7 +296,11 @@ class _Comparer:
             for diagnosis in [*self.found, *(other for other in self.stated if other.name != fact.name)]
             if self._explains(diagnosis, fact) or (not fact.is_named and diagnosis.name in fact.suggests)
         ]
-        if not fact.importance or any(diagnosis.certainty >= fact.certainty for diagnosis in explaining):
+        is_gathered = any(
+            diagnosis.certainty >= fact.certainty and fact.change in (None, Change.STABLE, diagnosis.change)
+            for diagnosis in map(self.full.get, explaining, explaining)
+        )
+        if not fact.importance or is_gathered:
             return Weight.DESCRIPTION
         is_lesser = fact.importance < Importance.SIGNIFICANT or explaining
         return Weight.LIBERTY if is_lesser or self._is_excused(fact) else Weight.ERROR
@@ -319,7 +323,8 @@ class _Comparer:
             return placement == Placement.UNCLEAR or is_advised
         if fact.name == ADVICE or fact.certainty == Certainty.NOT_EXCLUDED:
             return bool(self.claimed) or fact.name != ADVICE
-        if fact.change == Change.STABLE and fact.importance < Importance.CRITICAL:
+        is_trace = fact.severity == ("minimal",) and fact.change is None and bool(self.claimed)
+        if (fact.change == Change.STABLE or is_trace) and fact.importance < Importance.CRITICAL:
             return True
         # A diagnosis may stand for any finding that lies with it, but a nodule is no pneumonia.
         diagnoses = [claim for claim in drawn if claim.is_named and not self._entry(claim).labels]

@@ -129,8 +129,12 @@ class Pair(NamedTuple):
         first, second = ({file.degrees[word] for word in own if word in file.degrees} for own in (known, claimed))
         if (first and second and first.isdisjoint(second)) or are_apart(known - claimed, claimed - known, self.lexicon):
             return Weight.ERROR
-        # Minimal atelectasis is no collapse.
-        if self.is_same and first and self.claim.importance - self.source.importance > 1:
+        # Minimal atelectasis is no collapse, nor the reverse.
+        rise = self.claim.importance - self.source.importance
+        is_worse_kind = (
+            self.source.importance > self.lexicon.importance(self.source.name) if self.source.is_named else False
+        )
+        if self.is_same and ((first and rise > 1) or (second and is_worse_kind and rise < -1)):
             return Weight.ERROR
         return Weight(not known ^ claimed <= known & {*file.descriptive}) if known != claimed else None
 
@@ -159,6 +163,10 @@ class Pair(NamedTuple):
             groups = self.lexicon.file.alike_landmarks
             alike = {*known.landmarks}.union(*(group for group in groups if {*group} & {*known.landmarks}))
             is_elsewhere = known.landmarks and claimed.landmarks and alike.isdisjoint(claimed.landmarks)
+            is_elsewhere = is_elsewhere and (known.placement, claimed.placement) != (
+                Placement.MISPLACED,
+                Placement.UNCLEAR,
+            )
             is_opposite = are_apart(self.source.description, self.claim.description, self.lexicon)
             is_judged_otherwise = placements == {Placement.MISPLACED, Placement.SATISFACTORY}
             if is_elsewhere or is_opposite or (is_judged_otherwise and {*known.landmarks} != {*claimed.landmarks}):

@@ -342,12 +342,7 @@ def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexico
     side = next((fact.side for fact in reversed([fact for fact in sided if fact.is_news] or sided)), None)
     if side and Kind.OTHER_SIDE in kinds:
         return LEFT if side == RIGHT else RIGHT
-    # "Left basilar atelectasis and effusion", but not "and emphysema" or "and effusions".
-    entry = lexicon.findings.get(mention.names[0])
-    is_local = (
-        entry and (entry.companion or entry.importance >= Importance.ACUTE) and not mention.token.text.endswith("ns")
-    )
-    if is_local and mention.segment.is_bare and earlier and not (mention.sides or _is_direction(earlier[-1], lexicon)):
+    if earlier and _shares_side(mention, lexicon) and not _is_direction(earlier[-1], lexicon):
         return earlier[-1].side if earlier[-1].span[0] >= mention.segment.statement[0].tokens[0].start else None
     # "This is a tension pneumothorax" and "beneath them lies a pneumothorax" lie where all that went before does.
     pointing = (token for each in mention.passage for token in (each.previous or each).tokens + each.tokens)
@@ -356,6 +351,17 @@ def side_by_reference(mention: Mention, earlier: Sequence[Fact], lexicon: Lexico
     if points_back and mention.is_positive and not (mention.sides or mention.sign) and sides in ({LEFT}, {RIGHT}):
         return sides.pop()
     return side if Kind.SAME_SIDE in kinds else None
+
+
+def _shares_side(mention: Mention, lexicon: Lexicon) -> bool:
+    """As in "left atelectasis and effusion" or "the left lung is opaque, with fluid", but not "and emphysema"."""
+    entry, segment = lexicon.findings.get(mention.names[0]), mention.segment
+    is_local = entry is not None and (entry.companion or entry.importance >= Importance.ACUTE)
+    is_plural = mention.token.text.endswith("ns")  # "Effusions" are on both sides.
+    opening = segment.statement[0]
+    is_of_part = opening.has(Cue.VERB) and any(token.has(Kind.PART) for token in opening.subject[-1:])
+    is_attached = segment.is_bare or (is_of_part and segment.follows(Cue.WITH))
+    return is_local and is_attached and not (is_plural or mention.sides)
 
 
 def _is_direction(fact: Fact, lexicon: Lexicon) -> bool:

@@ -15,7 +15,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _BEFORE_CLAUSE = {"COMMA", "AND", "BREAK", "COLON"}
-_NOW = re.compile(r" (?:now|today|again)\b", re.IGNORECASE)
+_NOW = re.compile(r" (?:now|today|again|incidental)\b", re.IGNORECASE)
 """These make no token, but "there is now" is nothing without."""
 
 

@@ -120,7 +120,7 @@ def name_descriptors(segments: Sequence[Segment], lexicon: Lexicon) -> None:
     ]
     for segment, token, meaning in named:
         # "The heart is increased in size" only names a finding, and "has increased" also compares.
-        compares = any(other.text in ("has", "have") for other in segment.body)
+        compares = token.text.endswith("er") or any(other.text in ("has", "have") for other in segment.body)
         kept = token.kinds.intersection([Cue.ASIDE, *(Change if compares else ())])
         token.meaning, token.kinds = meaning, kept | {Kind.FINDING, Kind.DESCRIPTOR}
 
@@ -146,8 +146,10 @@ def _described(token: Token, segment: Segment, following: Segment | None) -> tup
         ]  # "Large hilar and apical granulomas"
     if after:  # "Enlarged hilar nodes". In "large mediastinal mass" it only describes another finding.
         return [] if any(other.has(Kind.FINDING) for other in after) else [after[-1:], after + before], True
-    ahead = takewhile(lambda other: not other.has(Kind.FINDING), segment.body[segment.body.index(token) + 1 :])
-    places = [[other] for other in nouns(list(ahead))]
+    ahead = segment.body[segment.body.index(token) + 1 :]
+    if finding := next((other for other in ahead if other.has(Kind.FINDING)), None):  # Its place is its own.
+        ahead = [other for other in ahead[: ahead.index(finding)] if other not in noun_phrase(segment.body, finding)[0]]
+    places = [[other] for other in nouns(ahead)]
     is_said_of = token not in segment.subject or "of" in (
         other.text for other in segment.body if other.end < token.start
     )

@@ -488,7 +488,7 @@ findings:
     synonyms: [mediastinal hemorrhage]}
   pulmonary embolism: {importance: critical, synonyms: [pulmonary embolus|emboli|thromboembolism]}
   pulmonary infarct: {like: pulmonary embolism, say: a pulmonary infarct,
-    synonyms: [pulmonary infarction, infarct], not_at: [bones, shoulder, limb, head, heart, abdomen]}
+    synonyms: [(pulmonary) infarction, infarct], not_at: [bones, shoulder, limb, head, heart, abdomen]}
   pneumopericardium: {importance: critical, located: false}
   diaphragmatic injury: {importance: critical, say: a diaphragmatic injury, synonyms: [diaphragmatic rupture|tear]}
   bowel obstruction: {importance: acute, located: false}
@@ -566,7 +566,7 @@ findings:
       child: significant, recent: acute, acute: acute}
     labels: [fracture]
     say: a fracture
-    synonyms: [fx, fracture line, fracture fissure, cortical interruption, infraction]
+    synonyms: [fx, fracture line|deformity, fracture fissure, cortical interruption, infraction]
     supports: [vertebral deformity, rib deformity]
   dislocation: {importance: acute, say: a dislocation, synonyms: [dislocated]}
   subluxation: {importance: acute, say: a subluxation}
@@ -759,7 +759,7 @@ findings:
   surgical staples: {like: surgical clips, synonyms: [(surgical) staple]}
   suture material: {like: surgical clips, synonyms: [suture (line), wire cerclage|suture]}
   foreign body: {importance: significant, say: a foreign body,
-    synonyms: [bullet (fragment), shrapnel, pellet, guidewire, guide wire]}
+    synonyms: [bullet (fragment), ballistic fragment, shrapnel, pellet, guidewire, guide wire]}
 
   # What a descriptor names `elsewhere`. These say little without their sentence, so an impression quotes it.
   dilatation: &general {importance: significant, vague: true, companion: true, general: true}
@@ -1109,7 +1109,7 @@ descriptors:
     elsewhere: dilatation
   prominence:
     synonyms: [prominent, prominence, fullness, salience, bulging, protruding, protrusion, full, fuller, plumper,
-      turgid, bulge, bulges, overhang, convexity]
+      bulkier, turgid, bulge, bulges, overhang, convexity]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, pulmonary vasculature: vascular prominence,
       interstitium: interstitial markings}

@@ -324,7 +324,9 @@ kinds:
       expanded (out) to the periphery, symmetrically aerated, normally transparent, on axis, vessel typical,
       within the limits of the age norm, normally conformed|branched|structured, adequate to (the) age,
       (normally) air containing, in place on the left, normal gas pattern, within what is expected, nothing relevant,
-      ready for use]
+      with in normal limits]
+  normal tangling:
+    phrases: [ready for use, safe to use|feed, may|can be used for feeding|infusion]
   normal nothing:
     phrases: [nothing special|particular, nothing (else|further) to note|report|signal|mention,
       nothing (else|further|more) of note|concern|significance|importance, nothing|anything to highlight|remark,
@@ -361,7 +363,7 @@ kinds:
       deforming exuberant scant involutional looking mechanical couple mixed fibrocicatricial shaped lesser stitch
       bridge beak row actinic fibroretractile dextroconvex levoconvex reversed inverse crescent added individual
       constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo positional
-      corticated rapid rapidly
+      corticated rapid rapidly swallowed inhaled ingested
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
       partially|partly|incompletely imaged|included|visualized|evaluated|assessed|characterized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
@@ -371,7 +373,7 @@ kinds:
       post primary, at least]
   # Confines a denial to what has not been named.
   narrowing:
-    words: other otherwise additional further remaining remainder rest else
+    words: other otherwise additional further remaining remainder rest else radiopaque radiodense
     phrases: [remainder|rest of (the), the other lung field]
   # Only describes a significant finding, so an impression may leave it out.
   description:
@@ -579,7 +581,7 @@ kinds:
       of good|adequate|satisfactory quality, erect|supine|mobile|standing plate|picture, mobile unit,
       justifying indication (established), dorsal decubitus, profile incidence, full size, lying down,
       dose area product, check up, follow up (chest) x ray, head end raised, breath holding,
-      portable|mobile equipment|device|apparatus, intensive care unit, icu,
+      for tube|line check|placement|position, portable|mobile equipment|device|apparatus, intensive care unit, icu,
       the|this repeat view|film|image|radiograph|examination|study]
   procedure:
     words: >
@@ -682,7 +684,8 @@ kinds:
     phrases: [clinical history|information|indication|question|data|details|context|note,
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
-      pre op|operative|employment, preop, preoperative, year|month|day old, work up, transplant evaluation]
+      pre op|operative|employment, preop, preoperative, year|month|day old,
+      one|two|three|four|five|six|seven|eight|nine|ten year|month|week|day old, work up, transplant evaluation]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
@@ -830,7 +833,7 @@ kinds:
       most likely explanation|cause|diagnosis, without establishing|proving|confirming,
       (but) (fall|falls) short of establishing|proving|confirming,
       the primary|leading|main|chief concern, the alternative, need|needs to be ruled out, must be ruled out,
-      may|can|would look the same|similar]
+      may|might|can|could|would look the same|similar]
   suggestion:
     words: suggestive evoking evokes include includes
     phrases: [speaks|speak for, orient|orients toward|towards, worrying|worrisome|concerning for|of,
@@ -869,6 +872,8 @@ kinds:
     words: questionably dd
   doubt questionable tangling:
     phrases: [(is|are) too dense|round|discrete to|for]
+  hedge tangling:
+    phrases: [may|might|could be hidden|obscured|masked]
   doubt differential:
     phrases: [differential (diagnosis|diagnoses|consideration|considerations) include|includes|is,
       considerations|possibilities include, d/d (includes), ddx, one|another explanation|possibility would|could|is,

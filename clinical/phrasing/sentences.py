@@ -22,7 +22,7 @@ _NOUN = re.compile(
     r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<![oa]ry)(?<![^m]ent)(?<!mal)"
 )
 _CHANGE = re.compile(
-    r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|[a-z]+(?:ing|er|ive)"
+    r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|(?!wider)[a-z]+(?:ing|er|ive)"
     r"|[a-z]+ly (?:cleared|resolved)"
 )
 _PADDING = re.compile(
@@ -165,6 +165,7 @@ class Phrasing:
         """A finding with all its details: "possible new 8 mm left upper lobe nodule"."""
         entry = self.lexicon.findings[fact.name]
         say, said = self.style.terms.get(fact.name) or entry.say or fact.name, fact.said(fact.name)
+        said = said[:-1] if said.endswith("ed") and self.lexicon.meaning(said[:-1]).findings else said  # "Collapsed"
         is_countable = say.startswith(("a ", "an "))
         is_own = bool(_NOUN.fullmatch(said)) and fact.name not in self.style.terms
         *first, last = (said if is_own else say.split(" ", 1)[1] if is_countable else say).split()

@@ -310,6 +310,9 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("Basilar opacity, likely effusion and atelectasis.", "Basilar opacity, likely effusion and atelectasis."),
         ("Left pneumothorax and emphysema.", "Left pneumothorax. Emphysema."),
         ("The small left effusion is smaller.", "Small left effusion, smaller."),
+        ("The mediastinum is wider than before, despite similar technique.", "Increased mediastinal widening."),
+        ("The right hemithorax is hyperlucent, with a large pneumothorax.", "Large right pneumothorax."),
+        ("The left lower lobe is collapsed.", "Left lower lobe collapse."),
         ("There are several new nodules.", "Several new nodules."),
         (
             "Upper lobe diversion and septal lines at both bases. Appearances are those of cardiac failure.",
