@@ -52,5 +52,5 @@ stages:
     model: {hidden_size: 192, findings_layers: 1, text_projection_size: 96, background_size: 48, attention_size: 48, dropout: 0.25}
     max_impression_words: 80
     written_reports: true
-    augmentation: {pairs: 6000, pairs_per_epoch: 1000, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
-    optimisation: {epochs: 36, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}
+    augmentation: {pairs: 8000, pairs_per_epoch: 1200, abnormal_repeats: 1, unfamiliar_share: 0.25, hidden_word_rate: 0.05, no_background_rate: 0.2}
+    optimisation: {epochs: 40, batch_size: 24, learning_rate: 0.004, weight_decay: 0.05, max_gradient_norm: 2.0, validate_every: 4}
