@@ -294,7 +294,12 @@ class _Comparer:
         explaining = [
             diagnosis
             for diagnosis in [*self.found, *(other for other in self.stated if other.name != fact.name)]
-            if self._explains(diagnosis, fact) or (not fact.is_named and diagnosis.name in fact.suggests)
+            if self._explains(diagnosis, fact)
+            or (
+                not fact.is_named
+                and diagnosis.name in fact.suggests
+                and (diagnosis.importance or diagnosis in self.found)
+            )
         ]
         is_gathered = any(
             diagnosis.certainty >= fact.certainty and fact.change in (None, Change.STABLE, diagnosis.change)

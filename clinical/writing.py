@@ -259,7 +259,7 @@ def _answers(fact: Fact, facts: Iterable[Fact]) -> bool:
 
 
 def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]]:
-    """Advice joins the weighty finding just before it, or else the most urgent one. Well-placed devices come last."""
+    """Advice joins the finding that it names, the weighty one just before it or the most urgent. Devices come last."""
     order = {fact: at for at, fact in reversed(list(enumerate(facts)))}
 
     def position(line: Line) -> int:
@@ -282,8 +282,9 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
         weighty = [item for item in before if any(fact.importance >= Importance.SIGNIFICANT for fact in item[0].facts)]
         weighty = [item for item in weighty if any(fact.change != Change.STABLE for fact in item[0].facts)]
         next_to = [item for item in weighty if position(line) - 1 in map(order.get, item[0].facts)]
+        named = [item for item in before if any(f.said(f.name, "\n") in line.text for f in item[0].facts)]
         if before:
-            (next_to or before)[0].append(line)
+            (named if len(named) == 1 else next_to or before)[0].append(line)
         else:
             items.append([line])
     return items

@@ -175,6 +175,8 @@ class MentionReader:
             )
             is_same = is_same or (is_described and (earlier.names, earlier.certainty) == (names, token.certainty))
             if earlier.is_positive and (is_same or (is_device and token.has(Cue.ASIDE))):  # "Tip in the SVC"
+                if _only_advises(segment):
+                    return self._add(token, names, None, segment, passage)
                 earlier.passage += passage
                 earlier.details += [token] * token.has(Cue.ASIDE)
                 return earlier
@@ -193,7 +195,10 @@ class MentionReader:
                 return topic.sign
         # "The appearances are those of" speaks of all that went before, and not only of the last sentence.
         topic = None if topic and topic.segment.tokens[0].start <= self._read_up_to else topic
-        near = [topic] if topic else [self._carried, *reversed(self.mentions[-_REMEMBERED:])]
+        recent = self.mentions[-_REMEMBERED:][::-1]
+        near = [topic] if topic else [self._carried, *recent]
+        if topic and topic.segment.follows(Cue.WITH) and not any(token.places for token in topic.details):
+            near += [mention for mention in recent if topic.segment.previous in mention.passage]
         signs = [mention.sign or mention for mention in near if mention and mention.is_positive]
         fitting = [s for s in signs if any(self.lexicon.supports(name) & {*head.meaning.findings} for name in s.names)]
         fitting.sort(key=lambda sign: sign.segment.follows(Cue.WITH))  # "Consolidation with air bronchograms"
@@ -413,6 +418,11 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
     has_noun |= is_indefinite and any("TECHNIQUE" in symbols_of(token) for token in opening)  # "A marker projects"
     is_new = segment.follows(Cue.AND, Cue.WITH) and is_indefinite
     return is_odd or (has_noun and (is_clause or is_new or not segment.link))
+
+
+def _only_advises(segment: Segment) -> bool:
+    """Whether it says what to do and not what is there: "withdraw the tube by 3 cm" gives no position."""
+    return segment.role == Role.RECOMMENDATION and (segment.has(Kind.ADVICE, Kind.MODAL) or not segment.has(Cue.VERB))
 
 
 def _refers_back(segment: Segment) -> bool:

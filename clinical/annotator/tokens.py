@@ -179,9 +179,9 @@ class Tokenizer:
                 for later in tokens[at + 2 : at + 5]:
                     *others, head = later.text.split()
                     meaning = self.lexicon.phrases.get((*token.text.split(), head), _NO_MEANING)
-                    if others and meaning.concepts and not token.has(Kind.FINDING):
+                    if others not in ([], [token.text]) and meaning.concepts and not token.has(Kind.FINDING):
                         token.meaning, token.kinds = meaning, self.kinds_of(meaning)
-                    if others or later.has(Kind.FINDING, Cue.ARTICLE, Cue.VERB, Cue.PREPOSITION):
+                    if others or later.has(Kind.FINDING, Cue.ARTICLE, Cue.VERB, Cue.PREPOSITION, *ASSERTING):
                         break
 
     def _with_ratio_read(self, tokens: list[Token]) -> list[Token]:

@@ -507,6 +507,8 @@ findings:
     importance: significant
     say: pulmonary artery enlargement
     supports: [pulmonary hypertension]
+  cardiac shunt: {importance: significant, located: false, say: a cardiac shunt,
+    synonyms: [left to right shunt|shunting, right to left shunt|shunting, intracardiac shunt]}
   pulmonary hypertension: {importance: significant, located: false, synonyms: [pulmonary artery|arterial hypertension]}
   hilar enlargement:
     vague: true

@@ -62,6 +62,8 @@ class Kind(StrEnum):
     LIMITATION = auto()
     UNSEEN = auto()
     PURPOSE = auto()
+    ADVICE = auto()
+    MODAL = auto()
     AFTER = auto()
     # The rest follow from the lexicon, or from the text itself.
     FINDING = auto()

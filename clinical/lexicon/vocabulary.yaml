@@ -26,7 +26,7 @@ kinds:
       distinctly plainly manifestly sensibly macroscopically explored co separately reactively optimally existing
       alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly finely strictly
       whatsoever gentle persistently
-    phrases: [in particular, in addition,
+    phrases: [in particular, in addition, note that, i am, y / n, yes / no,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
       (incidental) note is (again|also) made of, of note,
@@ -341,7 +341,7 @@ kinds:
       micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
       angulated active ununited doubled tripled prominent
-    phrases: [non calcified, ground glass, age indeterminate, near|nearly|almost complete|total]
+    phrases: [non calcified, ground glass, age indeterminate, near|nearly|almost complete|total, pleural|pleurally based]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -400,7 +400,7 @@ kinds:
       delimited demarcated horizontal obtuse
     phrases: [ill|well|poorly defined|circumscribed|marginated, wedge|fan shaped, bat wing, bat s wing,
       most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, air gap,
-      meniscus sign, pleural|pleurally based, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
+      meniscus sign, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
       silhouette sign, tram track, tending to confluence]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -489,7 +489,8 @@ kinds:
       callus formation, high riding humeral head, involutional|senile change, diaphragmatic hump|lobulation|scalloping,
       lobulation|scalloping|hump of the (right|left) diaphragm|hemidiaphragm, osteosynthesis material|plate,
       plate osteosynthesis|fixation, internal fixation, fat deposit, chilaiditi (s) sign,
-      senile (appearing) thorax, azygos vein lobe, forked (right|left) rib]
+      skeletally immature, open growth plate, growth plates are open, senile (appearing) thorax,
+      azygos vein lobe, forked (right|left) rib]
   # These lie on the patient, or in a superficial place. Anywhere else they are findings.
   object:
     words: >
@@ -658,7 +659,7 @@ kinds:
       meantime pre preprocedure archival archived arrival consecutive anteriority older admission
     phrases: [old film|study|radiograph|exam, 0 may 0, may 0 0, no longer available, compared to|with,
       outside|external (hospital) study|film|image|radiograph|exam|examination, on file,
-      two|three|four|five hour|day|week|month|year, 0 may, used to, old image, in accordance with the previous,
+      two|three|four|five|several|many|multiple hour|day|week|month|year, 0 may, may 0, used to, old image, in accordance with the previous,
       according to the previous, pre|post intubation|extubation, preoperative,
       postoperative|postop day|film|radiograph|study|examination|exam, post operative|op day]
   # Before or after a measurement, makes it that of an earlier study.

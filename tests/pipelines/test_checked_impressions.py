@@ -323,6 +323,23 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
             "New right basal pneumonia.",
         ),
         ("Lines and tubes are unchanged.", "Unchanged lines and tubes."),
+        ("Opacity in the left lower lobe with volume loss, due to atelectasis.", "Left lower lobe atelectasis."),
+        ("The left nodule has been stable for several years.", "Stable left nodule."),
+        ("Right effusion reaching the level of the hilum.", "Right effusion reaching the level of the hilum."),
+        ("Plethora, consistent with a left-to-right shunt.", "Plethora, consistent with a left-to-right shunt."),
+        ("Odd tramlines, consistent with an old granuloma.", "Odd tramlines, consistent with an old granuloma."),
+        ("After drain insertion the right lung has re-expanded.", "Drain."),
+        ("A mass in the left lung, possibly lung cancer.", "Left lung mass, possibly cancer."),
+        ("There is a right pleural mass.", "Right pleural mass."),
+        ("Cough, query pneumonia. The lungs are clear.", NORMAL),
+        (
+            "The ET tube is 1 cm above the carina. Recommend withdrawing the ET tube by 3 cm.",
+            "ET tube is 1 cm above the carina. Recommend withdrawing the ET tube by 3 cm.",
+        ),
+        (
+            "A 12 mm nodule. Large left effusion. CT is recommended for the nodule.",
+            "Large left effusion. 12 mm nodule. CT is recommended for the nodule.",
+        ),
         ("Bibasilar and perihilar opacities are seen.", "Bibasilar and perihilar opacities."),
     ],
 )
