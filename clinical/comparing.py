@@ -305,7 +305,7 @@ class _Comparer:
             diagnosis.certainty >= fact.certainty and fact.change in (None, Change.STABLE, diagnosis.change)
             for diagnosis in map(self.full.get, explaining, explaining)
         )
-        if not fact.importance or is_gathered:
+        if not fact.importance or (is_gathered and (fact.importance < Importance.CRITICAL or not fact.is_named)):
             return Weight.DESCRIPTION
         is_lesser = fact.importance < Importance.SIGNIFICANT or explaining
         return Weight.LIBERTY if is_lesser or self._is_excused(fact) else Weight.ERROR

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from cxr_report.clinical.facts import ADVICE, Certainty, Change, Fact, Placement
 from cxr_report.clinical.lexicon import Lexicon
-from cxr_report.clinical.schema import LEFT, Importance
+from cxr_report.clinical.schema import LEFT, RIGHT, Importance
 
 _ENDING = re.compile(r"(?<=\w{4})(?:ations?|ions?|ing|ed|es|us|um|al|ar|ic|ly|[aesy])$")
 
@@ -88,8 +88,9 @@ class Pair(NamedTuple):
             if source.sides.isdisjoint(claim.sides) or len({self._greater_side(), claim.greater} - {None}) > 1:
                 return Weight.ERROR
             return Weight.LIBERTY if source.greater != claim.greater else None
-        if source.sides == claim.sides or not self.is_located:
-            return None
+        if source.sides == claim.sides or not self.is_located:  # "Left cardiomegaly" has a side only in its words.
+            is_added = not self.is_located and any(claim.said(side) and not source.said(side) for side in (LEFT, RIGHT))
+            return Weight.LIBERTY if is_added else None
         entry = self.lexicon.findings.get(claim.name)
         if not (self.is_same and entry) or entry.device or entry.toward or len(source.sides | claim.sides) > 1:
             return Weight.LIBERTY
@@ -205,7 +206,10 @@ class Pair(NamedTuple):
         if entry := lexicon.findings.get(claim.name):
             is_minor = entry.importance <= Importance.NOTABLE and not lexicon.is_treatment(claim.name)
             known += [entry.say, lexicon.plural(entry.say), claim.said(claim.name) * is_minor]
-        return Weight.LIBERTY if self.is_same and not _own_words(claim) <= stems([*known, "lung"]) else None
+        is_wordier = not _own_words(claim) <= stems([*known, "lung"]) or bool(
+            claim.essentials and not source.essentials
+        )
+        return Weight.LIBERTY if self.is_same and is_wordier else None
 
 
 def are_apart(known: Iterable[str], claimed: Iterable[str], lexicon: Lexicon) -> bool:

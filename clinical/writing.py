@@ -7,7 +7,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 
 from cxr_report.clinical.annotator import Sentence, default_annotator
 from cxr_report.clinical.comparing import compare, sums_up
-from cxr_report.clinical.differences import Difference, Kind, Weight
+from cxr_report.clinical.differences import Difference, Kind, Weight, stems
 from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style
@@ -62,7 +62,9 @@ def checked(
                 if own
                 else True
             )
-            if wrong.isdisjoint(sentence.facts) and (any(wrong) or lacking.isdisjoint(own)) and is_new and is_once:
+            is_orphan = any(fact.continues and fact.name != ADVICE for fact in own[:1])  # "Concerning for dehiscence."
+            is_right = wrong.isdisjoint(sentence.facts) and (any(wrong) or lacking.isdisjoint(own))
+            if is_right and is_new and is_once and not is_orphan:
                 summary = (fact for fact in sentence.facts if sums_up(fact))
                 lines[sentence] = Line(sentence.text, (*own, *summary), "decoder")
         if len(lines) == len(read):
@@ -282,12 +284,18 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
         weighty = [item for item in before if any(fact.importance >= Importance.SIGNIFICANT for fact in item[0].facts)]
         weighty = [item for item in weighty if any(fact.change != Change.STABLE for fact in item[0].facts)]
         next_to = [item for item in weighty if position(line) - 1 in map(order.get, item[0].facts)]
-        named = [item for item in before if any(f.said(f.name, "\n") in line.text for f in item[0].facts)]
+        shared = [_words_shared(line, item[0]) for item in before]
+        named = [item for item, count in zip(before, shared, strict=True) if count == max(shared) > 0]
         if before:
-            (named if len(named) == 1 else next_to or before)[0].append(line)
+            ([item for item in next_to if item in named] or named or next_to or before)[0].append(line)
         else:
             items.append([line])
     return items
+
+
+def _words_shared(advice: Line, line: Line) -> int:
+    """How many words of a line's findings some advice has."""
+    return len(stems([advice.text]) & stems(fact.said(fact.name) for fact in line.facts))
 
 
 def _is_routine(fact: Fact) -> bool:

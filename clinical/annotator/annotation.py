@@ -157,7 +157,8 @@ class Annotator:
         """Whether it calls the lungs or the whole chest normal, or denies a disease of theirs."""
         names = {name for token in segment.body for name in token.meaning.concepts}
         is_about = any(not {name, *self.lexicon.rules_out(name)}.isdisjoint(self._of_lungs) for name in names)
-        return segment.role == Role.NORMAL and is_about
+        is_plain = any(each.has(Cue.NORMAL, Cue.NEGATION, Cue.ABSENCE) for each in segment.clause)  # Not "stable"
+        return segment.role == Role.NORMAL and is_about and is_plain
 
     def _sentence(
         self,

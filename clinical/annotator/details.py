@@ -155,7 +155,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     wording |= {"change": own(min(telling, key=lambda token: bool(PERSISTING.search(token.text))))} if telling else {}
     position = _position(device, head, stated, sizes, lexicon) if device and mention.is_positive else None
     if position and position.landmarks:
-        after = [token for token in stated if token.start > head.start and token in mention.passage[-1].body]
+        today = [token for token in _of_today(stated) if token.start > head.start and "LINK" not in symbols_of(token)]
+        after = [token for token in today if any(token in s.body and today[-1] in s.body for s in mention.passage)]
         site = list(dropwhile(lambda token: not token.has(Cue.PREPOSITION, Kind.MEASUREMENT), after))
         wording |= {"position": own(site[0], site[-1])} if site and _landmarks(site, lexicon) else {}
     return Fact(

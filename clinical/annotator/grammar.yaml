@@ -25,6 +25,8 @@ cues:
 # A word is taken `as` another kind if it ends a match of `up_to`, and `then` matches what follows.
 recast:
   - {up_to: WAS_NOT, then: BEFORE_NOW, as: new}             # "was not seen last year"
+  - {up_to: UNSEEN_THEN, then: ON_EARLIER, as: new}         # "a nodule not seen on the 2019 film"
+  - {up_to: STATED_UNSEEN, then: ELSEWHERE, as: tangling}   # "there is a nodule not seen on the lateral view"
   - {up_to: UNSURE, as: doubt}                              # "I cannot say that there is no pneumothorax"
   - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}     # "the edema has cleared, but the effusion has not"
   - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
@@ -51,6 +53,7 @@ recast:
   - {up_to: NO_ANSWER, then: CLAUSE_END, as: absence}       # "Effusion: 0"
   - {up_to: DETAIL, then: DENIED_IN_FORM, as: reference tangling}    # "Calcified: no"
   - {up_to: DENIED_IN, then: A_FINDING, as: stop}           # "no cavitation in the left consolidation"
+  - {up_to: MORE, then: DISEASE_NEXT, as: larger}           # "more pleural air"
   - {up_to: WHOLLY, then: GONE, as: qualifier}              # "complete resolution"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
@@ -72,6 +75,7 @@ clauses:
 # A report that `clears` the lungs in plain words lifts the rows that say so.
 presupposing:
   - {has: UNCHANGED, clears: true}
+  - {has: STABLE, unless: NORMAL NEGATION, clears: true}
   - {has: LUNG STABLE, unless: NORMAL NEGATION}
   - {has: NEW LASTING}
   - {has: NARROWING LASTING}
@@ -285,6 +289,11 @@ rules:
   TRAILING: [SAYS|COMPARISON|CARRIER* PREPOSITION_ON? END]
   WAS_NOT: [was|were NEGATION|NOT_SEEN|absent, BREAK absent]
   BEFORE_NOW: [STUDY_WORD* COMPARISON STUDY_WORD* END, STUDY_WORD* NUMBER END]
+  UNSEEN_THEN: [FINDING PLAIN* COMMA? NOT_SEEN|absent|not, FINDING ANY* WHICH_IS_NOT]
+  WHICH_IS_NOT: [that|which VERB NOT_SEEN|absent|not]
+  ON_EARLIER: [SAYS|COMPARISON* on|in|at BEFORE_NOW]
+  STATED_UNSEEN: [VERB|see|contains WORD* FINDING PLAIN* COMMA? NOT_SEEN|absent|not, FINDING ANY* WHICH_IS_NOT]
+  ELSEWHERE: [SAYS|COMPARISON* on|in|at WORD* TECHNIQUE|TEST]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
   DENYING: [no|neither]
@@ -317,6 +326,8 @@ rules:
   HIDDEN_ONCE: [NOT_SEEN]
   IS_SEEN: [PREPOSITION PLAIN+ VERB+ OBSERVED|confirmed]
   ONCE_GONE: [previously RESOLVED|absent, previously|prior COLON MODIFIER]
+  MORE: [VERB|AND|WITH|MODIFIER more]
+  DISEASE_NEXT: [DISEASE]
   WHOLLY: [complete|total]
   GONE: [COMPARISON? RESOLVED]
   DETAIL: [AFRESH MODIFIER|TELLING|DESCRIPTION|NEW|LARGER]
@@ -384,6 +395,15 @@ rules:
     - NUMBER AND MEASUREMENT
     - FINDING ANY* two|three|four|five
     - DISEASE around
+    - DISEASE of PLAIN* lead|leads|TREATMENT
+    - LARGER to involve|include
+    - MEASUREMENT below|beneath
+    - displaced MEASUREMENT
+    - MEASUREMENT from ANY* RELATION
+    - DISEASE SAYS* behind
+    - opacity|density SAYS* over
+    - TREATMENT ANY* HEDGE
+    - DESCRIPTOR PLAIN* by PLAIN* DISEASE
     - pleural LASTING
     - DISEASE ANY* reaching|reaches|rising|rises|extends
     - SIDE AND FINDING

@@ -179,7 +179,8 @@ class Tokenizer:
                 for later in tokens[at + 2 : at + 5]:
                     *others, head = later.text.split()
                     meaning = self.lexicon.phrases.get((*token.text.split(), head), _NO_MEANING)
-                    if others not in ([], [token.text]) and meaning.concepts and not token.has(Kind.FINDING):
+                    is_repeated = others == [token.text] and later.has(Kind.FINDING)  # "The lung and lung abscess"
+                    if others and meaning.concepts and not (token.has(Kind.FINDING) or is_repeated):
                         token.meaning, token.kinds = meaning, self.kinds_of(meaning)
                     if others or later.has(Kind.FINDING, Cue.ARTICLE, Cue.VERB, Cue.PREPOSITION, *ASSERTING):
                         break

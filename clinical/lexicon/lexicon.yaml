@@ -1103,7 +1103,7 @@ descriptors:
       larger|bigger|greater|wider than (the) (accepted) (upper) limit|limits|range of normal,
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) normal (limit|limits|range),
       above|beyond|exceeds|exceed|exceeding|outside (the) accepted|expected|usual (upper) limit|limits of normal,
-      larger|bigger than it (should|ought), measures|measuring than normal, (more|greater) over|exceeds|than half,
+      larger|bigger than it (should|ought), measures|measuring more than normal, (more|greater) over|exceeds|than half,
       two thirds, oversized, majorated, increased diameter|dimension, increased size, has|have increased in size]
     of: {heart: cardiomegaly, mediastinum: enlarged cardiomediastinum, hilum: hilar enlargement, aorta: aortic ectasia,
       pulmonary artery: enlarged pulmonary artery, lymph node: lymphadenopathy, lung volumes: hyperinflation,
@@ -1343,7 +1343,7 @@ cues:
 # Words that are skipped, so that "has not yet been completely excluded" reads as "not excluded".
 fillers: [be, been, yet, also, now, further, significant, substantial, appreciable, interval, definite, relevant,
   complete,
-  total, quite, very, more, most]
+  total, quite, very, most]
 
 # Phrases that only look like a concept or a cue.
 ignored: [not only, is|are out of proportion, out of proportion, negative pressure,

@@ -11,7 +11,7 @@ kinds:
       also too well overall again yet still currently presently today now here specifically particularly especially
       namely additionally furthermore moreover grossly essentially basically generally relatively very radiographically
       radiologically clinically roentgenographically entirely completely fully totally perfectly equally similarly
-      likewise respectively definitely definitively clearly convincingly readily reliably appreciably significantly
+      likewise definitely definitively clearly convincingly readily reliably appreciably significantly
       substantially obviously evidently apparently everywhere elsewhere anywhere approximately approx roughly about i we
       my our please any all each either thought felt believed deemed judged patient patients pt s incidental
       incidentally etc radiographic radiologic radiological roentgenographic conventional plain current indeed itself
@@ -345,7 +345,7 @@ kinds:
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
-      significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable
+      significant substantial definite definitive obvious gross overt frank convincing discrete dominant sizable more
       sizeable specific nonspecific relevant additional further associated superimposed measurable meaningful notable
       noteworthy particular confluent localized localised circumscribed radiopaque radiodense opaque single solitary few
       subtle faint fine little less senescent early primary secondary typical characteristic multifocal unilateral round
@@ -400,7 +400,8 @@ kinds:
       delimited demarcated horizontal obtuse
     phrases: [ill|well|poorly defined|circumscribed|marginated, wedge|fan shaped, bat wing, bat s wing,
       most|more marked|pronounced|prominent|evident|conspicuous|confluent|severe|extensive, air gap,
-      meniscus sign, butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
+      anterior|mid|posterior axillary line, meniscus sign,
+      butterfly|pear|boot|flask|finger|ring|lens shaped, air bronchus sign,
       silhouette sign, tram track, tending to confluence]
   # Harmless when denied, and never otherwise.
   abnormal:
@@ -686,7 +687,8 @@ kinds:
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
       pre op|operative|employment, preop, preoperative, year|month|day old,
-      one|two|three|four|five|six|seven|eight|nine|ten year|month|week|day old, work up, transplant evaluation]
+      one|two|three|four|five|six|seven|eight|nine|ten year|month|week|day old, work up, transplant evaluation,
+      tb|tuberculosis contact|exposure]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia
@@ -939,7 +941,7 @@ kinds:
     phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
   # A finding's fields have no place for what these say.
   tangling:
-    words: percent % confirmed rapid rapidly
+    words: percent % confirmed rapid rapidly respectively
     phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
       below|beyond the resolution of, so has|have, the same is true of|for]
   xray:

@@ -331,6 +331,13 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("After drain insertion the right lung has re-expanded.", "Drain."),
         ("A mass in the left lung, possibly lung cancer.", "Left lung mass, possibly cancer."),
         ("There is a right pleural mass.", "Right pleural mass."),
+        ("NG tube now ends in the stomach, previously in the esophagus.", "NG tube in the stomach."),
+        ("Left pneumothorax not detectable on the admission film.", "New left pneumothorax."),
+        ("Large left pneumothorax. The mediastinum is shifted.", "Large left pneumothorax. Mediastinal shift."),
+        ("Fracture of the atrial lead near the clavicle.", "Fracture of the atrial lead near the clavicle."),
+        ("Left upper and right upper lobe nodules.", "Bilateral upper lobe nodules."),
+        ("There is more pleural air on the right.", "Increased right pleural air."),
+        ("Unchanged chest.", "Unchanged chest."),
         ("Cough, query pneumonia. The lungs are clear.", NORMAL),
         (
             "The ET tube is 1 cm above the carina. Recommend withdrawing the ET tube by 3 cm.",
@@ -395,6 +402,26 @@ def test_a_doubted_finding_that_the_decoder_missed_is_concluded_with_its_grade(r
 )
 def test_a_summary_with_a_stray_word_gives_way_to_the_stock_line(repaired, decoded):
     assert repaired("Neither effusion nor pneumothorax is seen. The lungs are clear.", decoded) == NORMAL
+
+
+@pytest.mark.parametrize("unseen", ["not present on", "not detectable on", ", which is not seen on", "absent on"])
+@pytest.mark.parametrize("film", ["the pre-procedure film", "the 2019 film", "this morning's film", "the lateral view"])
+def test_a_finding_that_another_film_lacks_is_still_there(repaired, unseen, film):
+    findings = f"The heart is normal. There is a left pneumothorax {unseen} {film}."
+    assert annotate(findings).labels["pneumothorax"] == "present"
+    assert "eft pneumothorax" in repaired(findings)
+
+
+@pytest.mark.parametrize(
+    ("findings", "decoded", "wrong"),
+    [
+        ("Cardiomegaly is stable. Left effusion.", "Stable left cardiomegaly.", "left cardiomegaly"),
+        ("The effusion is smaller. New left opacity.", "Smaller new left opacity.", "Smaller new"),
+        ("Displaced sternal wire. This is concerning for dehiscence.", "Concerning for dehiscence.", "Concerning"),
+    ],
+)
+def test_no_word_strays_from_one_finding_to_another(repaired, findings, decoded, wrong):
+    assert wrong not in repaired(findings, decoded)
 
 
 def test_clear_lungs_is_no_conclusion(repaired):
