@@ -22,11 +22,12 @@ cues:
   hedge: {says: possible, reach: DOUBTED, backward: true}
   suggestion: {says: possible, reach: DOUBTED}
 
-# A word is taken `as` another kind if it ends a match of `up_to`, and `then` matches what follows.
+# A word is taken `as` another kind if it ends a match of `up_to`, and `then` matches what follows. The last row wins.
 recast:
   - {up_to: WAS_NOT, then: BEFORE_NOW, as: new}             # "was not seen last year"
+  - {up_to: THERE_UNSEEN, then: NO_OBJECT, as: tangling}    # "there is a nodule not well seen"
+  - {up_to: STATED_UNSEEN, then: ELSEWHERE, as: tangling}   # "small left effusion not seen on the frontal view"
   - {up_to: UNSEEN_THEN, then: ON_EARLIER, as: new}         # "a nodule not seen on the 2019 film"
-  - {up_to: STATED_UNSEEN, then: ELSEWHERE, as: tangling}   # "there is a nodule not seen on the lateral view"
   - {up_to: UNSURE, as: doubt}                              # "I cannot say that there is no pneumothorax"
   - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}     # "the edema has cleared, but the effusion has not"
   - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
@@ -289,11 +290,19 @@ rules:
   TRAILING: [SAYS|COMPARISON|CARRIER* PREPOSITION_ON? END]
   WAS_NOT: [was|were NEGATION|NOT_SEEN|absent, BREAK absent]
   BEFORE_NOW: [STUDY_WORD* COMPARISON STUDY_WORD* END, STUDY_WORD* NUMBER END]
-  UNSEEN_THEN: [FINDING PLAIN* COMMA? NOT_SEEN|absent|not, FINDING ANY* WHICH_IS_NOT]
-  WHICH_IS_NOT: [that|which VERB NOT_SEEN|absent|not]
-  ON_EARLIER: [SAYS|COMPARISON* on|in|at BEFORE_NOW]
-  STATED_UNSEEN: [VERB|see|contains WORD* FINDING PLAIN* COMMA? NOT_SEEN|absent|not, FINDING ANY* WHICH_IS_NOT]
-  ELSEWHERE: [SAYS|COMPARISON* on|in|at WORD* TECHNIQUE|TEST]
+  # A denial after a finding that has been stated speaks of another film or place.
+  UNSEEN_THEN: [FINDING PLAIN* COMMA? NOT, FINDING ANY* that|which VERB NOT]
+  NOT: [NOT_SEEN|absent|never|not]
+  ON_EARLIER: [SAYS|COMPARISON* on|in|at|from BEFORE_NOW]
+  THERE_UNSEEN: [VERB|see|contains a|an? DENIED_WORD* FINDING PLAIN* COMMA? NOT_SEEN|absent|never]
+  NO_OBJECT: [END, ELSEWHERE, SAYS]
+  STATED_UNSEEN:
+    - VERB|see|contains a|an? DENIED_WORD* FINDING PLAIN* COMMA? not
+    - AFRESH|LINK a|an? NAMING_WORD* SIDE|AFFIRMING|MEASUREMENT NAMING_WORD* FINDING PLAIN* COMMA? NOT
+    - FINDING PLAIN* VERB+ OBSERVED|NEW PLAIN* COMMA|but|AND+ VERB? NOT
+    - FINDING ANY* that|which VERB NOT
+  NAMING_WORD: [MODIFIER|MEASUREMENT|SIDE|BODY_PART|TELLING|DESCRIPTION|NEW]
+  ELSEWHERE: [SAYS|COMPARISON* PREPOSITION|COMPARISON|NUMBER, SAYS* WITH|CONCLUSION]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
   DENYING: [no|neither]

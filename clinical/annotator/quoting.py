@@ -15,7 +15,7 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _BEFORE_CLAUSE = {"COMMA", "AND", "BREAK", "COLON"}
-_NOW = re.compile(r" (?:now|today|again|incidental)\b", re.IGNORECASE)
+_NOW = re.compile(r" (?:now|today|again|incidental|well|clearly)\b", re.IGNORECASE)
 """These make no token, but "there is now" is nothing without."""
 
 
@@ -176,7 +176,7 @@ def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
         tokens.pop()
     # A cue may stand in an earlier segment, as the "no" of a list does.
     start = min(tokens[0].start, tokens[0].cue.start if tokens[0].cue and "DOUBT" not in skipped else len(text))
-    now = _NOW.match(text, tokens[-1].end) if tokens[-1].has(Cue.VERB, Kind.OBSERVED) else None
+    now = _NOW.match(text, tokens[-1].end) if tokens[-1].has(Cue.VERB, Kind.OBSERVED, Kind.TANGLING) else None
     quoted = " ".join(text[start : now.end() if now else tokens[-1].end].split()).rstrip(":")
     return quoted + ")" * (quoted.count("(") > quoted.count(")"))
 

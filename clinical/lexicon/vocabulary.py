@@ -64,6 +64,7 @@ class Kind(StrEnum):
     PURPOSE = auto()
     ADVICE = auto()
     MODAL = auto()
+    TANGLING = auto()
     AFTER = auto()
     # The rest follow from the lexicon, or from the text itself.
     FINDING = auto()

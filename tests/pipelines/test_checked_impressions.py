@@ -405,9 +405,10 @@ def test_a_summary_with_a_stray_word_gives_way_to_the_stock_line(repaired, decod
 
 
 @pytest.mark.parametrize("unseen", ["not present on", "not detectable on", ", which is not seen on", "absent on"])
-@pytest.mark.parametrize("film", ["the pre-procedure film", "the 2019 film", "this morning's film", "the lateral view"])
-def test_a_finding_that_another_film_lacks_is_still_there(repaired, unseen, film):
-    findings = f"The heart is normal. There is a left pneumothorax {unseen} {film}."
+@pytest.mark.parametrize("film", ["the pre-procedure film", "the 2019 film", "CT", "the inspiratory view"])
+@pytest.mark.parametrize("opening", ["There is a", "Small"])
+def test_a_finding_that_another_film_lacks_is_still_there(repaired, opening, unseen, film):
+    findings = f"The heart is normal. {opening} left pneumothorax {unseen} {film}."
     assert annotate(findings).labels["pneumothorax"] == "present"
     assert "eft pneumothorax" in repaired(findings)
 
