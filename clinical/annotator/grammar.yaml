@@ -28,6 +28,11 @@ recast:
   - {up_to: THERE_UNSEEN, then: NO_OBJECT, as: tangling}    # "there is a nodule not well seen"
   - {up_to: STATED_UNSEEN, then: ELSEWHERE, as: tangling}   # "small left effusion not seen on the frontal view"
   - {up_to: UNSEEN_THEN, then: ON_EARLIER, as: new}         # "a nodule not seen on the 2019 film"
+  - {up_to: OPENING_NOT, then: ADJECTIVE, as: tangling}     # "not previously described mass"
+  - {up_to: WITHOUT, then: PRIOR_SHOWS, as: technique}      # "a film without priors shows edema"
+  - {up_to: NONE, then: HAVE_GONE, as: partitive}           # "none of the nodules has resolved"
+  - {up_to: ATTACHING, then: THAT_HAS, as: preposition}     # "the effusion due to the mass has resolved"
+  - {up_to: THERE_IS_PAUSE, as: observed}                   # "there is, however, a nodule"
   - {up_to: UNSURE, as: doubt}                              # "I cannot say that there is no pneumothorax"
   - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}     # "the edema has cleared, but the effusion has not"
   - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
@@ -303,6 +308,15 @@ rules:
     - FINDING ANY* that|which VERB NOT
   NAMING_WORD: [MODIFIER|MEASUREMENT|SIDE|BODY_PART|TELLING|DESCRIPTION|NEW]
   ELSEWHERE: [SAYS|COMPARISON* PREPOSITION|COMPARISON|NUMBER, SAYS* WITH|CONCLUSION]
+  OPENING_NOT: [AFRESH|LINK|a not|never]
+  ADJECTIVE: [COMPARISON|DESCRIPTION|UNKNOWN|insignificant|negligible|displaced|drained DENIED_WORD* FINDING]
+  WITHOUT: [without]
+  PRIOR_SHOWS: [ARTICLE? COMPARISON|TECHNIQUE+ VERB]
+  NONE: [none|neither]
+  HAVE_GONE: [of? DEFINITE? ITEM VERB+ RESOLVED]
+  ATTACHING: [DEFINITE DENIED_WORD* FINDING PLAIN* WITH|CONCLUSION]
+  THAT_HAS: [DEFINITE DENIED_WORD* FINDING VERB+ RESOLVED|ABSENCE]
+  THERE_IS_PAUSE: [there VERB COMMA]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
   DENYING: [no|neither]
@@ -345,11 +359,12 @@ rules:
   A_FINDING: [DEFINITE BODY_WORD+ FINDING]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
-  RUN_ON_END: [FINDING, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]
+  RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]
   RUN_ON_START:
     - MODIFIER|MEASUREMENT* SIDE|AFFIRMING BODY_WORD|MODIFIER|TELLING* FINDING
     - DEFINITE BODY_WORD* FINDING|REFERENCE? VERB
     - BODY_WORD* FINDING SAYS* STABLE|LARGER|SMALLER END
+    - DISEASE absent|present END
     - suspect
   AND_APPEARS: [AND appear|appears|appeared|seem|seems|look|looks]
   NO_NOUN: [VERB|OBSERVED, MODIFIER? CHANGE END|than, END]
@@ -384,7 +399,14 @@ rules:
     - MODIFIER|PERSISTENCE PREPOSITION DEFINITE? SIDE END
     - SIDE COLON YES|MODIFIER|OBSERVED
   SIDE_ALONE: [COLON? SIDE END]
-  AFTER_ALL: [it|they VERB+ OBSERVED|NEW WORD* END, it|they VERB+ returned END, there VERB END]
+  AFTER_ALL:
+    - CONTRAST? it|they VERB+ OBSERVED|NEW WORD* END
+    - CONTRAST? it|they VERB+ returned END
+    - CONTRAST? there VERB END
+    - CONTRAST it|they|one|some|two VERB+ OBSERVED WORD* END
+    - CONTRAST it|they PERSISTENCE
+    - CONTRAST VERB back END
+  CONTRAST: [COMMA? but|though|although|however COMMA? STUDY_WORD*]
 
   # A finding's fields cannot restate a statement that has one of these, so an impression quotes it.
   TANGLED:

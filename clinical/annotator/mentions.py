@@ -278,7 +278,7 @@ class MentionReader:
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
         last = next(reversed(self.mentions), None)
-        is_affirmed = last and last.segment in self._last and not self._is_device(last)
+        is_affirmed = last and last.segment in (*self._last, segment.previous) and not self._is_device(last)
         is_affirmed = (
             last and is_affirmed and _affirms([token for each in (*waiting, segment) for token in each.tokens], last)
         )
@@ -339,8 +339,10 @@ class MentionReader:
         if owner.names != (UNNAMED,) and (is_another or ((is_elsewhere or is_excepted) and not self._is_device(owner))):
             is_listed = segment.follows(Cue.AND, Cue.OR) or segment.start < owner.segment.start
             certainty = owner.certainty if is_listed and not segment.has(Cue.VERB) else Certainty.PRESENT
-            if owner.is_positive and (cue := owner.token.cue) and cue.start > segment.body[0].start:
-                certainty = Certainty.PRESENT  # "Moderate left and possible small right effusions"
+            is_graded = segment.follows(Cue.AND) and segment.has(Kind.MODIFIER) and not owner.is_positive
+            is_before_cue = (cue := owner.token.cue) and cue.start > segment.body[0].start
+            if is_graded or (is_before_cue and (owner.is_positive or owner.sides)):
+                certainty = Certainty.PRESENT  # "None on the left and large on the right", "left and no right effusion"
             model = owner.model or owner
             owner = self._add(segment.body[0], owner.names, certainty, segment, owner.passage)
             owner.model, model.model, owner.sign = model, model, model.sign
@@ -370,6 +372,7 @@ class MentionReader:
             # A bare "not" in a later clause, as in "though it does not prove it", denies something else.
             is_elsewhere = token not in mention.segment.body and not mention.passage[-1].follows(Cue.COLON)
             is_elsewhere = is_elsewhere or any(other.cue is other for other in mention.details[:-1])
+            is_elsewhere = is_elsewhere or (token.text == "not" and self._is_device(mention))  # "Is not in the SVC"
             is_aside = is_elsewhere and token.has(Cue.NORMAL, Cue.NEGATION) and not token.has(Cue.ABSENCE)
             is_later = mention.token.start <= self._read_up_to and token.certainty == Certainty.ABSENT
             is_aside = is_aside or (is_later and not _is(mention.passage[-1].tokens, "TAKEN_BACK"))

@@ -90,6 +90,7 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     # What is said once for two mentions may not suit both: "two nodules, one in each lung".
     lacks_level = not fact.levels and any(token.has(Kind.ORDINAL) for token in tokens)
     is_reversed = mention.model and fact.is_positive and not (mention.model.is_positive or fact.side)
+    is_reversed = is_reversed and bool(content_words(mention.segment.body))  # "But there is now" is best phrased.
     is_split = (
         mention.model and fact.change and len(mention.model.sides) > 1
     )  # "Larger on the left, stable on the right"

@@ -961,7 +961,8 @@ kinds:
   # Speaks of only some of them, so the rest are still there.
   partitive:
     words: mostly nearly almost largely partly
-    phrases: [one|two|three|some|most|several|many|part|half of (the), one|two of two|three|four, elsewhere it|they]
+    phrases: [one|two|three|some|most|several|many|much|little|part|half of (the), one|two of two|three|four,
+      elsewhere it|they, not all (of) (the), in part, to some|an extent|degree]
   # After "cannot", casts doubt on a denial that follows.
   sure:
     words: say state confirm tell guarantee assert conclude
@@ -972,7 +973,7 @@ kinds:
   persistence stable:
     phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered,
       still there, failure|lack|absence of resolution|clearing|clearance, delayed|slow resolution|clearing|clearance,
-      far from resolved|cleared]
+      far from resolved|cleared, yet to resolve|clear, no less]
 
 # A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
 forms:

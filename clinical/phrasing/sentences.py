@@ -27,7 +27,7 @@ _CHANGE = re.compile(
 )
 _PADDING = re.compile(
     r"""^(?:there\ )?(?:is|are)\ (?:an?\ )?
-    | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)(?<!\bnow)
+    | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)(?<!\bnow)(?<!\bone)
       \ (?:(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
       (?=\ (?:in|within|at|along|on|over|bilaterally|approximately|\d))
     | \ approximately(?=\ \d)

@@ -338,6 +338,7 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("Left upper and right upper lobe nodules.", "Bilateral upper lobe nodules."),
         ("There is more pleural air on the right.", "Increased right pleural air."),
         ("Unchanged chest.", "Unchanged chest."),
+        ("No heart failure. There is, however, a left effusion.", "Left effusion."),
         ("Cough, query pneumonia. The lungs are clear.", NORMAL),
         (
             "The ET tube is 1 cm above the carina. Recommend withdrawing the ET tube by 3 cm.",
@@ -411,6 +412,34 @@ def test_a_finding_that_another_film_lacks_is_still_there(repaired, opening, uns
     findings = f"The heart is normal. {opening} left pneumothorax {unseen} {film}."
     assert annotate(findings).labels["pneumothorax"] == "present"
     assert "eft pneumothorax" in repaired(findings)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "label"),
+    [
+        ("Small left and no right pleural effusion.", "pleural effusion"),
+        ("Pneumothorax is absent on the right and large on the left.", "pneumothorax"),
+        ("The effusion related to the lung mass is no longer seen.", "lung lesion"),
+        ("Not all of the pneumothorax has resolved.", "pneumothorax"),
+        ("None of the nodules has resolved.", "lung lesion"),
+        ("The edema has resolved in part.", "edema"),
+        ("No effusion on the frontal view, but one is seen on the lateral.", "pleural effusion"),
+        ("There was no pneumothorax on the prior study, but there is now.", "pneumothorax"),
+        ("Portable chest without priors shows pulmonary edema.", "edema"),
+        ("Not previously described left lung mass.", "lung lesion"),
+        ("Pneumothorax present effusion absent.", "pneumothorax"),
+        ("ETT is not above the carina.", "support devices"),
+    ],
+)
+def test_a_denial_of_something_else_leaves_a_finding_standing(repaired, sentence, label):
+    findings = f"The heart is normal. {sentence}"
+    assert annotate(findings).labels[label] == "present"
+    assert annotate(impression := repaired(findings)).labels[label] == "present"
+    assert NORMAL not in impression
+
+
+def test_a_side_before_a_denial_is_not_thereby_affirmed(repaired):
+    assert repaired("The lungs are clear. Left knee: There is no fracture.") == NORMAL
 
 
 @pytest.mark.parametrize(
