@@ -242,7 +242,8 @@ class _Comparer:
         is_older = denial.change in (Change.NEW, Change.LARGER) and fact.change != denial.change
         is_lesser = denial.name != fact.name and not fact.importance
         # "No infiltrate" leaves room for an opacity that is put down to something else.
-        is_lesser |= bool(fact.suggests) and denial.said(fact.name) not in ("", fact.said(fact.name))
+        is_reworded = denial.said(fact.name) not in ("", fact.said(fact.name))
+        is_lesser |= bool(fact.suggests) and self._entry(fact).vague and is_reworded
         # One clear lung says nothing of a finding that has no side.
         is_partial = denial.name != fact.name and len(denial.sides) == 1 and not fact.sides
         return self._lie_together(denial, fact) and not (narrowing or is_older or is_lesser or is_partial)
@@ -338,6 +339,7 @@ class _Comparer:
         if not fact.understood and fact.essentials and {*fact.places}.isdisjoint(self.lexicon.file.bystanders):
             return False
         is_secondary = entry.companion or (entry.vague and not entry.labels) or entry.importance < Importance.NOTABLE
+        is_secondary = is_secondary and not (fact.measurements and entry.vague)  # A measured density is a lesion.
         beside = (
             c
             for c in self.found

@@ -15,7 +15,9 @@ WHOLE_STUDY = "chest"
 OTHER, QUALIFIED = "other", "qualified"
 """Two modifiers that only narrow a denial: "otherwise clear", and "no effusion, though the angles are cut off"."""
 LARGE_MM = 20
-PERSISTING = re.compile("persist|again|redemonstr|^yet to|^no less|^not .*(?:resolved|cleared|sorbed|subsided)")
+PERSISTING = re.compile(
+    "persist|again|redemonstr|to resolve|to clear|^no less|^not .*(?:resolved|cleared|sorbed|subsided)"
+)
 
 
 class Certainty(IntEnum):

@@ -206,8 +206,8 @@ def write_impression(
         due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]
         item += [Line(text, source="house") for text in dict.fromkeys(standing.pop(n) for n in due if n in standing)]
     if is_normal and not any(sums_up(fact) for line in news for fact in line.facts):
-        # "No significant abnormality" says more than that nothing is acute, and "NAD" is not plain.
-        plain = [line for line in summaries if "significant" not in line.text and not line.text.isupper()]
+        # "No significant abnormality" says more than that nothing is acute, and "NAD" and "nil acute" are not plain.
+        plain = [line for line in summaries if not (re.search("significant|Nil", line.text) or line.text.isupper())]
         items.append(plain[:1] or [Line(normal)])
     return items
 

@@ -33,6 +33,9 @@ recast:
   - {up_to: NONE, then: HAVE_GONE, as: partitive}           # "none of the nodules has resolved"
   - {up_to: ATTACHING, then: THAT_HAS, as: preposition}     # "the effusion due to the mass has resolved"
   - {up_to: THERE_IS_PAUSE, as: observed}                   # "there is, however, a nodule"
+  - {up_to: IN_MAY, as: comparison}                         # "since the film in May"
+  - {up_to: HAS_ADVANCED, as: larger}                       # "the fibrosis has advanced"
+  - {up_to: ONCE_DOUBTED, then: NOW_SURE, as: comparison}   # "the suspected nodule is now confirmed"
   - {up_to: UNSURE, as: doubt}                              # "I cannot say that there is no pneumothorax"
   - {up_to: HAS_NOT, then: CLAUSE_END, as: persistence}     # "the edema has cleared, but the effusion has not"
   - {up_to: DENYING, then: HAVE_CHANGED, as: no_change}     # "neither the nodule nor the mass has grown"
@@ -286,7 +289,7 @@ rules:
   WHERE_ONLY: [PREPOSITION BODY]
   NEXT_ITEM: [COMMA|AND ITEM]
   NEXT_WORD: [COMMA DENIED_WORD]
-  OR_ITEM: [COMMA? OR|VERSUS NEGATION? ITEM, OR air|gas END, OR CARRIED? tension|UNKNOWN END]
+  OR_ITEM: [COMMA? OR|VERSUS NEGATION|of? ITEM, OR air|gas END, OR CARRIED? tension|UNKNOWN END]
   PLAIN_ITEM: [COMMA BARE END, COMMA? AND_ITEM]
   AND_ITEM: [AND of? BARE END, AND BARE are|were OBSERVED, AND BARE OBSERVED END]
   BARE: [CARRIED? PART|STRUCTURE|QUALIFIER|ABNORMAL|TELLING|focal|large|interstitial|displaced* ILL+ CARRIER?]
@@ -317,6 +320,10 @@ rules:
   ATTACHING: [DEFINITE DENIED_WORD* FINDING PLAIN* WITH|CONCLUSION]
   THAT_HAS: [DEFINITE DENIED_WORD* FINDING VERB+ RESOLVED|ABSENCE]
   THERE_IS_PAUSE: [there VERB COMMA]
+  IN_MAY: [in|of|since|from|last may]
+  HAS_ADVANCED: [DISEASE PLAIN* VERB+ advanced]
+  ONCE_DOUBTED: [HEDGE|DOUBT]
+  NOW_SURE: [DENIED_WORD* FINDING PLAIN* VERB+ confirmed]
   UNSURE: [INABILITY|NEGATION to? SURE PLAIN|WITH* that? there? VERB* NEGATION|ABSENCE]
   HAS_NOT: [has|have not]
   DENYING: [no|neither]

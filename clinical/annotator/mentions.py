@@ -110,6 +110,8 @@ class MentionReader:
         """Whether it only describes a finding that is still to come: "small left and large right effusions"."""
         if segment.role not in (None, Role.HEADING) or any("LEADING" not in symbols_of(t) for t in segment.body):
             return False
+        if segment.has(Kind.ORGAN) and segment.has(Cue.VERB):
+            return False  # "Bowel loops are seen in the left hemithorax" states something of its own.
         if self._topic is None or segment.role:
             return not following.follows(*_INFERENCES, Cue.WITH)
         last = self._topic.segment.body
@@ -282,8 +284,8 @@ class MentionReader:
         is_affirmed = (
             last and is_affirmed and _affirms([token for each in (*waiting, segment) for token in each.tokens], last)
         )
-        if is_affirmed or (segment.role and _persists(segment, last)):
-            segment.role, is_about_owner = None, not segment.has(Kind.PART)
+        if is_affirmed or ((segment.role or _contrasts(segment)) and _persists(segment, last)):
+            segment.role, is_about_owner = None, not (segment.has(Kind.PART) and has_subject)
             owner = last if is_affirmed else owner
             for token in segment.body:
                 token.certainty = Certainty.PRESENT

@@ -362,7 +362,7 @@ findings:
     importance: critical
     labels: [pneumothorax]
     say: a pneumothorax
-    synonyms: [ptx, pleural air|gas (collection), rim|sliver of (pleural) air,
+    synonyms: [ptx, pneumo thorax, pleural air|gas (collection), rim|sliver of (pleural) air,
       air|gas between the lung and (the) (chest) wall, pnx, flap|flaps of pneumothorax|pnx,
       pleural detachment|dehiscence, pneumothorax chamber|line, pleural separation]
   absent lung markings:
@@ -660,7 +660,7 @@ findings:
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter,
       venous|jugular|ij|subclavian|dialysis|hemodialysis line, cvc,
-      (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line,
+      (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line, uvc, uac,
       port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
       cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir, introducer, cvl,
       vascath]

@@ -26,7 +26,7 @@ kinds:
       distinctly plainly manifestly sensibly macroscopically explored co separately reactively optimally existing
       alternatively routinely rather conventionally expectedly nearby thereof therein fortunately neatly finely strictly
       whatsoever gentle persistently
-    phrases: [in particular, in addition, note that, i am, y / n, yes / no,
+    phrases: [in particular, in addition, little|no doubt that, note that, i am, y / n, yes / no,
       as far as (can) (be) seen|visualized|assessed|assessable|visible|evaluable|judged, for age,
       for (the) patient (s) age|habitus, for (the) technique|projection, at this time, at present,
       (incidental) note is (again|also) made of, of note,
@@ -808,7 +808,7 @@ kinds:
       stable unchanged stability similar persistent persisting redemonstrated redemonstration constant unaltered static
       longstanding persists persist unvaried stationary unmodified superimposable superposable identical idem
       persistence comparable
-    phrases: [as before|previously, long standing, not (significantly|substantially|appreciably) changed,
+    phrases: [as before|previously, match|matches those|that of, long standing, not (significantly|substantially|appreciably) changed,
       nothing has changed, again seen|noted|demonstrated|identified|present|visualized,
       (the) same as (before|previously), without variation|modification, as yesterday|formerly, status idem,
       no modification|variation, as it was|were, not (appreciably|significantly) different]
@@ -973,7 +973,7 @@ kinds:
   persistence stable:
     phrases: [not (yet) (been) resolved|cleared|reabsorbed|resorbed|subsided, non resolving, nonresolving, not altered,
       still there, failure|lack|absence of resolution|clearing|clearance, delayed|slow resolution|clearing|clearance,
-      far from resolved|cleared, yet to resolve|clear, no less]
+      far from resolved|cleared, yet|failed|fails to resolve|clear, no less]
 
 # A word that is listed nowhere has one of these kinds if it is made of one piece from each line. ".+" is any letters.
 forms:

@@ -339,6 +339,9 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("There is more pleural air on the right.", "Increased right pleural air."),
         ("Unchanged chest.", "Unchanged chest."),
         ("No heart failure. There is, however, a left effusion.", "Left effusion."),
+        ("The nodules have grown since the film in May.", "Increased nodules."),
+        ("The pneumonia has failed to clear.", "Persistent pneumonia."),
+        ("Absence of effusion or of consolidation. The heart is normal.", NORMAL),
         ("Cough, query pneumonia. The lungs are clear.", NORMAL),
         (
             "The ET tube is 1 cm above the carina. Recommend withdrawing the ET tube by 3 cm.",
@@ -423,6 +426,7 @@ def test_a_finding_that_another_film_lacks_is_still_there(repaired, opening, uns
         ("Not all of the pneumothorax has resolved.", "pneumothorax"),
         ("None of the nodules has resolved.", "lung lesion"),
         ("The edema has resolved in part.", "edema"),
+        ("Consolidation has resolved in the upper lobe but persists in the lower lobe.", "consolidation"),
         ("No effusion on the frontal view, but one is seen on the lateral.", "pleural effusion"),
         ("There was no pneumothorax on the prior study, but there is now.", "pneumothorax"),
         ("Portable chest without priors shows pulmonary edema.", "edema"),
