@@ -127,7 +127,8 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     change = _change(mention, [token for token in tokens if token not in comparing])
     sizes = list(_measurements(stated))
     earlier = [token for token in stated if token.values and (token, token.values) not in sizes]
-    if earlier and sizes and not (change or device) and (growth := sizes[0][1][0] - earlier[0].values[0]):
+    growth = sizes[0][1][0] - earlier[0].values[0] if earlier and sizes else _rise_in_grade(stated, modifiers, lexicon)
+    if growth and not (change or device):
         change = Change.LARGER if growth > 0 else Change.SMALLER
     is_of_rib = any("rib" in (*token.places, *token.text.split()) for token in placed)
     numbered = [token for token in placed if token.has(Kind.LEVEL) or (token.has(Kind.ORDINAL) and is_of_rib)]
@@ -193,6 +194,15 @@ def _modifiers(tokens: Sequence[Token], lexicon: Lexicon) -> list[str]:
     # Two grades make a range only side by side. Otherwise the later is today's.
     own = [token for token in own if tokens.index(own[-1]) - tokens.index(token) <= 2]
     return [modifier for token in tokens if token in own or token not in grades for modifier in token.meaning.modifiers]
+
+
+def _rise_in_grade(tokens: Sequence[Token], modifiers: Sequence[str], lexicon: Lexicon) -> int:
+    """Today's grade less an earlier study's, as in "was large and is now small". 0 unless both are given."""
+    degrees = lexicon.file.degrees
+    dated = (second for first, second in pairwise(tokens) if first.has(Kind.EARLIER))
+    before = [degrees[word] for token in dated for word in token.meaning.modifiers if word in degrees]
+    today = [degrees[word] for word in modifiers if word in degrees]
+    return today[-1] - before[0] if before and today else 0
 
 
 def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexicon: Lexicon) -> list[Token]:

@@ -64,6 +64,8 @@ recast:
   - {up_to: DENIED_IN, then: A_FINDING, as: stop}           # "no cavitation in the left consolidation"
   - {up_to: MORE, then: DISEASE_NEXT, as: larger}           # "more pleural air"
   - {up_to: WHOLLY, then: GONE, as: qualifier}              # "complete resolution"
+  - {up_to: ENDING, then: ONWARD, as: verb tangling}        # "the effusion has gone from small to large"
+  - {up_to: SIDED_VEIN, then: LIES, as: unknown}            # "Right IJ in the SVC", which is not the tube before it
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -246,6 +248,7 @@ rules:
     - LISTED SAYS|COLON|BREAK* NEGATION SAYS|CARRIER+ WHERE*
     - NARROWING|DEVICE|FINDING|AND|COMMA+ CARRIER? COLON ABSENCE|nil
     - NEGATION BODIES SAYS+ DENIED
+    - none|neither of BODIES SAYS+ DENIED
     - NOT_SEEN LISTED WHERE*
     - NO_CHANGE INFERENCE LISTED SAYS* WHERE*
     - COMMA? nor SAYS* DENIED SAYS* WHERE*
@@ -300,7 +303,7 @@ rules:
   BEFORE_NOW: [STUDY_WORD* COMPARISON STUDY_WORD* END, STUDY_WORD* NUMBER END]
   # A denial after a finding that has been stated speaks of another film or place.
   UNSEEN_THEN: [FINDING PLAIN* COMMA? NOT, FINDING ANY* that|which VERB NOT]
-  NOT: [NOT_SEEN|absent|never|not]
+  NOT: [NOT_SEEN|absent|never|not|none]
   ON_EARLIER: [SAYS|COMPARISON* on|in|at|from BEFORE_NOW]
   THERE_UNSEEN: [VERB|see|contains a|an? DENIED_WORD* FINDING PLAIN* COMMA? NOT_SEEN|absent|never]
   NO_OBJECT: [END, ELSEWHERE, SAYS]
@@ -364,6 +367,10 @@ rules:
   DENIED_IN_FORM: [COLON no|none|absent END]
   DENIED_IN: [no DENIED_WORD* FINDING in|within]
   A_FINDING: [DEFINITE BODY_WORD+ FINDING]
+  ENDING: [RESOLVED]
+  ONWARD: [from ARTICLE|SIZE* MODIFIER|MEASUREMENT, on to]
+  SIDED_VEIN: [AFRESH SIDE internal? ij|ijv|jugular|subclavian|femoral]
+  LIES: [PREPOSITION|VERB|NORMAL]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
   RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]

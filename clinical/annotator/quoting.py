@@ -79,6 +79,8 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     matcher = Matcher(tuple(map(symbols_of, tokens)))
     if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
         return True
+    if fact.is_positive and not fact.side and any(token.has(Kind.SIDE) for token in remarks):
+        return True  # Only the procedure gives the side in "after right thoracentesis, the effusion is smaller".
     if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
         return True  # In "atelectasis or infiltrate", one of the two is surely there.
     if (before := mention.segment.previous) and mention.segment.follows(Cue.AND) and mention.segment.is_bare:

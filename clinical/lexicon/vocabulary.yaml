@@ -688,7 +688,8 @@ kinds:
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
       pre op|operative|employment, preop, preoperative, year|month|day old,
       one|two|three|four|five|six|seven|eight|nine|ten year|month|week|day old, work up, transplant evaluation,
-      tb|tuberculosis contact|exposure]
+      tb|tuberculosis contact|exposure,
+      known breast|prostate|colon|colorectal|rectal|renal|ovarian|bladder|pancreatic|gastric|thyroid cancer|carcinoma]
   symptom:
     words: >
       cough coughing fever febrile pain dyspnea dyspnoea sob wheeze wheezing hemoptysis haemoptysis hypoxia hypoxemia

@@ -32,7 +32,7 @@ MIN_OWN_SHARE = 0.06
 _ADVICE = re.compile(
     r"recommend|advis|suggest(?:ed)?\b|consider|follow|further|correlat|indicated|warrant|better", re.I
 )
-_REFERENCE = re.compile(r"\b(?:on|by|with|from|at|to|for|recent|known)(?: \w+){0,2} $", re.IGNORECASE)
+_REFERENCE = re.compile(r"\b(?:on|by|with|from|at|to|for|recent|known)(?: \S+){0,2} $", re.IGNORECASE)
 _GUIDING = re.compile(r"[- ]guid", re.IGNORECASE)
 
 

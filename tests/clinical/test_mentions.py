@@ -38,7 +38,7 @@ def described(text):
         ("The right hilum is pulled upwards.", [("displacement", "right", "hilum")]),
         ("The oesophagus is dilated.", [("dilatation", None)]),
         ("Left haemothorax.", [("hemothorax", "left")]),
-        ("Small left effusion, previously moderate.", [("pleural effusion", "left", "small")]),
+        ("Small left effusion, previously moderate.", [("pleural effusion", "left", "small", "smaller")]),
         ("Slight increase in the moderate right effusion.", [("pleural effusion", "right", "moderate", "larger")]),
         ("Moderate edema has improved and is now mild.", [("edema", None, "mild", "smaller")]),
         ("HILA: Right enlarged, left normal.", [("hilar enlargement", "right")]),

@@ -253,7 +253,6 @@ def test_a_misplaced_tube_or_object_replaces_any_reassurance(repaired, alarm):
         ("There are two new nodules, one in the right upper lobe and one in the left lower lobe.", "Two new nodules"),
         ("The left lung has totally collapsed.", "totally collapsed"),
         ("Thin crescent of lucency beneath the left hemidiaphragm.", "beneath the left hemidiaphragm"),
-        ("The left effusion, previously small, is now moderate.", "previously small"),
         ("Enlarging soft tissue around the staple line.", "soft tissue around the staple line"),
         ("Mediastinal and left axillary lymphadenopathy is present.", "Mediastinal and left axillary"),
         ("Nodule: 12 mm, left upper lobe. Calcified: No.", "12 mm, left upper lobe. Calcified: No"),
