@@ -7,7 +7,7 @@ from random import Random
 
 import yaml
 
-from cxr_report.clinical.facts import Certainty, Fact
+from cxr_report.clinical.facts import Certainty, Fact, completed
 from cxr_report.clinical.given import facts_from
 from cxr_report.clinical.labels import significant_labels
 from cxr_report.clinical.lexicon import NO_FINDING, default_lexicon
@@ -49,10 +49,10 @@ def random_finding(random: Random) -> list[Fact]:
     (fact,) = facts_from([Triple(label, Relation.STATUS, Status.PRESENT), *filter(lexicon.fits, said)])
     fact = named_by_size(fact._replace(certainty=random.choice(_GRADES)))
     if label not in CONCLUSIONS or random.random() > 0.6:
-        return [fact]
+        return completed([fact])
     grades = _GRADES if fact.certainty == Certainty.PRESENT else _GRADES[:-1]
     conclusion = Fact(random.choice(CONCLUSIONS[label]), random.choice(grades))
-    return [fact._replace(suggests=(conclusion.name,)), conclusion]
+    return completed([fact._replace(suggests=(conclusion.name,)), conclusion])
 
 
 def phrased(finding: Sequence[Fact], random: Random) -> str:
