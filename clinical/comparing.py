@@ -306,7 +306,8 @@ class _Comparer:
             diagnosis.certainty >= fact.certainty and fact.change in (None, Change.STABLE, diagnosis.change)
             for diagnosis in map(self.full.get, explaining, explaining)
         )
-        if not fact.importance or (is_gathered and (fact.importance < Importance.CRITICAL or not fact.is_named)):
+        is_plain = fact.importance < Importance.CRITICAL and not (fact.quote and fact.essentials)  # Not "expected"
+        if not fact.importance or (is_gathered and (is_plain or not fact.is_named)):
             return Weight.DESCRIPTION
         is_lesser = fact.importance < Importance.SIGNIFICANT or explaining
         return Weight.LIBERTY if is_lesser or self._is_excused(fact) else Weight.ERROR

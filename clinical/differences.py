@@ -209,7 +209,8 @@ class Pair(NamedTuple):
         is_wordier = not _own_words(claim) <= stems([*known, "lung"]) or bool(
             claim.essentials and not source.essentials
         )
-        return Weight.LIBERTY if self.is_same and is_wordier else None
+        is_linked = not {*claim.suggests} <= {*source.suggests, *lexicon.supports(source.name)}  # "X, due to Y"
+        return Weight.LIBERTY if self.is_same and (is_wordier or is_linked) else None
 
 
 def are_apart(known: Iterable[str], claimed: Iterable[str], lexicon: Lexicon) -> bool:

@@ -11,7 +11,7 @@ from cxr_report.clinical.differences import Difference, Kind, Weight, stems
 from cxr_report.clinical.facts import ADVICE, QUALIFIED, Certainty, Change, Fact, families, may_reassure
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.phrasing import Line, Phrasing, Style
-from cxr_report.clinical.phrasing.sentences import capitalised, is_well_placed
+from cxr_report.clinical.phrasing.sentences import capitalised, is_routine_device
 from cxr_report.clinical.phrasing.style import LUNGS, default_style
 from cxr_report.clinical.schema import Importance
 from cxr_report.clinical.wording import has_placeholder
@@ -19,11 +19,11 @@ from cxr_report.clinical.wording import has_placeholder
 _LINKS = "of|or|nor|and|for|with|without|in|at|within|to|on|is|are"
 _INFERENCES = "possibly|probably|likely|questionably|consistent with|suspicious for|typical of"
 _BROKEN = re.compile(
-    rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+) \1\b"
+    rf"^(?:{_LINKS}|but|not|neither)\b|\b(?:{_LINKS}|no|the|an?|there|both|be)\W*$|\b(\w+)(?:e?r)? \1\b"
     rf"|\b(\w{{8,}})(?: \w+){{1,2}} \2\b|\b(?:{_INFERENCES}) (?:{_INFERENCES})\b"
     r"|(?<!er)(?<!more)(?<!less)(?<!worse) than\b|(?<!\bis)(?<!\bare) (?:hazy|patchy|streaky|linear|dense)\W*$"
     r"|^there (?:is|are) (?:(?!which|that| and )[^,])* (?:is|are)\b"
-    r"|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
+    r"|^(?!there|since|compared)[^,]*\b(?:of|with) [^,]*, there\b|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
     re.IGNORECASE,
 )
@@ -187,7 +187,7 @@ def write_impression(
     """
     lines = checked(written, facts, phrasing.items, Weight.LIBERTY)
     lines = [own for line in lines for own in _shortened(line, facts, phrasing)]
-    if len(placed := [line for line in lines if all(map(is_well_placed, line.facts))]) > 1:  # They share one item.
+    if len(placed := [line for line in lines if all(map(is_routine_device, line.facts))]) > 1:  # They share items.
         lines = [line for line in lines if line not in placed] + phrasing.items(f for own in placed for f in own.facts)
     summaries = [line for line in lines if any(map(sums_up, line.facts)) and not any(f.is_positive for f in line.facts)]
     weight = max((fact.importance for fact in facts), default=Importance.INCIDENTAL)
@@ -200,7 +200,9 @@ def write_impression(
     ]
     is_normal = bool(normal) and may_reassure(facts)
     answers = [fact._replace(change=None) for fact in facts if fact.name in asked and _answers(fact, facts)]
-    items = _by_urgency(_without_repeats(news), facts) + [[line] for line in phrasing.items(answers)]
+    told = " ".join(line.text.lower() for line in news)
+    items = _by_urgency(_without_repeats(news), facts)
+    items += [[line] for line in phrasing.items(answers) if line.text.lower().rstrip(".") not in told]
     standing = {} if any(fact.name == ADVICE for fact in facts) else dict(phrasing.style.impression.advice)
     for item in items:
         due = [name for line in item for fact in line.facts if fact.is_positive for name in _names(fact)]

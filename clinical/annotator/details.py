@@ -146,11 +146,14 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     is_noun = not head.has(Kind.DESCRIPTOR) or any(
         token.text in ("a", "an") for token in stated if token.end + 1 == head.start
     )
-    wording |= {name: own(head)} if is_noun and not is_shared else {}
+    wording |= {name: own(head)} if is_noun and not (is_shared or head.has(Cue.ABSENCE)) else {}  # Not "extubation"
     wording |= {"measurements": own(sizes[0][0])} if sizes else {}
     wording |= {"earlier": own(earlier[0])} if sizes and earlier and change != Change.STABLE and not device else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
-    wording |= {"link": "and"} if mention.sign and mention.segment.follows(Cue.AND) else {}
+    is_offered = mention.token.cue and mention.token.cue.has("differential")  # Its list is of alternatives.
+    wording |= {"link": "and"} if mention.sign and mention.segment.follows(Cue.AND) and not is_offered else {}
+    limits = [token for token in tokens if token.text in ("definite", "active") and not mention.is_positive]
+    wording |= {"adjectives": own(limits[0], limits[-1])} if limits and limits[-1].start < head.start else {}
     telling = [token for token in stated if change and token.has(change)]
     # "Again seen and unchanged" says more than that it is still there.
     wording |= {"change": own(min(telling, key=lambda token: bool(PERSISTING.search(token.text))))} if telling else {}
@@ -310,6 +313,7 @@ def _position(
     # "The tip is not seen in the stomach", but not "is not coiled" or "has been withdrawn to the SVC".
     cues = [token for token in after if token.has(*ASSERTING) and not any(t.has(Kind.MISPLACED) for t in token.reach)]
     is_unsure = any(not cue.has(Cue.NORMAL) and cue.text != "withdrawn" for cue in cues)
+    is_unsure = is_unsure and not all(token.has(Cue.VERB, Cue.HEDGE) for token in after)  # "A tube may be present"
     # Only the last distance is from the landmark: "withdrawn by 1 cm, now 4 cm above the carina".
     distances = sizes[-1][1] if sizes and is_good and device.distance else ()
     is_too_far = any(not device.distance[0] <= mm <= device.distance[1] for mm in distances if device.distance)

@@ -66,6 +66,8 @@ recast:
   - {up_to: WHOLLY, then: GONE, as: qualifier}              # "complete resolution"
   - {up_to: ENDING, then: ONWARD, as: verb tangling}        # "the effusion has gone from small to large"
   - {up_to: SIDED_VEIN, then: LIES, as: unknown}            # "Right IJ in the SVC", which is not the tube before it
+  - {up_to: CALLED_NORMAL, then: PLACES_OF_ONE, as: description}    # "symmetric hilar and paratracheal adenopathy"
+  - {up_to: CONSIDERED, then: FOR_THIS, as: advice planned}    # "a drain should be considered for this"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -130,6 +132,7 @@ groups:
   CHANGE_NOUN: increase decrease change improvement worsening progression reduction enlargement growth regression
   PAST: was were showed
   LUNG: lung lungs
+  PLACE_ADJECTIVE: hilar perihilar mediastinal apical biapical basal basilar bibasal bibasilar pleural upper lower
   LINGULA: lingula lingular
   PERFORMED: performed obtained taken acquired done
   OPEN_WORD: UNKNOWN TECHNIQUE PREPOSITION ARTICLE NUMBER POSITION STUDY INABILITY is are was were has have could can
@@ -304,7 +307,7 @@ rules:
   # A denial after a finding that has been stated speaks of another film or place.
   UNSEEN_THEN: [FINDING PLAIN* COMMA? NOT, FINDING ANY* that|which VERB NOT]
   NOT: [NOT_SEEN|absent|never|not|none]
-  ON_EARLIER: [SAYS|COMPARISON* on|in|at|from BEFORE_NOW]
+  ON_EARLIER: [SAYS|COMPARISON* on|in|at|from BEFORE_NOW, SAYS|NUMBER|a* COMPARISON+ END]
   THERE_UNSEEN: [VERB|see|contains a|an? DENIED_WORD* FINDING PLAIN* COMMA? NOT_SEEN|absent|never]
   NO_OBJECT: [END, ELSEWHERE, SAYS]
   STATED_UNSEEN:
@@ -371,6 +374,10 @@ rules:
   ONWARD: [from ARTICLE|SIZE* MODIFIER|MEASUREMENT, on to]
   SIDED_VEIN: [AFRESH SIDE internal? ij|ijv|jugular|subclavian|femoral]
   LIES: [PREPOSITION|VERB|NORMAL]
+  CALLED_NORMAL: [AFRESH|LINK|VERB NORMAL]
+  PLACES_OF_ONE: [SIDE? PLACE_ADJECTIVE AND|COMMA+ BODY_WORD* FINDING]
+  CONSIDERED: [PLANNED]
+  FOR_THIS: [for DEFINITE DENIED_WORD* DISEASE]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
   RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]
@@ -445,9 +452,15 @@ rules:
     - MEASUREMENT below|beneath
     - displaced MEASUREMENT
     - MEASUREMENT from ANY* RELATION
-    - DISEASE SAYS* behind
+    - DISEASE SAYS* behind|beneath|under
+    - FINDING ANY* COMMA MODIFIER? CHANGE PREPOSITION DEFINITE left|right
+    - WITH ARTICLE? CONTENTS PREPOSITION DEFINITE
+    - PART metastasis|metastases|mets
+    - osseous|bony|skeletal LASTING
+    - upper|middle|lower lobectomy
     - opacity|density SAYS* over
-    - TREATMENT ANY* HEDGE
+    - TREATMENT ANY* PLAIN ANY* HEDGE
+    - TREATMENT ANY* HEDGE ANY
     - DESCRIPTOR PLAIN* by PLAIN* DISEASE
     - pleural LASTING
     - DISEASE ANY* reaching|reaches|rising|rises|extends
@@ -480,6 +493,8 @@ rules:
   REFERRAL_CLAUSE:
     - REFERRAL+ COLON WORD|COMMA|AND|OR|WITH* END
     - AFRESH WORD WORD? FOLLOWING END
+    - FOLLOWING FILM END
+    - AFRESH screening|FOLLOWING FILM for HISTORY_WORD|YES+ END
     - AFRESH UNKNOWN+ pending END
     - STUDY_WORD* REFERRAL|SYMPTOM REFERRAL|SYMPTOM|STUDY_WORD* END
     - AFRESH HISTORY_WORD* REFERRAL|COMPLAINT HISTORY_WORD|COMPLAINT* QUESTION? END
@@ -493,7 +508,7 @@ rules:
     - STUDY_WORD* UNCHANGED STUDY_WORD|findings* END
     - STUDY_WORD* picture|image|appearance|appearances|findings|status VERB? STABLE COMPARED? END
     - STUDY_WORD* STABLE ARTICLE? picture|appearance|appearances|findings|status COMPARED? END
-    - BODIES SAYS* LIMITATION+ STUDY_WORD* END
+    - BODIES SAYS* LIMITATION|shielded+ STUDY_WORD* END
     - TELLER* COMMUNICATION TOLD_TO* END
     - PLAIN+ was|were|has TOLD TOLD_TO* END
     - STUDY_WORD* PROCEDURE|STUDY|XRAY|radiograph|radiographs|views of|in|EXAMPLE|include|includes BODIES END
@@ -556,7 +571,7 @@ rules:
     - CONDITION WORD|AND|OR|COMMA* ADVICE|MODAL|TEST WORD|LINK* END
     - ADVISED_FIRST* WORD* ADVICE|PURPOSE ADVISED* END
     - AFRESH suggest ADVISED* END
-    - WORD+ HEDGE by|WITH TEST WORD* END
+    - WORD+ HEDGE by|WITH ARTICLE|TECHNIQUE* TEST WORD* END
     - LEAD* consider|suggest|suggested WORD* TEST ADVISED* END
     - ADVISED_FIRST* WORD* TEST AFTER_TEST* MODAL TECHNIQUE|OBSERVED|help|used|clarify|confirm?
       ADVISED_TOO? END

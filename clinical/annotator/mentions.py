@@ -158,7 +158,8 @@ class MentionReader:
             self._offer_as_alternatives(before, own[0])
         self._share_predicate(own[0], segment)
         if own[-1].certainty is not None:
-            self._topic = own[-1]
+            is_aside = before and any(token.text == "despite" for token in segment.link)  # What follows is not of it.
+            self._topic = before if is_aside else own[-1]
         elif not segment.role and any(t.certainty and t.has(Kind.UNKNOWN, Kind.ABNORMAL) for t in segment.body):
             self._topic = self._unnamed(segment, True)
 
@@ -171,10 +172,9 @@ class MentionReader:
             is_device = self._is_device(earlier)
             kinds = (*names, *(kind for name in names if is_device for kind in self.lexicon.rules_out(name)))
             is_same = is_again and earlier.names[0] in kinds and (is_device or not segment.has(Kind.SIDE, Kind.PART))
-            # "A pneumothorax, with 3 cm of pleural separation"
-            is_described = (
-                segment.follows(Cue.WITH) and earlier is self._topic and not (is_device or segment.has(Kind.SIDE))
-            )
+            # "A pneumothorax, with 3 cm of pleural separation", "a port with its catheter tip in the SVC"
+            is_other = segment.has(Kind.SIDE) or (is_device and not segment.has(Cue.ASIDE))
+            is_described = segment.follows(Cue.WITH) and earlier is self._topic and not is_other
             is_same = is_same or (is_described and (earlier.names, earlier.certainty) == (names, token.certainty))
             if earlier.is_positive and (is_same or (is_device and token.has(Cue.ASIDE))):  # "Tip in the SVC"
                 if _only_advises(segment):

@@ -79,6 +79,8 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     matcher = Matcher(tuple(map(symbols_of, tokens)))
     if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
         return True
+    if _follows_pair(mention):
+        return True
     if fact.is_positive and not fact.side and any(token.has(Kind.SIDE) for token in remarks):
         return True  # Only the procedure gives the side in "after right thoracentesis, the effusion is smaller".
     if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
@@ -97,6 +99,11 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
         mention.model and fact.change and len(mention.model.sides) > 1
     )  # "Larger on the left, stable on the right"
     return bool(mention.model and ("multiple" in fact.modifiers or lacks_level or is_reversed or is_split))
+
+
+def _follows_pair(mention: Mention) -> bool:
+    """Whether it may be concluded from either of two findings: "opacity with shift, due to plugging"."""
+    return mention.sign is not None and mention.sign.segment.follows(Cue.WITH)
 
 
 def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
@@ -128,6 +135,7 @@ def with_statements_quoted(read: Sequence[tuple[Mention, Fact]], text: str) -> l
     for mention, fact in stated:
         # A conclusion of a few words can follow its sign's phrase.
         is_short = mention.sign and len(mention.passage) == 1 and not mention.segment.has(Cue.VERB, Cue.PREPOSITION)
+        is_short = is_short and not _follows_pair(mention)
         if fact.quote and fact.importance and not is_short and mention.segment not in quotes:
             segments = sorted(statement_of[mention.segment], key=lambda segment: segment.tokens[0].start)
             quotes |= dict.fromkeys(segments, ". ".join(_clauses(segments, told, text)))
@@ -147,6 +155,7 @@ def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iter
             cuts = [0, *(at for at in range(1, len(run)) if _is_apart(run[at - 1], run[at])), len(run)]
             run = run[max(at for at in cuts if at <= kept[0]) : min(at for at in cuts if at > kept[-1])]
             is_linked = start or run[0].follows(Cue.CONCLUSION, Cue.SUGGESTION)
+            is_linked = is_linked or (run[0].follows(Cue.WITH) and not run[0].previous)
             quoted = _quote(_in_order(run), text, _BEFORE_CLAUSE if is_linked else {"LEAD_IN"})
             if run[0].role == Role.HEADING:
                 heading, _, rest = quoted.partition(": ")
@@ -157,6 +166,8 @@ def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iter
 def _is_apart(first: Segment, second: Segment) -> bool:
     """Whether either can be quoted without the other. What follows "and" may share a subject, or a denial."""
     begins_advice = second.role == Role.RECOMMENDATION and second is second.clause[0]
+    if second.follows(Kind.AFTER) and not second.role and first.role == Role.NORMAL:
+        return False  # "No pneumothorax after biopsy of the nodule"
     if second.follows(Cue.STOP) or first.role == Role.HEADING or begins_advice:
         return True
     goes_on = not second.role and any(segment.has(Cue.NEGATION) for segment in first.clause)

@@ -190,7 +190,7 @@ findings:
     labels: [lung lesion]
     say: a mass
     synonyms: [mass lesion, tumor]
-    supports: [malignancy, lung lesion]
+    supports: [malignancy, lung lesion, goiter, lymphoma]
     not_at: *not_lung
   malignancy:
     importance: significant
@@ -362,7 +362,7 @@ findings:
     importance: critical
     labels: [pneumothorax]
     say: a pneumothorax
-    synonyms: [ptx, pneumo thorax, pleural air|gas (collection), rim|sliver of (pleural) air,
+    synonyms: [ptx, pneumo thorax, pleural air|gas (collection), rim|sliver of pleural air,
       air|gas between the lung and (the) (chest) wall, pnx, flap|flaps of pneumothorax|pnx,
       pleural detachment|dehiscence, pneumothorax chamber|line, pleural separation]
   absent lung markings:
@@ -541,7 +541,7 @@ findings:
     synonyms: [hiatus|paraesophageal hernia, hiatal gastric hernia, hernia of (the) hiatus,
       (retrocardiac) stomach|gastric hernia]
   mediastinal shift: {companion: true, toward: true, implied: [mediastinum, heart], explains: [tracheal deviation],
-    importance: critical, synonyms: [shift of the mediastinum]}
+    importance: critical, when: {minimal: significant, mild: significant}, synonyms: [shift of the mediastinum]}
   tracheal deviation: {companion: true, toward: true,
     importance: significant, implied: [trachea]}
   pneumomediastinum: {importance: critical, located: false, synonyms: [mediastinal emphysema|air|gas]}
@@ -1203,10 +1203,14 @@ descriptors:
       base: lung opacity, apex: lung opacity, upper zone: lung opacity, mid zone: lung opacity,
         hemithorax: lung opacity}
   gas:
-    synonyms: [air, gas, air|gas collection, collection of air|gas, crescent|sickle|rim|bubbles of air|gas,
+    synonyms: [air, gas, air|gas collection, collection of air|gas, crescent|sickle|bubbles of air|gas,
       air|gas crescent|bubbles]
     of: {pleura: pneumothorax, mediastinum: pneumomediastinum, soft tissue: subcutaneous emphysema,
       pericardium: pneumopericardium, neck: subcutaneous emphysema, axilla: subcutaneous emphysema}
+  rim of gas:
+    synonyms: [rim|sliver of air|gas]
+    of: {pleura: pneumothorax, lung: pneumothorax, apex: pneumothorax, upper zone: pneumothorax,
+      hemithorax: pneumothorax, mediastinum: pneumomediastinum, pericardium: pneumopericardium}
   thickening: {synonyms: [thickened, thickening], of: {pleura: pleural thickening, interstitium: interstitial markings},
     elsewhere: thickening}
   catheter tip: {synonyms: [tip], of: {vena cava: catheter}}
@@ -1310,6 +1314,7 @@ cues:
   # Looks like a denial, but says that what follows is still there.
   no_change: [no change|increase|decrease|improvement|worsening|progression|resolution|reduction|difference,
     neither better|larger|smaller|worse nor better|larger|smaller|worse,
+    neither improvement|worsening|increase|decrease nor improvement|worsening|increase|decrease,
     no regression|resorption|reabsorption|clearing|growth,
     without change|increase|decrease|improvement|worsening|progression|resolution|reduction,
     not changed|increased|decreased|improved|worsened|progressed, not larger|smaller|bigger|better|worse,

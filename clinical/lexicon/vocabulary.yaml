@@ -282,10 +282,10 @@ kinds:
       penetrated orthograde net delicate unoccupied supple pointed
     phrases: [well defined|delineated|outlined|demarcated|marginated|seated|positioned|placed|sited,
       centrally placed|located|positioned|situated, non dilated|obstructive|distended|widened, age appropriate,
-      of average size, expected position|location, within (the) expected|physiological|physiologic (size) limits|range,
+      of average size, expected position|location, standard position, within (the) expected|physiological|physiologic (size) limits|range,
       within limits, usual position, within the limits, in order, in line, (the) middle|median|central position,
       reach|reaches|extend|extends (out) (to) the (chest) wall|periphery, stomach|gastric (bubble) (is) on the left,
-      re expanded|inflated, non deviated|shifted, normal gas distribution|pattern, not remarkable,
+      non deviated|shifted, normal gas distribution|pattern, not remarkable,
       (aortic) arch is on the left, aortic xxxx is on the left, of vascular morphology|appearance|configuration,
       developing normally, air filled, integrity of, twelve pairs of ribs, twelve ribs, can be seen freely,
       freely visible|seen|visualized, (in) its|their usual|expected|proper place|position|location, empty equally,
@@ -365,6 +365,7 @@ kinds:
       constituted substitutive mural multisegmental fatty common discopathic stromal shallow dextro levo positional
       corticated rapid rapidly swallowed inhaled ingested
     phrases: [non specific, age related, well circumscribed, benign appearing, a few, a number of, degree of, amount of,
+      element of,
       partially|partly|incompletely imaged|included|visualized|evaluated|assessed|characterized,
       arc|band|line|strip|cord|spot|dot|sickle|lip shaped|like, dust related,
       post procedural|procedure|biopsy|traumatic|obstructive|thoracentesis, thin walled,
@@ -696,6 +697,8 @@ kinds:
       syncope palpitations fatigue weakness chills malaise smoker smoking fall screening male female man woman
       productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant desaturation
       crackles sputum vomiting dizziness tachycardia accident polytrauma breathlessness complaint complaints
+      neutropenia leukocytosis leucocytosis anemia hyponatremia confusion delirium rigors orthopnea tachypnea nausea
+      hypotension hoarseness dysphagia lethargy pyrexia
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
@@ -944,7 +947,10 @@ kinds:
   tangling:
     words: percent % confirmed rapid rapidly respectively
     phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
-      below|beyond the resolution of, so has|have, the same is true of|for]
+      below|beyond the resolution of, so has|have, the same is true of|for, ascending|descending (thoracic) aorta]
+  # Lies within another finding, so a place after it may be of both.
+  contents:
+    phrases: [(air|gas) fluid level, air bronchogram]
   xray:
     phrases: [x ray, chest x ray]
   # An outline may be `hidden` by a `cover` that is no finding.

@@ -66,9 +66,12 @@ def listed(words: Sequence[str], last: str = "and") -> str:
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else words[0]
 
 
-def is_well_placed(fact: Fact) -> bool:
-    """Whether it is a device of which no more need be said than that."""
-    return fact.position is not None and fact.position.placement == Placement.SATISFACTORY and not fact.quote
+def is_routine_device(fact: Fact) -> bool:
+    """Whether no more need be said of it than that it is well placed, or else that it is there."""
+    if fact.position or fact.quote:
+        return not fact.quote and fact.position is not None and fact.position.placement == Placement.SATISFACTORY
+    entry = default_lexicon().findings.get(fact.name)
+    return bool(entry and entry.device) and fact.certainty == Certainty.PRESENT and fact.change != Change.NEW
 
 
 class Phrasing:
@@ -111,12 +114,12 @@ class Phrasing:
         return self._noun(fact, in_prose=True).in_template(pattern)
 
     def items(self, facts: Iterable[Fact]) -> list[Line]:
-        """For the impression: a short phrase for each finding, and one for all the devices that are well placed."""
-        lines, placed = [], []
+        """For the impression: a short phrase for each finding, and one for well-placed devices and one for the rest."""
+        lines, placed, present = [], list[Fact](), list[Fact]()
         for family in _statements(facts):
             fact = family[0]
-            if is_well_placed(fact):
-                placed.append(fact)
+            if is_routine_device(fact) and (fact.position or len(family) == 1):
+                (placed if fact.position else present).append(fact)
             else:
                 lines.append(Line(f"{tidied(self._item(family)).rstrip('.')}.", family))
         if len(placed) == 1 and (site := placed[0].said("position")):
@@ -127,6 +130,11 @@ class Phrasing:
             bare = (fact._replace(locations=(), change=None, modifiers=()) for fact in placed)
             names = listed(list(dict.fromkeys(self._noun(fact).words for fact in bare)))
             lines.append(Line(_Noun(names).in_template(self.style.impression.well_placed), tuple(placed)))
+        if present:
+            # "Stable drain and catheter" would say it of both.
+            nouns = sorted(present, key=lambda fact: fact.change is not None)
+            names = listed(list(dict.fromkeys(self._noun(fact).words for fact in nouns)))
+            lines.append(Line(f"{capitalised(names)}.", tuple(present)))
         return lines
 
     def _item(self, family: Sequence[Fact]) -> str:
@@ -230,6 +238,8 @@ class Phrasing:
                 if in_prose
                 else ([side, "lung"], [])
             )
+        if side in (LEFT, RIGHT) and not sites and fact.said("hemithorax") and not entry.implied:
+            return ([], [f"in the {side} hemithorax"])
         if in_prose and sites and not fact.levels:
             phrases = [
                 site.both if side == BILATERAL else site.at.replace(" the ", f" the {side} " if side else " the ")

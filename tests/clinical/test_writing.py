@@ -150,3 +150,29 @@ def test_a_denial_is_kept_only_where_it_answers_the_question():
 def test_the_aorta_does_not_speak_for_the_heart():
     (lines,) = findings("The aorta is tortuous.", "The lungs are clear. Tortuous aorta. The heart is normal.")
     assert "heart" in [fact.name for line in lines for fact in line.facts]
+
+
+@pytest.mark.parametrize(
+    ("known", "written"),
+    [
+        (
+            "The mediastinum is widened. There is a left apical cap.",
+            "Wide mediastinum, consistent with left apical cap.",
+        ),
+        ("The right effusion is smaller, now small.", "Smaller small right effusion."),
+        (
+            "Right pneumonectomy with expected opacification of the right hemithorax.",
+            "Right pneumonectomy.",
+        ),
+    ],
+)
+def test_a_line_that_invents_a_link_stutters_or_drops_a_qualified_sign_gives_way(known, written):
+    assert impression(written, known) == impression("", known) != written
+
+
+def test_a_denial_that_answers_the_question_keeps_its_limits_and_stands_once():
+    assert impression("", "No evidence of active tuberculosis.", asked={"tuberculosis"}, normal="") == (
+        "No active tuberculosis."
+    )
+    known = "No pneumothorax after biopsy of the left lung nodule."
+    assert impression("", known, asked={"pneumothorax"}) == known

@@ -327,7 +327,7 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
         ("Right effusion reaching the level of the hilum.", "Right effusion reaching the level of the hilum."),
         ("Plethora, consistent with a left-to-right shunt.", "Plethora, consistent with a left-to-right shunt."),
         ("Odd tramlines, consistent with an old granuloma.", "Odd tramlines, consistent with an old granuloma."),
-        ("After drain insertion the right lung has re-expanded.", "Drain."),
+        ("After drain insertion the right lung has re-expanded.", "Right lung has re-expanded. Drain."),
         ("A mass in the left lung, possibly lung cancer.", "Left lung mass, possibly cancer."),
         ("There is a right pleural mass.", "Right pleural mass."),
         ("NG tube now ends in the stomach, previously in the esophagus.", "NG tube in the stomach."),
