@@ -137,6 +137,8 @@ class Pair(NamedTuple):
         )
         if self.is_same and ((first and rise > 1) or (second and is_worse_kind and rise < -1)):
             return Weight.ERROR
+        if self.is_same and is_worse_kind and rise < 0:
+            return Weight.LIBERTY
         return Weight(not known ^ claimed <= known & {*file.descriptive}) if known != claimed else None
 
     def change(self) -> Weight | None:
@@ -231,7 +233,7 @@ def _stem(word: str) -> str:
 
 
 def _own_words(fact: Fact) -> set[str]:
-    return stems([*fact.description, fact.said(fact.name), fact.said("adjectives")])
+    return stems([*fact.description, fact.said(fact.name), fact.said("adjectives"), fact.said("sort")])
 
 
 def _span(levels: Sequence[str]) -> set[str]:

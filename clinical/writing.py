@@ -23,7 +23,9 @@ _BROKEN = re.compile(
     rf"|\b(\w{{8,}})(?: \w+){{1,2}} \2\b|\b(?:{_INFERENCES}) (?:{_INFERENCES})\b"
     r"|(?<!er)(?<!more)(?<!less)(?<!worse) than\b|(?<!\bis)(?<!\bare) (?:hazy|patchy|streaky|linear|dense)\W*$"
     r"|^there (?:is|are) (?:(?!which|that| and )[^,])* (?:is|are)\b"
-    r"|^(?!there|since|compared)[^,]*\b(?:of|with) [^,]*, there\b|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
+    r"|^(?!there|since|compared)[^,]*\b(?:of|with) [^,]*, there\b"
+    r"|tubation removed|^(?!.*(?:left.*right|right.*left)).*(?:left|right) (?:pleural )?effusions"
+    r"|\band [\d.]+ ?[cm]m\.|\ba [aeiou]|\ban [^aeiou\d]"
     rf"|\b(?:no|the|an?|of|or|and|for|with) (?:{_LINKS})\b|\bno (?:the|an?|no)\b|[,;] ?[,.]|<unk>|\[UNK\]|[^.?]$",
     re.IGNORECASE,
 )
@@ -215,13 +217,15 @@ def write_impression(
 
 
 def _shortened(line: Line, facts: Sequence[Fact], phrasing: Phrasing) -> list[Line]:
-    """A generator's sentence gives way to the phrase where it describes at length, or lists several levels."""
+    """A generator's sentence gives way to the phrase if it is wordy, lists levels or rewords a misplaced tube."""
     concluded = {name for fact in facts if fact not in line.facts for name in fact.suggests}  # Its sign has its place.
     if line.source != "decoder" or not all(fact.is_positive and fact.name not in concluded for fact in line.facts):
         return [line]
     phrases = phrasing.items(line.facts)
-    is_wordy = len(line.text) > _WORDINESS * sum(len(phrase.text) for phrase in phrases)
-    return phrases if is_wordy or any(fact.levels[1:] for fact in line.facts) else [line]
+    slack = 1 if any(not fact.understood for fact in line.facts) else _WORDINESS  # No check would see added words.
+    is_wordy = len(line.text) > slack * sum(len(phrase.text) for phrase in phrases)
+    is_reworded = any(fact.quote and fact.position for fact in line.facts) and line.text != phrases[0].text
+    return phrases if is_wordy or is_reworded or any(fact.levels[1:] for fact in line.facts) else [line]
 
 
 def _names(fact: Fact) -> tuple[str, ...]:
@@ -235,7 +239,8 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
         others = [f for other in kept if other is not line for f in other.facts if not names.isdisjoint(_covered(f))]
-        is_quoted = any(line.text.lower() in other.text.lower() for other in kept if other is not line)
+        own = line.text.lower() if any(fact.is_named for fact in line.facts) else line.text.lower().rstrip(".")
+        is_quoted = any(own in other.text.lower() for other in kept if other is not line)
         if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others[:_COMPARED]).differences))):
             kept.remove(line)
     return kept
@@ -288,11 +293,17 @@ def _by_urgency(lines: Sequence[Line], facts: Sequence[Fact]) -> list[list[Line]
         next_to = [item for item in weighty if position(line) - 1 in map(order.get, item[0].facts)]
         shared = [_words_shared(line, item[0]) for item in before]
         named = [item for item, count in zip(before, shared, strict=True) if count == max(shared) > 0]
-        if before:
+        # A small effusion at the end of a list is seldom what the advice is for, and nothing says which is.
+        is_unclear = weighty[1:] and not named and any(map(_is_slight, (f for item in next_to for f in item[0].facts)))
+        if before and not is_unclear:
             ([item for item in next_to if item in named] or named or next_to or before)[0].append(line)
         else:
             items.append([line])
     return items
+
+
+def _is_slight(fact: Fact) -> bool:
+    return fact.importance == Importance.ACUTE and fact.severity[-1:] in (("minimal",), ("mild",), ("small",))
 
 
 def _words_shared(advice: Line, line: Line) -> int:

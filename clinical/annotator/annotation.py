@@ -127,7 +127,8 @@ class Annotator:
         if mention.segment.role and not fact.is_positive and not fact.importance:
             return fact, []
         if fact.name == UNNAMED and fact.is_positive and (name := general_name(mention, self.lexicon)):
-            quoted = with_own_words(fact, mention, (), text)
+            locations = tuple(place for place in fact.locations if not self.lexicon.is_implied(name, place))
+            quoted = with_own_words(fact, mention, (), text)._replace(locations=locations)
             return quoted._replace(name=name, importance=self.lexicon.importance(name)), []
         is_significant = fact.importance >= Importance.SIGNIFICANT
         foreign = foreign_tokens(mention, is_significant or bool(fact.position and fact.position.landmarks))

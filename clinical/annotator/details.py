@@ -150,7 +150,7 @@ def _described(name: str, mention: Mention, tokens: list[Token], text: str, lexi
     wording |= {"measurements": own(sizes[0][0])} if sizes else {}
     wording |= {"earlier": own(earlier[0])} if sizes and earlier and change != Change.STABLE and not device else {}
     wording |= {"levels": text[numbered[0].start : numbered[-1].end]} if numbered else {}
-    is_offered = mention.token.cue and mention.token.cue.has("differential")  # Its list is of alternatives.
+    is_offered = mention.token.cue and mention.token.cue.has(Kind.DIFFERENTIAL)  # Its list is of alternatives.
     wording |= {"link": "and"} if mention.sign and mention.segment.follows(Cue.AND) and not is_offered else {}
     limits = [token for token in tokens if token.text in ("definite", "active") and not mention.is_positive]
     wording |= {"adjectives": own(limits[0], limits[-1])} if limits and limits[-1].start < head.start else {}
@@ -372,11 +372,10 @@ def _shares_side(mention: Mention, lexicon: Lexicon) -> bool:
     """As in "left atelectasis and effusion" or "the left lung is opaque, with fluid", but not "and emphysema"."""
     entry, segment = lexicon.findings.get(mention.names[0]), mention.segment
     is_local = entry is not None and (entry.companion or entry.importance >= Importance.ACUTE)
-    is_plural = mention.token.text.endswith("ns")  # "Effusions" are on both sides.
-    opening = segment.statement[0]
-    is_of_part = opening.has(Cue.VERB) and any(token.has(Kind.PART) for token in opening.subject[-1:])
-    is_attached = segment.is_bare or (is_of_part and segment.follows(Cue.WITH))
-    return is_local and is_attached and not (is_plural or mention.sides)
+    is_spread = mention.token.text.endswith(("ns", "ies"))  # "Effusions" are on both sides.
+    is_spread |= any({"diffuse", "scattered", "multiple"} & {*token.meaning.modifiers} for token in mention.details)
+    is_attached = segment.is_bare or (mention.is_positive and segment.follows(Cue.WITH))
+    return is_local and is_attached and not (is_spread or mention.sides)
 
 
 def _is_direction(fact: Fact, lexicon: Lexicon) -> bool:

@@ -68,6 +68,7 @@ recast:
   - {up_to: SIDED_VEIN, then: LIES, as: unknown}            # "Right IJ in the SVC", which is not the tube before it
   - {up_to: CALLED_NORMAL, then: PLACES_OF_ONE, as: description}    # "symmetric hilar and paratracheal adenopathy"
   - {up_to: CONSIDERED, then: FOR_THIS, as: advice planned}    # "a drain should be considered for this"
+  - {up_to: LIMITED_BY, then: A_DISEASE, as: stop}          # "evaluation is limited by subcutaneous emphysema"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -180,7 +181,7 @@ rules:
     - SIDE|SAME_SIDE|OTHER_SIDE
   OR_WHERE: [COMMA? OR|AND PREPOSITION+ BODIES]
   # "The frontal view shows", "Lungs:"
-  LEAD: [SAYS+, REFERRAL+, STUDY_WORD+ VERB|OBSERVED|as, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
+  LEAD: [SAYS+, REFERRAL+, AFRESH ARTICLE? TECHNIQUE|LIMITATION+, STUDY_WORD+ VERB|OBSERVED|as, NARROWING, ARTICLE? TECHNIQUE+ of? ARTICLE? STUDY, in|on|at BODY_OF,
     LIMITATION BODY_WORD+ LIMITATION|TEST VERB]
 
   NORMAL_CLAUSE:
@@ -335,8 +336,8 @@ rules:
   DENYING: [no|neither]
   ITS_CAUSE: [DENIED_WORD* cause|source|explanation|etiology for|of ARTICLE? DENIED_WORD* FINDING]
   LIKELIER: [DOUBT|HEDGE|INFERENCE WORD* FINDING than, FINDING VERB? favored over]
-  FAVORED: [PROBABLE WORD* FINDING over]
-  RIVAL: [ARTICLE? MODIFIER* DISEASE]
+  FAVORED: [PROBABLE WORD* FINDING over, favor|favors|favored|favoring to? INFERENCE? WORD* FINDING over]
+  RIVAL: [ARTICLE? MODIFIER|TELLING|UNKNOWN* DISEASE]
   UNLIKELY: [unlikely]
   TO_MEAN: [to? INFERENCE, RIVAL]
   BOTH: [both]
@@ -378,6 +379,7 @@ rules:
   PLACES_OF_ONE: [SIDE? PLACE_ADJECTIVE AND|COMMA+ BODY_WORD* FINDING]
   CONSIDERED: [PLANNED]
   FOR_THIS: [for DEFINITE DENIED_WORD* DISEASE]
+  LIMITED_BY: [LIMITATION|UNSEEN by]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
   RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]
@@ -419,6 +421,9 @@ rules:
     - LINK* ARTICLE? SIDE PROFORM? SAYS* STABLE|PERSISTENCE|LARGER|SMALLER|OBSERVED STUDY_WORD* END
     - MODIFIER|PERSISTENCE PREPOSITION DEFINITE? SIDE END
     - SIDE COLON YES|MODIFIER|OBSERVED
+  # These have a subject of their own, though it is no part: "improved aeration of the right base".
+  OF_A_PART: [LEADING* aeration|inflation|expansion|ventilation, LEADING* ATTRIBUTE|SIZE of BODY]
+  PREDICATE_ALONE: [VERB+ MODIFIER? CHANGE]
   SIDE_ALONE: [COLON? SIDE END]
   AFTER_ALL:
     - CONTRAST? it|they VERB+ OBSERVED|NEW WORD* END
@@ -435,6 +440,8 @@ rules:
     - NEW|LARGER ANY* SMALLER
     - SMALLER ANY* NEW|LARGER
     - NEW ANY* stable|unchanged
+    - stable|unchanged ANY* NEW
+    - CONCLUSION WORD* PROCEDURE
     - STABLE OR|to MODIFIER? LARGER|SMALLER
     - NEGATION STABLE
     - DEFINITE COMPARISON* HEDGE
@@ -577,7 +584,7 @@ rules:
       ADVISED_TOO? END
   AFTER_TEST: ["AND|OR|WITH? PLAIN|VERB"]
   ADVISED_FIRST: [PLAIN* TEST WITH? PLAIN* AND|OR|WITH, ARTICLE? TEST+ COMMA|after|following, AFRESH BODY NEXT_BODY* COMMA? AND]
-  ADVISED: [WORD|AND|OR|WITH|COLON|BREAK|VERSUS|CONCLUSION|after|following|given|that|when, COMMA WORD]
+  ADVISED: [WORD|EXAMPLE|AND|OR|WITH|COLON|BREAK|VERSUS|CONCLUSION|after|following|given|that|when, COMMA WORD]
   ADVISED_TOO: [PREPOSITION|HYPOTHETICAL|CONDITION|PURPOSE|help|clarify|confirm ADVISED*]
 
 # Words that tell a hard wrap from the end of a statement.

@@ -95,7 +95,7 @@ class MentionReader:
 
     def _only_heads(self, segment: Segment, following: Segment | None) -> bool:
         """Whether its finding only heads a description of it: "Effusion: there is no effusion"."""
-        if not (following and following.follows(Cue.COLON)) or segment.role:
+        if not (following and following.follows(Cue.COLON)) or segment.role not in (None, Role.HEADING):
             return False
         heading = {name for token in segment.body for name in token.meaning.findings}
         kinds = heading.union(*map(self.lexicon.rules_out, heading))
@@ -192,7 +192,8 @@ class MentionReader:
         """The mention that a segment's first finding is concluded from, if any."""
         topic = self._topic
         if topic and topic.sign and not segment.has(Cue.VERB):
-            in_list = segment.follows(Cue.AND, Cue.COMMA) and head.cue is topic.token.cue and len(segment.link) == 1
+            in_list = segment.follows(Cue.AND, Cue.COMMA) and head.cue is topic.token.cue
+            in_list = in_list and (len(segment.link) == 1 or topic.segment.follows(Cue.COMMA))
             if segment.follows(*_ALTERNATIVES) or (in_list and not segment.has(Kind.SIDE, Kind.AFFIRMING)):
                 return topic.sign
         # "The appearances are those of" speaks of all that went before, and not only of the last sentence.
@@ -251,6 +252,8 @@ class MentionReader:
         owner = self._topic or (self._carried if _refers_back(waiting[0] if waiting else segment) else None)
         if segment.previous and segment.previous.role == Role.HEADING and segment.previous.has(Kind.PART):
             owner = None  # "Lungs: worse" is not about what stood under the heading before.
+        if owner and owner.sign and segment.follows(Cue.COMMA, Cue.AND) and _is(segment.body, "PREDICATE_ALONE"):
+            owner = owner.sign  # "The opacity, possibly pneumonia, is unchanged"
         has_subject = _has_own_subject(segment, owner is not None and self._is_device(owner))
         if owner and segment.follows(Cue.WITH) and not owner.segment.has(Cue.VERB) and not owner.token.cue:
             # "Pneumothorax with fluid cannot be ruled out"
@@ -272,10 +275,10 @@ class MentionReader:
         is_bare_side = segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body)
         if owner and not owner.is_positive and is_bare_side:
             return
-        if owner and segment.role == Role.INCIDENTAL and segment.follows(Cue.CONCLUSION) and not segment.body[0].cue:
-            # "The density is due to the nipple" explains it away. Anything surer is passed on with its explanation.
+        if owner and segment.role == Role.INCIDENTAL and segment.follows(*_INFERENCES):
+            # "The density is due to the nipple" explains it away. A doubt, or a sure finding, is passed on explained.
             is_vague = all(name in self.lexicon.findings and self.lexicon.findings[name].vague for name in owner.names)
-            owner.certainty = None if is_vague else owner.certainty
+            owner.certainty = None if is_vague and not segment.body[0].cue else owner.certainty
             self._continue(owner, segment).passage.append(segment)
         if owner and owner.is_positive and segment.follows(Cue.VERSUS) and not owner.token.cue:
             owner.certainty = Certainty.POSSIBLE
@@ -409,6 +412,8 @@ def _has_own_subject(segment: Segment, about_device: bool) -> bool:
         return False  # ", bowing the fissure"
     if segment.follows(Kind.AFTER) and segment.previous and not segment.previous.has(Cue.VERB):
         return False  # "The pneumothorax after the biopsy has resolved"
+    if _is(segment.body, "OF_A_PART"):
+        return True
     its_own = (Kind.DEVICE, Cue.ASIDE, Kind.MISPLACED) if about_device else ()
     if any(token.has(Kind.PROFORM, *its_own) for token in opening[-1:] + opening * about_device):
         return False

@@ -15,8 +15,8 @@ from cxr_report.clinical.lexicon.file_format import Cue
 from cxr_report.clinical.lexicon.vocabulary import Kind
 
 _BEFORE_CLAUSE = {"COMMA", "AND", "BREAK", "COLON"}
-_NOW = re.compile(r" (?:now|today|again|incidental|well|clearly)\b", re.IGNORECASE)
-"""These make no token, but "there is now" is nothing without."""
+_NOW = re.compile(r" (?:now|today|again|incidental|well|clearly|patient)\b|,? as expected", re.IGNORECASE)
+"""These make no token, but a quotation that ends before one is cut short: "there is now"."""
 
 
 def foreign_tokens(mention: Mention, is_significant: bool) -> list[Token]:
@@ -65,10 +65,11 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
     # A conclusion's doubt is phrased with its link.
     skipped = {"LEAD_IN", "DOUBT", "HEDGE"} if mention.sign else {"LEAD_IN"}
     skipped = {*_BEFORE_CLAUSE, "STOP"} if fact.name == ADVICE else skipped
+    is_inner = any(token.has(Kind.SIDE) and token.start < first.start for token in lead for first in adjectives[:1])
     return fact._replace(
         essentials=content_words(kept),
         quote="" if is_phrased else _quote(tokens, text, skipped),
-        wording=(*fact.wording, ("adjectives", words)) if words else fact.wording,
+        wording=(*fact.wording, ("sort" if is_inner else "adjectives", words)) if words else fact.wording,
     )
 
 
@@ -79,8 +80,12 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     matcher = Matcher(tuple(map(symbols_of, tokens)))
     if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
         return True
-    if _follows_pair(mention):
-        return True
+    diseases = [token for token in mention.segment.subject if token.has(Kind.FINDING) and not token.has(Kind.TREATMENT)]
+    if mention.token.has(Kind.TREATMENT) and mention.token not in mention.segment.subject and diseases:
+        return True  # "The blunting is postsurgical"
+    is_said_later = any(token.has(*Change) and token not in mention.segment.body for token in mention.details)
+    if _follows_pair(mention) or (is_said_later and fact.is_positive and mention.segment.follows(Cue.WITH)):
+        return True  # "Scarring with volume loss, progressed since May" may speak of both.
     if fact.is_positive and not fact.side and any(token.has(Kind.SIDE) for token in remarks):
         return True  # Only the procedure gives the side in "after right thoracentesis, the effusion is smaller".
     if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
@@ -131,12 +136,13 @@ def with_statements_quoted(read: Sequence[tuple[Mention, Fact]], text: str) -> l
         joined = {each for part in parts for segment in part.statement for each in statement_of.get(segment, [segment])}
         statement_of |= dict.fromkeys(joined, joined)
     told = {segment for mention, _ in stated for segment in mention.passage}
+    weighty = {mention.segment for mention, fact in stated if fact.importance}
     quotes: dict[Segment, str] = {}
     for mention, fact in stated:
         # A conclusion of a few words can follow its sign's phrase.
         is_short = mention.sign and len(mention.passage) == 1 and not mention.segment.has(Cue.VERB, Cue.PREPOSITION)
-        is_short = is_short and not _follows_pair(mention)
-        if fact.quote and fact.importance and not is_short and mention.segment not in quotes:
+        is_short = is_short and not (_follows_pair(mention) or mention.segment.follows(Kind.CAUSAL))
+        if fact.quote and mention.segment in weighty and not is_short and mention.segment not in quotes:
             segments = sorted(statement_of[mention.segment], key=lambda segment: segment.tokens[0].start)
             quotes |= dict.fromkeys(segments, ". ".join(_clauses(segments, told, text)))
     return [
@@ -166,8 +172,10 @@ def _clauses(segments: Sequence[Segment], told: Set[Segment], text: str) -> Iter
 def _is_apart(first: Segment, second: Segment) -> bool:
     """Whether either can be quoted without the other. What follows "and" may share a subject, or a denial."""
     begins_advice = second.role == Role.RECOMMENDATION and second is second.clause[0]
-    if second.follows(Kind.AFTER) and not second.role and first.role == Role.NORMAL:
+    if {first.role, second.role} == {Role.NORMAL, None} and (second if first.role else first).follows(Kind.AFTER):
         return False  # "No pneumothorax after biopsy of the nodule"
+    if second.role == Role.NORMAL and second.follows(Cue.WITH) and not first.role:
+        return False
     if second.follows(Cue.STOP) or first.role == Role.HEADING or begins_advice:
         return True
     goes_on = not second.role and any(segment.has(Cue.NEGATION) for segment in first.clause)
@@ -190,7 +198,7 @@ def _quote(tokens: Sequence[Token], text: str, skipped: Set[str]) -> str:
         tokens.pop()
     # A cue may stand in an earlier segment, as the "no" of a list does.
     start = min(tokens[0].start, tokens[0].cue.start if tokens[0].cue and "DOUBT" not in skipped else len(text))
-    now = _NOW.match(text, tokens[-1].end) if tokens[-1].has(Cue.VERB, Kind.OBSERVED, Kind.TANGLING) else None
+    now = _NOW.match(text, tokens[-1].end)
     quoted = " ".join(text[start : now.end() if now else tokens[-1].end].split()).rstrip(":")
     return quoted + ")" * (quoted.count("(") > quoted.count(")"))
 

@@ -119,6 +119,9 @@ def name_descriptors(segments: Sequence[Segment], lexicon: Lexicon) -> None:
         if token.has(Kind.DESCRIPTOR) and (found := _finding(token, *_described(token, segment, following), lexicon))
     ]
     for segment, token, meaning in named:
+        is_named = segment.previous and any(other.meaning == meaning for other in segment.previous.body)
+        if is_named and token.has(*Change) and not segment.has(Kind.PART, Kind.SIDE):
+            continue  # "The heart is enlarged, increased from before"
         # "The heart is increased in size" only names a finding, and "has increased" also compares.
         compares = token.text.endswith("er") or any(other.text in ("has", "have") for other in segment.body)
         kept = token.kinds.intersection([Cue.ASIDE, *(Change if compares else ())])

@@ -13,6 +13,7 @@ _FULL_STOP = re.compile(
       \. (?i: (?<!\bvs\.)(?<!\b[dm]r\.)(?<!\bst\.)(?<!\bprof\.)(?<!\be\.g\.)(?<!\bi\.e\.)(?<!\bapprox\.)(?<!\bca\.)
               (?<!\b[lr]t\.)(?!(?<=\b[eiap]\.)[gem]\.) )
          (?<!\ [A-Z]\.(?=\ [A-Z][a-z]+,))                       # not an initial
+         (?!(?<=\b[A-Z]\.)[A-Z]\b) (?!(?<=\b[A-Z]\.[A-Z]\.)\ [a-z])    # not in "C.P. angles"
          (?<!\.\.) (?! \.+\ ?(?i:no|none|nil|yes|absent|present)\.?$ )        # not the dots of a form
          (?! (?<=[\d\s]\.)\d ) [.)"']*                          # a full stop, but not in "vs." or "1.5"
     | !+

@@ -176,7 +176,7 @@ class Tokenizer:
         """In "upper and lower lobes" and "pleural or pericardial effusion", the last word ends both phrases."""
         for at, (token, link) in enumerate(pairwise(tokens)):
             if link.has(Cue.AND, Cue.OR, Cue.COMMA) or link.text == "to":
-                for later in tokens[at + 2 : at + 5]:
+                for later in tokens[at + 2 : at + 9]:
                     *others, head = later.text.split()
                     meaning = self.lexicon.phrases.get((*token.text.split(), head), _NO_MEANING)
                     is_repeated = others == [token.text] and later.has(Kind.FINDING)  # "The lung and lung abscess"

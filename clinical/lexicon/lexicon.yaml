@@ -13,7 +13,8 @@ spellings: {oedema: edema, oedematous: edematous, haemothorax: hemothorax, haemo
   jct: junction, oesophagus: esophagus, plural: pleural, cephalisation: cephalization, calcs: calcifications,
   hyperinsufflation: hyperinflation, oligaemia: oligemia, goitre: goiter, haemopericardium: hemopericardium,
   pulmones: lungs, pulmo: lung, et: and, ao: aorta, th: t, dexter: right, pneu: pneumothorax, consol: consolidation,
-  localisation: localization, favours: favors, lns: nodes, jxn: junction, fxs: fractures, subq: subcutaneous}
+  localisation: localization, favours: favors, favouring: favoring,
+  lns: nodes, jxn: junction, fxs: fractures, subq: subcutaneous}
 plurals: {pneumothorax: pneumothoraces, hemothorax: hemothoraces, hydropneumothorax: hydropneumothoraces, apex: apices,
   hilum: hila, sulcus: sulci, vertebra: vertebrae, bulla: bullae, metastasis: metastases, prosthesis: prostheses,
   sinus: sinuses}
@@ -801,7 +802,7 @@ anatomy:
     normal: The heart is normal in size.
     synonyms: [cardiac, heart|cardiac size|silhouette|contour|shadow, cardiothoracic ratio, cardio, cardiopericardial,
       ctr, ct ratio, cardiothoracic index, cardio thoracic ratio|index, heart|cardiac volume, volume of the heart,
-      c / t ratio, heart spans|occupies|fills, cardiac|heart image|index, heart thorax quotient|ratio, cor, cti,
+      c (/) t ratio, heart spans|occupies|fills, cardiac|heart image|index, heart thorax quotient|ratio, cor, cti,
       cardiothoracic relation|quotient, shadow of the heart, cardiac area, cardiovascular silhouette|shadow]
     ratio_limit: 0.5
     rules_out: [cardiomegaly, chamber enlargement]

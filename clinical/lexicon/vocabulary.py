@@ -20,6 +20,8 @@ class Kind(StrEnum):
     OPENER = auto()
     OBSERVED = auto()
     CARRIER = auto()
+    CAUSAL = auto()
+    DIFFERENTIAL = auto()
     REFERENCE = auto()
     STRUCTURE = auto()
     SIZE = auto()

@@ -945,9 +945,13 @@ kinds:
     phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
   # A finding's fields have no place for what these say.
   tangling:
-    words: percent % confirmed rapid rapidly respectively
+    words: percent % confirmed rapid rapidly respectively reaccumulated reaccumulation recurred
     phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
-      below|beyond the resolution of, so has|have, the same is true of|for, ascending|descending (thoracic) aorta]
+      below|beyond the resolution of, so has|have, the same is true of|for,
+      ascending|descending (thoracic) aorta]
+  # Gives a cause, which may be no name for what is seen.
+  causal:
+    phrases: [due|secondary|related|attributable|attributed|owing to, caused by, on account of, as a result of]
   # Lies within another finding, so a place after it may be of both.
   contents:
     phrases: [(air|gas) fluid level, air bronchogram]

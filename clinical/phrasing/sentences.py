@@ -190,7 +190,8 @@ class Phrasing:
         ]
         size = (fact.said("measurements") or fact.size) if fact.measurements and not fact.position else ""
         size, limit = ("", size) if size.startswith("up to") else (size, "")
-        words = [*self._adjectives(fact, name), size, fact.said("adjectives"), *before, *adjoining, name, *after, limit]
+        before = [size, fact.said("adjectives"), *before, fact.said("sort"), *adjoining]
+        words = [*self._adjectives(fact, name), *before, name, *after, limit]
         greater = f", {fact.greater} greater than {LEFT if fact.greater == RIGHT else RIGHT}" if fact.greater else ""
         return _Noun(" ".join(filter(None, words)) + greater, is_plural, is_countable)
 
@@ -235,11 +236,13 @@ class Phrasing:
         ):
             return (
                 ([], ["in both lungs" if side == BILATERAL else f"in the {side} lung"])
-                if in_prose
+                if in_prose or name.startswith("increased")
                 else ([side, "lung"], [])
             )
+        if side in (LEFT, RIGHT) and not sites and " of " in name:  # Not "left loss of lung markings"
+            return [], [f"on the {side}"]
         if side in (LEFT, RIGHT) and not sites and fact.said("hemithorax") and not entry.implied:
-            return ([], [f"in the {side} hemithorax"])
+            return [], [f"in the {side} hemithorax"]
         if in_prose and sites and not fact.levels:
             phrases = [
                 site.both if side == BILATERAL else site.at.replace(" the ", f" the {side} " if side else " the ")

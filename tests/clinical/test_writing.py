@@ -159,6 +159,8 @@ def test_the_aorta_does_not_speak_for_the_heart():
             "The mediastinum is widened. There is a left apical cap.",
             "Wide mediastinum, consistent with left apical cap.",
         ),
+        ("The left lower lobe is collapsed.", "Left lower lobe atelectasis."),
+        ("There is a moderate right effusion.", "Moderate right effusions."),
         ("The right effusion is smaller, now small.", "Smaller small right effusion."),
         (
             "Right pneumonectomy with expected opacification of the right hemithorax.",
@@ -166,7 +168,7 @@ def test_the_aorta_does_not_speak_for_the_heart():
         ),
     ],
 )
-def test_a_line_that_invents_a_link_stutters_or_drops_a_qualified_sign_gives_way(known, written):
+def test_a_line_that_changes_the_meaning_or_is_garbled_gives_way(known, written):
     assert impression(written, known) == impression("", known) != written
 
 

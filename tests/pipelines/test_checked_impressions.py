@@ -302,8 +302,11 @@ def test_what_no_short_phrase_can_say_is_quoted(repaired, findings, needed):
             "Left base opacities may represent changes due to bronchiectasis.",
             "Left basilar opacities, possibly bronchiectasis.",
         ),
-        ("Mediastinal widening may be secondary to a thyroid mass.", "Mediastinal widening, possibly thyroid mass."),
-        ("Apical opacity, which may be due to the clavicle.", "Apical opacity, possibly clavicle."),
+        (
+            "Mediastinal widening may be secondary to a thyroid mass.",
+            "Mediastinal widening may be secondary to a thyroid mass.",
+        ),
+        ("Apical opacity, which may be due to the clavicle.", "Apical opacity, which may be due to the clavicle."),
         ("Nodules, consistent with the history of sarcoid.", "Nodules, consistent with history of sarcoid."),
         ("Bilateral pulmonary nodules measure up to 12 mm.", "Bilateral nodules up to 12 mm."),
         ("Basilar opacity, likely effusion and atelectasis.", "Basilar opacity, likely effusion and atelectasis."),
