@@ -146,7 +146,7 @@ class Pair(NamedTuple):
         if source.change == claim.change:
             return Weight.LIBERTY if source.is_persistent and not claim.is_persistent else None
         if not (source.change and claim.change):
-            return Weight(not (source.position and source.importance < Importance.SIGNIFICANT))
+            return Weight(not (source.change and source.position and source.importance < Importance.SIGNIFICANT))
         # What persists may also have grown or shrunk, and a part that has grown may be newly large.
         is_compatible = (source.is_persistent or claim.is_persistent) and Change.NEW not in (
             source.change,

@@ -276,7 +276,7 @@ def families(facts: Iterable[Fact]) -> list[tuple[Fact, ...]]:
     waiting: dict[str, list[Fact]] = {}
     for fact in facts:
         family = waiting.pop(fact.name, None) if fact.is_positive else None
-        if fact.continues and fact.name != ADVICE and found and found[-1][0].is_positive:
+        if fact.continues and fact.is_positive and fact.name != ADVICE and found and found[-1][0].is_positive:
             family = found[-1]
         if family is None:
             found.append(family := [])

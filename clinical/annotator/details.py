@@ -374,7 +374,8 @@ def _shares_side(mention: Mention, lexicon: Lexicon) -> bool:
     is_local = entry is not None and (entry.companion or entry.importance >= Importance.ACUTE)
     is_spread = mention.token.text.endswith(("ns", "ies"))  # "Effusions" are on both sides.
     is_spread |= any({"diffuse", "scattered", "multiple"} & {*token.meaning.modifiers} for token in mention.details)
-    is_attached = segment.is_bare or (mention.is_positive and segment.follows(Cue.WITH))
+    is_of_bone = mention.names[0] in lexicon.rules_out("bones")  # A "right fracture" says nothing.
+    is_attached = segment.is_bare or (mention.is_positive and segment.follows(Cue.WITH) and not is_of_bone)
     return is_local and is_attached and not (is_spread or mention.sides)
 
 

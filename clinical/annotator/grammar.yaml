@@ -69,6 +69,8 @@ recast:
   - {up_to: CALLED_NORMAL, then: PLACES_OF_ONE, as: description}    # "symmetric hilar and paratracheal adenopathy"
   - {up_to: CONSIDERED, then: FOR_THIS, as: advice planned}    # "a drain should be considered for this"
   - {up_to: LIMITED_BY, then: A_DISEASE, as: stop}          # "evaluation is limited by subcutaneous emphysema"
+  - {up_to: SIZE_AND, then: CLAUSE_END, as: attribute}      # "increased in size and density"
+  - {up_to: EXCEPTING, then: CLAUSE_END, as: abnormal}      # a dictation that breaks off at "apart from"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -131,6 +133,7 @@ groups:
     exposure penetration rotation artifact artifacts artefact artefacts motion report check dose plane planes
   HISTORY_WORD: REFERRAL SYMPTOM UNKNOWN TECHNIQUE PROCEDURE COMPARISON PREPOSITION ARTICLE NUMBER STUDY is was has
   CHANGE_NOUN: increase decrease change improvement worsening progression reduction enlargement growth regression
+    development
   PAST: was were showed
   LUNG: lung lungs
   PLACE_ADJECTIVE: hilar perihilar mediastinal apical biapical basal basilar bibasal bibasilar pleural upper lower
@@ -156,7 +159,7 @@ groups:
     LEVEL NEW LARGER SMALLER STABLE GREATER DOUBT HEDGE is are in at on within
   LEAD_IN: LINK COMMA BREAK COLON AND OR VERSUS WITH STOP CONCLUSION SUGGESTION VERB ARTICLE OBSERVED
   # What follows one of these means something else without it.
-  CIRCUMSTANTIAL: AFTER given despite
+  CIRCUMSTANTIAL: AFTER CONCEDING given despite
   # What is not understood may be grave if it has one of the first. Otherwise one of the second makes it a lesser matter.
   ALARMING: ABNORMAL MISPLACED DESCRIPTOR NEW LARGER MEASUREMENT EFFACING ORGAN INNER EXCEPTION
   CALMING: NORMAL STABLE NO_CHANGE TECHNIQUE LIMITATION UNSEEN COMMUNICATION REFERRAL SYMPTOM OBJECT VARIANT
@@ -364,7 +367,7 @@ rules:
   IS_SEEN: [PREPOSITION PLAIN+ VERB+ OBSERVED|confirmed]
   ONCE_GONE: [previously RESOLVED|absent, previously|prior COLON MODIFIER]
   MORE: [VERB|AND|WITH|MODIFIER more]
-  DISEASE_NEXT: [DISEASE]
+  DISEASE_NEXT: [DISEASE|fluid|air|gas]
   WHOLLY: [complete|total]
   GONE: [COMPARISON? RESOLVED]
   DETAIL: [AFRESH MODIFIER|TELLING|DESCRIPTION|NEW|LARGER]
@@ -380,6 +383,8 @@ rules:
   CONSIDERED: [PLANNED]
   FOR_THIS: [for DEFINITE DENIED_WORD* DISEASE]
   LIMITED_BY: [LIMITATION|UNSEEN by]
+  SIZE_AND: [CHANGE in SIZE|ATTRIBUTE AND density|opacity, CHANGE in|AND density]
+  EXCEPTING: [EXCEPTION]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
   RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]
@@ -398,7 +403,7 @@ rules:
   REMOVED: [of? ITEM NEXT_REMOVED*]
   NEXT_REMOVED: [AND|OR of? ITEM END]
   DOUBTED:
-    - SAYS|to* INFERENCE? SAYS|REFERENCE|COLON|of|for|from|by* DOUBTED_LIST CONCLUDING*
+    - SAYS|to* INFERENCE? a? SAYS|REFERENCE|COLON|of|for|from|by* DOUBTED_LIST CONCLUDING*
     - SAYS|to* INFERENCE PLAIN+
     - SAYS+ in|WITH LISTED
     - PLAIN|given+ COLON DOUBTED_LIST
@@ -454,7 +459,9 @@ rules:
     - NUMBER AND MEASUREMENT
     - FINDING ANY* two|three|four|five
     - DISEASE around
-    - DISEASE of PLAIN* lead|leads|TREATMENT
+    - DISEASE of PLAIN* TREATMENT|OBJECT|lead|leads|rod|screw|plate|wire
+    - LIKEWISE
+    - DOUBT|HEDGE STABLE|LARGER|SMALLER END|COMPARISON|PREPOSITION
     - LARGER to involve|include
     - MEASUREMENT below|beneath
     - displaced MEASUREMENT

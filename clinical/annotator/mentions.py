@@ -146,7 +146,9 @@ class MentionReader:
         for answer in (each for each in segment.clause if each.previous is segment and each.follows(Cue.COLON)):
             own[0].details += [token for token in answer.body if token.has(Kind.SIDE)]  # "Effusion: none on the left"
         for earlier in reversed(waiting):
-            if len(earlier.clause) < 2:  # A heading of several parts does not say which one is meant.
+            # A heading of several parts does not say which one is meant, and a finding's own place is the closer.
+            is_placed = earlier.role and segment.has(Kind.PART) and not earlier.has(Kind.SIDE)
+            if len(earlier.clause) < 2 and not is_placed:
                 self._continue(own[0], earlier)
         for mention in own:
             # "The opacity is likely atelectasis" concludes with no linking word.
@@ -254,7 +256,9 @@ class MentionReader:
             owner = None  # "Lungs: worse" is not about what stood under the heading before.
         if owner and owner.sign and segment.follows(Cue.COMMA, Cue.AND) and _is(segment.body, "PREDICATE_ALONE"):
             owner = owner.sign  # "The opacity, possibly pneumonia, is unchanged"
-        has_subject = _has_own_subject(segment, owner is not None and self._is_device(owner))
+        about_device = owner is not None and self._is_device(owner)
+        opening = [each for each in waiting[:1] if not (each.link or each.role)]
+        has_subject = any(_has_own_subject(each, about_device) for each in (*opening, segment))
         if owner and segment.follows(Cue.WITH) and not owner.segment.has(Cue.VERB) and not owner.token.cue:
             # "Pneumothorax with fluid cannot be ruled out"
             owner.details += (
@@ -475,5 +479,5 @@ def _persists(segment: Segment, last: Mention | None) -> bool:
         return False
     is_placed = segment.has(Kind.SIDE) or any(token.text.endswith(("lobe", "zone", "base")) for token in segment.body)
     stays = is_placed and segment.has(Change.STABLE, Cue.PERSISTENCE, Kind.PROFORM)
-    is_seen = _contrasts(segment) and segment.body[0].has(Cue.VERB) and segment.has(Kind.OBSERVED)
+    is_seen = _contrasts(segment) and segment.has(Kind.OBSERVED) and segment.body[0].has(Cue.VERB)
     return (stays or is_seen) and not segment.has(Cue.NORMAL, Cue.NEGATION)

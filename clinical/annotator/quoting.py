@@ -57,7 +57,8 @@ def with_own_words(fact: Fact, mention: Mention, foreign: Sequence[Token], text:
         for t in kept
         if (t in lead or (t.has(Kind.TELLING) and not t.has(*Change))) and not (t.meaning.concepts or t.cue is t)
     ]
-    words = " ".join(text[token.start : token.end].lower() for token in adjectives)
+    own = (text[token.start : token.end] for token in adjectives)
+    words = " ".join(word if word.isupper() and len(word) < 5 and not text.isupper() else word.lower() for word in own)
     is_half = any(text[t.end : t.end + 1] == "-" and lead and t is not lead[-1] for t in adjectives[-1:])
     if is_half or words.endswith("ly"):
         adjectives, words = [], ""  # Half of "re-expansion" or of "obliquely oriented" cannot stand alone.
@@ -83,17 +84,12 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     diseases = [token for token in mention.segment.subject if token.has(Kind.FINDING) and not token.has(Kind.TREATMENT)]
     if mention.token.has(Kind.TREATMENT) and mention.token not in mention.segment.subject and diseases:
         return True  # "The blunting is postsurgical"
-    is_said_later = any(token.has(*Change) and token not in mention.segment.body for token in mention.details)
-    if _follows_pair(mention) or (is_said_later and fact.is_positive and mention.segment.follows(Cue.WITH)):
-        return True  # "Scarring with volume loss, progressed since May" may speak of both.
+    if _follows_pair(mention) or (fact.is_positive and _may_share_change(mention)):
+        return True
     if fact.is_positive and not fact.side and any(token.has(Kind.SIDE) for token in remarks):
         return True  # Only the procedure gives the side in "after right thoracentesis, the effusion is smaller".
     if fact.is_positive and mention.segment.follows(Cue.OR, Cue.VERSUS) and not mention.sign:
         return True  # In "atelectasis or infiltrate", one of the two is surely there.
-    if (before := mention.segment.previous) and mention.segment.follows(Cue.AND) and mention.segment.is_bare:
-        opening = before.body[:2] if fact.is_positive else []
-        if any(token.has(Change.NEW, Change.LARGER, Change.SMALLER) for token in opening):
-            return True  # "Worsening edema and effusions" may speak of both.
     if fact.is_positive and any(token.cue is token and token.has(Cue.ABSENCE) for token in tokens):
         return True  # "It is not seen on the supine view"
     # What is said once for two mentions may not suit both: "two nodules, one in each lung".
@@ -108,7 +104,25 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
 
 def _follows_pair(mention: Mention) -> bool:
     """Whether it may be concluded from either of two findings: "opacity with shift, due to plugging"."""
-    return mention.sign is not None and mention.sign.segment.follows(Cue.WITH)
+    sign = mention.sign and mention.sign.segment
+    return sign is not None and sign in mention.segment.statement and _is_added(sign)
+
+
+def _is_added(segment: Segment) -> bool:
+    """Whether it joins another finding to the one before, in one clause."""
+    is_listed = segment.follows(Cue.AND) and not segment.has(Cue.VERB)
+    return segment.follows(Cue.WITH) or bool(is_listed and segment.previous and segment.previous.has(Kind.FINDING))
+
+
+def _may_share_change(mention: Mention) -> bool:
+    """Whether a word of change may be of two findings: "worsening edema and effusions", "and effusions, as before"."""
+    segment = mention.segment
+    if not (segment.previous and _is_added(segment)) or segment.has(*Change):
+        return False
+    is_said_later = any(each.has(*Change) and each.follows(Cue.COMMA) for each in mention.passage)
+    opening = segment.previous.body[:2] if segment.follows(Cue.AND) else []
+    leads = [token for token in opening if token.has(Change.NEW, Change.LARGER, Change.SMALLER)]
+    return is_said_later or any(segment.is_bare or "CHANGE_NOUN" in symbols_of(token) for token in leads)
 
 
 def _can_be_phrased(fact: Fact, mention: Mention) -> bool:
@@ -141,8 +155,9 @@ def with_statements_quoted(read: Sequence[tuple[Mention, Fact]], text: str) -> l
     for mention, fact in stated:
         # A conclusion of a few words can follow its sign's phrase.
         is_short = mention.sign and len(mention.passage) == 1 and not mention.segment.has(Cue.VERB, Cue.PREPOSITION)
-        is_short = is_short and not (_follows_pair(mention) or mention.segment.follows(Kind.CAUSAL))
-        if fact.quote and mention.segment in weighty and not is_short and mention.segment not in quotes:
+        is_short = is_short and not (_follows_pair(mention) or mention.segment.follows(Kind.CAUSAL) or fact.position)
+        is_weighty = not weighty.isdisjoint((mention.segment, (mention.sign or mention).segment))
+        if fact.quote and is_weighty and not is_short and mention.segment not in quotes:
             segments = sorted(statement_of[mention.segment], key=lambda segment: segment.tokens[0].start)
             quotes |= dict.fromkeys(segments, ". ".join(_clauses(segments, told, text)))
     return [

@@ -655,12 +655,12 @@ findings:
     rules_out: [catheter, pacemaker, defibrillator, endotracheal tube, tracheostomy tube, enteric tube, chest tube]
   catheter:
     importance: notable
-    device: {belongs_in: [superior vena cava, brachiocephalic vein, chest], misplaced_in: [right ventricle, neck,
+    device: {belongs_in: [superior vena cava, chest], misplaced_in: [right ventricle, neck,
       side vein, artery, pleural space, lung]}
     labels: [support devices]
     say: a catheter
     synonyms: [picc|pic (line|catheter), central (venous) line|catheter,
-      venous|jugular|ij|subclavian|dialysis|hemodialysis line, cvc,
+      venous|jugular|ij|subclavian|dialysis|hemodialysis line, ij catheter, cvc,
       (introducer|vascular|ij|jugular|venous) sheath, tunneled|arterial|umbilical line, uvc, uac,
       port, port a catheter, portacath, portacatheter, mediport, swan ganz (catheter), hickman (line), chemoport,
       cv port|line, c line, ijv line|sheath, shaldon (catheter), permcath, subcutaneous reservoir, introducer, cvl,

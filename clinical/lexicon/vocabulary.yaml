@@ -340,8 +340,8 @@ kinds:
       infected superinfected spontaneous passive obstructive hypostatic incipient beginning evolutive miliary
       micronodular fibronodular fibrocavitary saccular fusiform compensatory migratory abundant voluminous
       giant considerable considerably subtotal segmentary complicated centrilobular paraseptal malunited impacted
-      angulated active ununited doubled tripled prominent
-    phrases: [non calcified, ground glass, age indeterminate, near|nearly|almost complete|total, pleural|pleurally based]
+      angulated active ununited doubled tripled prominent irregular lobulated circumferential masslike
+    phrases: [mass like, non calcified, ground glass, age indeterminate, near|nearly|almost complete|total, pleural|pleurally based]
   # Grades or qualifies a finding, and is no finding itself.
   qualifier:
     words: >
@@ -934,7 +934,8 @@ kinds:
     phrases: [those|typical|evocative of, referable|attributed|attributable to, in relation to|with,
       correspond|corresponds to, in favour|favor of, in accord with, accord|accords with, belonging to,
       to be referred to, translating, expression of, in the sense of, testifying to, relate|relates to,
-      in connection with, as in, to be assigned to, correspond|corresponds exactly to]
+      in connection with, as in, to be assigned to, shown|proved|proven to,
+      correspond|corresponds exactly to]
   # Stands for the last finding that was named.
   proform:
     words: one
@@ -945,10 +946,13 @@ kinds:
     phrases: [(lung|pulmonary|vascular) marking|vessel|pattern]
   # A finding's fields have no place for what these say.
   tangling:
-    words: percent % confirmed rapid rapidly respectively reaccumulated reaccumulation recurred
+    words: percent % confirmed rapid rapidly respectively reaccumulated reaccumulation recurred clamped
     phrases: [the former|latter|largest|biggest, too large|dense|big|small to, at least, two|one of two|three|four,
       below|beyond the resolution of, so has|have, the same is true of|for,
       ascending|descending (thoracic) aorta]
+  # What follows it says nothing without it.
+  conceding:
+    phrases: [allowing|accounting for, taking into account, in view of, in the setting|context|presence of]
   # Gives a cause, which may be no name for what is seen.
   causal:
     phrases: [due|secondary|related|attributable|attributed|owing to, caused by, on account of, as a result of]

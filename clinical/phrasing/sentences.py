@@ -22,19 +22,20 @@ _NOUN = re.compile(
     r"(?:\S+ ){0,3}\S+(?<!ed)(?<!ic)(?<!ous)(?<!ive)(?<![oa]ry)(?<![^m]ent)(?<!mal)"
 )
 _CHANGE = re.compile(
-    r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|(?!wider)[a-z]+(?:ing|er|ive)"
+    r"(?:in|de)creased|improved|worsened|progressed|reduced|unchanged|resolved|stable|(?!wider|better)[a-z]+(?:ing|er|ive)"
     r"|[a-z]+ly (?:cleared|resolved)"
 )
 _PADDING = re.compile(
     r"""^(?:there\ )?(?:is|are)\ (?:an?\ )?
     | (?<!\bit)(?<!\bthis)(?<!\bthese)(?<!\bthey)(?<!\bwhich)(?<!\bthat)(?<!\band)(?<!\bthere)(?<!\bnow)(?<!\bone)
-      \ (?:(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
+      \ (?P<verb>(?:is|are)\ (?:seen|noted|identified|demonstrated|present|located)|lies|sits)
       (?=\ (?:in|within|at|along|on|over|bilaterally|approximately|\d))
     | \ approximately(?=\ \d)
     | \ \((?![^)]*[cm]m\b)[^()]*\b(?:images?|series)\ ?\#?\d[^()]*\)""",
     re.IGNORECASE | re.VERBOSE,
 )
 """What a quotation can do without: "there is", "is seen" before a place, and image numbers."""
+_VERB = re.compile(r"(?<!^there) (?:is|are|has|have|lies|sits|can|could|should|not)\b", re.IGNORECASE)
 _ADJECTIVE = re.compile(r"[a-z]+(?:al|ar|ary|ac)")
 
 
@@ -118,8 +119,8 @@ class Phrasing:
         lines, placed, present = [], list[Fact](), list[Fact]()
         for family in _statements(facts):
             fact = family[0]
-            if is_routine_device(fact) and (fact.position or len(family) == 1):
-                (placed if fact.position else present).append(fact)
+            if all(map(is_routine_device, family)) and (fact.position or len(family) == 1):
+                (placed if fact.position else present).extend(family)
             else:
                 lines.append(Line(f"{tidied(self._item(family)).rstrip('.')}.", family))
         if len(placed) == 1 and (site := placed[0].said("position")):
@@ -272,7 +273,8 @@ class Phrasing:
 def tidied(text: str) -> str:
     """A quotation without its padding, in ordinary letter case, with a gap for each de-identified word."""
     text = " ".join(text.split())
-    text = text if " not " in text else _PADDING.sub("", text)  # "Is seen" is the point of what is also not seen.
+    has_clauses = len(_VERB.findall(text)) > 1  # Each then needs its verb.
+    text = _PADDING.sub(lambda match: match[0] if match["verb"] and has_clauses else "", text)
     text = re.sub(r"X{4,}|_{3,}|\[\*\*.*?\*\*\]", "[\u2026]", text)
     return capitalised(text.lower() if text.isupper() and len(text) > 6 else text)
 

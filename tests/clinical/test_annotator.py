@@ -3,7 +3,7 @@ import re
 from pathlib import Path
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import cxr_report
@@ -11,7 +11,9 @@ from cxr_report.clinical.annotator import annotate
 from cxr_report.clinical.errors import InputError
 from cxr_report.clinical.lexicon import default_lexicon
 from cxr_report.clinical.limits import MAX_TEXT_CHARS
+from cxr_report.clinical.phrasing import Phrasing
 from cxr_report.clinical.triples import contradictions
+from cxr_report.clinical.writing import write_impression
 
 SIGNS = {"+": "present", "?": "uncertain", "-": "absent", "0": None, "~": None}
 CASES = Path(__file__).with_name("assertions.txt").read_text(encoding="utf-8").rstrip().split("\n")[1:]
@@ -144,8 +146,13 @@ WORDS = st.lists(st.sampled_from(PIECES), max_size=40) | st.lists(st.sampled_fro
 
 @settings(derandomize=True, deadline=None, max_examples=400)
 @given(WORDS.map(" ".join) | st.text())
-def test_any_text_is_read_as_consistent_triples_in_the_schema(text):
+@example("Ill-defined lung")
+@example("Fracture excluded and")
+@example("No abnormality is seen apart from")
+@example("Left lower lobe consolidation No collapse or consolidation")
+def test_any_text_is_read_as_consistent_triples_that_can_be_phrased(text):
     annotation = annotate(text)
+    assert all(line.text for item in write_impression("", annotation.facts, Phrasing()) for line in item)
     assert all(map(default_lexicon().fits, annotation.triples))
     assert not contradictions(annotation.triples)
     assert len(set(annotation.triples)) == len(annotation.triples)

@@ -160,6 +160,7 @@ def test_the_aorta_does_not_speak_for_the_heart():
             "Wide mediastinum, consistent with left apical cap.",
         ),
         ("The left lower lobe is collapsed.", "Left lower lobe atelectasis."),
+        ("The endotracheal tube is 4 cm above the carina. Mild edema.", "Unchanged endotracheal tube. Mild edema."),
         ("There is a moderate right effusion.", "Moderate right effusions."),
         ("The right effusion is smaller, now small.", "Smaller small right effusion."),
         (
