@@ -70,7 +70,7 @@ recast:
   - {up_to: CONSIDERED, then: FOR_THIS, as: advice planned}    # "a drain should be considered for this"
   - {up_to: LIMITED_BY, then: A_DISEASE, as: stop}          # "evaluation is limited by subcutaneous emphysema"
   - {up_to: SIZE_AND, then: CLAUSE_END, as: attribute}      # "increased in size and density"
-  - {up_to: EXCEPTING, then: CLAUSE_END, as: abnormal}      # a dictation that breaks off at "apart from"
+  - {up_to: EXCEPTING, then: NO_MORE, as: unknown}          # a dictation that breaks off at "apart from"
   - {up_to: AND_APPEARS, as: verb}                          # "the rib is not seen behind and appears destroyed"
 
 # A clause has one of these roles only if the rule matches all of it. The longest match wins, and then the first.
@@ -385,6 +385,7 @@ rules:
   LIMITED_BY: [LIMITATION|UNSEEN by]
   SIZE_AND: [CHANGE in SIZE|ATTRIBUTE AND density|opacity, CHANGE in|AND density]
   EXCEPTING: [EXCEPTION]
+  NO_MORE: [LINK* END]
   NO_ANSWER: [FINDING COLON 0|n]
   # Dictation may lack its full stops. A sentence ends with the first of these where the second follows.
   RUN_ON_END: [FINDING present?, AFTER WORD* TREATMENT PROCEDURE, FINDING SAYS* RESOLVED, not DESCRIPTOR]

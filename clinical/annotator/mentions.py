@@ -277,7 +277,7 @@ class MentionReader:
             is_elsewhere = segment.has(Kind.SIDE) and not segment.follows(Kind.AFTER)
             is_about_owner = is_about_owner and (is_elsewhere or segment.follows(Kind.EXCEPTION))
         is_bare_side = segment.follows(Cue.COMMA) and all(token.has(Cue.ARTICLE, Kind.SIDE) for token in segment.body)
-        if owner and not owner.is_positive and is_bare_side:
+        if owner and not owner.is_positive and is_bare_side and not segment.follows(Kind.EXCEPTION):
             return
         if owner and segment.role == Role.INCIDENTAL and segment.follows(*_INFERENCES):
             # "The density is due to the nipple" explains it away. A doubt, or a sure finding, is passed on explained.

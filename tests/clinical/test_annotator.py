@@ -140,7 +140,7 @@ PIECES = sorted({word for case in CASES for word in case.split(" | ")[0].split()
 # The hardest text to survive is short and all grammar: cues, numbers and marks with little between them.
 GLUE = """no not and or but with without is are has been the a of to from than versus likely possible excluded resolved
 new it this these which left right both same other 5 2.5 twenty mm cm x T8 , . : ; ? ( ) / - [x] [ ] normal recommend
-if effusion nodule tube tip carina heart lungs rib fracture zebra"""
+except after despite if effusion nodule tube tip carina heart lungs rib fracture zebra"""
 WORDS = st.lists(st.sampled_from(PIECES), max_size=40) | st.lists(st.sampled_from(GLUE.split()), max_size=12)
 
 
@@ -148,7 +148,7 @@ WORDS = st.lists(st.sampled_from(PIECES), max_size=40) | st.lists(st.sampled_fro
 @given(WORDS.map(" ".join) | st.text())
 @example("Ill-defined lung")
 @example("Fracture excluded and")
-@example("No abnormality is seen apart from")
+@example("No effusion other than and")
 @example("Left lower lobe consolidation No collapse or consolidation")
 def test_any_text_is_read_as_consistent_triples_that_can_be_phrased(text):
     annotation = annotate(text)
