@@ -207,7 +207,7 @@ rules:
     - NOTHING SAYS|affecting* BODIES
     - NO_CHANGE in BODIES
     - NOTHING
-    - nothing SAYS* TO_EXPLAIN
+    - nothing|NOTHING SAYS* TO_EXPLAIN
     - NORMALS ARTICLE? CARRIER of BODIES
     - ARTICLE? STUDY|study VERB* NORMALS
     - ARTICLE? picture|image|findings OF_BODY* AND_BODY* VERB* NORMALS
@@ -265,7 +265,7 @@ rules:
   DENIAL_END: [SAYS|NEW|OUTER|defined|associated|suspected|suggested|within|it]
   INCLUDING: [COMMA? EXAMPLE|LIKEWISE in? BODIES ones?, COMMA BODIES included]
   TO_EXPLAIN:
-    - to|that would? explain|account|explains|justify|contraindicate for? ARTICLE? chest? SYMPTOM|CARRIER|REFERRAL|surgery+
+    - to|that would? explain|account|explains|justify|contraindicate for? ARTICLE? PART|SIDE|persistent* SYMPTOM|CARRIER|REFERRAL|surgery+
     - for ARTICLE? chest? SYMPTOM+
   DENIED: [SAYS* SUSPECTED? LISTED CONCLUDING*, VERB* INFERENCE LISTED]
   NEGATED: [DENIED, INFERENCE, SAYS* CHANGE|MODIFIER|TELLING|NORMAL|ABSENCE+]
@@ -520,7 +520,7 @@ rules:
     - STUDY_WORD* TECHNIQUE|COMPARISON|LIMITATION|PROCEDURE STUDY_WORD* END
     - LEAD* STUDY_WORD* NEGATION STUDY_WORD|NARROWING|QUALIFIER* COMPARISON|ARTEFACT STUDY_WORD* END
     - COMPARISON+ COLON none|nil STUDY_WORD* END
-    - STUDY_WORD* UNCHANGED STUDY_WORD|findings* END
+    - STUDY_WORD* UNCHANGED STUDY_WORD|findings|normal* END
     - STUDY_WORD* picture|image|appearance|appearances|findings|status VERB? STABLE COMPARED? END
     - STUDY_WORD* STABLE ARTICLE? picture|appearance|appearances|findings|status COMPARED? END
     - BODIES SAYS* LIMITATION|shielded+ STUDY_WORD* END
@@ -567,6 +567,7 @@ rules:
   VARIANT_CLAUSE:
     - LEAD|SHOWN_BY* VARIANT_WORD* VARIANT+ SIDE|BONE* SAYS|STABLE|DESCRIPTION* WHERE|ON_A_VIEW|ON_THE_PATIENT* SAYS* AS_VARIANT? END
     - LEAD* VARIANT_WORD* OBJECT+ AND_OBJECT* SAYS|DESCRIPTION|ARTEFACT|superimposed* ON_THE_PATIENT? END
+    - LEAD* ARTICLE? COVER+ partly|partially? LYING_OVER END
   VARIANT_WORD: [ARTICLE|symmetric|SIDE|QUALIFIER|STABLE|TECHNIQUE|AFFIRMING|OUTER|NORMAL|overlying|from]
   ON_A_VIEW: [placed? on|for ARTICLE repeat? FILM]
   SHOWN_BY: [BODIES VERB+]
@@ -577,6 +578,7 @@ rules:
     - over|overlie|overlies|overlying ARTICLE? SIDE|OUTER* COVERED OF_SURFACE? AND_BEYOND?
     - add|adds density to BODY
     - cross|crosses ARTICLE? SIDE|OUTER* SUPERFICIAL|COVERED
+  LYING_OVER: [over|overlie|overlies|overlying BODIES OF_STUDY?]
   OF_SURFACE: [of ARTICLE SUPERFICIAL]
   AND_BEYOND: [AND SAYS|DEVICE* beyond|outside ARTICLE SUPERFICIAL]
   HEADING_CLAUSE: [AFRESH in|within ARTICLE chest|thorax END, HEADING_WORD+ HEADING_END,

@@ -567,7 +567,7 @@ kinds:
       coned angled sequential immediate executed bipap cpap chair nonrotated intraoperative photo survey beam phase
       breathing check stretcher investigation apparatus obligatory alone supplementary archival archived telecardiogram
       thoracoabdominal cooperative teleroentgenogram oblique teleradiology superposition rx tele telethorax digitized
-      voltage blur laboratory
+      voltage blur laboratory leaning
     phrases: [x ray, postero anterior, antero posterior, lateral view|projection|radiograph|film|image|chest,
       (frontal|pa|ap) and (left) lateral, 0 image, left|right lateral view|projection|decubitus, dual energy,
       lying position, follow up (chest) radiograph|film|exam|examination|study, trauma bay|board|series,
@@ -673,7 +673,7 @@ kinds:
     words: >
       discussed communicated telephoned phoned called notified informed relayed conveyed paged acknowledged dictated
       signed transcribed told contacted transmitted
-    phrases: [thank you, read back, end of report]
+    phrases: [thank you, read back, end of report, result|report (has|have|was|were) sent, copy|copies (sent) to]
   # Beside a word of `communication`, says that something was found.
   alert:
     words: critical urgent urgently emergent emergently immediately stat unexpected important actionable alert will
@@ -683,13 +683,13 @@ kinds:
     words: >
       history hx indication reason referral referred request requested child infant adult visa medical immigration
       employment assault immunocompromised immunosuppressed checkup collision driver occupational toddler
-      neonate elderly
+      neonate elderly insurance donor quantiferon igra ppd mantoux
     phrases: [clinical history|information|indication|question|data|details|context|note,
       reason for (the) exam|study|examination, referral data|details|information|diagnosis, data from (the) referral,
       0 (year|yr|month) old, 0 yo, 0 y / o, evaluate|assess for, patient with, presents|presenting with, h/o,
       pre op|operative|employment, preop, preoperative, year|month|day old,
       one|two|three|four|five|six|seven|eight|nine|ten year|month|week|day old, work up, transplant evaluation,
-      tb|tuberculosis contact|exposure,
+      tb|tuberculosis contact|exposure, septic|sepsis screen,
       known breast|prostate|colon|colorectal|rectal|renal|ovarian|bladder|pancreatic|gastric|thyroid cancer|carcinoma]
   symptom:
     words: >
@@ -698,7 +698,7 @@ kinds:
       productive pleuritic tenderness symptom symptoms asthma hypertension diabetes pregnancy pregnant desaturation
       crackles sputum vomiting dizziness tachycardia accident polytrauma breathlessness complaint complaints
       neutropenia leukocytosis leucocytosis anemia hyponatremia confusion delirium rigors orthopnea tachypnea nausea
-      hypotension hoarseness dysphagia lethargy pyrexia
+      asymptomatic tightness choking vaping hypotension hoarseness dysphagia lethargy pyrexia
     phrases: [shortness of breath, short of breath, weight loss, night sweats]
   advice:
     words: >
@@ -965,7 +965,7 @@ kinds:
   hidden:
     words: obscured hidden masked covered overlapped superimposed
   cover:
-    words: chin breast scapula scapulae arm clothing
+    words: chin breast scapula scapulae arm arms clothing
     phrases: [breast shadow|tissue, soft tissue|part]
   not_seen:
     phrases: [not (well) seen|identified|present|visualized|visible|evident|shown|appreciated|appreciable,
