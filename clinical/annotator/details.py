@@ -205,7 +205,8 @@ def _rise_in_grade(tokens: Sequence[Token], modifiers: Sequence[str], lexicon: L
     dated = (second for first, second in pairwise(tokens) if first.has(Kind.EARLIER))
     before = [degrees[word] for token in dated for word in token.meaning.modifiers if word in degrees]
     today = [degrees[word] for word in modifiers if word in degrees]
-    return today[-1] - before[0] if before and today else 0
+    is_range = any(token.text == "to" for token in tokens) and all(token.text != "from" for token in tokens)
+    return today[-1] - before[0] if before and today and not is_range else 0
 
 
 def _without_neighbours(tokens: list[Token], mention: Mention, name: str, lexicon: Lexicon) -> list[Token]:
@@ -380,6 +381,6 @@ def _shares_side(mention: Mention, lexicon: Lexicon) -> bool:
 
 
 def _is_direction(fact: Fact, lexicon: Lexicon) -> bool:
-    """Whether its side tells nothing of where the disease is: that of a shift, a device or what is normal."""
+    """Whether its side tells nothing of where the disease is: that of a shift, a treatment or what is normal."""
     entry = lexicon.findings.get(fact.name)
-    return not fact.is_positive or bool(entry and (entry.toward or entry.device))
+    return not fact.is_positive or bool(entry and (entry.toward or lexicon.is_treatment(fact.name)))
