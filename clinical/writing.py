@@ -239,11 +239,9 @@ def _without_repeats(lines: Sequence[Line]) -> list[Line]:
     for line in sorted(lines, key=lambda line: (line.facts[0].name.split(" ")[-1] in line.text, -lines.index(line))):
         names = {fact.name for fact in line.facts}
         others = [f for other in kept if other is not line for f in other.facts if not names.isdisjoint(_covered(f))]
-        own = (
-            line.text.lower()
-            if any(fact.is_named for fact in line.facts)
-            else line.text.lower().rstrip(".").removeprefix("the ")
-        )
+        own = line.text.lower()
+        if not any(fact.is_named for fact in line.facts):  # It may be one clause of a longer quotation.
+            own = own.rstrip(".").removeprefix("the ")
         is_quoted = any(own in other.text.lower() for other in kept if other is not line)
         if is_quoted or (others and not any(map(_is_lost, compare(line.facts, others[:_COMPARED]).differences))):
             kept.remove(line)

@@ -81,10 +81,9 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
     matcher = Matcher(tuple(map(symbols_of, tokens)))
     if matcher.stops("TANGLED") or (not fact.change and matcher.stops("COMPARING")):
         return True
-    diseases = [token for token in mention.segment.subject if token.has(Kind.FINDING) and not token.has(Kind.TREATMENT)]
-    if mention.token.has(Kind.TREATMENT) and mention.token not in mention.segment.subject and diseases:
-        return True  # "The blunting is postsurgical"
-    if _follows_pair(mention) or (fact.is_positive and _may_share_change(mention)):
+    if _is_put_down_to_treatment(mention) or _follows_pair(mention):
+        return True
+    if fact.is_positive and _may_share_change(mention):
         return True
     if fact.is_positive and not fact.side and any(token.has(Kind.SIDE) for token in remarks):
         return True  # Only the procedure gives the side in "after right thoracentesis, the effusion is smaller".
@@ -100,6 +99,13 @@ def _is_tangled(fact: Fact, mention: Mention) -> bool:
         mention.model and fact.change and len(mention.model.sides) > 1
     )  # "Larger on the left, stable on the right"
     return bool(mention.model and ("multiple" in fact.modifiers or lacks_level or is_reversed or is_split))
+
+
+def _is_put_down_to_treatment(mention: Mention) -> bool:
+    """Whether it is a treatment that is said of another finding: "the blunting is postsurgical"."""
+    if not mention.token.has(Kind.TREATMENT) or mention.token in (subject := mention.segment.subject):
+        return False
+    return any(token.has(Kind.FINDING) and not token.has(Kind.TREATMENT) for token in subject)
 
 
 def _follows_pair(mention: Mention) -> bool:

@@ -69,8 +69,10 @@ def listed(words: Sequence[str], last: str = "and") -> str:
 
 def is_routine_device(fact: Fact) -> bool:
     """Whether no more need be said of it than that it is well placed, or else that it is there."""
-    if fact.position or fact.quote:
-        return not fact.quote and fact.position is not None and fact.position.placement == Placement.SATISFACTORY
+    if fact.quote:
+        return False
+    if fact.position:
+        return fact.position.placement == Placement.SATISFACTORY
     entry = default_lexicon().findings.get(fact.name)
     return bool(entry and entry.device) and fact.certainty == Certainty.PRESENT and fact.change != Change.NEW
 
@@ -240,9 +242,10 @@ class Phrasing:
                 if in_prose or name.startswith("increased")
                 else ([side, "lung"], [])
             )
-        if side in (LEFT, RIGHT) and not sites and " of " in name:  # Not "left loss of lung markings"
+        has_only_side = side in (LEFT, RIGHT) and not sites
+        if has_only_side and " of " in name:  # Not "left loss of lung markings"
             return [], [f"on the {side}"]
-        if side in (LEFT, RIGHT) and not sites and fact.said("hemithorax") and not entry.implied:
+        if has_only_side and fact.said("hemithorax") and not entry.implied:
             return [], [f"in the {side} hemithorax"]
         if in_prose and sites and not fact.levels:
             phrases = [
