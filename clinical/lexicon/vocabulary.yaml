@@ -965,8 +965,11 @@ kinds:
   hidden:
     words: obscured hidden masked covered overlapped superimposed
   cover:
+    phrases: [soft tissue|part]
+  # These may also lie over any part, where "soft tissue" may mean a mass.
+  cover overlay:
     words: chin breast scapula scapulae arm arms clothing
-    phrases: [breast shadow|tissue, soft tissue|part]
+    phrases: [breast shadow|tissue]
   not_seen:
     phrases: [not (well) seen|identified|present|visualized|visible|evident|shown|appreciated|appreciable,
       not (well) demonstrated|detected|noted|apparent|observed|found|there]
